@@ -1,0 +1,59 @@
+"""Builds the Cython core. Everything else about the package is in pyproject.toml.
+
+FASTDECK_SANITIZE=1 builds with AddressSanitizer, UBSan and Cython's bounds checks.
+"""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+CORE = Path("src/fastdeck/_core")
+SIMD = CORE / "simd"
+SHARED = "fastdeck._core._cython"  # one copy of Cython's memoryview code serves every module
+SANITIZE = os.environ.get("FASTDECK_SANITIZE") == "1"
+
+
+class BuildCore(build_ext):
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type != "msvc":
+            sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+            # Python's own -fwrapv would hide overflows from UBSan.
+            flags = ["-O1", "-g1", "-fno-wrapv", *sanitizers] if SANITIZE else ["-O3", "-g0"]
+            for extension in self.extensions:
+                extension.extra_compile_args = flags
+                extension.extra_link_args = sanitizers if SANITIZE else []
+        self.parallel = self.parallel or os.cpu_count()
+        super().build_extensions()
+
+
+def extension(module: Path) -> Extension:
+    kernels = sorted(SIMD.glob("*.c")) if module.stem == "kernels" else []
+    return Extension(
+        f"fastdeck._core.{module.stem}",
+        [path.as_posix() for path in (module, *kernels)],
+        include_dirs=[SIMD.as_posix()],
+        depends=[path.as_posix() for path in SIMD.glob("*.h")],
+    )
+
+
+setup(
+    cmdclass={"build_ext": BuildCore},
+    ext_modules=cythonize(
+        [*map(extension, sorted(CORE.glob("*.pyx"))), Extension(SHARED, ["_cython.c"])],
+        build_dir="build/checked" if SANITIZE else "build/cython",
+        include_path=["src"],
+        shared_utility_qualified_name=SHARED,
+        compiler_directives={
+            "language_level": 3,
+            "auto_pickle": False,
+            "binding": False,
+            "boundscheck": SANITIZE,
+            "initializedcheck": SANITIZE,
+            "cdivision": True,
+            "wraparound": False,
+        },
+    ),
+)

@@ -1,0 +1,1 @@
+"""The compiled core. Python checks and allocates; these modules fill."""

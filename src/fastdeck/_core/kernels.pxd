@@ -1,0 +1,4 @@
+from fastdeck._core.simd cimport fd_kernel
+
+
+cdef const fd_kernel *active() except NULL

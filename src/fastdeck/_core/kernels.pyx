@@ -1,0 +1,38 @@
+"""The choice of kernel. This module alone is linked with the C in simd/."""
+
+import os
+
+from fastdeck.errors import InputError
+
+from fastdeck._core.simd cimport fd_kernel, fd_kernel_at
+
+
+cdef const fd_kernel *chosen = NULL
+
+
+cdef const fd_kernel *active() except NULL:
+    # Chosen at first use, so that a bad setting is an ordinary error and not a failed import.
+    if chosen == NULL:
+        use(os.environ.get("FASTDECK_KERNEL") or kernels()[0])
+    return chosen
+
+
+def kernels():
+    """The kernels that this processor can run, fastest first."""
+    names = []
+    while fd_kernel_at(len(names)) != NULL:
+        names.append(fd_kernel_at(len(names)).name.decode())
+    return tuple(names)
+
+
+def kernel():
+    """The kernel in use: "avx512", "avx2", "neon" or "portable". FASTDECK_KERNEL forces one."""
+    return active().name.decode()
+
+
+def use(name):
+    global chosen
+    names = kernels()
+    if name not in names:
+        raise InputError(f"FASTDECK_KERNEL is {name!r}, but this processor runs {', '.join(names)}")
+    chosen = fd_kernel_at(names.index(name))

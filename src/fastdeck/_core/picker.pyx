@@ -1,0 +1,170 @@
+"""Picks hands from ranges, for all the ranged seats jointly. docs/stream.md defines it."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
+
+from fastdeck._core.simd cimport (
+    FD_BLOCK, FD_MOST_SEATS, FD_MULTIPLIER, FD_PACK, RANGES, fd_draw, fd_high_product, fd_is_fair,
+    fd_jump, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word, source_of,
+)
+
+# Marks an attempt as failed, among the cards that it has used.
+cdef uint64_t FAILED = 1ULL << 63
+
+
+cdef inline void take(Attempt *attempt, const Combo *combo, uint8_t *out) noexcept nogil:
+    attempt.used |= combo.cards | <uint64_t>(attempt.used & combo.cards != 0) << 63
+    memcpy(out, combo.pair, 2)
+
+
+cdef inline int weighted_index(const Seat *seat, uint32_t point) noexcept nogil:
+    """The first combination whose running weight passes `point`, found without branches."""
+    cdef int first = 0, count = seat.count, half
+    while count > 1:
+        half = count // 2
+        first += half * (seat.combos[first + half - 1].weight_so_far <= point)
+        count -= half
+    return first
+
+
+cdef void pick_freely(
+    const Seat *seat, fd_pcg stream, Attempt *pending, int count, uint8_t *out, int stride
+) noexcept nogil:
+    cdef bint even = seat.odds.outcomes == <uint32_t>seat.count
+    cdef uint32_t word, point
+    cdef int i
+    for i in range(count):
+        word = fd_word(stream, pending[i].jump)
+        if not fd_is_fair(word, seat.odds):
+            pending[i].used |= FAILED
+        point = fd_draw(&word, seat.odds.outcomes)
+        take(
+            &pending[i], &seat.combos[<int>point if even else weighted_index(seat, point)],
+            out + pending[i].row * stride,
+        )
+
+
+cdef uint64_t wide_draw(
+    const fd_source *source, uint64_t block, uint32_t slot, uint32_t attempt, fd_pcg high,
+    fd_pcg low, uint64_t jump, uint64_t bound
+) noexcept nogil:
+    cdef uint64_t word
+    while True:
+        word = <uint64_t>fd_word(high, jump) << 32 | fd_word(low, jump)
+        if word * bound >= bound or word * bound >= (0 - bound) % bound:
+            return fd_high_product(word, bound)
+        # The bound depends on earlier seats, so failing the attempt here would be a bias.
+        slot += 64
+        high, low = fd_open(source, block, slot, attempt), fd_open(source, block, slot + 1, attempt)
+
+
+cdef class Picker:
+    """`ranges` holds each seat's (high card, low card, whole weight) triples.
+
+    With `tracked` cards, `ways[k][used]` guides seat k round them, in units of `scales[k]`.
+    """
+
+    def __cinit__(self, ranges, tracked=(), const uint32_t[:, ::1] ways=None, scales=()):
+        cdef Seat *seat
+        cdef Combo *combo
+        self.seats, self.guided, self.ways = len(ranges), len(tracked) > 0, ways
+        if not 0 < self.seats <= FD_MOST_SEATS:
+            raise ValueError("too few or too many ranges")
+        if self.guided and (
+            ways is None or ways.shape[0] != self.seats + 1 or ways.shape[1] != 1 << len(tracked)
+        ):
+            raise ValueError("the table of ways does not fit the ranges")
+        self.ranges = <Seat *>calloc(self.seats, sizeof(Seat))
+        if self.ranges == NULL:
+            raise MemoryError
+        bits = {card: 1 << index for index, card in enumerate(tracked)}
+        for k in range(self.seats):
+            seat, total = &self.ranges[k], 0
+            for high, low, weight in ranges[k]:
+                if seat.count == MOST_COMBOS or not 0 <= low < high < FD_PACK:
+                    raise ValueError("not a range")
+                combo, total = &seat.combos[seat.count], total + weight
+                combo.cards = 1 << high | 1 << low
+                combo.tracked = bits.get(high, 0) | bits.get(low, 0)
+                combo.weight, combo.weight_so_far = weight, total
+                combo.pair[0], combo.pair[1] = high, low
+                seat.count += 1
+            if not total:
+                raise ValueError("an empty range")
+            seat.odds, seat.scale = fd_odds_of(total), scales[k] if self.guided else 1
+
+    def __dealloc__(self):
+        free(self.ranges)
+
+    def successes(self, int size, int deals):
+        """How many of the first `deals` deals of the all-zero key need only one attempt."""
+        cdef fd_source source = source_of((0, 0, 0, 0), RANGES, size)
+        cdef uint8_t out[MOST_PICKS * FD_PACK]
+        cdef int start, failures = 0
+        for start in range(0, deals, MOST_PICKS):
+            failures += self.pick(&source, start, min(deals - start, MOST_PICKS), out, 1)
+        return deals - failures
+
+    cdef int pick(
+        self, const fd_source *deck, uint64_t start, int count, uint8_t *out, uint32_t attempts
+    ) noexcept nogil:
+        """Write two cards a seat for deals in one block. Returns how many deals are still
+        without hands after `attempts` attempts; 0 attempts means as many as it takes."""
+        cdef Attempt pending[MOST_PICKS]
+        cdef fd_source source = deck[0]
+        cdef uint64_t block = start // FD_BLOCK, jump = fd_jump(start % FD_BLOCK)
+        cdef uint32_t attempt = 0
+        cdef int i, seat, failures
+        cdef bint failed
+        source.purpose = RANGES
+        for i in range(count):
+            pending[i] = Attempt(jump, 0, 0, i)
+            jump = jump * FD_MULTIPLIER + 1
+        # One attempt for all the deals that need it, so that no branch waits on a collision.
+        while count and (attempts == 0 or attempt < attempts):
+            for seat in range(self.seats):
+                if self.guided:
+                    self.pick_guided(&source, block, seat, attempt, pending, count, out)
+                else:
+                    pick_freely(
+                        &self.ranges[seat], fd_open(&source, block, seat, attempt), pending, count,
+                        out + 2 * seat, 2 * self.seats,
+                    )
+            failures = 0
+            for i in range(count):
+                failed = pending[i].used >> 63
+                pending[failures] = Attempt(pending[i].jump, 0, 0, pending[i].row)
+                failures += failed
+            count, attempt = failures, attempt + 1
+        return count
+
+    cdef void pick_guided(
+        self, const fd_source *source, uint64_t block, int seat, uint32_t attempt,
+        Attempt *pending, int count, uint8_t *out
+    ) noexcept nogil:
+        cdef const Seat *hands = &self.ranges[seat]
+        cdef fd_pcg high = fd_open(source, block, 2 * seat, attempt)
+        cdef fd_pcg low = fd_open(source, block, 2 * seat + 1, attempt)
+        cdef const Combo *combo
+        cdef uint64_t bound, point, share
+        cdef int i, c
+        for i in range(count):
+            bound = self.ways[seat, pending[i].tracked] * hands.scale
+            if pending[i].used & FAILED or bound == 0:
+                pending[i].used |= FAILED
+                continue
+            point = wide_draw(source, block, 2 * seat, attempt, high, low, pending[i].jump, bound)
+            for c in range(hands.count):
+                combo = &hands.combos[c]
+                if combo.tracked & pending[i].tracked:
+                    continue
+                share = self.ways[seat + 1, pending[i].tracked | combo.tracked]
+                share *= combo.weight
+                if point < share:
+                    take(&pending[i], combo, out + 2 * (pending[i].row * self.seats + seat))
+                    pending[i].tracked |= combo.tracked
+                    break
+                point -= share
+            else:  # the point fell in what rounding up added to the bound
+                pending[i].used |= FAILED

@@ -1,0 +1,16 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Rack:
+    def __init__(
+        self,
+        key: tuple[int, ...],
+        deck: bytes,
+        cards: NDArray[np.uint8],
+        dealt: NDArray[np.uint16],
+        reshuffles: NDArray[np.uint64],
+    ) -> None: ...
+    def fill(self, first: int, stop: int) -> None: ...
+    def reshuffle(self, where: NDArray[np.uint8]) -> None: ...
+    def draw(self, counts: NDArray[np.int64], out: NDArray[np.uint8]) -> int: ...
+    def snapshot(self) -> tuple[bytes, bytes]: ...

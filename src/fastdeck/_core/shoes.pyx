@@ -1,0 +1,85 @@
+"""The compiled half of Shoes. It never lets go of the GIL, which makes each method atomic."""
+
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from fastdeck._core.simd cimport (
+    FD_UNKNOWN, MOST_SLOTS, SHOES, fd_draw, fd_draws_per_word, fd_is_fair, fd_next_word, fd_odds,
+    fd_open, fd_pcg, fd_slot_odds, fd_source, source_of,
+)
+
+
+cdef class Rack:
+    """Works in the caller's arrays, each with a row per table."""
+
+    cdef fd_source source
+    cdef fd_odds odds[MOST_SLOTS]
+    cdef bytes deck
+    cdef uint8_t[:, ::1] cards
+    cdef uint16_t[::1] dealt
+    cdef uint64_t[::1] reshuffles
+
+    def __cinit__(
+        self, tuple key, bytes deck not None, uint8_t[:, ::1] cards not None,
+        uint16_t[::1] dealt not None, uint64_t[::1] reshuffles not None
+    ):
+        cdef int slot, size = len(deck)
+        self.source = source_of(key, SHOES, size)
+        if cards.shape[1] != size or not cards.shape[0] == dealt.shape[0] == reshuffles.shape[0]:
+            raise ValueError("the arrays do not fit the shoes")
+        for slot in range((size + 1) // 2):
+            self.odds[slot] = fd_slot_odds(size, slot)
+        self.deck, self.cards, self.dealt, self.reshuffles = deck, cards, dealt, reshuffles
+
+    cdef void shuffle(self, Py_ssize_t table) noexcept:
+        # Tables reshuffle one by one, so each shoe reads one stream and not a word of many.
+        cdef fd_pcg stream = fd_open(&self.source, self.reshuffles[table], 0, table)
+        cdef int size = self.source.size, per_word = fd_draws_per_word(size), slot = 0, p, partner
+        cdef uint8_t *shoe = &self.cards[table, 0]
+        cdef uint32_t word
+        memcpy(shoe, <const char *>self.deck, size)
+        while slot * per_word < size - 1:
+            word = fd_next_word(&stream)
+            if fd_is_fair(word, self.odds[slot]):
+                for p in range(slot * per_word, min((slot + 1) * per_word, size - 1)):
+                    partner = p + fd_draw(&word, size - p)
+                    shoe[p], shoe[partner] = shoe[partner], shoe[p]
+                slot += 1
+
+    def fill(self, Py_ssize_t first, Py_ssize_t stop):
+        """Lay out these tables' shoes as their counts of reshuffles say."""
+        cdef Py_ssize_t table
+        for table in range(max(first, 0), min(stop, self.cards.shape[0])):
+            self.shuffle(table)
+
+    def reshuffle(self, const uint8_t[::1] where not None):
+        cdef Py_ssize_t table
+        for table in range(min(where.shape[0], self.cards.shape[0])):
+            if where[table]:
+                self.reshuffles[table] += 1
+                self.dealt[table] = 0
+                self.shuffle(table)
+
+    def draw(self, const int64_t[::1] counts not None, uint8_t[:, ::1] out not None):
+        """Returns -1; or, having drawn nothing, the first table that cannot give its count."""
+        cdef Py_ssize_t table, column, tables = self.cards.shape[0], width = out.shape[1]
+        cdef int64_t count, size = self.source.size
+        cdef const uint8_t *shoe
+        cdef uint8_t *row
+        if counts.shape[0] != tables or out.shape[0] != tables:
+            raise ValueError("the arrays do not fit the shoes")
+        for table in range(tables):
+            if <uint64_t>counts[table] > <uint64_t>min(width, size - self.dealt[table]):
+                return table
+        for table in range(tables if width else 0):
+            count, row = counts[table], &out[table, 0]
+            shoe = &self.cards[table, 0] + min(self.dealt[table], size - 1)
+            # Padding by mask, since a branch on each table's count would be mispredicted.
+            for column in range(width):
+                row[column] = shoe[column * (column < count)] | FD_UNKNOWN * (column >= count)
+            self.dealt[table] += count
+        return -1
+
+    def snapshot(self):
+        """Each table's cards dealt and reshuffles, as the bytes of their arrays."""
+        return bytes(self.dealt), bytes(self.reshuffles)

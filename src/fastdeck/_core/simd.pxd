@@ -1,0 +1,104 @@
+# Declarations for the C in simd/, which is where they are documented.
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+
+cdef extern from "kernel.h" nogil:
+    enum:
+        FD_BLOCK
+        FD_MOST_SEATS
+        FD_PACK
+        FD_SMALL_DECK
+        FD_UNKNOWN
+
+    ctypedef struct fd_source:
+        uint64_t key[4]
+        uint32_t purpose
+        int size
+
+    ctypedef struct fd_pcg:
+        uint64_t state, delta
+
+    ctypedef struct fd_odds:
+        uint32_t outcomes, floor
+
+    uint64_t fd_high_product(uint64_t a, uint64_t b)
+    fd_pcg fd_open(const fd_source *source, uint64_t block, uint32_t slot, uint32_t attempt)
+    uint64_t fd_jump(uint32_t steps)
+    fd_pcg fd_advance(fd_pcg stream, uint64_t jump)
+    uint32_t fd_word(fd_pcg stream, uint64_t jump)
+    uint32_t fd_next_word(fd_pcg *stream)
+    int fd_draws_per_word(int size)
+    uint32_t fd_bound(int size, int p)
+    fd_odds fd_odds_of(uint32_t outcomes)
+    fd_odds fd_slot_odds(int size, int slot)
+    bint fd_is_fair(uint32_t word, fd_odds odds)
+    uint32_t fd_draw(uint32_t *word, uint32_t bound)
+    uint32_t fd_redraw(const fd_source *source, uint64_t number, int slot, fd_odds odds)
+
+    const uint64_t FD_MULTIPLIER
+
+    ctypedef enum fd_status:
+        FD_OK
+        FD_BAD_ROW
+        FD_NO_MEMORY
+
+    ctypedef struct fd_rows:
+        const uint8_t *cards
+        size_t stride
+
+    ctypedef struct fd_plan:
+        fd_source source
+        const uint8_t *deck
+        int depth, width, pins
+        const int16_t *places
+        const int16_t *pinned
+
+    ctypedef struct fd_rules:
+        int seats, hole, board, omaha, short_deck
+        const uint16_t *rung
+        const uint16_t *colex
+        const uint16_t *ladder
+
+    ctypedef uint64_t SeatPots "fd_seat_pots"[FD_MOST_SEATS + 1]
+
+    ctypedef struct fd_kernel:
+        const char *name
+        fd_status (*deal)(const fd_plan *, uint64_t, int, fd_rows, uint8_t *) noexcept nogil
+        fd_status (*score)(const fd_rules *, fd_rows, fd_rows, int, int, uint16_t *) noexcept nogil
+        fd_status (*play)(
+            const fd_plan *, const fd_rules *, uint64_t, int, fd_rows, SeatPots *
+        ) noexcept nogil
+
+    const fd_kernel *fd_kernel_at(int index)
+
+
+cdef enum:
+    MOST_CARDS = 4096
+    MOST_SLOTS = 2048
+
+# The stream's purposes.
+cdef enum:
+    SHUFFLE = 0
+    REDEAL = 1
+    SHOES = 2
+    RANGES = 3
+
+
+cdef inline fd_source source_of(tuple key, uint32_t purpose, Py_ssize_t size) except *:
+    cdef fd_source source
+    if not 0 <= size <= MOST_CARDS:
+        raise ValueError("the deck is too large")
+    source.key[0], source.key[1], source.key[2], source.key[3] = key
+    source.purpose, source.size = purpose, size
+    return source
+
+
+cdef inline fd_rows rows_of(const uint8_t[:, :] cards) except *:
+    cdef fd_rows rows = fd_rows(NULL, 0)
+    if cards.shape[0] and cards.shape[1]:
+        if cards.shape[1] > 1 and cards.strides[1] != 1:
+            raise ValueError("a row's cards must lie side by side")
+        if cards.shape[0] > 1 and cards.strides[0] < 0:
+            raise ValueError("rows must run forwards")
+        rows = fd_rows(&cards[0, 0], cards.strides[0] if cards.shape[0] > 1 else 0)
+    return rows

@@ -1,0 +1,100 @@
+/* One slot's Fisher-Yates draws for a group of LANES consecutive deals.
+ *
+ * Draws come in two 16-bit vectors. In each 128-bit part, half 0 holds the first eight of the
+ * part's sixteen deals and half 1 the rest, which is the order that `narrow` joins them in. */
+
+/* fd_jump(k) for each deal k of a group, laid out so that no later step has to reorder lanes. */
+typedef struct {
+    u64v wide[4][2];
+    u32v low[4], high[4];
+    uint64_t group; /* fd_jump(LANES) */
+} lane_jumps;
+
+typedef struct {
+    fd_pcg stream; /* at the group's first deal */
+    fd_odds odds;
+    uint32_t bound[4]; /* each in both 16-bit halves, so that a plain load can broadcast it */
+    uint32_t doubt;    /* likewise: a word may be unfair if its last high limb is at most this */
+} slot;
+
+INLINE int half_of(int deal) { return deal / 8 % 2; }
+INLINE int lane_of(int deal) { return deal / 16 * 8 + deal % 8; }
+INLINE u16v splat_pair(uint32_t twice) { return (u16v)splat32(twice); }
+
+INLINE void lay_out_jumps(lane_jumps *jumps) {
+    uint64_t jump = 0;
+    for (int deal = 0; deal < LANES; deal++, jump = jump * FD_MULTIPLIER + 1) {
+        const int quarter = 2 * half_of(deal) + deal % 2, lane = lane_of(deal) / 2;
+        jumps->wide[quarter][lane / 2 % 2][lane / 4 * 2 + lane % 2] = (uint32_t)jump;
+        jumps->low[quarter][lane] = (uint32_t)jump;
+        jumps->high[quarter][lane] = (uint32_t)(jump >> 32);
+    }
+    jumps->group = jump;
+}
+
+INLINE void open_slots(slot *slots, int count, const fd_source *source, uint64_t start) {
+    const int per_word = fd_draws_per_word(source->size);
+    const uint64_t jump = fd_jump(start % FD_BLOCK);
+    for (int j = 0; j < count; j++) {
+        slots[j].stream = fd_advance(fd_open(source, start / FD_BLOCK, j, 0), jump);
+        slots[j].odds = fd_slot_odds(source->size, j);
+        slots[j].doubt = (slots[j].odds.floor >> 16) * 0x10001;
+        for (int q = 0; q < per_word; q++)
+            slots[j].bound[q] = fd_bound(source->size, j * per_word + q) * 0x10001;
+    }
+}
+
+/* fd_word for a quarter of the group, with the 64-bit state in two 32-bit halves. */
+INLINE u32v words_of(fd_pcg stream, const lane_jumps *jumps, int quarter) {
+    const u32v delta_low = splat32((uint32_t)stream.delta);
+    const u32v delta_high = splat32((uint32_t)(stream.delta >> 32));
+    const u64v a = wide_product(jumps->wide[quarter][0], (u64v)delta_low) + splat64(stream.state);
+    const u64v b = wide_product(jumps->wide[quarter][1], (u64v)delta_low) + splat64(stream.state);
+    const u32v cross = jumps->low[quarter] * delta_high + jumps->high[quarter] * delta_low;
+    const u32v low = low_halves(a, b), high = high_halves(a, b) + cross;
+    return rotate_right((high << 5 | low >> 27) ^ high >> 13, high >> 27);
+}
+
+/* fd_draw on a word in two 16-bit limbs. */
+INLINE u16v draw(u16v *low, u16v *high, u16v bound) {
+    const u16v middle = *high * bound, over = high_product(*high, bound);
+    *high = middle + high_product(*low, bound);
+    *low *= bound;
+    const mask16 no_carry = equal16(max16(middle, *high), *high);
+    return decrement_if(no_carry, over + 1);
+}
+
+/* Replace the draws of each unfair word; about one group in twenty has one. */
+OUTLINE void redraw(const slot *from, const fd_source *source, uint64_t first, int index,
+                    const u16v left[2], u16v draws[][2]) {
+    const int per_word = fd_draws_per_word(source->size);
+    for (int deal = 0; deal < LANES; deal++) {
+        const int half = half_of(deal), lane = lane_of(deal);
+        if (left[half][lane] > (uint16_t)from->doubt) continue;
+        if (fd_is_fair(fd_word(from->stream, fd_jump(deal)), from->odds)) continue;
+        uint32_t word = fd_redraw(source, first + deal, index, from->odds);
+        for (int q = 0; q < per_word; q++)
+            draws[q][half][lane] = (uint16_t)fd_draw(&word, (uint16_t)from->bound[q]);
+    }
+}
+
+/* Fill draws[0 .. per_word - 1] for the group at deal `first`, and step on to the next group. */
+INLINE void draw_slot(slot *slots, int index, const int per_word, const lane_jumps *jumps,
+                      const fd_source *source, uint64_t first, u16v draws[][2]) {
+    slot *from = &slots[index];
+    u16v high[2];
+    UNROLL for (int half = 0; half < 2; half++) {
+        const u32v even = words_of(from->stream, jumps, 2 * half);
+        const u32v odd = words_of(from->stream, jumps, 2 * half + 1);
+        u16v low = low_limbs(even, odd);
+        high[half] = high_limbs(even, odd);
+        UNROLL for (int q = 0; q < per_word; q++)
+            draws[q][half] = draw(&low, &high[half], splat_pair(from->bound[q]));
+    }
+    const u16v least = min16(high[0], high[1]);
+    if (UNLIKELY(any16(equal16(min16(least, splat_pair(from->doubt)), least)))) {
+        const u16v left[2] = {high[0], high[1]};
+        redraw(from, source, first, index, left, draws);
+    }
+    from->stream = fd_advance(from->stream, jumps->group);
+}

@@ -1,0 +1,78 @@
+/* Between columns, which hold one card of LANES deals, and the rows that callers see. */
+
+/* Transpose `count` columns (a power of two up to 16) inside each 128-bit part. */
+INLINE void transpose(u8v *columns, const int count) {
+    UNROLL for (int round = 1; round < count; round *= 2) {
+        u8v zipped[16];
+        UNROLL for (int i = 0; i < count / 2; i++) {
+            zipped[2 * i] = zip_low(columns[i], columns[i + count / 2]);
+            zipped[2 * i + 1] = zip_high(columns[i], columns[i + count / 2]);
+        }
+        UNROLL for (int i = 0; i < count; i++) columns[i] = zipped[i];
+    }
+}
+
+/* Write `count` columns into LANES rows. Rows go in order, so that if they are narrower than
+ * `count`, each one overwrites what spilled from the one before. */
+INLINE void store_columns(const u8v *const *columns, const int count, uint8_t *out, size_t width) {
+    u8v block[16];
+    UNROLL for (int i = 0; i < count; i++) block[i] = *columns[i];
+    transpose(block, count);
+    if (count == 16 && width >= 16) {
+        UNROLL for (int i = 0; i < 16; i++) store_parts(out + i * width, 16 * width, block[i]);
+        return;
+    }
+    uint8_t staged[16 * LANES];
+    UNROLL for (int i = 0; i < count; i++) store_parts(staged + 16 * i, 16 * count, block[i]);
+    /* Loading from memory is cheaper than the lane extractions a compiler would choose. */
+    __asm__("" : : "r"(staged) : "memory");
+    UNROLL for (int row = 0; row < LANES; row++, out += width)
+        memcpy(out, staged + row * count, count);
+}
+
+enum { SPILL = 16 };
+
+/* Write LANES rows. Rows narrower than 16 spill up to SPILL bytes past the last one, and need
+ * 16 readable entries in `columns`. */
+OUTLINE void store_rows(const u8v *const *columns, int width, uint8_t *out) {
+    int done = 0;
+    for (; done + 16 <= width; done += 16) store_columns(columns + done, 16, out + done, width);
+    const int rest = width - done;
+    if (rest == 0) return;
+    const int count = rest > 8 ? 16 : rest > 4 ? 8 : rest > 2 ? 4 : rest;
+    const int first = done ? width - count : 0; /* overlap what is written already */
+    columns += first;
+    out += first;
+    switch (count) {
+    case 1: store_columns(columns, 1, out, width); break;
+    case 2: store_columns(columns, 2, out, width); break;
+    case 4: store_columns(columns, 4, out, width); break;
+    case 8: store_columns(columns, 8, out, width); break;
+    default: store_columns(columns, 16, out, width);
+    }
+}
+
+/* Read the group at row `first` of `count` into columns, for a width of at most 64. Lanes past
+ * the last row repeat it. `columns` needs room for the next multiple of 16. */
+OUTLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *columns) {
+    const uint8_t *from = rows.cards + first * rows.stride;
+    uint8_t padded[LANES * FD_SMALL_DECK + 16];
+    /* Loads take 16 bytes, which near the end would reach past the caller's array. */
+    const int after = count - first - LANES;
+    if (after < 0 || after * rows.stride < 16) {
+        for (int row = 0; row < LANES; row++) {
+            const int real = first + row < count ? row : count - 1 - first;
+            memcpy(padded + row * width, from + real * rows.stride, width);
+        }
+        memset(padded + LANES * width, 0, 16);
+        from = padded;
+        rows.stride = width;
+    }
+    for (int done = 0; done < width; done += 16) {
+        u8v block[16];
+        UNROLL for (int i = 0; i < 16; i++)
+            block[i] = load_parts(from + done + i * rows.stride, 16 * rows.stride);
+        transpose(block, 16);
+        UNROLL for (int i = 0; i < 16; i++) columns[done + i] = block[i];
+    }
+}

@@ -1,0 +1,166 @@
+/* Fisher-Yates on a group of LANES deals, one per byte lane. */
+
+typedef struct {
+    lane_jumps jumps;
+    table64 cards;   /* the card at each position of a small deck */
+    table64 members; /* members[card] == card for just the cards of the deck */
+    u8v position[FD_SMALL_DECK];
+    const fd_plan *plan;
+    int in_order; /* the deck is 0, 1, 2, ... */
+    int slot_count;
+    slot *slots;
+    u8v *shuffled;       /* the card at each position */
+    const u8v **columns; /* each column of a row: in `shuffled`, or a known card */
+    uint8_t *spare_rows; /* room for a group's rows */
+    void *allocation;
+} shuffler;
+
+INLINE void *carve(uint8_t **memory, size_t bytes) {
+    void *piece = *memory;
+    *memory += bytes;
+    return piece;
+}
+
+INLINE void make_tables(shuffler *self, const fd_plan *plan) {
+    uint8_t cards[FD_SMALL_DECK] = {0}, members[FD_SMALL_DECK];
+    for (int p = 0; p < FD_SMALL_DECK; p++) {
+        self->position[p] = splat8(p);
+        members[p] = p ^ 1;
+    }
+    self->in_order = 1;
+    for (int p = 0; p < plan->source.size; p++) {
+        const uint8_t card = cards[p] = plan->deck[p];
+        self->in_order &= card == p;
+        if (card < FD_SMALL_DECK) members[card] = card;
+    }
+    self->cards = make_table(cards);
+    self->members = make_table(members);
+}
+
+/* Returns 0 if out of memory; otherwise the caller frees `allocation`. */
+OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
+    const int size = plan->source.size, width = plan->width, per_word = fd_draws_per_word(size);
+    self->plan = plan;
+    self->slot_count = (plan->depth + per_word - 1) / per_word;
+
+    /* The last slot may run up to three positions past the deck. */
+    const size_t shuffled = (size + 3) * sizeof(u8v), known = width * sizeof(u8v);
+    const size_t slots = self->slot_count * sizeof(slot), columns = (width + 16) * sizeof(u8v *);
+    const size_t spare = width * LANES + SPILL;
+    uint8_t *memory = self->allocation = malloc(LANES + shuffled + known + slots + columns + spare);
+    if (!memory) return 0;
+    memory += -(uintptr_t)memory % LANES;
+    self->shuffled = carve(&memory, shuffled);
+    u8v *known_cards = carve(&memory, known);
+    self->slots = carve(&memory, slots);
+    self->columns = carve(&memory, columns);
+    self->spare_rows = carve(&memory, spare);
+
+    for (int c = 0; c < width; c++) {
+        const int place = plan->places[c];
+        if (place < 0) known_cards[c] = splat8((uint8_t)~place);
+        self->columns[c] = place < 0 ? &known_cards[c] : &self->shuffled[place];
+    }
+    for (int c = width; c < width + 16; c++) self->columns[c] = self->columns[0];
+    lay_out_jumps(&self->jumps);
+    open_slots(self->slots, self->slot_count, &plan->source, start);
+    if (size <= FD_SMALL_DECK) make_tables(self, plan);
+    return 1;
+}
+
+/* Find where the cards that land on `count` positions from `first` started, by undoing the
+ * earlier swaps, last first. Swap t can only have moved such a card from position t to
+ * partner[t], so undoing it takes one comparison and one blend. */
+INLINE void trace(shuffler *self, const u8v *partner, int first, const int count) {
+    const u8v *position = self->position;
+    u8v at[8];
+    UNROLL for (int q = 0; q < count; q++) at[q] = partner[first + q];
+    UNROLL for (int t = count - 2; t >= 0; t--)
+        UNROLL for (int q = t + 1; q < count; q++)
+            at[q] = pick8(equal8(at[q], partner[first + t]), position[first + t], at[q]);
+    for (int t = first - 1; t >= 0; t--)
+        UNROLL for (int q = 0; q < count; q++)
+            at[q] = pick8(equal8(at[q], partner[t]), position[t], at[q]);
+    UNROLL for (int q = 0; q < count; q++) self->shuffled[first + q] = at[q];
+}
+
+OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
+    const int positions = 4 * self->slot_count;
+    u8v partner[FD_SMALL_DECK];
+    for (int j = 0; j < self->slot_count; j++) {
+        u16v draws[4][2];
+        draw_slot(self->slots, j, 4, &self->jumps, &self->plan->source, first, draws);
+        UNROLL for (int q = 0; q < 4; q++)
+            partner[4 * j + q] = narrow(draws[q][0], draws[q][1]) + self->position[4 * j + q];
+    }
+    int traced = positions % 8;
+    if (traced) trace(self, partner, 0, 4);
+    for (; traced < positions; traced += 8) trace(self, partner, traced, 8);
+    if (!self->in_order)
+        for (int p = 0; p < self->plan->depth; p++)
+            self->shuffled[p] = look_up(&self->cards, self->shuffled[p]);
+}
+
+/* Tracing costs the square of the cards dealt, so large decks swap in scalar code. The deals
+ * go in step, which keeps each swap from waiting on the one before. */
+INLINE void swap_through(shuffler *self, uint64_t first, const int per_word) {
+    const fd_plan *plan = self->plan;
+    for (int p = 0; p < plan->source.size; p++) self->shuffled[p] = splat8(plan->deck[p]);
+    for (int j = 0; j < self->slot_count; j++) {
+        u16v draws[4][2];
+        draw_slot(self->slots, j, per_word, &self->jumps, &plan->source, first, draws);
+        for (int q = 0, p = j * per_word; q < per_word && p < plan->depth; q++, p++) {
+            /* Scaled so that the processor's addressing does the rest of the multiplication. */
+            const u16v scaled[2] = {draws[q][0] * (LANES / 8), draws[q][1] * (LANES / 8)};
+            const volatile uint16_t *offsets = (const uint16_t *)scaled;
+            uint8_t *top = (uint8_t *)&self->shuffled[p];
+            UNROLL for (int deal = 0; deal < LANES; deal++) {
+                const size_t offset = offsets[half_of(deal) * WIDE_LANES + lane_of(deal)];
+                const uint8_t drawn = top[8 * offset + deal];
+                top[8 * offset + deal] = top[deal];
+                top[deal] = drawn;
+            }
+        }
+    }
+}
+
+OUTLINE void shuffle_large(shuffler *self, uint64_t first) {
+    if (fd_draws_per_word(self->plan->source.size) == 3)
+        swap_through(self, first, 3);
+    else
+        swap_through(self, first, 2);
+}
+
+/* Swap each pin into its position. Returns 0 if a deal's pins cannot all hold. */
+OUTLINE int swap_in_pins(shuffler *self, const u8v *pins) {
+    const fd_plan *plan = self->plan;
+    const int depth = plan->depth;
+    const u8v unknown = splat8(FD_UNKNOWN);
+    u8v *shuffled = self->shuffled;
+    for (int i = 0; i < plan->pins; i++) {
+        const u8v pin = pins[i], displaced = shuffled[plan->pinned[i]];
+        for (int p = 0; p < depth; p++)
+            shuffled[p] = pick8(equal8(shuffled[p], pin), displaced, shuffled[p]);
+        shuffled[plan->pinned[i]] = pick8(equal8(pin, unknown), displaced, pin);
+    }
+    /* A card that is pinned twice has been pulled out of its first position again. */
+    mask8 bad = {0};
+    for (int i = 0; i < plan->pins; i++) {
+        const mask8 in_deck = equal8(look_up(&self->members, pins[i] & 63), pins[i]);
+        const mask8 in_place = equal8(shuffled[plan->pinned[i]], pins[i]);
+        bad |= ~((in_deck & in_place) | equal8(pins[i], unknown));
+    }
+    return !any8(bad);
+}
+
+/* Fill the columns for the group at row `done` of `count`. Returns 0 for bad pins. */
+INLINE int shuffle_group(shuffler *self, uint64_t start, int done, int count, fd_rows pins) {
+    if (self->plan->source.size <= FD_SMALL_DECK)
+        shuffle_small(self, start + done);
+    else
+        shuffle_large(self, start + done);
+    if (!self->plan->pins) return 1;
+    u8v pin_columns[FD_SMALL_DECK];
+    load_rows(pins, done, count, self->plan->pins, pin_columns);
+    return swap_in_pins(self, pin_columns);
+}

@@ -1,0 +1,100 @@
+/* The three entry points of kernel.h, written once for every instruction set. */
+#include "draws.h"
+#include "rows.h"
+#include "score.h"
+#include "shuffle.h"
+
+INLINE int at_most(int count, int most) { return count < most ? count : most; }
+
+OUTLINE fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
+                       uint8_t *out) {
+    const size_t width = plan->width;
+    shuffler cards;
+    if (!open_shuffler(&cards, plan, start)) return FD_NO_MEMORY;
+    int done = 0;
+    for (; done < count && shuffle_group(&cards, start, done, count, pins); done += LANES) {
+        const int rows = count - done;
+        if (rows * width >= LANES * width + SPILL) {
+            store_rows(cards.columns, plan->width, out + done * width);
+        } else {
+            store_rows(cards.columns, plan->width, cards.spare_rows);
+            memcpy(out + done * width, cards.spare_rows, at_most(rows, LANES) * width);
+        }
+    }
+    free(cards.allocation);
+    return done < count ? FD_BAD_ROW : FD_OK;
+}
+
+INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, int width) {
+    const u8v lowest = splat8(lowest_card(rules)), span = splat8(FD_PACK - 1) - lowest;
+    u8v highest = span;
+    mask8 repeated = {0};
+    for (int c = 0; c < width; c++) {
+        highest = max8(highest, columns[c] - lowest);
+        for (int before = 0; before < c; before++) repeated |= equal8(columns[c], columns[before]);
+    }
+    return any8(repeated | ~equal8(highest, span));
+}
+
+OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, fd_rows board, int count, int check,
+                        uint16_t *scores) {
+    const int seats = rules->seats, held = seats * rules->hole, width = held + rules->board;
+    u8v cards[FD_PACK + 16];
+    const uint8_t *columns[FD_PACK];
+    hand_value values[FD_MOST_SEATS];
+    for (int c = 0; c < width; c++) columns[c] = (const uint8_t *)&cards[c];
+    for (int done = 0; done < count; done += LANES) {
+        load_rows(hands, done, count, held, cards);
+        if (rules->board) load_rows(board, done, count, rules->board, cards + held);
+        if (check && has_bad_card(rules, cards, width)) return FD_BAD_ROW;
+        for (int lane = 0; lane < LANES && done + lane < count; lane += WIDE_LANES) {
+            const int rows = at_most(count - done - lane, WIDE_LANES);
+            value_seats(rules, columns, lane, values);
+            for (int seat = 0; seat < seats; seat++) {
+                uint16_t *to = scores + (size_t)(done + lane) * seats + seat;
+                for (int i = 0; i < rows; i++, to += seats)
+                    *to = score_of(rules, values[seat].major[i], values[seat].minor[i]);
+            }
+        }
+    }
+    return FD_OK;
+}
+
+INLINE void count_pots(const hand_value *values, int seats, mask16 dealt, fd_seat_pots *pots) {
+    hand_value best = values[0];
+    for (int seat = 1; seat < seats; seat++) best = better(best, values[seat]);
+    mask16 wins[FD_MOST_SEATS];
+    u16v winners = splat16(0);
+    for (int seat = 0; seat < seats; seat++) {
+        wins[seat] = dealt & equal16(values[seat].major, best.major) &
+                     equal16(values[seat].minor, best.minor);
+        winners = increment_if(wins[seat], winners);
+    }
+    /* Two-way splits are too common to branch on. */
+    for (int ways = 1; ways <= 2 || any16(greater16(winners, splat16(ways - 1))); ways++) {
+        const mask16 split = equal16(winners, splat16(ways));
+        for (int seat = 0; seat < seats; seat++) pots[seat][ways] += count16(wins[seat] & split);
+    }
+}
+
+OUTLINE fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
+                       fd_rows pins, fd_seat_pots *pots) {
+    shuffler cards;
+    if (!open_shuffler(&cards, plan, start)) return FD_NO_MEMORY;
+    const uint8_t *columns[FD_PACK];
+    for (int c = 0; c < plan->width; c++) columns[c] = (const uint8_t *)cards.columns[c];
+    u16v index;
+    for (int lane = 0; lane < WIDE_LANES; lane++) index[lane] = lane;
+    hand_value values[FD_MOST_SEATS];
+    int done = 0;
+    for (; done < count && shuffle_group(&cards, start, done, count, pins); done += LANES)
+        for (int lane = 0; lane < LANES && done + lane < count; lane += WIDE_LANES) {
+            const u16v rows = splat16(at_most(count - done - lane, WIDE_LANES));
+            value_seats(rules, columns, lane, values);
+            count_pots(values, rules->seats, greater16(rows, index), pots);
+        }
+    free(cards.allocation);
+    return done < count ? FD_BAD_ROW : FD_OK;
+}
+
+const fd_kernel KERNEL = {NAME, deal, score, play};
