@@ -1,0 +1,1 @@
+"""What every layer needs: argument checks, seeds, threads, memory limits and extras."""

@@ -1,0 +1,73 @@
+"""Checks on plain arguments."""
+
+import math
+import numbers
+import operator
+import reprlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.errors import InputError, InputTypeError
+
+DEAL_NUMBERS = 2**64
+
+
+def brief(value: object) -> str:
+    """A value for an error message, however large it is."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return f"a number of {value.bit_length()} bits"
+    return reprlib.repr(value)
+
+
+def whole_number(value: Any, name: str, least: int = 0, most: int | None = None) -> int:
+    if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
+        raise InputTypeError(f"{name} must be an integer, not {brief(value)}")
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise InputTypeError(f"{name} must be one integer, not {brief(value)}") from None
+    if number < least:
+        raise InputError(f"{name} must be at least {least:,}, not {brief(number)}")
+    if most is not None and number > most:
+        raise InputError(f"{name} must be at most {most:,}, not {brief(number)}")
+    return number
+
+
+def positive_number(value: Any, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise InputTypeError(f"{name} must be a number, not {brief(value)}")
+    if value <= 0 or not value < math.ldexp(1, 1000):
+        raise InputError(f"{name} must be finite and above 0, not {brief(value)}")
+    return float(value)
+
+
+def deal_count(n: Any, name: str = "n", least: int = 0) -> int:
+    return whole_number(n, name, least, DEAL_NUMBERS)
+
+
+def past_the_last_deal(start: int, n: int) -> InputError:
+    return InputError(f"{n:,} deals from deal {start:,} pass the last deal number, 2**64 - 1")
+
+
+def first_deal(start: Any, n: int) -> int:
+    """`start`, if `n` deals from there exist."""
+    first = whole_number(start, "start", 0, DEAL_NUMBERS - (n > 0))
+    if first + n > DEAL_NUMBERS:
+        raise past_the_last_deal(first, n)
+    return first
+
+
+def row_mask(mask: Any, rows: int, name: str) -> NDArray[np.bool_]:
+    array = np.asarray(mask)
+    if array.dtype != np.bool_:
+        raise InputTypeError(f"{name} must give booleans, not {array.dtype}")
+    if array.shape != (rows,):
+        raise InputError(f"{name} must give shape ({rows},), one boolean a row, not {array.shape}")
+    return array
+
+
+def check_callable(value: object, name: str) -> None:
+    if not callable(value):
+        raise InputTypeError(f"{name} must be a function, not {brief(value)}")

@@ -1,0 +1,14 @@
+"""Optional packages."""
+
+import importlib
+from types import ModuleType
+
+from fastdeck.errors import MissingExtraError
+
+
+def need(module: str, purpose: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        package = module.partition(".")[0]
+        raise MissingExtraError(f"{purpose} needs {package}: pip install {package}") from error

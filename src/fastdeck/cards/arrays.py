@@ -1,0 +1,144 @@
+"""From cards in any accepted form to checked uint8 arrays."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._support.checks import brief
+from fastdeck._support.machine import allocate
+from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
+from fastdeck.cards.notation import read_text
+from fastdeck.errors import InputError, InputTypeError
+
+Cards: TypeAlias = NDArray[np.uint8]
+CardsLike: TypeAlias = str | int | np.integer[Any] | NDArray[Any] | Sequence[Any]
+
+_DEEPEST = 16
+
+
+def _not_a_card(number: object, where: str = "") -> InputError:
+    return InputError(f"{brief(number)}{where} is not a card: cards are numbered from 0 to 255")
+
+
+def row_name(index: Sequence[Any]) -> str:
+    return f"row {int(index[0]) if len(index) == 1 else tuple(map(int, index))}"
+
+
+def first_where(mask: NDArray[np.bool_]) -> tuple[tuple[Any, ...], str]:
+    """The first true index, and " in row ..." if the mask has rows."""
+    index = np.unravel_index(mask.argmax(), mask.shape)
+    return index, f" in {row_name(index[:-1])}" if mask.ndim > 1 else ""
+
+
+def _narrow(array: NDArray[Any]) -> Cards:
+    if array.dtype == np.uint8:
+        return array
+    if array.size and array.dtype.kind not in "iu":
+        raise InputTypeError(f"an array of cards must hold integers or text, not {array.dtype}")
+    cards: Cards = allocate(array.shape) if array.ndim else np.empty((), np.uint8)
+    if array.size and (array.min() < 0 or array.max() > UNKNOWN):
+        index, where = first_where((array < 0) | (array > UNKNOWN))
+        raise _not_a_card(int(array[index]), where)
+    cards[...] = array
+    return cards
+
+
+def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
+    if isinstance(cards, str):
+        read = np.array(read_text(cards, labels), np.uint8)
+        # Inside a sequence, the text of one card is a card and any other text is a row.
+        return read.reshape(()) if depth and len(read) == 1 else read
+    if isinstance(cards, int) and not isinstance(cards, bool):
+        if not 0 <= cards <= UNKNOWN:
+            raise _not_a_card(cards)
+        return np.array(cards, np.uint8)
+    if isinstance(cards, np.ma.MaskedArray):
+        raise InputTypeError("cards cannot be a masked array; fill it with fd.UNKNOWN first")
+    if hasattr(cards, "__array__"):
+        array = np.asarray(cards)
+        if array.dtype.kind not in "OUT" or depth > _DEEPEST:
+            return _narrow(array)
+        return _read(array.tolist(), labels, flat, depth + 1)
+    if not isinstance(cards, Sequence) or isinstance(cards, bytes | bytearray) or depth > _DEEPEST:
+        raise InputTypeError(
+            f"cards must be text, integers, or a list or array of them, not {brief(cards)}"
+        )
+    parts = [_read(item, labels, flat, depth + 1) for item in cards]
+    if flat:
+        return np.concatenate([np.empty(0, np.uint8), *(part.ravel() for part in parts)])
+    for row, part in enumerate(parts):
+        if part.shape != parts[0].shape:
+            raise InputError(
+                f"rows must be alike, but row 0 has {parts[0].size} cards "
+                f"and row {row} has {part.size}"
+            )
+    return np.array(parts, np.uint8)
+
+
+def as_cards(cards: CardsLike, labels: Labels = None) -> Cards:
+    """At least one dimension, with any strides. A uint8 array is not copied."""
+    return np.atleast_1d(_read(cards, labels, False, 0))
+
+
+def as_list(cards: CardsLike | None, labels: Labels = None) -> list[int]:
+    """All the cards in order, however they are grouped."""
+    return [] if cards is None else list(_read(cards, labels, True, 0).tobytes())
+
+
+def as_rows(cards: Cards) -> Cards:
+    """Two-dimensional cards laid out as the kernels read them; copied only if need be."""
+    if cards.strides[1] == 1 and cards.strides[0] >= 0:
+        return cards
+    return np.ascontiguousarray(cards)
+
+
+def check_named(cards: Cards, labels: Labels = None) -> None:
+    count = RED_JOKER + 1 if labels is None else len(labels)
+    nameless = (cards >= count) & (cards != UNKNOWN)
+    if nameless.any():
+        index, where = first_where(nameless)
+        raise InputError(f"{cards[index]}{where} is not a card: they run from 0 to {count - 1}")
+
+
+def parse_cards(cards: CardsLike) -> Cards:
+    """Cards in any accepted form, as a new uint8 array.
+
+    >>> parse_cards("Ah Kd")
+    array([50, 45], dtype=uint8)
+    """
+    array = as_cards(cards).copy()
+    check_named(array)
+    return array
+
+
+def remove_cards(
+    deck: bytes, cards: Iterable[int], labels: Labels = None, where: str = ""
+) -> bytes:
+    """`deck` without the first copy of each card, once for each mention."""
+    left = bytearray(deck)
+    for card in cards:
+        if card not in left:
+            held = deck.count(card)
+            fault = f"is used more often than the deck holds it ({held})"
+            name = name_of(card, labels)
+            raise InputError(f"{name}{where} {fault if held else 'is not in the deck'}")
+        left.remove(card)
+    return bytes(left)
+
+
+def check_rows(rows: Cards, deck: bytes, labels: Labels, first: int, shape: Sequence[int]) -> None:
+    """Name the first row that `deck` cannot supply. `rows` starts at row `first` of `shape`.
+
+    The core only says that there is such a row; this slower search runs after it has.
+    """
+    # A deck that lacks UNKNOWN refuses it; callers that allow it add enough copies.
+    ordered = np.sort(rows, axis=1)
+    held = np.bincount(np.frombuffer(deck, np.uint8), minlength=256)[ordered]
+    one_too_many = np.arange(rows.shape[1]) + held
+    later = np.take_along_axis(ordered, np.minimum(one_too_many, rows.shape[1] - 1), axis=1)
+    for row in np.flatnonzero(((one_too_many < rows.shape[1]) & (later == ordered)).any(axis=1)):
+        where = f" in {row_name(np.unravel_index(first + row, shape))}" if shape else ""
+        remove_cards(deck, rows[row].tolist(), labels, where)
+    raise InputError("the cards changed while they were being read")

@@ -1,0 +1,40 @@
+"""What each card is called. A card is 4 * rank + suit."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+PACK = 52
+BLACK_JOKER, RED_JOKER = 52, 53
+UNKNOWN = 255
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+SUIT_SYMBOLS = "♣♦♥♠"
+RANK_WORDS = (
+    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("jack", "queen", "king", "ace"),
+)
+SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
+
+Style: TypeAlias = Literal["short", "symbols", "long", "file"]
+Labels: TypeAlias = Sequence[str] | None
+
+_OTHER_NAMES = {
+    BLACK_JOKER: ("BJ", "black joker"),
+    RED_JOKER: ("RJ", "red joker"),
+    UNKNOWN: ("??", "unknown"),
+}
+
+
+def name_of(card: int, labels: Labels = None, style: Style = "short") -> str:
+    if labels is not None and card < len(labels):
+        return labels[card]
+    if card >= PACK:
+        short, long = _OTHER_NAMES.get(card, (f"#{card}", f"card {card}"))
+        return {"long": long, "file": long.replace(" ", "_")}.get(style, short)
+    rank, suit = divmod(card, 4)
+    if style == "long":
+        return f"{RANK_WORDS[rank]} of {SUIT_WORDS[suit]}"
+    if style == "file":
+        return f"{rank + 2 if rank < 9 else RANK_WORDS[rank]}_{SUIT_WORDS[suit]}"
+    return RANKS[rank] + (SUIT_SYMBOLS if style == "symbols" else SUITS)[suit]

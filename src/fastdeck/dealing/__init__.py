@@ -1,0 +1,1 @@
+"""Decks, games and dealers."""

@@ -1,0 +1,76 @@
+"""A deck's cards and their names, apart from any shuffling."""
+
+import functools
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from fastdeck._support.checks import brief, whole_number
+from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
+from fastdeck.cards.card import Card
+from fastdeck.cards.names import BLACK_JOKER, PACK, RED_JOKER, UNKNOWN
+from fastdeck.errors import InputError, InputTypeError
+
+MOST_CARDS = 4096
+
+
+class Stock(NamedTuple):
+    cards: bytes
+    labels: tuple[str, ...] | None = None
+
+
+STANDARD = Stock(bytes(range(PACK)))
+SHORT = Stock(bytes(range(16, PACK)))
+
+
+def _check_size(size: int) -> None:
+    if size == 0:
+        raise InputError("the deck is empty")
+    if size > MOST_CARDS:
+        raise InputError(f"a deck holds at most {MOST_CARDS:,} cards, not {size:,}")
+
+
+def checked(stock: Stock) -> Stock:
+    _check_size(len(stock.cards))
+    if UNKNOWN in stock.cards:
+        raise InputError("a deck cannot hold an unknown card (255)")
+    return stock
+
+
+def named_stock(cards: CardsLike) -> Stock:
+    """The deck that some cards make. Cards drawn from a labelled deck keep their labels."""
+    codes = bytes(as_list(cards))
+    drawn = cards if isinstance(cards, list | tuple) else []
+    own = {int(card): card.label for card in drawn if isinstance(card, Card) and card.label}
+    if not own:
+        return checked(Stock(codes))
+    return checked(Stock(codes, tuple(own.get(code, f"#{code}") for code in range(max(codes) + 1))))
+
+
+def counted_stock(counts: Mapping[str, int]) -> Stock:
+    if not isinstance(counts, Mapping) or not all(isinstance(label, str) for label in counts):
+        raise InputTypeError(f"counts must map each card's name to a number, not {brief(counts)}")
+    if len(counts) > UNKNOWN:
+        raise InputError(f"a deck holds at most {UNKNOWN} different cards, not {len(counts)}")
+    if "" in counts:
+        raise InputError("a card's name cannot be empty")
+    copies = [whole_number(n, f"the count of {brief(label)}") for label, n in counts.items()]
+    _check_size(min(sum(copies), 2**64))
+    return Stock(b"".join(bytes([code]) * n for code, n in enumerate(copies)), tuple(counts))
+
+
+def build_stock(base: Stock, packs: int, jokers: int, without: CardsLike | None) -> Stock:
+    packs = whole_number(packs, "packs", 1, MOST_CARDS)
+    jokers = whole_number(jokers, "jokers", 0, MOST_CARDS)
+    if jokers and base.labels is not None:
+        raise InputError("a deck with its own names takes its jokers by name, in the counts")
+    cards = base.cards * packs + (bytes([BLACK_JOKER, RED_JOKER]) * jokers)[:jokers]
+    cards = remove_cards(cards, as_list(without, base.labels), base.labels)
+    return checked(Stock(cards, base.labels))
+
+
+@functools.lru_cache(maxsize=32)
+def faces(labels: tuple[str, ...] | None, count: int) -> tuple[Card, ...]:
+    """The Card for each code below `count`."""
+    if labels is not None:
+        return tuple(Card(code, label) for code, label in enumerate(labels))
+    return tuple(Card(code, f"#{code}" if code > RED_JOKER else None) for code in range(count))

@@ -1,0 +1,68 @@
+"""The two article shuffles. Each returns a new list."""
+
+import random
+from collections.abc import Iterable
+from typing import TypeVar
+
+from fastdeck._support.checks import whole_number
+from fastdeck._support.seeds import Rng, key_of, seed_from
+from fastdeck.cards.card import Card
+from fastdeck.cards.notation import read_text
+from fastdeck.errors import InputError
+
+T = TypeVar("T")
+
+
+def listed(cards: Iterable[T]) -> list[T]:
+    if isinstance(cards, str):
+        return [Card(card) for card in read_text(cards)]  # type: ignore[misc]
+    return list(cards)
+
+
+def _generator(rng: Rng | random.Random) -> random.Random:
+    if isinstance(rng, random.Random):
+        return rng
+    return random.Random(sum(word << 64 * i for i, word in enumerate(key_of(seed_from(rng)))))
+
+
+def top_to_random(
+    cards: Iterable[T], rng: Rng | random.Random = None, *, moves: int = 10_000
+) -> list[T]:
+    """Move the first card to a random position, 10,000 times. Fair, and very wasteful."""
+    deck, moves = listed(cards), whole_number(moves, "moves")
+    if not deck:
+        raise InputError("the deck is empty")
+    pick = _generator(rng).randrange
+    for _ in range(moves):
+        deck.insert(pick(len(deck)), deck.pop(0))
+    return deck
+
+
+def nearest_free_slot(cards: Iterable[T], rng: Rng | random.Random = None) -> list[T]:
+    """Put each card in the free slot nearest to a random one. Badly biased.
+
+    The article picks from 1 to 50 for 52 slots, so the last cards end up at the ends of the deck.
+    """
+    deck = listed(cards)
+    size = len(deck)
+    # In a smaller deck there is a slot that no search reaches.
+    if size < 4:
+        raise InputError(f"nearest_free_slot needs at least 4 cards to end, not {size}")
+    pick = _generator(rng).randrange
+    slots: dict[int, T] = {}
+    for card in deck:
+        while (slot := _free_slot_near(pick(1, size - 1), slots, size)) is None:
+            pass
+        slots[slot] = card
+    return [slots[slot] for slot in range(size)]
+
+
+def _free_slot_near(start: int, taken: dict[int, T], size: int) -> int | None:
+    above, below = start, start - 1
+    while above < size and below >= 0:
+        if above not in taken:
+            return above
+        if below not in taken:
+            return below
+        above, below = above + 1, below - 1
+    return None
