@@ -1,0 +1,137 @@
+"""Many tables, each drawing from a shoe of its own."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import SeedSequence
+from numpy.typing import ArrayLike, NDArray
+
+from fastdeck._core.shoes import Rack
+from fastdeck._support.checks import row_mask, whole_number
+from fastdeck._support.machine import allocate
+from fastdeck._support.parallel import run_rows
+from fastdeck._support.pickling import Pickled
+from fastdeck._support.seeds import Rng, key_of, restore_seed, seed_from, seed_state, seed_text
+from fastdeck.cards.arrays import Cards
+from fastdeck.dealing.deck import DeckLike, stock_of
+from fastdeck.dealing.stock import Stock
+from fastdeck.errors import InputError, InputTypeError
+
+# Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.
+MOST_CARDS_IN_ALL = 400_000_000
+
+
+def _per_table(values: ArrayLike, tables: int, name: str, most: int) -> NDArray[np.int64]:
+    """A whole number from 0 to `most` for each table."""
+    if np.ndim(values) == 0:
+        return np.full(tables, whole_number(values, name, 0, most), np.int64)
+    array = np.asarray(values)
+    if array.dtype.kind not in "iub":
+        raise InputTypeError(f"{name} must be integers, not {array.dtype}")
+    if array.shape != (tables,):
+        raise InputError(f"{name} must be one integer or {tables:,}, not shape {array.shape}")
+    for table in (array.argmin(), array.argmax()):
+        whole_number(int(array[table]), f"{name} of table {table}", 0, most)
+    return np.ascontiguousarray(array, np.int64)
+
+
+class Shoes(Pickled):
+    """A shuffled shoe for each of `tables`.
+
+    >>> shoes = Shoes(3, cut=4, rng=1)
+    >>> shoes.draw([0, 2, 5]).shape, shoes.remaining.tolist(), shoes.past_cut.tolist()
+    ((3, 5), [52, 50, 47], [False, False, True])
+
+    A table's cards depend only on the seed, the deck, its index and its count of reshuffles.
+    `cut` is how many cards are dealt before the cut card shows; by default, all of them.
+    """
+
+    def __init__(
+        self,
+        tables: int,
+        *,
+        deck: DeckLike | None = None,
+        cut: ArrayLike | None = None,
+        rng: Rng = None,
+    ) -> None:
+        stock = stock_of(deck, rng)
+        size = len(stock.cards)
+        tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 32))
+        cuts = _per_table(size if cut is None else cut, tables, "cut", size)
+        dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
+        self._set_up(stock, cuts, seed_from(rng), dealt, reshuffles)
+
+    def _set_up(
+        self,
+        stock: Stock,
+        cut: NDArray[Any],
+        seed: SeedSequence,
+        dealt: NDArray[np.uint16],
+        reshuffles: NDArray[np.uint64],
+    ) -> None:
+        self._stock, self._cut, self._seed = stock, cut.astype(np.uint16), seed
+        self._dealt, self._reshuffles = dealt, reshuffles
+        cards = allocate((len(dealt), len(stock.cards)))
+        self._rack = Rack(key_of(seed), stock.cards, cards, dealt, reshuffles)
+        run_rows(self._rack.fill, len(dealt), 30 + 2 * len(stock.cards), 1)
+
+    @property
+    def seed(self) -> SeedSequence:
+        """Pass it as `rng=` to replay these shoes."""
+        return self._seed
+
+    @property
+    def remaining(self) -> NDArray[np.int64]:
+        """The cards left in each shoe."""
+        return len(self._stock.cards) - self._dealt.astype(np.int64)
+
+    @property
+    def past_cut(self) -> NDArray[np.bool_]:
+        """True where `cut` cards or more have been dealt."""
+        return self._dealt >= self._cut
+
+    @property
+    def reshuffles(self) -> NDArray[np.int64]:
+        """How often each shoe has been reshuffled."""
+        return self._reshuffles.astype(np.int64)
+
+    def draw(self, counts: ArrayLike = 1) -> Cards:
+        """Shape (tables, max(counts)), short rows padded with UNKNOWN. If any shoe has too few
+        cards, this raises and draws none."""
+        wanted = _per_table(counts, len(self), "the count", len(self._stock.cards))
+        out: Cards = allocate((len(self), int(wanted.max())))
+        short = self._rack.draw(wanted, out)
+        if short >= 0:
+            raise InputError(
+                f"too many cards: table {short} asked for {wanted[short]} and its shoe has "
+                f"{self.remaining[short]}; nothing was drawn"
+            )
+        return out
+
+    def reshuffle(self, where: ArrayLike | None = None) -> None:
+        """Gather and shuffle the shoes where the mask is true; all of them by default."""
+        mask = np.ones(len(self), bool) if where is None else row_mask(where, len(self), "where")
+        self._rack.reshuffle(np.ascontiguousarray(mask).view(np.uint8))
+
+    def __len__(self) -> int:
+        return len(self._dealt)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Shoes: {len(self):,} of {len(self._stock.cards)} cards, "
+            f"{self.past_cut.sum():,} past the cut; rng={seed_text(self._seed)}>"
+        )
+
+    def _state(self) -> dict[str, Any]:
+        dealt, reshuffles = self._rack.snapshot()
+        return {
+            "stock": tuple(self._stock),
+            "cut": self._cut,
+            "seed": seed_state(self._seed),
+            "dealt": np.frombuffer(dealt, np.uint16),
+            "reshuffles": np.frombuffer(reshuffles, np.uint64),
+        }
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        counts = state["dealt"].astype(np.uint16), state["reshuffles"].astype(np.uint64)
+        self._set_up(Stock(*state["stock"]), state["cut"], restore_seed(state["seed"]), *counts)
