@@ -2,12 +2,64 @@
 
 from fastdeck import naive
 from fastdeck._core.kernels import kernel, kernels
+from fastdeck._support.seeds import STREAM_VERSION
 from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card
 from fastdeck.cards.display import format_cards
 from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.ranges import Range
+from fastdeck.cards.tallies import HCP, suit_lengths, tally
 from fastdeck.dealing.bulk import deal, redeal, shuffled
+from fastdeck.dealing.dealer import Dealer
+from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import Deck
+from fastdeck.dealing.games import Game, Round, Stage
+from fastdeck.dealing.shoes import Shoes
+from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
+from fastdeck.montecarlo.equity import equity
+from fastdeck.montecarlo.estimate import Estimate
+from fastdeck.montecarlo.pots import Equity
+from fastdeck.montecarlo.simulate import simulate
+from fastdeck.scoring.hands import category, describe, evaluate
+from fastdeck.scoring.ladder import Category
+from fastdeck.scoring.showdown import Showdown, showdown
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "HCP",
+    "STREAM_VERSION",
+    "UNKNOWN",
+    "Card",
+    "Category",
+    "Dealer",
+    "Deals",
+    "Deck",
+    "Equity",
+    "Estimate",
+    "FastdeckError",
+    "Game",
+    "Range",
+    "Round",
+    "Shoes",
+    "Showdown",
+    "Stage",
+    "Table",
+    "category",
+    "deal",
+    "describe",
+    "equity",
+    "evaluate",
+    "format_cards",
+    "kernel",
+    "kernels",
+    "naive",
+    "parse_cards",
+    "redeal",
+    "showdown",
+    "shuffled",
+    "simulate",
+    "suit_lengths",
+    "tally",
+]

@@ -50,7 +50,8 @@ cdef class Scorer:
     def play(self, Plan plan not None, uint64_t start, size_t count):
         """Deal and score. Returns a row per seat: at k, the pots that it shared k ways."""
         cdef const fd_kernel *kernel = active()
-        cdef int seats = self.rules.seats, span
+        cdef int seats = self.rules.seats
+        cdef size_t span
         cdef SeatPots pots[FD_MOST_SEATS]
         cdef double sums[FD_MOST_SEATS * (FD_MOST_SEATS + 1)]
         cdef uint8_t rows[MOST_ROWS * FD_PACK]

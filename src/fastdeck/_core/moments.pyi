@@ -1,0 +1,4 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def byte_sums(values: NDArray[np.uint8]) -> tuple[int, int, int]: ...

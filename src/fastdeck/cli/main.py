@@ -1,0 +1,57 @@
+"""The entry point: picks a command, and turns errors into one line and an exit status."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from fastdeck import __version__
+from fastdeck.cli import deal, equity
+from fastdeck.errors import FastdeckError, InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+_COMMANDS = {
+    "deal": (deal, "print deals, or write them to a file"),
+    "equity": (equity, "each seat's share of the pot"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="fastdeck", description="Shuffle, deal and score cards.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"fastdeck {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, (module, summary) in _COMMANDS.items():
+        # Abbreviated flags would stop working whenever a similar flag was added.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        args = _parser().parse_args(argv)
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all that it wants. Python would complain as it flushed on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (FastdeckError, OSError) as error:
+        print("fastdeck:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status

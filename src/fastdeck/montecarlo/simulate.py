@@ -1,0 +1,138 @@
+"""The mean of a statistic over many deals."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastdeck._support.checks import (
+    brief,
+    check_callable,
+    deal_count,
+    first_deal,
+    positive_number,
+    row_mask,
+)
+from fastdeck._support.parallel import check_threads, threads_for
+from fastdeck._support.progress import Progress, check_progress, progress_bar
+from fastdeck._support.seeds import seed_text
+from fastdeck.dealing.claims import Claim, Condition, batch_size
+from fastdeck.dealing.dealer import Dealer
+from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.source import Source
+from fastdeck.errors import InputError, InputTypeError
+from fastdeck.montecarlo import spans
+from fastdeck.montecarlo.estimate import Estimate
+from fastdeck.montecarlo.moments import NO_ROWS, Moments, moments_of
+
+Statistic: TypeAlias = Callable[[Deals], ArrayLike]
+
+_MOST_BATCHES_A_TASK = 128
+_VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is believed
+
+
+def _measure_batch(statistic: Statistic, where: Condition | None, deals: Deals) -> Moments:
+    if where is not None:
+        deals.cards.flags.writeable = False
+        deals = deals[np.flatnonzero(row_mask(where(deals), len(deals), "where"))]
+        if not deals:
+            return NO_ROWS
+    values = np.asarray(statistic(deals))
+    if values.dtype.kind not in "biuf":
+        raise InputTypeError(f"the statistic must give numbers or booleans, not {values.dtype}")
+    if values.ndim not in (1, 2) or len(values) != len(deals) or not values.size:
+        raise InputError(
+            f"the statistic must give shape ({len(deals)},) or ({len(deals)}, k), "
+            f"a row for each deal, not {values.shape}"
+        )
+    moments = moments_of(values)
+    if not np.isfinite(moments.squares).all():
+        row = int(np.abs(values).reshape(len(values), -1).max(axis=1).argmax())
+        raise InputError(f"the statistic gave {values[row]} for deal {deals.numbers[row]}")
+    return moments
+
+
+def _measure(
+    statistic: Statistic,
+    where: Condition | None,
+    source: Source,
+    stopped: list[bool],
+    first: int,
+    stop: int,
+) -> tuple[int, Moments]:
+    """`stopped` is shared with threads, which leave early once it has an entry."""
+    total, size = NO_ROWS, batch_size(source)
+    for start in range(first, stop, size):
+        if stopped:
+            break
+        count = min(size, stop - start)
+        try:
+            total = total.merge(_measure_batch(statistic, where, source.deals(start, count, 1)))
+        except Exception as error:
+            error.add_note(
+                f"in deals {start} to {start + count - 1} of seed {seed_text(source.seed)}: "
+                f"dealer[{start}:{start + count}] gives them again"
+            )
+            raise
+    return stop, total
+
+
+def _meets(moments: Moments, target: float) -> bool:
+    return bool(np.all(moments.rarer >= _VARIED_ENOUGH) and np.all(moments.stderr <= target))
+
+
+def simulate(
+    statistic: Statistic,
+    dealer: Dealer,
+    n: int,
+    *,
+    start: int | None = None,
+    where: Condition | None = None,
+    target_stderr: float | None = None,
+    threads: int | None = None,
+    executor: Any = None,
+    progress: Progress = None,
+) -> Estimate:
+    """The mean of `statistic(deals)`, shape (rows,) or (rows, k), over the next `n` deals.
+
+    >>> def pair(deals):
+    ...     return deals.hands[:, 0, 0] // 4 == deals.hands[:, 0, 1] // 4
+    >>> round(simulate(pair, Dealer("holdem", 2, rng=1), 1_000_000).mean, 2)
+    0.06
+
+    With `start`, the dealer's position is left alone. With `where`, only those of the `n` deals
+    that meet it count. With `target_stderr`, the run may end early. The answer is the same to the
+    last bit on any number of `threads` and on any `executor`.
+    """
+    check_callable(statistic, "statistic")
+    if not isinstance(dealer, Dealer):
+        raise InputTypeError(f"dealer must be a Dealer, not {brief(dealer)}")
+    if where is not None:
+        check_callable(where, "where")
+    n, threads = deal_count(n, least=1), check_threads(threads)
+    target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
+    spans.check_executor(executor)
+    check_progress(progress)
+
+    source, size = dealer._source, batch_size(dealer._source)
+    stopped: list[bool] = []
+    task = functools.partial(_measure, statistic, where, source, stopped)
+    with Claim(dealer._cursor) as claim:
+        done = first = claim.take(n) if start is None else first_deal(start, n)
+        cuts = spans.cut(first, n, size, size * _MOST_BATCHES_A_TASK)
+        workers = threads_for(threads, n * source.deal_ns / 4)
+        total, parts = NO_ROWS, spans.results(task, cuts, workers, executor, stopped)
+        with contextlib.closing(parts), progress_bar(progress, n, "deals") as advance:
+            for stop, moments in parts:
+                total = total.merge(moments)
+                advance(stop - done)
+                done = stop
+                if target is not None and _meets(total, target):
+                    break
+        if start is None:
+            claim.keep_only_to(done)
+    reached = None if target is None else _meets(total, target)
+    return Estimate(total, source.known, [(source.seed, range(first, done))], reached)
