@@ -50,8 +50,7 @@ cdef class Scorer:
     def play(self, Plan plan not None, uint64_t start, size_t count):
         """Deal and score. Returns a row per seat: at k, the pots that it shared k ways."""
         cdef const fd_kernel *kernel = active()
-        cdef int seats = self.rules.seats
-        cdef size_t span
+        cdef int seats = self.rules.seats, span
         cdef SeatPots pots[FD_MOST_SEATS]
         cdef double sums[FD_MOST_SEATS * (FD_MOST_SEATS + 1)]
         cdef uint8_t rows[MOST_ROWS * FD_PACK]
@@ -67,7 +66,7 @@ cdef class Scorer:
                 status = plan.play(kernel, &self.rules, start, count, pots)
                 count = 0
             while count and status == FD_OK:
-                span = min(count, MOST_ROWS)
+                span = min(count, <size_t>MOST_ROWS)
                 status = plan.fill(kernel, start, span, fd_rows(NULL, 0), rows)
                 if status == FD_OK:
                     self.add_pots(kernel, rows, self.width, span, NULL, sums)

@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=options.seed, help="default: a fresh one, which is reported")
     add("--start", type=options.count, default=0, help="the first deal number")
     add("--threads", type=options.count, help="default: all cores")
+    add("-o", "--output", metavar="FILE", help="write a .npy, .csv, .parquet or .pbn file")
     add("--style", choices=("short", "symbols", "long"), help="default: symbols on a terminal")
 
 
@@ -60,8 +61,12 @@ def run(args: argparse.Namespace) -> int:
         start=args.start,
     )
     batches = dealer.batches(args.n, 1024, threads=args.threads)
+    if args.output is not None:
+        dealer.save(args.output, args.n, threads=args.threads)
     if args.seed is None:
         print(f"seed {seed_text(dealer.seed)}", file=sys.stderr)
+    if args.output is not None:
+        return 0
     for deals in batches:
         print("\n".join(deals._lines(len(deals), args.style or _default_style())))
     return 0

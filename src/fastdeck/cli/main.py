@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from fastdeck import __version__
-from fastdeck.cli import deal, equity
+from fastdeck.cli import bench, deal, equity
 from fastdeck.errors import FastdeckError, InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -16,6 +16,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 _COMMANDS = {
     "deal": (deal, "print deals, or write them to a file"),
     "equity": (equity, "each seat's share of the pot"),
+    "bench": (bench, "time fastdeck beside NumPy and the article algorithms"),
 }
 
 

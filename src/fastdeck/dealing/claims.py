@@ -84,15 +84,14 @@ def _kept_rows(
 
 
 def next_deals(
-    source: Source, cursor: Cursor, n: int, where: Condition | None, limit: int, threads: int | None
+    source: Source, claim: Claim, n: int, where: Condition | None, limit: int, threads: int | None
 ) -> Deals:
     """The next `n` deals, or the next `n` that meet the condition."""
-    with Claim(cursor) as claim:
-        if where is None:
-            return source.deals(claim.take(n), n, threads)
-        cards, numbers = allocate((n, len(source.known.row))), allocate((n,), np.uint64)
-        done = 0
-        for rows, row_numbers in _kept_rows(source, claim, n, where, limit, threads):
-            cards[done : done + len(rows)], numbers[done : done + len(rows)] = rows, row_numbers
-            done += len(rows)
-        return Deals(source.known, source.seed, cards, numbers)
+    if where is None:
+        return source.deals(claim.take(n), n, threads)
+    cards, numbers = allocate((n, len(source.known.row))), allocate((n,), np.uint64)
+    done = 0
+    for rows, row_numbers in _kept_rows(source, claim, n, where, limit, threads):
+        cards[done : done + len(rows)], numbers[done : done + len(rows)] = rows, row_numbers
+        done += len(rows)
+    return Deals(source.known, source.seed, cards, numbers)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NoReturn, Self
 
-import numpy as np
 from numpy.random import SeedSequence
 
 from fastdeck._core.cursor import Cursor
@@ -24,9 +23,11 @@ from fastdeck.dealing.claims import Claim, Condition, batch_size, next_deals
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.games import Game, game_of
 from fastdeck.dealing.known import Hands, read_known
+from fastdeck.dealing.sheets import sheet_for
 from fastdeck.dealing.source import Source
 from fastdeck.dealing.table import Table, stacked_table
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.export.files import PathLike, save
 
 SEARCH_LIMIT = 100_000_000
 _MOST_SPAWNED = 1_000_000
@@ -40,8 +41,8 @@ class Dealer(Pickled):
     >>> deals.hands.shape, deals.board.shape, dealer.position
     ((1000, 6, 2), (1000, 5), 1000)
 
-    `hands` maps seats to cards (all of a hand, or its first few) or to ranges; a list gives every
-    seat. `players` defaults to that list's length, or else to the nearest to 6 that the game allows.
+    `hands` maps seats to cards (all of a hand, or its first few) or to ranges; a list gives
+    every seat. `players` defaults to that list's length, or else to 6 or the nearest allowed.
     """
 
     def __init__(
@@ -105,7 +106,8 @@ class Dealer(Pickled):
         A search fails, and leaves the position alone, once `limit` deals in a row are refused.
         """
         n, limit, threads = self._checked(n, where, limit, threads)
-        return next_deals(self._source, self._cursor, n, where, limit, threads)
+        with Claim(self._cursor) as claim:
+            return next_deals(self._source, claim, n, where, limit, threads)
 
     def batches(
         self,
@@ -127,10 +129,36 @@ class Dealer(Pickled):
             with progress_bar(progress, n, "deals") as advance:
                 for done in range(0, n, step):
                     count = min(step, n - done)
-                    yield next_deals(self._source, self._cursor, count, where, limit, threads)
+                    yield self.deal(count, where=where, limit=limit, threads=threads)
                     advance(count)
 
         return generate()
+
+    def save(
+        self,
+        path: PathLike,
+        n: int,
+        *,
+        where: Condition | None = None,
+        limit: int = SEARCH_LIMIT,
+        threads: int | None = None,
+        progress: Progress = None,
+    ) -> None:
+        """Stream the deals of `deal(n, where=where)` to a .npy, .csv, .parquet or .pbn file.
+
+        If it fails, the position and any existing file stay as they were.
+        """
+        n, limit, threads = self._checked(n, where, limit, threads)
+        source, step = self._source, batch_size(self._source)
+        with Claim(self._cursor) as claim, progress_bar(progress, n, "deals") as advance:
+
+            def batches() -> Iterator[Deals]:
+                for done in range(0, n, step):
+                    count = min(step, n - done)
+                    yield next_deals(source, claim, count, where, limit, threads)
+                    advance(count)
+
+            save(path, sheet_for(source.known, self.seed), batches(), n)
 
     def table(self) -> Table:
         """The next deal, to be dealt stage by stage."""
@@ -165,7 +193,7 @@ class Dealer(Pickled):
         cards = allocate((-((start - stop) // step), len(source.known.row)))
         for row, number in enumerate(range(start, stop, step)):
             source.plan.deal(number, cards[row : row + 1])
-        return Deals(source.known, self.seed, cards, np.fromiter(range(start, stop, step), "u8"))
+        return Deals(source.known, self.seed, cards, range(start, stop, step))
 
     def __iter__(self) -> NoReturn:
         raise InputTypeError("a Dealer never runs out: loop over dealer.batches(n) or dealer[a:b]")

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
+from fastdeck._support.checks import row_mask
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import restore_seed, seed_state
 from fastdeck.cards.arrays import Cards
@@ -15,10 +16,14 @@ from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.names import Style
 from fastdeck.dealing.games import Game
 from fastdeck.dealing.known import Known
+from fastdeck.dealing.sheets import sheet_for
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.export.files import PathLike, save
+from fastdeck.export.tables import to_arrow, to_pandas
 from fastdeck.scoring.showdown import Showdown, showdown
 
 _SHOWN = 5
+_SAVED_CARDS = 1 << 20  # at a time
 
 
 class Deals(Pickled):
@@ -56,12 +61,28 @@ class Deals(Pickled):
         """Each row's deal number, as uint64."""
         span = self._numbers
         if isinstance(span, range):
-            first = np.uint64(span.start if span else 0)
-            span = np.arange(len(span), dtype=np.uint64) + first
+            # Modulo 2^64, which is also right for a slice that runs backwards.
+            first, step = np.uint64(span.start % 2**64), np.uint64(span.step % 2**64)
+            span = np.arange(len(span), dtype=np.uint64) * step + first
         return span if self.cards.ndim == 2 else span[0]
 
     def showdown(self, *, threads: int | None = None) -> Showdown:
         return showdown(self.hands, self.board, self.game, threads=threads)
+
+    def save(self, path: PathLike) -> None:
+        """Write a .npy, .csv, .parquet or .pbn file. A failure leaves any existing one whole."""
+        batch = self._batch()
+        step = max(1, _SAVED_CARDS // batch.cards.shape[1])
+        parts = (batch[first : first + step] for first in range(0, len(batch), step))
+        save(path, sheet_for(self._known, self.seed), parts, len(batch))
+
+    def to_arrow(self, *, names: bool = False) -> Any:
+        """A pyarrow Table: `deal`, then a column for each card, as codes or as `names`."""
+        return to_arrow(sheet_for(self._known, self.seed), self._batch(), names)
+
+    def to_pandas(self, *, names: bool = False) -> Any:
+        """A DataFrame indexed by deal number, with a column for each card."""
+        return to_pandas(sheet_for(self._known, self.seed), self._batch(), names)
 
     def __len__(self) -> int:
         if self.cards.ndim == 1:
@@ -73,10 +94,15 @@ class Deals(Pickled):
 
     def __getitem__(self, rows: int | slice | Sequence[int] | NDArray[Any]) -> "Deals":
         """One deal by its row, or several by a slice, a mask or a list of rows."""
-        len(self)
-        if isinstance(rows, tuple) or np.ndim(numbers := self.numbers[rows]) > 1:
+        count = len(self)
+        if isinstance(rows, slice):  # views, and no array of numbers
+            return Deals(self._known, self.seed, self.cards[rows], self._numbers[rows])
+        if isinstance(rows, tuple) or np.ndim(rows) > 1 or rows is None:
             raise InputError("deals take one index, for the rows; index .hands or .board for more")
-        return Deals(self._known, self.seed, self.cards[rows], np.atleast_1d(numbers))
+        if np.ndim(rows) and np.asarray(rows).dtype == np.bool_:
+            rows = np.flatnonzero(row_mask(rows, count, "a mask of deals"))
+        numbers = np.atleast_1d(self.numbers[rows])
+        return Deals(self._known, self.seed, self.cards.take(rows, axis=0), numbers)
 
     def __iter__(self) -> Iterator["Deals"]:
         return map(self.__getitem__, range(len(self)))

@@ -37,7 +37,7 @@ _VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is bel
 def _measure_batch(statistic: Statistic, where: Condition | None, deals: Deals) -> Moments:
     if where is not None:
         deals.cards.flags.writeable = False
-        deals = deals[np.flatnonzero(row_mask(where(deals), len(deals), "where"))]
+        deals = deals[row_mask(where(deals), len(deals), "where")]
         if not deals:
             return NO_ROWS
     values = np.asarray(statistic(deals))

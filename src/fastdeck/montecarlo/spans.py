@@ -23,7 +23,7 @@ _AHEAD = 4  # tasks in flight for each worker
 def check_executor(executor: object) -> None:
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputTypeError(
-            f"executor must be a concurrent.futures executor or a Dask Client, not {brief(executor)}"
+            f"executor must be from concurrent.futures, or a Dask Client, not {brief(executor)}"
         )
 
 

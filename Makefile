@@ -1,0 +1,46 @@
+# Each target makes .venv and installs what it needs. Choose a Python with PYTHON=python3.13.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+CORE = setup.py pyproject.toml \
+	$(wildcard src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd src/fastdeck/_core/simd/*)
+
+.PHONY: demo test lint bench results clean
+
+demo: $(VENV)/built
+	$(BIN)/python examples/demo.py
+
+test: $(VENV)/built $(VENV)/test
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/lint $(VENV)/test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd
+	$(BIN)/mypy
+
+bench: $(VENV)/built $(VENV)/bench
+	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/bench.json
+	$(BIN)/python benchmarks/report.py $(VENV)/bench.json $(REPORT)
+
+# The benchmarks, and then the tables and the chart in docs/.
+results: REPORT = --write
+results: bench
+
+clean:
+	rm -rf $(VENV) build src/*.egg-info src/fastdeck/_core/*.so
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet "pip>=23" "setuptools>=77" "Cython>=3.1"
+
+$(VENV)/built: $(CORE) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+# Reads an extra's list itself, because asking pip for ".[test]" would compile the core again.
+$(VENV)/test $(VENV)/lint $(VENV)/bench: $(VENV)/%: pyproject.toml | $(VENV)/built
+	$(BIN)/python -c "import tomllib; \
+		print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['$*'], sep='\n')" > $@.txt
+	$(BIN)/python -m pip install --quiet --requirement $@.txt
+	touch $@

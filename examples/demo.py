@@ -1,0 +1,15 @@
+"""Deal ten million six-player hold'em hands, and say how fast that was."""
+
+import time
+
+import fastdeck as fd
+
+DEALS = 10_000_000
+
+dealer = fd.Dealer("holdem", players=6, rng=42)
+began = time.perf_counter()
+deals = dealer.deal(DEALS)
+seconds = time.perf_counter() - began
+
+print(deals)
+print(f"{seconds:.3f} s: {DEALS / seconds / 1e6:,.0f} million deals a second, {fd.kernel()} kernel")

@@ -1,0 +1,79 @@
+"""fastdeck bench"""
+
+import argparse
+import random
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from fastdeck import naive
+from fastdeck._core.kernels import kernel
+from fastdeck.dealing.bulk import shuffled
+from fastdeck.dealing.dealer import Dealer
+from fastdeck.dealing.deck import Deck
+from fastdeck.montecarlo.equity import equity
+from fastdeck.scoring.hands import evaluate
+
+_MANY = 1_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--quick", action="store_true", help="time each row only briefly")
+
+
+def _least_ns(work: Callable[[], object], seconds: float) -> float:
+    """The least time a call took, in runs long enough for the clock."""
+    calls, least, end = 1, float("inf"), time.perf_counter() + seconds
+    while least == float("inf") or time.perf_counter() < end:
+        began = time.perf_counter()
+        for _ in range(calls):
+            work()
+        took = time.perf_counter() - began
+        if took < 0.002:
+            calls *= 4
+        else:
+            least = min(least, took / calls)
+    return least * 1e9
+
+
+def run(args: argparse.Namespace) -> int:
+    cards, python, numpy = list(range(52)), random.Random(1), np.random.default_rng(1)
+    decks, dealer = shuffled(_MANY, rng=1), Dealer("holdem", 6, rng=1)
+    some_decks, sevens = decks[:50_000], decks[:, :7].copy()
+
+    def deal_by_removal() -> object:
+        python.shuffle(cards)
+        return naive.deal_by_removal(cards, 6)
+
+    sections: dict[str, list[tuple[str, int, Callable[[], object]]]] = {
+        "shuffle 52 cards": [
+            ("fd.shuffled", _MANY, lambda: shuffled(_MANY, rng=1, threads=1, out=decks)),
+            ("Deck.shuffle, one a call", 1, Deck(rng=1).shuffle),
+            (
+                "NumPy Generator.permuted",
+                50_000,
+                lambda: numpy.permuted(some_decks, axis=1, out=some_decks),
+            ),
+            ("random.shuffle", 1, lambda: python.shuffle(cards)),
+            ("nearest free slot (biased)", 1, lambda: naive.nearest_free_slot(cards, python)),
+            ("top to random", 1, lambda: naive.top_to_random(cards, python)),
+        ],
+        "deal hold'em to six": [
+            ("Dealer.deal", _MANY, lambda: dealer.deal(_MANY, threads=1)),
+            ("random.shuffle, deal by removal", 1, deal_by_removal),
+        ],
+        "score seven cards": [("fd.evaluate", _MANY, lambda: evaluate(sevens, threads=1))],
+        "equity trial, AhAs v KdKc": [
+            ("fd.equity", _MANY, lambda: equity(["AhAs", "KdKc"], trials=_MANY, threads=1))
+        ],
+    }
+    print(f"fastdeck on the {kernel()} kernel, one thread")
+    for title, rows in sections.items():
+        print(f"\n{title:34}{'ns each':>13}{'per second':>14}{'time':>11}")
+        first = None
+        for name, count, work in rows:
+            each = _least_ns(work, 0.02 if args.quick else 0.8) / count
+            first = first or each
+            print(f"  {name:32}{each:13,.1f}{1e9 / each:14,.0f}{each / first:10,.0f}x", flush=True)
+    return 0

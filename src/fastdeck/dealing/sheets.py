@@ -1,0 +1,38 @@
+"""Describes a dealer's output to the export layer."""
+
+from numpy.random import SeedSequence
+
+from fastdeck._support.seeds import STREAM_VERSION, seed_state
+from fastdeck.cards.display import cards_text
+from fastdeck.cards.names import PACK, UNKNOWN, name_of
+from fastdeck.dealing.known import Known
+from fastdeck.export.sheet import FORMAT_VERSION, Sheet
+
+
+def sheet_for(known: Known, seed: SeedSequence) -> Sheet:
+    game, stock = known.game, known.game._stock
+
+    def given(columns: range) -> str | None:
+        cards = [known.row[column] for column in columns]
+        return cards_text(cards, game.labels) if set(cards) - {UNKNOWN} else None
+
+    ranges = {seat: str(hands) for seat, hands in known.ranges}
+    entropy, spawn_key, pool_size = seed_state(seed)
+    about = {
+        "format": FORMAT_VERSION,
+        "stream": STREAM_VERSION,
+        "game": game.name,
+        "players": known.players,
+        "seed": str(entropy),  # text, because a JSON reader may round a large number
+        "spawn_key": list(spawn_key),
+        "pool_size": pool_size,
+        "hands": [ranges.get(k) or given(known.hand_columns(k)) for k in range(known.players)],
+        "board": given(known.board_columns()),
+        "dead": cards_text(known.dead, game.labels) or None,
+        "labels": None if game.labels is None else list(game.labels),
+    }
+    columns = [f"{s}_{k}" for s in game.seat_names(known.players) for k in range(game.hand_size)]
+    columns += [f"board_{k}" for k in range(game.board_size)]
+    names = [name_of(code, game.labels) for code in range(max(stock.cards) + 1)]
+    one_pack = game.labels is None and sorted(stock.cards) == list(range(PACK))
+    return Sheet(columns, names, about, one_pack and (known.players, game.hand_size) == (4, 13))

@@ -1,0 +1,1 @@
+"""Deals as files, Arrow tables and pandas frames."""

@@ -1,0 +1,82 @@
+"""Writes a file whole or not at all, in the format that its name asks for."""
+
+import contextlib
+import errno
+import os
+from collections.abc import Iterator
+from typing import BinaryIO, TypeAlias
+
+import numpy as np
+
+from fastdeck._support.checks import brief
+from fastdeck.errors import InputError, InputTypeError
+from fastdeck.export.sheet import Batches, Sheet
+from fastdeck.export.tables import write_parquet
+from fastdeck.export.text import write_csv, write_pbn
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def write_npy(file: BinaryIO, sheet: Sheet, batches: Batches, n: int) -> None:
+    header = {"descr": "|u1", "fortran_order": False, "shape": (n, len(sheet.columns))}
+    np.lib.format.write_array_header_1_0(file, header)
+    for batch in batches:
+        file.write(np.ascontiguousarray(batch.cards).data)
+
+
+# Each writer, and the fewest bytes that it takes for a card; Parquet can shrink known cards away.
+_FORMATS = {
+    ".npy": (write_npy, 1),
+    ".csv": (write_csv, 2),
+    ".parquet": (write_parquet, 0.001),
+    ".pbn": (write_pbn, 5),
+}
+
+
+@contextlib.contextmanager
+def _replacing(path: str) -> Iterator[BinaryIO]:
+    folder, name = os.path.split(path)
+    temporary = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.part")
+    try:
+        with open(temporary, "xb") as file:
+            if os.path.exists(path):
+                os.chmod(temporary, os.stat(path).st_mode & 0o777)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())  # a full disk may only show here
+        os.replace(temporary, path)
+    except BaseException as error:
+        with contextlib.suppress(OSError):
+            os.remove(temporary)
+        if isinstance(error, OSError) and error.errno and error.filename in (None, temporary):
+            error.filename, error.filename2 = path, None
+        raise
+
+
+def save(path: PathLike, sheet: Sheet, batches: Batches, n: int) -> None:
+    import shutil
+
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"path must be a file name, not {brief(path)}")
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix not in _FORMATS:
+        raise InputError(f"{os.fspath(path)} must end in one of {', '.join(_FORMATS)}")
+    if suffix == ".pbn" and not sheet.is_bridge:
+        raise InputError(f"PBN is for bridge, not {sheet.about['game']}")
+    target = os.path.realpath(path)  # write through a link, and keep it
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise InputError(f"{os.fspath(path)} is not an ordinary file")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
+    write, card_bytes = _FORMATS[suffix]
+    needed, free = (
+        n * len(sheet.columns) * card_bytes,
+        shutil.disk_usage(os.path.dirname(target)).free,
+    )
+    if needed > free:
+        raise InputError(
+            f"{n:,} deals need at least {needed / 1e9:,.1f} GB, "
+            f"and the disk has {free / 1e9:,.1f} GB free"
+        )
+    with _replacing(target) as file:
+        write(file, sheet, batches, n)
