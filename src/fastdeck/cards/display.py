@@ -34,7 +34,7 @@ def format_cards(cards: CardsLike, style: Style = "short", *, labels: Labels = N
         return ", ".join(map(str, own))
     array = as_cards(cards, labels)
     check_named(array, labels)
-    rows = array.reshape(-1, array.shape[-1]) if array.size else []
+    rows = array.reshape(array.size // max(array.shape[-1], 1), array.shape[-1])
     return "\n".join(cards_text(row, labels, style) for row in rows)
 
 

@@ -66,8 +66,11 @@ def _read_seat(game: Game, seat: Seat) -> list[int] | Range:
         return as_list(seat, game.labels)
     try:
         cards = as_list(seat)
-    except InputError:
-        return Range(seat)
+    except InputError as as_cards:
+        try:
+            return Range(seat)
+        except InputError as as_range:
+            raise InputError(f"as a range, {as_range}; as cards, {as_cards}") from None
     # "AhKh, QsQd" is a range; "Ah Kh Qs" is just too many cards.
     listed_pairs = all(len(as_list(part)) in (0, 2) for part in seat.replace(";", ",").split(","))
     return Range(seat) if len(cards) > 2 and listed_pairs else cards

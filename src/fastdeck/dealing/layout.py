@@ -37,7 +37,8 @@ def steps_of(known: Known, unseen: int) -> list[Step]:
 def places_of(known: Known, steps: list[Step], unseen: int) -> tuple[list[int], list[int]]:
     """Where each card comes from, as a position in the shuffle or as ~card if it is known: for
     each column of a row, and for each card of a deck stacked to give that deal."""
-    row, stacked, position = [~card for card in known.row], [], 0
+    row, position = [~card for card in known.row], 0
+    stacked: list[int] = []
     for step in steps:
         stacked += range(position, position + step.burn)
         position += step.burn

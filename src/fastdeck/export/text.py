@@ -75,7 +75,7 @@ def _board(number: int, hands: list[str]) -> str:
 
 def write_pbn(file: BinaryIO, sheet: Sheet, batches: Batches, n: int) -> None:
     notes = (f"% fastdeck {key}: {json.dumps(value)}\n" for key, value in sheet.about.items())
-    file.write(("% PBN 2.1\n% EXPORT\n" + "".join(notes)).replace("\n", "\r\n").encode())
+    file.write(("% PBN 2.1\n" + "".join(notes)).replace("\n", "\r\n").encode())
     for batch in batches:
         keys = _KEYS[batch.cards].reshape(-1, 4, 13)
         keys = np.concatenate([keys, np.broadcast_to(_DOTS, (len(keys), 4, 3))], axis=2)

@@ -1,0 +1,144 @@
+/* Runs the C in _core/simd without Python, so that it can run under an emulator.
+ * It reads a request of whole numbers on standard input, and prints whole numbers. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel.h"
+
+static uint64_t next(void) {
+    uint64_t number;
+    if (scanf("%" SCNu64, &number) != 1) exit(2);
+    return number;
+}
+
+static void put(uint64_t number) { printf("%" PRIu64 " ", number); }
+
+/* A count, and then that many values of `width` bytes. */
+static void *next_array(size_t width, int *count) {
+    const int length = (int)next();
+    uint8_t *bytes = malloc(length * width + 1);
+    for (int i = 0; i < length; i++) {
+        const uint64_t value = next();
+        if (width == 1) bytes[i] = (uint8_t)value;
+        if (width == 2) ((uint16_t *)bytes)[i] = (uint16_t)value;
+    }
+    if (count) *count = length;
+    return bytes;
+}
+
+static fd_plan next_plan(void) {
+    fd_plan plan;
+    for (int i = 0; i < 4; i++) plan.source.key[i] = next();
+    plan.source.purpose = (uint32_t)next();
+    plan.depth = (int)next();
+    plan.deck = next_array(1, &plan.source.size);
+    plan.places = next_array(2, &plan.width);
+    plan.pinned = next_array(2, &plan.pins);
+    return plan;
+}
+
+static fd_rules next_rules(void) {
+    fd_rules rules;
+    rules.seats = (int)next();
+    rules.hole = (int)next();
+    rules.board = (int)next();
+    rules.omaha = (int)next();
+    rules.short_deck = (int)next();
+    rules.rung = next_array(2, NULL);
+    rules.colex = next_array(2, NULL);
+    rules.ladder = next_array(2, NULL);
+    return rules;
+}
+
+static void deal(const fd_kernel *kernel) {
+    const fd_plan plan = next_plan();
+    const uint64_t start = next();
+    const int count = (int)next();
+    const fd_rows pins = {next_array(1, NULL), (size_t)plan.pins};
+    uint8_t *out = calloc(count, plan.width);
+    put(kernel->deal(&plan, start, count, pins, out));
+    for (int i = 0; i < count * plan.width; i++) put(out[i]);
+}
+
+static void score(const fd_kernel *kernel) {
+    const fd_rules rules = next_rules();
+    const size_t held = rules.seats * rules.hole, width = held + rules.board;
+    int cards;
+    const uint8_t *rows = next_array(1, &cards);
+    const int count = cards / (int)width;
+    const fd_rows hands = {rows, width}, board = {rows + held, width};
+    uint16_t *scores = calloc(count * rules.seats, sizeof *scores);
+    put(kernel->score(&rules, hands, board, count, 1, scores));
+    for (int i = 0; i < count * rules.seats; i++) put(scores[i]);
+}
+
+static void play(const fd_kernel *kernel) {
+    const fd_plan plan = next_plan();
+    const fd_rules rules = next_rules();
+    const fd_rows no_pins = {NULL, 0};
+    static fd_seat_pots pots[FD_MOST_SEATS];
+    put(kernel->play(&plan, &rules, 0, (int)next(), no_pins, pots));
+    for (int seat = 0; seat < rules.seats; seat++)
+        for (int ways = 1; ways <= rules.seats; ways++) put(pots[seat][ways]);
+}
+
+static void pcg(void) {
+    const uint64_t state = next();
+    fd_pcg stream = fd_pcg_from(state, next());
+    for (uint64_t left = next(); left; left--) put(fd_next_word(&stream));
+}
+
+static void philox(void) {
+    uint64_t counter[4];
+    for (int i = 0; i < 4; i++) counter[i] = next();
+    const uint64_t key = next();
+    fd_philox(counter, key, next());
+    for (int i = 0; i < 4; i++) put(counter[i]);
+}
+
+static void odds(void) {
+    const int size = (int)next();
+    for (int slot = 0; slot * fd_draws_per_word(size) < size - 1; slot++) {
+        put(fd_slot_odds(size, slot).outcomes);
+        put(fd_slot_odds(size, slot).floor);
+    }
+}
+
+/* Every one of the 2^32 words: how many outcomes the fair ones reach, and the fewest and the
+ * most words that an outcome gets. */
+static void exhaust(void) {
+    const fd_odds rule = fd_slot_odds(52, 0);
+    uint32_t *words = calloc(rule.outcomes, sizeof *words), word = 0, run = 0, last = 0;
+    do {
+        uint32_t rest = word, outcome = 0;
+        for (uint32_t bound = 52; bound > 48; bound--)
+            outcome = outcome * bound + fd_draw(&rest, bound);
+        if (outcome != last) words[last] += run, run = 0, last = outcome;
+        run += fd_is_fair(word, rule);
+    } while (++word);
+    words[last] += run;
+    uint32_t fewest = UINT32_MAX, most = 0;
+    for (uint32_t outcome = 0; outcome < rule.outcomes; outcome++) {
+        if (words[outcome] < fewest) fewest = words[outcome];
+        if (words[outcome] > most) most = words[outcome];
+    }
+    put(rule.outcomes), put(fewest), put(most);
+}
+
+int main(int argc, char **argv) {
+    const char *request = argc > 1 ? argv[1] : "";
+    const fd_kernel *kernel = NULL;
+    for (int i = 0; argc > 2 && fd_kernel_at(i); i++)
+        if (!strcmp(fd_kernel_at(i)->name, argv[2])) kernel = fd_kernel_at(i);
+    if (!strcmp(request, "pcg")) pcg();
+    else if (!strcmp(request, "philox")) philox();
+    else if (!strcmp(request, "odds")) odds();
+    else if (!strcmp(request, "exhaust")) exhaust();
+    else if (kernel && !strcmp(request, "deal")) deal(kernel);
+    else if (kernel && !strcmp(request, "score")) score(kernel);
+    else if (kernel && !strcmp(request, "play")) play(kernel);
+    else return 2;
+    return 0;
+}

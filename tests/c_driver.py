@@ -1,0 +1,37 @@
+"""Builds and talks to c/driver.c."""
+
+import subprocess
+
+import numpy as np
+from helpers import ROOT
+
+from fastdeck.scoring.ladder import score_tables
+
+SIMD = ROOT / "src/fastdeck/_core/simd"
+
+
+class Driver:
+    def __init__(self, folder, compiler, emulator=(), kernel=None):
+        program, sources = folder / "driver", [ROOT / "tests/c/driver.c", *SIMD.glob("*.c")]
+        flags = ["-O3", "-Wall", "-Wextra", "-Werror", f"-I{SIMD}"]
+        subprocess.run([*compiler, *flags, *sources, "-o", program], check=True)
+        self.command, self.kernel = [*emulator, program], kernel
+
+    def ask(self, request, *numbers):
+        command = [*self.command, request, *filter(None, [self.kernel])]
+        text = " ".join(str(int(number) % 2**64) for number in numbers)
+        result = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
+        return [int(number) for number in result.stdout.split()]
+
+
+def counted(*arrays):
+    return [n for array in arrays for n in (np.size(array), *np.ravel(array).tolist())]
+
+
+def plan(key, deck, places, purpose=0, pinned=()):
+    return [*key, purpose, max(places) + 1, *counted(deck, places, pinned)]
+
+
+def rules(game, seats, hole, board):
+    short_deck = game == "shortdeck"
+    return [seats, hole, board, game == "omaha", short_deck, *counted(*score_tables(short_deck))]

@@ -1,0 +1,64 @@
+"""What a release wrote stays readable, and means the same."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+import stored
+
+import fastdeck as fd
+
+V1 = stored.FIXTURES / "v1"
+
+
+def test_seeds_give_the_same_cards_for_ever(kernel):
+    assert json.loads((V1 / "deals.json").read_text()).items() <= stored.seeded_deals().items()
+
+
+def what_it_does(kept):
+    """Uses each object, so that all of its state shows."""
+    return [
+        (kept["deck"].draw(3), kept["deck"].shuffle().draw(54)),
+        (str(kept["cards"]), kept["range"], kept["game"]),
+        (kept["deals"].cards.tolist(), kept["deals"].numbers.tolist()),
+        (
+            kept["table"].deal("flop").hands.tolist(),
+            kept["table"].board.tolist(),
+            kept["table"].number,
+        ),
+        (kept["dealer"].deal(2).cards.tolist(), kept["dealer"].spawn(1)[0][0].cards.tolist()),
+        (kept["shoes"].draw(5).tolist(), kept["shoes"].past_cut.tolist()),
+        (kept["showdown"].shares.tolist(), kept["description"], kept["description"].cards),
+        (kept["equity"].equity.tolist(), kept["equity"].seed.entropy, kept["equity"].trials),
+        (
+            kept["estimate"].mean.tolist(),
+            kept["estimate"].stderr.tolist(),
+            kept["estimate"].runs[0][1],
+        ),
+    ]
+
+
+def test_pickles_open_whole():
+    kept = pickle.loads((V1 / "objects.pickle").read_bytes())
+    assert what_it_does(kept) == what_it_does(stored.objects())
+
+
+def test_a_pickle_from_a_later_release_is_refused():
+    make, arguments, state = fd.Deck().__reduce__()
+    with pytest.raises(ValueError, match="upgrade"):
+        make(*arguments).__setstate__({**state, "format": 2})
+
+
+@pytest.mark.parametrize("suffix", stored.FORMATS)
+def test_exports_are_still_written_the_same(tmp_path, suffix):
+    old, new = V1 / f"export.{suffix}", tmp_path / f"export.{suffix}"
+    if suffix == "parquet":
+        parquet = pytest.importorskip("pyarrow.parquet")
+    stored.exported().save(new)
+    if suffix == "parquet":
+        assert parquet.read_table(old).equals(parquet.read_table(new), check_metadata=True)
+    elif suffix == "npy":
+        assert np.array_equal(np.load(old), np.load(new))
+    else:
+        assert old.read_bytes() == new.read_bytes()

@@ -1,0 +1,215 @@
+import copy
+import pickle
+
+import numpy as np
+import pytest
+from helpers import assert_near
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import stream, table
+
+import fastdeck as fd
+
+MOST = {"holdem": 22, "omaha": 11, "omaha5": 9, "omaha6": 7, "shortdeck": 15, "stud": 7, "draw": 10}
+SEATINGS = [(game, n) for game, most in MOST.items() for n in (2, 6, most - 1, most)] + [
+    ("bridge", 4)
+]
+
+
+def deck_of(game):
+    return range(16 if game == "shortdeck" else 0, 52)
+
+
+def played_out(table):
+    while not table.finished:
+        table.deal()
+    return table.hands.tolist(), table.board.tolist()
+
+
+@pytest.mark.parametrize(("game", "players"), SEATINGS)
+def test_games_are_dealt_as_at_a_table(kernel, game, players):
+    dealer, key = fd.Dealer(game, players, rng=9), stream.key_from_seed(9)
+    deals, deck = dealer[0:70], fd.Deck(deck_of(game), rng=9)
+    for number in range(3):
+        expected = table.deal(key, number, table.STAGES[game], deck_of(game), [[]] * players)
+        assert (deals.hands[number].tolist(), deals.board[number].tolist()) == expected
+        assert played_out(dealer.table()) == expected
+        assert played_out(fd.Table(game, players, deck=deck)) == expected
+
+
+@given(st.sampled_from(SEATINGS), st.randoms(), st.sampled_from([0.1, 0.5, 0.9, 1]))
+def test_known_cards_leave_the_deck_and_the_rest_fill_in(seating, random, share):
+    game, players = seating
+    some = fd.Dealer(game, players, rng=random.getrandbits(32))[0]
+    spare = sorted(set(deck_of(game)) - set(some.cards.tolist()))
+    some.cards[[random.random() >= share for _ in some.cards]] = fd.UNKNOWN
+    known = {"hands": some.hands.tolist(), "board": some.board.tolist()}
+    known["dead"] = random.sample(spare, random.randint(0, len(spare)))
+    dealer = fd.Dealer(game, rng=9, start=99, **known)
+    expected = table.deal(stream.key_from_seed(9), 99, table.STAGES[game], deck_of(game), **known)
+    assert (dealer[99].hands.tolist(), dealer[99].board.tolist()) == expected
+    by_hand = dealer.table()
+    assert played_out(by_hand) == expected
+    everything = [*dealer[99].cards, *by_hand.burned, *by_hand.deck.cards, *known["dead"]]
+    assert sorted(everything) == list(deck_of(game))
+
+
+def test_a_game_of_ones_own(kernel):
+    deck = fd.Deck(packs=2, jokers=4)
+    stages = [fd.Round("first", burn=2, hand=3, board=1), fd.Round("second", burn=1, hand=2)]
+    game = fd.Game("mine", stages, deck=deck, seats=["me"])
+    dealer = pickle.loads(pickle.dumps(fd.Dealer(game, hands={"me": "As As"}, rng=1)))
+    expected = table.deal(
+        stream.key_from_seed(1), 0, [(2, 3, 1), (1, 2, 0)], list(deck), [[51, 51]]
+    )
+    assert (dealer[0].hands.tolist(), dealer[0].board.tolist()) == expected
+    assert played_out(dealer.table()) == expected
+
+
+def test_stages():
+    at = fd.Table("holdem", 2, deck=fd.Deck(), shuffle=False)
+    assert (at.stage, at.hands.shape, at.board.size) == (None, (2, 0), 0)
+    with pytest.raises(ValueError, match="preflop is next, not 'flop'"):
+        at.deal(fd.Stage.FLOP)
+    at.deal(fd.Stage.PREFLOP).deal("flop")
+    twin = copy.copy(at)
+    assert (at.stage, at.burned.tolist(), at.board.tolist()) == ("flop", [4], [5, 6, 7])
+    assert played_out(at) == played_out(twin) == ([[0, 2], [1, 3]], [5, 6, 7, 9, 11])
+    assert at.showdown().winners.tolist() == [True, True]  # the board's full house plays
+    with pytest.raises(ValueError, match="over"):
+        at.deal()
+
+
+def test_a_table_that_runs_out_of_cards_is_unchanged():
+    at = fd.Table("holdem", 2).deal()
+    at.deck.draw(45)
+    for _ in range(2):
+        with pytest.raises(ValueError, match="too many cards"):
+            at.deal()
+    assert (at.stage, len(at.deck)) == ("preflop", 3)
+
+
+def test_draw_poker_replacements_follow_in_the_same_shuffle():
+    assert (
+        fd.Dealer("draw", 2, rng=1).table().deal().deck.draw(3)
+        == fd.deal(1, 13, rng=1)[0, 10:].tolist()
+    )
+
+
+def test_numbers_batches_and_indexing():
+    dealer = fd.Dealer(rng=1, start=2**64 - 1000)
+    whole, batches = copy.copy(dealer).deal(1000), list(dealer.batches(1000, size=300))
+    assert [len(batch) for batch in batches] == [300, 300, 300, 100]
+    assert np.array_equal(np.vstack([batch.cards for batch in batches]), whole.cards)
+    assert whole.numbers.tolist() == list(range(2**64 - 1000, 2**64))
+    for part in (
+        dealer[2**64 - 1],
+        dealer[2**64 - 9 : 2**64 : 4],
+        whole[::-7],
+        whole[whole.board[:, 0] > 40],
+    ):
+        assert np.array_equal(part.cards, whole.cards[part.numbers - np.uint64(2**64 - 1000)])
+    assert (dealer[5].hands.shape, dealer[5].numbers, len(dealer[5:5])) == ((6, 2), 5, 0)
+    with pytest.raises(ValueError, match="last deal number"):
+        dealer.deal(1)
+
+
+def test_spawned_dealers_are_new_each_time():
+    dealer = fd.Dealer(hands={0: "AsKs"}, rng=1)
+    children = dealer.spawn(2) + pickle.loads(pickle.dumps(dealer)).spawn(1)
+    for child, seed in zip(children, np.random.SeedSequence(1).spawn(3), strict=True):
+        assert np.array_equal(child[0].cards, fd.Dealer(hands={0: "AsKs"}, rng=seed)[0].cards)
+    assert np.array_equal(fd.Dealer(hands={0: "AsKs"}, rng=dealer.seed)[0].cards, dealer[0].cards)
+
+
+def aces(deals):
+    return (deals.hands[:, 0] >= 48).all(axis=1)
+
+
+@pytest.mark.parametrize("size", [1, 7, 500])
+def test_kept_deals_do_not_depend_on_the_batch_size(size):
+    dealer = fd.Dealer(rng=1, start=10)
+    tried = dealer[10:40_000]
+    expected = tried[aces(tried)][:100]
+    batches = list(dealer.batches(100, size=size, where=aces))
+    assert np.array_equal(np.vstack([batch.cards for batch in batches]), expected.cards)
+    assert np.array_equal(np.hstack([batch.numbers for batch in batches]), expected.numbers)
+    assert dealer.position == int(expected.numbers[-1]) + 1
+
+
+def test_strong_notrump_probability():
+    north = fd.Dealer("bridge", rng=1).deal(500_000).hands[:, 0]
+    points, shape = fd.tally(north, fd.HCP), np.sort(fd.suit_lengths(north)) @ [1, 10, 100, 1000]
+    kept = (points >= 15) & (points <= 17) & np.isin(shape, [4333, 4432, 5332])
+    assert_near(kept.mean(), 30_897_212_184 / 635_013_559_600, 500_000)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda d: d.deal(-1), "at least 0"),
+        (lambda d: d.deal(10**14), "GB"),
+        (lambda d: d.deal(2**64), "last deal number"),
+        (lambda d: d.deal(1, threads=0), "threads"),
+        (
+            lambda d: d.deal(1, where=lambda x: x.board[:, 0] > 60, limit=5000),
+            "5,000 tried.*limit=",
+        ),
+        (lambda d: d.deal(1, where=lambda x: x.board[:, 0]), "booleans"),
+        (lambda d: d.deal(1, where=lambda x: x.board > 3), "shape"),
+        (lambda d: d.deal(1, where=lambda x: x.board.sort()), "read-only"),
+        (lambda d: d.batches(5, size=0), "size"),
+        (lambda d: d[2**64], "at most"),
+        (lambda d: d[-1], "at least"),
+        (lambda d: d[5:], "needs an end"),
+        (lambda d: d[0 : 2**63 : 2], "GB"),
+        (list, "never runs out"),
+        (lambda d: d.spawn(10**9), "at most"),
+    ],
+)
+def test_a_failed_call_leaves_the_position(call, message):
+    dealer = fd.Dealer(rng=1, start=5)
+    with pytest.raises((ValueError, TypeError), match=message):
+        call(dealer)
+    assert dealer.position == 5
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"players": 1}, "2 to 22 players, not 1"),
+        ({"players": 23}, "2 to 22"),
+        ({"game": "bridge", "players": 3}, "takes 4 players"),
+        ({"game": "snap"}, "no game 'snap'"),
+        ({"hands": {6: "AsKs"}}, "at most 5"),
+        ({"hands": ["As", "Ks", "Qs"], "players": 2}, "at most 1"),
+        ({"hands": {0: "As Ks Qs"}}, "too many cards"),
+        ({"hands": {0: "Ah Kx"}}, "Kx"),
+        ({"hands": {0: "AsKs"}, "dead": "Ks"}, "Ks is used more"),
+        ({"hands": "AsKs"}, "hands must be like"),
+        ({"game": "bridge", "hands": {"S": "As", 2: "Ks"}}, "given twice"),
+        ({"game": "shortdeck", "board": "2c"}, "2c is not in the deck"),
+        ({"game": "stud", "board": "2c"}, "too many cards"),
+        ({"players": 22, "dead": "2c 3c 4c 5c"}, "needs 49 and the deck has 48"),
+        ({"dead": "??"}, "not in the deck"),
+    ],
+)
+def test_bad_dealers(options, message):
+    with pytest.raises(fd.FastdeckError, match=message):
+        fd.Dealer(**options)
+
+
+@pytest.mark.parametrize(
+    ("stages", "options", "message"),
+    [
+        ([], {}, "no cards"),
+        ([fd.Round("a", hand=53)], {}, "too many cards"),
+        ([fd.Round("a", hand=1)] * 2, {}, "different names"),
+        ([fd.Round("a", hand=5)], {"max_players": 11}, "at most 10"),
+        ([fd.Round("a", hand=5)], {"scoring": "low"}, "scoring"),
+        ([("a", 0, 5)], {}, "list of Round"),
+    ],
+)
+def test_bad_games(stages, options, message):
+    with pytest.raises(fd.FastdeckError, match=message):
+        fd.Game("mine", stages, **options)

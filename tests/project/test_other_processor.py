@@ -1,0 +1,78 @@
+"""The vector kernel that this machine lacks, cross-compiled and run under qemu-user."""
+
+import json
+import os
+import platform
+import shutil
+
+import numpy as np
+import pytest
+from c_driver import Driver, counted, plan, rules
+from helpers import ROOT
+from reference import stream
+
+import fastdeck as fd
+
+KEY = stream.key_from_seed(1)
+
+
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    on_arm = platform.machine() in ("aarch64", "arm64")
+    machine, kernel = ("x86_64", "avx2") if on_arm else ("aarch64", "neon")
+    compiler, emulator = f"{machine}-linux-gnu-gcc", f"qemu-{machine}"
+    if not (shutil.which(compiler) and shutil.which(emulator)):
+        assert not os.environ.get("FASTDECK_REQUIRE_QEMU"), f"no {compiler} or {emulator}"
+        pytest.skip(f"needs {compiler} and {emulator}")
+    folder = tmp_path_factory.mktemp(kernel)
+    return Driver(folder, [compiler, "-static"], [emulator, "-cpu", "max"], kernel)
+
+
+def test_pinned_deals(driver):
+    pinned = json.loads((ROOT / "tests/fixtures/v1/deals.json").read_text())
+    key = stream.key_from_seed(42)
+    for number in (0, 65_536, 2**64 - 1):
+        answer = driver.ask("deal", *plan(key, range(52), range(52)), number, 1, 0)
+        assert answer == [0, *bytes.fromhex(pinned[f"shuffled {number}"])]
+
+
+@pytest.mark.parametrize(
+    ("size", "width", "n"),
+    [(52, 52, 4001), (36, 5, 15), (64, 64, 17), (53, 17, 33), (2, 1, 16), (7, 2, 47), (20, 3, 50),
+     (48, 9, 31), (65, 65, 300), (256, 24, 33), (257, 257, 99), (4096, 4096, 18)],
+)  # fmt: skip
+def test_deals(driver, size, width, n):
+    deck, start = [(7 * card + 3) % 255 for card in range(size)], 2**40 + 12_345
+    status, *cards = driver.ask("deal", *plan(KEY, deck, range(width)), start, n, 0)
+    assert status == 0
+    assert cards == fd.deal(n, width, deck=deck, rng=1, start=start).ravel().tolist()
+    assert cards[-width:] == stream.shuffled(KEY, start + n - 1, deck)[:width]
+
+
+def test_redeals(driver):
+    known = fd.deal(333, 17, rng=2)
+    known[np.random.default_rng(3).random(known.shape) < 0.5] = fd.UNKNOWN
+    request = [*plan(KEY, range(52), range(17), stream.REDEAL, range(17)), 0, len(known)]
+    expected = fd.redeal(known, rng=1).ravel().tolist()
+    assert driver.ask("deal", *request, *counted(known)) == [0, *expected]
+    known[200, :2] = 7
+    assert driver.ask("deal", *request, *counted(known))[0] == 1
+
+
+@pytest.mark.parametrize("game", ["holdem", "shortdeck", "omaha", "stud", "draw"])
+def test_scores_and_pots(driver, game):
+    deals = fd.Dealer(game, 4, rng=4).deal(20_001)
+    shape = rules(game, 4, deals.hands.shape[2], deals.board.shape[1])
+    expected = deals.showdown().scores.ravel().tolist()
+    assert driver.ask("score", *shape, *counted(deals.cards)) == [0, *expected]
+    deals.cards[77, -1] = deals.cards[77, 0]
+    assert driver.ask("score", *shape, *counted(deals.cards[:99]))[0] == 1
+
+    deck, width = range(16 if game == "shortdeck" else 0, 52), deals.cards.shape[1]
+    rows = fd.deal(5001, width, deck=deck, rng=1)
+    hands, board = np.split(rows, [deals.hands[0].size], axis=1)
+    winners = fd.showdown(hands.reshape(len(rows), 4, -1), board, game).winners
+    pots = [
+        winners[winners.sum(axis=1) == k, seat].sum() for seat in range(4) for k in (1, 2, 3, 4)
+    ]
+    assert driver.ask("play", *plan(KEY, deck, range(width)), *shape, 5001) == [0, *pots]

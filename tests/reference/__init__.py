@@ -1,0 +1,1 @@
+"""Slow, plain definitions that share no code with the package."""
