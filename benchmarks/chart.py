@@ -1,0 +1,36 @@
+"""The headline chart."""
+
+BATCH_LINES = ("fastdeck", "NumPy", "only writing the output")
+OURS, PEER, FLOOR = "#1764ab", "#d9772b", "#999999"
+
+
+def duration(ns):
+    scale, unit = (1e6, "ms") if ns >= 1e6 else (1e3, "µs") if ns >= 1e3 else (1, "ns")
+    return f"{ns / scale:.3g} {unit}" if ns / scale < 999.5 else f"{ns / scale:,.0f} {unit}"
+
+
+def colour(who):
+    return OURS if who.startswith("fastdeck") else FLOOR if who.startswith("only") else PEER
+
+
+def draw(times, path):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(11, 3.8), layout="constrained")
+    bars, lines = figure.subplots(1, 2, width_ratios=(5, 4))
+
+    rows = sorted(times["shuffle 52 cards"].items(), key=lambda row: -row[1])
+    names, values = zip(*rows, strict=True)
+    drawn = bars.barh(names, values, color=[colour(who) for who in names], log=True)
+    bars.bar_label(drawn, [duration(value) for value in values], padding=3)
+    bars.set(title="Time to shuffle 52 cards", xlabel="ns a deck", xlim=(0.5, values[0] * 30))
+
+    batches = {int(w.split()[-1]): rows for w, rows in times.items() if w.startswith("batch of")}
+    for who in BATCH_LINES:
+        sizes = sorted(size for size, rows in batches.items() if who in rows)
+        lines.loglog(sizes, [batches[n][who] for n in sizes], "o-", color=colour(who), label=who)
+    lines.set(title="By the size of the batch", xlabel="decks in one call", ylabel="ns a deck")
+    lines.legend(frameon=False)
+    for axes in (bars, lines):
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)

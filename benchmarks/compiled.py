@@ -1,0 +1,67 @@
+"""Peers compiled with Numba: a careful Fisher-Yates, and the two article shuffles.
+
+All draw from an inlined pcg32 with Lemire's multiply-and-reject, so only the algorithm differs.
+"""
+
+import numba
+import numpy as np
+from numba import uint32, uint64
+
+
+@numba.njit(inline="always")
+def below(state, bound):
+    bound = uint64(bound)
+    while True:
+        bits = uint64(uint32((state >> uint64(18) ^ state) >> uint64(27)))
+        word = uint64(uint32((bits | bits << uint64(32)) >> (state >> uint64(59))))
+        state = state * uint64(6364136223846793005) + uint64(1442695040888963407)
+        product = word * bound
+        rest = uint64(uint32(product))
+        if rest >= bound or rest >= uint64(2**32) % bound:
+            return state, product >> uint64(32)
+
+
+@numba.njit
+def fisher_yates(out, size):
+    """Fills each row with the first cards of a shuffle. Any order is a fair start for the next
+    one, so the deck is never reset, and burn cards are not drawn at all."""
+    deck, state = np.arange(size).astype(np.uint8), uint64(1)
+    for row in range(out.shape[0]):
+        for p in range(uint64(out.shape[1])):
+            state, draw = below(state, uint64(size) - p)
+            card = deck[p + draw]
+            deck[p + draw] = deck[p]
+            deck[p] = out[row, p] = card
+    return out
+
+
+@numba.njit
+def top_to_random(out):
+    state = uint64(1)
+    for deck in out:
+        deck[:] = np.arange(52)
+        for _ in range(10_000):
+            state, place = below(state, 52)
+            card = deck[0]
+            for p in range(place):
+                deck[p] = deck[p + uint64(1)]
+            deck[place] = card
+    return out
+
+
+@numba.njit
+def nearest_free_slot(out):
+    state = uint64(1)
+    for slots in out:
+        slots[:] = 255
+        card = 0
+        while card < 52:
+            state, pick = below(state, 50)
+            upper, lower = np.int64(pick) + 1, np.int64(pick)
+            while upper < 52 and lower >= 0:
+                if slots[upper] == 255 or slots[lower] == 255:
+                    slots[upper if slots[upper] == 255 else lower] = card
+                    card += 1
+                    break
+                upper, lower = upper + 1, lower - 1
+    return out

@@ -1,0 +1,104 @@
+"""Prints the benchmarks' ratios beside their targets.
+
+python benchmarks/report.py RESULTS.json [--write]
+
+With --write it also replaces the tables in docs/benchmarks.md and draws docs/benchmarks.png.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import chart
+
+DOCS = Path(__file__).parent.parent / "docs"
+MARK = "<!-- From here on, `make results` writes this page. -->"
+
+SHUFFLE, HOLDEM = "shuffle 52 cards", "deal hold'em to six"
+# The work, our row, the peer's row (with its work, if that is another), and the least ratio.
+TARGETS = [
+    (SHUFFLE, "fastdeck", "NumPy", 50),
+    (HOLDEM, "fastdeck", (SHUFFLE, "NumPy"), 120),
+    (HOLDEM, "fastdeck", "Numba Fisher-Yates", 3.5),
+    ("shuffle six packs", "fastdeck", "NumPy", 10),
+    ("shuffle one deck a call", "fastdeck", "NumPy, int64", 10),
+    (SHUFFLE, "fastdeck, two threads", "fastdeck", 1.7),
+    ("batch of 32", "fastdeck", "NumPy", 1),
+    (HOLDEM, "fastdeck, known and dead cards", "fastdeck", 0.8),
+    (HOLDEM, "fastdeck, through simulate", "fastdeck", 0.8),
+    ("try a bridge deal against a condition", "fastdeck", "dealer", 10),
+    ("redeal 17 places, about half known", "fastdeck", "NumPy", 30),
+    ("step 4,096 shoes, reshuffles included", "fastdeck", "NumPy", 3),
+    ("score seven cards", "fastdeck", "pkrbot", 35),
+    ("equity trial, AhAs v KdKc", "fastdeck", "pokerfast", 7),
+    ("equity trial, AhKh v five random", "fastdeck", "pokerfast", 5),
+    ("equity trial, range v range", "fastdeck", "pokerfast", 3),
+    ("exact equity, AhAs v KdKc", "fastdeck", "pokerfast", 1.5),
+    ("exact equity, range v range", "fastdeck", "pokerfast", 1.5),
+    ("equity trial, Omaha", "fastdeck", "poker-equity", 12),
+]
+
+
+def read(results):
+    """{work: {who: nanoseconds an item}}, from each benchmark's fastest round."""
+    times = {}
+    for row in results["benchmarks"]:
+        each = row["stats"]["min"] * 1e9 / row["extra_info"]["count"]
+        times.setdefault(row["group"], {})[row["extra_info"]["who"]] = each
+    return times
+
+
+def table(header, rows):
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def target_rows(times):
+    for work, ours, peer, target in TARGETS:
+        peer_work, who = peer if isinstance(peer, tuple) else (work, peer)
+        if ours in times.get(work, ()) and who in times.get(peer_work, ()):
+            ratio = times[peer_work][who] / times[work][ours]
+            against = who if peer_work == work else f"{who}: {peer_work}"
+            verdict = "" if ratio >= target else "**missed**"
+            name = work + ours.removeprefix("fastdeck")
+            yield [name, against, f"{ratio:.3g}", f"{target:g}", verdict]
+
+
+def page(results, times):
+    machine = results["machine_info"]
+    kernel = results["benchmarks"][0]["extra_info"]["kernel"]
+    sizes = {work: rows for work, rows in times.items() if work.startswith("batch of")}
+    works = {work: rows for work, rows in times.items() if work not in sizes}
+    time_rows = [
+        [work if place == 0 else "", who, chart.duration(each)]
+        for work, rows in works.items()
+        for place, (who, each) in enumerate(sorted(rows.items(), key=lambda row: row[1]))
+    ]
+    size_rows = [
+        [f"{int(work.split()[-1]):,}"]
+        + [chart.duration(rows[who]) if who in rows else "" for who in chart.BATCH_LINES]
+        + ["**NumPy wins**" if rows.get("NumPy", float("inf")) < rows["fastdeck"] else ""]
+        for work, rows in sorted(sizes.items(), key=lambda item: int(item[0].split()[-1]))
+    ]
+    return "\n\n".join(
+        [
+            f"Measured on {machine['cpu']['brand_raw']} ({machine['cpu']['count']} cores), "
+            f"Python {machine['python_version']}. Plain `fastdeck` is the {kernel} kernel.",
+            "## Targets",
+            table(["work", "against", "times as fast", "target", ""], target_rows(times)),
+            "## Time for each item",
+            table(["work", "who", "time"], time_rows),
+            "## Time for each deck, by the size of the batch",
+            table(["decks", *chart.BATCH_LINES, ""], size_rows),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    results = json.loads(Path(sys.argv[1]).read_text())
+    times = read(results)
+    text = page(results, times)
+    print(text)
+    if "--write" in sys.argv:
+        path = DOCS / "benchmarks.md"
+        path.write_text(f"{path.read_text().partition(MARK)[0]}{MARK}\n\n{text}\n")
+        chart.draw(times, DOCS / "benchmarks.png")

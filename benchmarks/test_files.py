@@ -1,0 +1,46 @@
+"""Exports, and starting up."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import fastdeck as fd
+
+N = 10_000_000
+WORK = "write a hold'em deal to disk"
+
+
+@pytest.mark.parametrize("suffix", ["npy", "csv", "parquet"])
+def test_export(timed, tmp_path, suffix):
+    if suffix == "parquet":
+        pytest.importorskip("pyarrow")
+    path, dealer = tmp_path / f"deals.{suffix}", fd.Dealer("holdem", 6, rng=1)
+    timed(WORK, f"fastdeck, .{suffix}", N, lambda: dealer.save(path, N, threads=1), 3)
+    assert path.stat().st_size > 12 * N
+    path.unlink()
+
+
+def test_disk(timed, tmp_path):
+    path, data = tmp_path / "bytes", os.urandom(17 * N)
+
+    def run():
+        with open(path, "wb") as file:
+            file.write(data)
+            os.fsync(file.fileno())
+
+    timed(WORK, "only writing the .npy's bytes", N, run, 3)
+    assert path.stat().st_size == 17 * N
+    path.unlink()
+
+
+@pytest.mark.parametrize("who", ["fastdeck", "NumPy"])
+def test_import(timed, who):
+    # As after an installation, which compiles the modules once.
+    settings = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, "-c", f"import {who.lower()}"]
+    assert (
+        timed("start Python and import", who, 1, lambda: subprocess.call(command, env=settings))
+        == 0
+    )

@@ -1,0 +1,97 @@
+"""Scores and equity. Nothing is cached between calls."""
+
+import ctypes
+
+import pytest
+
+import fastdeck as fd
+
+SCORE = "score seven cards"
+
+
+def test_evaluate(timed, ours):
+    hands = fd.deal(2_000_000, 7, rng=1)
+    assert timed(SCORE, ours, len(hands), lambda: fd.evaluate(hands, threads=1)).min() > 0
+
+
+def test_evaluate_pkrbot(timed):
+    pkrbot = pytest.importorskip("pkrbot")
+    cards = [pkrbot.Card(str(card)) for card in fd.Deck()]
+    hands = [[cards[code] for code in hand] for hand in fd.deal(200_000, 7, rng=1).tolist()]
+    assert min(timed(SCORE, "pkrbot", len(hands), lambda: list(map(pkrbot.evaluate, hands)))) > 0
+
+
+CASES = {
+    "AhAs v KdKc": (["AhAs", "KdKc"], 0.8125549),
+    "AhKh v five random": (["AhKh", *["random"] * 5], 0.3107),
+    "range v range": (["QQ+,AKs", "22+,A2s+,KTs+"], 0.7087774),
+}
+HEADS_UP = ["AhAs v KdKc", "range v range"]
+OMAHA = ["AsKsQdJd", "2c7cJh9d"]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_sampled(timed, ours, case):
+    (seats, truth), trials = CASES[case], 500_000 if "portable" in ours else 10_000_000
+
+    def run():
+        return fd.equity(seats, trials=trials, rng=1, threads=1)
+
+    assert abs(timed(f"equity trial, {case}", ours, trials, run, 9).equity[0] - truth) < 0.003
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_sampled_pokerfast(timed, benchmark, case):
+    """Through its C function, since the Python wrapper drops the count of trials."""
+    library, (seats, truth) = pytest.importorskip("pokerfast.equity")._load(), CASES[case]
+    ranges = (ctypes.c_char_p * len(seats))(*(seat.encode() for seat in seats))
+    equities, trials, counts = (ctypes.c_double * len(seats))(), ctypes.c_uint64(), []
+
+    def run():  # one thread, for a quarter of a second
+        library.pf_equity(ranges, len(seats), b"", b"", 0, 0.0, 1, 0.25, equities, trials)
+        counts.append(trials.value)
+
+    timed(f"equity trial, {case}", "pokerfast", 0, run, 7)
+    benchmark.extra_info["count"] = max(counts)  # the most trials over the least time
+    assert abs(equities[0] - truth) < 0.003
+
+
+@pytest.mark.parametrize("case", HEADS_UP)
+def test_exact(timed, ours, case):
+    seats, truth = CASES[case]
+    rounds = 40 if case == HEADS_UP[0] else 3
+    result = timed(
+        f"exact equity, {case}", ours, 1, lambda: fd.equity(seats, exact=True, threads=1), rounds
+    )
+    assert abs(result.equity[0] - truth) < 1e-7
+
+
+@pytest.mark.parametrize("case", HEADS_UP)
+def test_exact_pokerfast(timed, case):
+    peer, (seats, truth) = pytest.importorskip("pokerfast.equity"), CASES[case]
+    rounds = 40 if case == HEADS_UP[0] else 3
+    result = timed(
+        f"exact equity, {case}", "pokerfast", 1, lambda: peer.equity(seats, threads=1), rounds
+    )
+    assert abs(result[0] - truth) < 1e-7
+
+
+def test_omaha(timed, ours):
+    trials = 100_000 if "portable" in ours else 2_000_000
+
+    def run():
+        return fd.equity(OMAHA, "omaha", trials=trials, rng=1, threads=1)
+
+    assert abs(timed("equity trial, Omaha", ours, trials, run, 9).equity[0] - 0.63856) < 0.006
+
+
+def test_omaha_poker_equity(timed):
+    peer = pytest.importorskip("poker_equity")
+
+    def run():
+        return peer.chunk_from_text("omaha", OMAHA, samples=300_000, threads=1)["players"][0]
+
+    assert (
+        abs(timed("equity trial, Omaha", "poker-equity", 300_000, run, 7)["equity"] - 0.63856)
+        < 0.006
+    )

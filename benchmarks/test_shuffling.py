@@ -1,0 +1,104 @@
+"""Whole decks."""
+
+import random
+
+import compiled
+import numpy as np
+import pytest
+
+import fastdeck as fd
+
+N = 2_000_000
+WORK = "shuffle 52 cards"
+
+
+def decks(n, packs=1):
+    return np.tile(np.arange(52, dtype=np.uint8), (n, packs))
+
+
+def assert_shuffled(rows, packs=1):
+    assert sorted(rows[-1]) == sorted(decks(1, packs)[0]) != list(rows[-1])
+
+
+@pytest.mark.parametrize(("work", "packs"), [(WORK, 1), ("shuffle six packs", 6)])
+class TestBulk:
+    def test_fastdeck(self, timed, ours, work, packs):
+        out, deck = decks(N, packs), fd.Deck(packs=packs)
+        rounds = 25 if packs == 1 and "portable" not in ours else 3
+        timed(work, ours, N, lambda: fd.shuffled(N, deck=deck, rng=1, threads=1, out=out), rounds)
+        assert_shuffled(out, packs)
+
+    def test_numpy(self, timed, work, packs):
+        out, rng = decks(N, packs), np.random.default_rng(1)
+        timed(work, "NumPy", N, lambda: rng.permuted(out, axis=1, out=out), 3 if packs == 1 else 1)
+        assert_shuffled(out, packs)
+
+    def test_floor(self, timed, work, packs):
+        out = decks(N, packs)
+        timed(work, "only writing the output", N, lambda: out.fill(7), 5)
+        assert out[-1, -1] == 7
+
+
+def test_two_threads(timed):
+    out = decks(N)
+    timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out), 25)
+    assert_shuffled(out)
+
+
+@pytest.mark.parametrize(
+    ("who", "n", "shuffle"),
+    [
+        ("Numba Fisher-Yates", N, lambda out: compiled.fisher_yates(out, 52)),
+        ("nearest free slot, compiled", 100_000, compiled.nearest_free_slot),
+        ("top to random, compiled", 500, compiled.top_to_random),
+    ],
+)
+def test_compiled(timed, who, n, shuffle):
+    out = decks(n)
+    assert_shuffled(timed(WORK, who, n, lambda: shuffle(out), 5))
+
+
+@pytest.mark.parametrize(
+    ("who", "calls", "shuffle"),
+    [
+        ("random.shuffle", 2000, lambda cards, rng: rng.shuffle(cards) or cards),
+        ("nearest free slot, Python", 500, fd.naive.nearest_free_slot),
+        ("top to random, Python", 5, fd.naive.top_to_random),
+    ],
+)
+def test_python(timed, who, calls, shuffle):
+    cards, rng = list(range(52)), random.Random(1)
+    assert_shuffled([timed(WORK, who, 1, lambda: shuffle(cards, rng), 5, calls)])
+
+
+def test_one_deck(timed):
+    deck = fd.Deck(rng=1)
+    timed("shuffle one deck a call", "fastdeck", 1, deck.shuffle, 15, 100_000)
+    assert_shuffled([deck.cards])
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int64"])  # NumPy has a special case for the second
+def test_one_deck_numpy(timed, dtype):
+    cards, shuffle = np.arange(52, dtype=dtype), np.random.default_rng(1).shuffle
+    timed("shuffle one deck a call", f"NumPy, {dtype}", 1, lambda: shuffle(cards), 15, 5000)
+    assert_shuffled([cards])
+
+
+@pytest.mark.parametrize("n", [1, 4, 16, 32, 100, *(10**power for power in range(3, 9))])
+@pytest.mark.parametrize("who", ["fastdeck", "NumPy", "only writing the output"])
+def test_batch_sizes(timed, who, n):
+    """fastdeck seeds itself in every call, while NumPy is handed a ready Generator."""
+    if n * 52 > fd._support.machine.usable_memory() / 2:
+        pytest.skip("not enough memory")
+    # NumPy takes over a minute on the largest size, at the same rate as on the one before.
+    if who == "NumPy" and n > 10**7:
+        pytest.skip("too slow")
+    out, rng = decks(n), np.random.default_rng(1)
+    call = {
+        "fastdeck": lambda: fd.shuffled(n, rng=1, threads=1, out=out),
+        "NumPy": lambda: rng.permuted(out, axis=1, out=out),
+        "only writing the output": lambda: out.fill(7),
+    }[who]
+    rounds = 15 if n < 10**6 else 1 if who == "NumPy" else 3
+    timed(f"batch of {n}", who, n, call, rounds, max(1, 1000 // max(n, 4)))
+    assert out[-1].tolist() != list(range(52))

@@ -1,0 +1,38 @@
+"""Fuzzes the card and range parsers. See docs/architecture.md for how to run it."""
+
+import contextlib
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["fastdeck"]):
+    import fastdeck as fd
+
+PIECES = [
+    *"23456789TJQKAcdhso+-,;:@%()[]/. ?♥\ufe0f\U0001f0b1",
+    "10",
+    "50",
+    "0.5",
+    " of ",
+    "ace",
+    "spades",
+    "random",
+]
+
+
+def one_input(data):
+    as_pieces = "".join(PIECES[byte % len(PIECES)] for byte in data)
+    for text in (data.decode(errors="replace"), as_pieces):
+        with contextlib.suppress(fd.FastdeckError):
+            cards = fd.parse_cards(text)
+            assert fd.parse_cards(fd.format_cards(cards, "long")).tolist() == cards.tolist()
+        with contextlib.suppress(fd.FastdeckError):
+            hands = fd.Range(text)
+            assert len(hands) and hands.weights.min() > 0 and hands.weights.max() <= 1
+        with contextlib.suppress(fd.FastdeckError):
+            assert len(set(fd.Dealer(hands={0: text}, rng=1)[0].cards)) == 17
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, one_input)
+    atheris.Fuzz()
