@@ -1,5 +1,8 @@
 """Walks every way to complete a deal, once for each set of ways that differ only in suits."""
 
+from sys import byteorder
+
+cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -13,6 +16,9 @@ cdef enum:
     STEPS_BETWEEN_POLLS = 1 << 17
 
 cdef uint64_t CLUBS = 0x1111111111111
+cdef uint64_t EVERY_BYTE = 0x0101010101010101
+cdef uint64_t[5] BYTE  # the word with a 1 in that byte of memory
+BYTE = [1 << 8 * (i if byteorder == "little" else 7 - i) for i in range(5)]
 cdef int[5][6] CHOOSE = [
     [1, 0, 0, 0, 0, 0], [1, 1, 0, 0, 0, 0], [1, 2, 1, 0, 0, 0], [1, 3, 3, 1, 0, 0],
     [1, 4, 6, 4, 1, 0],
@@ -43,6 +49,7 @@ cdef struct Board:
     int suited_needed[4]  # board cards of a suit before some seat has a flush in it
 
 
+@cython.final
 cdef class Enumeration:
     """One thread's walk. `row` holds the known cards; `groups` is a list of (columns, first
     combination, combinations). With `by_class`, the last group is a whole board of five."""
@@ -110,8 +117,12 @@ cdef class Enumeration:
             )
         self.waiting = 0
 
-    cdef inline void emit(self, const Branch *branch, double ways) noexcept nogil:
-        memcpy(self.rows + self.waiting * STRIDE, self.row, STRIDE)
+    cdef inline void emit(self, const Branch *branch, double ways, uint64_t *board) noexcept nogil:
+        """Queue the row for scoring, with the five cards in `board` if that is not NULL."""
+        cdef uint8_t *row = self.rows + self.waiting * STRIDE
+        memcpy(row, self.row, STRIDE)
+        if board != NULL:
+            memcpy(row + 2 * self.scorer.rules.seats, board, sizeof(uint64_t))
         self.weights[self.waiting] = branch.weight * ways
         self.deals += branch.deals * ways
         self.steps += 1
@@ -128,7 +139,7 @@ cdef class Enumeration:
             with gil:
                 self.poll()
         if level == self.group_count:
-            self.emit(&branch, 1)
+            self.emit(&branch, 1, NULL)
         elif self.by_class and level == self.group_count - 1:
             self.walk_boards(&branch)
         elif not group.combos:
@@ -213,40 +224,37 @@ cdef class Enumeration:
 
     cdef void emit_classes(self, const Branch *branch, const Board *board) noexcept nogil:
         """One stand-in board for each way that these ranks give a flush, and one for the rest."""
-        cdef uint8_t *cards = self.row + 2 * self.scorer.rules.seats
-        cdef uint8_t plain[5]
-        cdef int first_copy[5]
-        cdef int ways[32]  # by the set of the board's ranks that come in the suit
+        cdef uint64_t cards, clubs = 0  # five cards as the bytes of a word, all of them clubs
+        cdef uint64_t first_copies[32]  # these three are by the set of ranks that are suited
         cdef int suited[32]
-        cdef int i, copy, suit, subset, has_suit, others, dealt = 0, flushless = 1
+        cdef int ways[32]
+        cdef int i, copy, suit, subset, with_suit, without, others, dealt = 0, flushless = 1
+        first_copies[0], suited[0] = 0, 0
         for i in range(board.distinct):
             flushless *= CHOOSE[board.count_left[board.ranks[i]]][board.copies[i]]
-            first_copy[i] = dealt
+            for subset in range(1 << i):
+                first_copies[subset | 1 << i] = first_copies[subset] | BYTE[dealt]
+                suited[subset | 1 << i] = suited[subset] + 1
             for copy in range(board.copies[i]):
-                plain[dealt + copy] = 4 * board.ranks[i]
+                clubs += 4 * board.ranks[i] * BYTE[dealt + copy]
             dealt += board.copies[i]
         for suit in range(4):
             if board.distinct < board.suited_needed[suit]:
                 continue
-            ways[0], suited[0] = 1, 0
+            ways[0] = 1
             for i in range(board.distinct):
-                has_suit = board.suits_left[board.ranks[i]] >> suit & 1
-                others = board.count_left[board.ranks[i]] - has_suit
+                with_suit = board.suits_left[board.ranks[i]] >> suit & 1
+                others = board.count_left[board.ranks[i]] - with_suit
+                with_suit *= CHOOSE[others][board.copies[i] - 1]
+                without = CHOOSE[others][board.copies[i]]
                 for subset in range(1 << i):
-                    suited[subset | 1 << i] = suited[subset] + 1
-                    ways[subset | 1 << i] = (
-                        ways[subset] * has_suit * CHOOSE[others][board.copies[i] - 1]
-                    )
-                    ways[subset] *= CHOOSE[others][board.copies[i]]
+                    ways[subset | 1 << i] = ways[subset] * with_suit
+                    ways[subset] *= without
             for subset in range(1 << board.distinct):
                 if suited[subset] >= board.suited_needed[suit] and ways[subset]:
-                    for i in range(5):
-                        cards[i] = plain[i] | suit ^ 1
-                    for i in range(board.distinct):
-                        cards[first_copy[i]] ^= subset >> i & 1
-                    self.emit(branch, ways[subset])
+                    cards = clubs | (suit ^ 1) * EVERY_BYTE ^ first_copies[subset]
+                    self.emit(branch, ways[subset], &cards)
                     flushless -= ways[subset]
         if flushless:
-            for i in range(5):
-                cards[i] = plain[i] | i & 3
-            self.emit(branch, flushless)
+            cards = clubs | BYTE[1] | 2 * BYTE[2] | 3 * BYTE[3]  # at most two of a suit
+            self.emit(branch, flushless, &cards)

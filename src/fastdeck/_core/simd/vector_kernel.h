@@ -39,13 +39,15 @@ INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, int width) {
 OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, fd_rows board, int count, int check,
                         uint16_t *scores) {
     const int seats = rules->seats, held = seats * rules->hole, width = held + rules->board;
+    const int joined = /* as in a Dealer's output, where one pass reads both */
+        !rules->board || (board.cards == hands.cards + held && board.stride == hands.stride);
     u8v cards[FD_PACK + 16];
     const uint8_t *columns[FD_PACK];
     hand_value values[FD_MOST_SEATS];
     for (int c = 0; c < width; c++) columns[c] = (const uint8_t *)&cards[c];
     for (int done = 0; done < count; done += LANES) {
-        load_rows(hands, done, count, held, cards);
-        if (rules->board) load_rows(board, done, count, rules->board, cards + held);
+        load_rows(hands, done, count, joined ? width : held, cards);
+        if (!joined) load_rows(board, done, count, rules->board, cards + held);
         if (check && has_bad_card(rules, cards, width)) return FD_BAD_ROW;
         for (int lane = 0; lane < LANES && done + lane < count; lane += WIDE_LANES) {
             const int rows = at_most(count - done - lane, WIDE_LANES);
