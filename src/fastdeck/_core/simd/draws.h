@@ -60,8 +60,8 @@ INLINE u16v draw(u16v *low, u16v *high, u16v bound) {
     const u16v middle = *high * bound, over = high_product(*high, bound);
     *high = middle + high_product(*low, bound);
     *low *= bound;
-    const mask16 no_carry = equal16(max16(middle, *high), *high);
-    return decrement_if(no_carry, over + 1);
+    /* What was added is small, so the sum carried just if its top bit went from 1 to 0. */
+    return over + ((middle & ~*high) >> 15);
 }
 
 /* Replace the draws of each unfair word; about one group in twenty has one. */
