@@ -26,6 +26,12 @@ def test_order_before_a_shuffle():
     assert list(fd.Deck.short()) == list(range(16, 52))
 
 
+def test_a_deck_can_be_read_as_its_cards():
+    assert "Ah" in fd.Deck() and "2c" not in fd.Deck.short()
+    assert fd.format_cards(fd.Deck.from_counts({"a": 1, "b": 1})) == "a, b"
+    assert str(fd.Deck(fd.Deck([60, 1]).draw(2)).draw(2)) == "[#60, 2d]"
+
+
 def test_draw_peek_and_burn():
     deck = fd.Deck()
     assert (str(deck.peek(2)), deck.burn(), deck.draw(2), len(deck)) == (

@@ -72,6 +72,13 @@ def test_the_other_cards_are_uniform_given_the_ranges():
     assert_distributed(deals.cards, weights)
 
 
+def test_ranges_of_one_hand_and_of_every_hand_are_plain_cards():
+    ranged = fd.Dealer(hands=[fd.Range("KhAh:0.5"), *[fd.Range("random")] * 21], rng=1)
+    assert np.array_equal(
+        ranged[5].cards, fd.Dealer("holdem", 22, hands={0: "AhKh"}, rng=1)[5].cards
+    )
+
+
 @pytest.mark.slow
 def test_ranges_that_barely_fit_still_deal():
     deals = fd.Dealer(hands=["TT+"] * 10, rng=8).deal(50_000)

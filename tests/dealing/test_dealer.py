@@ -66,6 +66,11 @@ def test_a_game_of_ones_own(kernel):
     assert played_out(dealer.table()) == expected
 
 
+def test_a_game_cannot_change():
+    with pytest.raises(AttributeError):
+        fd.Dealer().game.max_players = 3
+
+
 def test_stages():
     at = fd.Table("holdem", 2, deck=fd.Deck(), shuffle=False)
     assert (at.stage, at.hands.shape, at.board.size) == (None, (2, 0), 0)
@@ -161,6 +166,8 @@ def test_strong_notrump_probability():
         (lambda d: d.batches(5, size=0), "size"),
         (lambda d: d[2**64], "at most"),
         (lambda d: d[-1], "at least"),
+        (lambda d: d[0:5][1.5], "indexed by rows"),
+        (lambda d: d[0:5][True], "one boolean a row"),
         (lambda d: d[5:], "needs an end"),
         (lambda d: d[0 : 2**63 : 2], "GB"),
         (list, "never runs out"),
@@ -191,6 +198,7 @@ def test_a_failed_call_leaves_the_position(call, message):
         ({"game": "shortdeck", "board": "2c"}, "2c is not in the deck"),
         ({"game": "stud", "board": "2c"}, "too many cards"),
         ({"players": 22, "dead": "2c 3c 4c 5c"}, "needs 49 and the deck has 48"),
+        ({"hands": {0: " "}}, "empty"),
         ({"dead": "??"}, "not in the deck"),
     ],
 )
@@ -207,6 +215,7 @@ def test_bad_dealers(options, message):
         ([fd.Round("a", hand=1)] * 2, {}, "different names"),
         ([fd.Round("a", hand=5)], {"max_players": 11}, "at most 10"),
         ([fd.Round("a", hand=5)], {"scoring": "low"}, "scoring"),
+        ([fd.Round("a", hand=5)], {"seats": ["board"]}, "board"),
         ([("a", 0, 5)], {}, "list of Round"),
     ],
 )

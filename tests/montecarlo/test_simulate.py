@@ -148,6 +148,19 @@ def test_a_target_is_not_met_before_the_statistic_has_varied():
     assert estimate.reached and estimate.n < 400_000
 
 
+def test_a_target_is_met_by_continuous_and_by_rarely_kept_statistics():
+    values = np.random.default_rng(0).random(52)
+    estimate = fd.simulate(lambda d: fd.tally(d.cards, values), dealer(), 10**6, target_stderr=1)
+    assert estimate.reached and estimate.n < 10**5
+    options = {"where": lambda d: d.numbers % 50_000 == 0, "target_stderr": 0.1}
+    assert fd.simulate(high, fd.Dealer(rng=1), 10**8, **options).reached
+
+
+def test_stop_iteration_in_the_statistic_is_an_error():
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        fd.simulate(lambda deals: next(iter(())), dealer(), 10, threads=1)
+
+
 def test_no_kept_deals_give_no_mean():
     estimate = fd.simulate(high, dealer(), 100, where=lambda d: d.cards[:, 0] > 99)
     assert estimate.n == 0 and np.isnan(estimate.mean)
@@ -159,6 +172,8 @@ def test_no_kept_deals_give_no_mean():
         (lambda d: {}[0] if 100_000 in d.numbers else high(d), r"dealer\[\d{5}:1\d{5}\]"),
         (lambda d: np.where(d.numbers == 77, np.nan, 1), "nan for deal 77"),
         (lambda d: 1.0, "shape"),
+        (lambda d: np.ma.array(high(d), mask=high(d)), "masked"),
+        (lambda d: [[1], [1, 2]], "one length"),
         (lambda d: d.hands, "shape"),
         (lambda d: d.board.astype(str), "numbers or booleans"),
         (lambda d: d.board[:, : 1 + (d.numbers[0] > 5)], "shape"),

@@ -4,7 +4,8 @@ import math
 import numbers
 import operator
 import reprlib
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,8 +60,24 @@ def first_deal(start: Any, n: int) -> int:
     return first
 
 
+def is_list(value: object) -> TypeGuard[Sequence[Any]]:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
+def plain_array(value: Any, name: str) -> NDArray[Any]:
+    # Not isinstance, which would import numpy.ma on first use.
+    if hasattr(value, "mask") and isinstance(value, np.ndarray):
+        raise InputTypeError(f"{name} cannot be a masked array: its mask would be lost")
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise InputError(f"{name} must have rows of one length, not {brief(value)}") from None
+
+
 def row_mask(mask: Any, rows: int, name: str) -> NDArray[np.bool_]:
-    array = np.asarray(mask)
+    array = plain_array(mask, name)
     if array.dtype != np.bool_:
         raise InputTypeError(f"{name} must give booleans, not {array.dtype}")
     if array.shape != (rows,):

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief
+from fastdeck._support.checks import brief, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import read_text
@@ -54,10 +54,8 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
         if not 0 <= cards <= UNKNOWN:
             raise _not_a_card(cards)
         return np.array(cards, np.uint8)
-    if isinstance(cards, np.ma.MaskedArray):
-        raise InputTypeError("cards cannot be a masked array; fill it with fd.UNKNOWN first")
     if hasattr(cards, "__array__"):
-        array = np.asarray(cards)
+        array = plain_array(cards, "cards")
         if array.dtype.kind not in "OUT" or depth > _DEEPEST:
             return _narrow(array)
         return _read(array.tolist(), labels, flat, depth + 1)

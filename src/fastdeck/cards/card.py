@@ -6,7 +6,7 @@ from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import CardsLike, as_list
 from fastdeck.cards.display import card_html
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Style, name_of
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 
 
 class Card(int):
@@ -26,6 +26,8 @@ class Card(int):
         codes = as_list(card)
         if len(codes) != 1:
             raise InputError(f"{brief(card)} is {len(codes)} cards, not one")
+        if label is not None and not isinstance(label, str):
+            raise InputTypeError(f"a label must be text, not {brief(label)}")
         if label is None and RED_JOKER < codes[0] < UNKNOWN:
             raise InputError(f"{codes[0]} is not a card: they run from 0 to {RED_JOKER}")
         self = super().__new__(cls, codes[0])

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from fastdeck._support.checks import brief
+from fastdeck._support.checks import brief, is_list
 from fastdeck.cards.arrays import CardsLike, as_cards, check_named
 from fastdeck.cards.names import PACK, RED_JOKER, Labels, Style, name_of
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 
 _FACE = (
     "display:inline-block;min-width:1.9em;margin:1px;padding:.5em .25em;text-align:center;"
@@ -20,7 +20,7 @@ def cards_text(cards: Iterable[int], labels: Labels = None, style: Style = "shor
 
 
 def format_cards(cards: CardsLike, style: Style = "short", *, labels: Labels = None) -> str:
-    """Cards as text, a line for each row, in a form that `parse_cards` reads back.
+    """Cards as text, a line for each row. `parse_cards` reads any line back.
 
     >>> [format_cards([50, 45], style) for style in ("short", "symbols", "long", "file")]
     ['Ah Kd', 'A♥ K♦', 'ace of hearts, king of diamonds', 'ace_hearts king_diamonds']
@@ -29,6 +29,9 @@ def format_cards(cards: CardsLike, style: Style = "short", *, labels: Labels = N
     """
     if style not in get_args(Style):
         raise InputError(f"style must be one of {', '.join(get_args(Style))}, not {brief(style)}")
+    labels = getattr(cards, "labels", None) if labels is None else labels
+    if labels is not None and not (is_list(labels) and all(isinstance(x, str) for x in labels)):
+        raise InputTypeError(f"labels must be a list of names, not {brief(labels)}")
     own = cards if isinstance(cards, list | tuple) else [cards]
     if labels is None and own and all(getattr(card, "label", None) for card in own):
         return ", ".join(map(str, own))

@@ -1,13 +1,13 @@
 """Points and suit lengths of many hands at once."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.sums import add_up
+from fastdeck._support.checks import plain_array
 from fastdeck._support.machine import allocate
 from fastdeck._support.parallel import run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, first_where
@@ -46,7 +46,7 @@ def tally(cards: CardsLike, values: ArrayLike) -> Any:
     7
     """
     hands = as_cards(cards)
-    given = np.asarray(None if isinstance(values, Mapping) else values)
+    given = plain_array(values, "values")
     if given.dtype.kind not in "biuf":
         raise InputTypeError("values must be a list or array of numbers, one for each card")
     if given.ndim != 1 or len(given) > 256:

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--game", default="holdem", help="any poker game that `fastdeck deal` knows")
     add("--board", help="known board cards")
     add("--dead", help="cards that are out of the deck")
-    add("--exact", action="store_const", const=True, help="enumerate, however long it takes")
+    add("--exact", action="store_const", const=True, help="enumerate, even if that takes minutes")
     add("--trials", type=options.count, help="sample this many deals, like 1e8")
     add("--target-stderr", type=float, help="sample until every standard error is this small")
     add("--seed", type=options.seed, help="default: a fresh one, which is reported")

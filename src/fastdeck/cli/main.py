@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from fastdeck import __version__
+from fastdeck._core.kernels import kernel
 from fastdeck.cli import bench, deal, equity
 from fastdeck.errors import FastdeckError, InputError
 
@@ -40,10 +41,12 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    sys.stdout = sys.stdout or io.StringIO()  # it is None if the shell closed it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = _parser().parse_args(argv)
+        kernel()  # a bad FASTDECK_KERNEL is reported before anything else is printed
         status: int = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:

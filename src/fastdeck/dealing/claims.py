@@ -22,7 +22,7 @@ _BATCH_NS = 50_000_000  # crowded ranges deal slowly, and Ctrl-C is seen between
 
 def batch_size(source: Source) -> int:
     rows = min(1 << 16, _BATCH_BYTES // len(source.known.row), int(_BATCH_NS / source.deal_ns))
-    return max(64, rows // 64 * 64)
+    return rows // 64 * 64 or max(rows, 1)  # whole groups of lanes, if there is time for one
 
 
 class Claim:

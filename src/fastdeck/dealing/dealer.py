@@ -11,6 +11,7 @@ from fastdeck._support.checks import (
     check_callable,
     deal_count,
     first_deal,
+    past_the_last_deal,
     whole_number,
 )
 from fastdeck._support.machine import allocate
@@ -88,7 +89,8 @@ class Dealer(Pickled):
         self, n: int, where: Condition | None, limit: int, threads: int | None
     ) -> tuple[int, int, int | None]:
         n = deal_count(n)
-        first_deal(self.position % DEAL_NUMBERS, n)
+        if self.position + n > DEAL_NUMBERS:
+            raise past_the_last_deal(self.position, n)
         if where is not None:
             check_callable(where, "where")
         return n, deal_count(limit, "limit", 1), check_threads(threads)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import row_mask
+from fastdeck._support.checks import brief, plain_array, row_mask
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import restore_seed, seed_state
 from fastdeck.cards.arrays import Cards
@@ -97,12 +97,18 @@ class Deals(Pickled):
         count = len(self)
         if isinstance(rows, slice):  # views, and no array of numbers
             return Deals(self._known, self.seed, self.cards[rows], self._numbers[rows])
-        if isinstance(rows, tuple) or np.ndim(rows) > 1 or rows is None:
+        index = plain_array(rows, "rows")
+        if isinstance(rows, tuple) or index.ndim > 1:
             raise InputError("deals take one index, for the rows; index .hands or .board for more")
-        if np.ndim(rows) and np.asarray(rows).dtype == np.bool_:
-            rows = np.flatnonzero(row_mask(rows, count, "a mask of deals"))
-        numbers = np.atleast_1d(self.numbers[rows])
-        return Deals(self._known, self.seed, self.cards.take(rows, axis=0), numbers)
+        if index.dtype == np.bool_:
+            index = np.flatnonzero(row_mask(index, count, "a mask of deals"))
+        elif index.size and index.dtype.kind not in "iu":
+            raise InputTypeError(f"deals are indexed by rows, a slice or a mask, not {brief(rows)}")
+        elif index.size and not -count <= int(index.min()) <= int(index.max()) < count:
+            raise IndexError(f"{brief(rows)} is out of range for {count:,} rows")
+        index = index.astype(np.intp, copy=False)
+        numbers = np.atleast_1d(self.numbers[index])
+        return Deals(self._known, self.seed, self.cards.take(index, axis=0), numbers)
 
     def __iter__(self) -> Iterator["Deals"]:
         return map(self.__getitem__, range(len(self)))

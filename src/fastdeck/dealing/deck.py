@@ -12,7 +12,7 @@ from fastdeck._core.plan import Plan
 from fastdeck._support.checks import whole_number
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import Rng, key_of, restore_seed, seed_from, seed_state, seed_text
-from fastdeck.cards.arrays import Cards, CardsLike
+from fastdeck.cards.arrays import Cards, CardsLike, as_list
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import cards_html, cards_text
 from fastdeck.dealing import stock as stocks
@@ -117,6 +117,13 @@ class Deck(Pickled, Pile):
 
     def __iter__(self) -> Iterator[Card]:
         return map(self._faces.__getitem__, self._left())
+
+    def __contains__(self, card: CardsLike) -> bool:
+        codes = as_list(card, self.labels)
+        return len(codes) == 1 and codes[0] in self._left()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Cards:
+        return self.cards.astype(dtype or np.uint8)
 
     def __repr__(self) -> str:
         left = self._left()

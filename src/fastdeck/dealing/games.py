@@ -10,7 +10,7 @@ from fastdeck._support.pickling import Pickled
 from fastdeck.dealing.deck import DeckLike, stock_of
 from fastdeck.dealing.stock import MOST_CARDS, SHORT, Stock
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.scoring.rules import SCORING_OF, SCORINGS, Scoring, game_name
+from fastdeck.scoring.rules import SCORING_OF, SCORINGS, Scoring, game_name, refuse_labelled
 
 
 class Stage(StrEnum):
@@ -64,6 +64,14 @@ class Game(Pickled):
     (the best five of 5 to 7 cards), "omaha", "shortdeck", or None for no showdown.
     """
 
+    name: str
+    stages: tuple[Round, ...]
+    min_players: int
+    max_players: int
+    seats: tuple[str, ...] | None
+    scoring: Scoring | None
+    _stock: Stock
+
     def __init__(
         self,
         name: str,
@@ -82,19 +90,27 @@ class Game(Pickled):
         if scoring is not None and scoring not in SCORINGS:
             raise InputError(f"scoring must be None or one of {SCORINGS}, not {brief(scoring)}")
         _names([stage.name for stage in stages], "stages")
-        self.name, self.stages, self.scoring = name, tuple(stages), scoring
-        self.seats = None if seats is None else _names(seats, "seats")
-        self._stock = stock_of(deck, None)
+        seats = None if seats is None else _names(seats, "seats")
+        if "board" in (seats or ()):
+            raise InputError("a seat cannot be called 'board'")
+        self._set(name=name, stages=tuple(stages), scoring=scoring, seats=seats)
+        self._set(_stock=stock_of(deck, None))
+        if scoring is not None:
+            refuse_labelled(self)
         if not self.hand_size:
             raise InputError(f"{name} deals no cards to its players")
         room = (len(self._stock.cards) - self.board_size) // self.hand_size
         if room < 1:
             raise InputError(f"too many cards: {name} needs more than {len(self._stock.cards)}")
-        room = room if self.seats is None else min(room, len(self.seats))
-        self.max_players = whole_number(
-            room if max_players is None else max_players, "max_players", 1, room
-        )
-        self.min_players = whole_number(min_players, "min_players", 1, self.max_players)
+        room = room if seats is None else min(room, len(seats))
+        most = whole_number(room if max_players is None else max_players, "max_players", 1, room)
+        self._set(max_players=most, min_players=whole_number(min_players, "min_players", 1, most))
+
+    def _set(self, **fields: object) -> None:
+        vars(self).update(fields)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Game is shared by its dealers and cannot change; make a new one")
 
     @property
     def hand_size(self) -> int:
@@ -145,10 +161,10 @@ class Game(Pickled):
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self.name, self.seats, self.scoring = state["name"], state["seats"], state["scoring"]
-        self.stages = tuple(Round(*stage) for stage in state["stages"])
-        self._stock = Stock(*state["stock"])
-        self.min_players, self.max_players = state["players"]
+        self._set(name=state["name"], seats=state["seats"], scoring=state["scoring"])
+        self._set(stages=tuple(Round(*stage) for stage in state["stages"]))
+        self._set(_stock=Stock(*state["stock"]))
+        self._set(min_players=state["players"][0], max_players=state["players"][1])
 
 
 def _poker(name: str, stages: Sequence[Round], most: int, deck: Stock | None = None) -> Game:

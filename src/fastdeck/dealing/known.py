@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
-
-from fastdeck._support.checks import brief, whole_number
+from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.ranges import Range
@@ -60,6 +58,8 @@ def _read_seat(game: Game, seat: Seat) -> list[int] | Range:
         return seat
     if not isinstance(seat, str):
         return as_list(seat, game.labels)
+    if not seat.strip():
+        raise InputError('a seat\'s text is empty; write "random" for unknown cards')
     if seat.strip().lower() == "random" and seat not in (game.labels or ()):
         return []
     if not _takes_ranges(game):
@@ -74,6 +74,14 @@ def _read_seat(game: Game, seat: Seat) -> list[int] | Range:
     # "AhKh, QsQd" is a range; "Ah Kh Qs" is just too many cards.
     listed_pairs = all(len(as_list(part)) in (0, 2) for part in seat.replace(";", ",").split(","))
     return Range(seat) if len(cards) > 2 and listed_pairs else cards
+
+
+def _simplified(hands: Range) -> list[int] | Range:
+    """One hand is known cards, and all hands alike are unknown ones: neither can collide."""
+    if len(hands) == 1:
+        return as_list(hands.combos)
+    every_hand = len(hands) == PACK * (PACK - 1) // 2 and len(set(hands.weights)) == 1
+    return [] if every_hand else hands
 
 
 def _padded(cards: list[int], size: int, holder: str) -> bytes:
@@ -91,7 +99,7 @@ def read_known(
 ) -> Known:
     if hands is None or isinstance(hands, Mapping):
         by_seat = dict(hands or {})
-    elif isinstance(hands, Sequence | np.ndarray) and not isinstance(hands, str | bytes):
+    elif is_list(hands):
         players = game._seated(len(hands) if players is None else players)
         by_seat = dict(enumerate(hands[: players + 1]))
     else:
@@ -105,7 +113,8 @@ def read_known(
         number = _seat_number(game, players, name)
         if number in seats:
             raise InputError(f"seat {brief(name)} is given twice")
-        seats[number] = _read_seat(game, seat)
+        held = _read_seat(game, seat)
+        seats[number] = _simplified(held) if isinstance(held, Range) else held
     row, ranges = b"", []
     for number in range(players):
         held = seats.get(number, [])

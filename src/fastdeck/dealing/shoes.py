@@ -7,7 +7,7 @@ from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.shoes import Rack
-from fastdeck._support.checks import row_mask, whole_number
+from fastdeck._support.checks import plain_array, row_mask, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck._support.parallel import run_rows
 from fastdeck._support.pickling import Pickled
@@ -18,14 +18,14 @@ from fastdeck.dealing.stock import Stock
 from fastdeck.errors import InputError, InputTypeError
 
 # Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.
-MOST_CARDS_IN_ALL = 400_000_000
+MOST_CARDS_IN_ALL = 200_000_000
 
 
 def _per_table(values: ArrayLike, tables: int, name: str, most: int) -> NDArray[np.int64]:
     """A whole number from 0 to `most` for each table."""
-    if np.ndim(values) == 0:
+    array = plain_array(values, name)
+    if array.ndim == 0:
         return np.full(tables, whole_number(values, name, 0, most), np.int64)
-    array = np.asarray(values)
     if array.dtype.kind not in "iub":
         raise InputTypeError(f"{name} must be integers, not {array.dtype}")
     if array.shape != (tables,):
@@ -56,7 +56,7 @@ class Shoes(Pickled):
     ) -> None:
         stock = stock_of(deck, rng)
         size = len(stock.cards)
-        tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 32))
+        tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts = _per_table(size if cut is None else cut, tables, "cut", size)
         dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
         self._set_up(stock, cuts, seed_from(rng), dealt, reshuffles)

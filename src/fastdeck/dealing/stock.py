@@ -41,7 +41,7 @@ def named_stock(cards: CardsLike) -> Stock:
     codes = bytes(as_list(cards))
     drawn = cards if isinstance(cards, list | tuple) else []
     own = {int(card): card.label for card in drawn if isinstance(card, Card) and card.label}
-    if not own:
+    if all(label == f"#{code}" for code, label in own.items()):  # none, or only stand-ins
         return checked(Stock(codes))
     return checked(Stock(codes, tuple(own.get(code, f"#{code}") for code in range(max(codes) + 1))))
 

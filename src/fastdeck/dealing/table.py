@@ -19,6 +19,7 @@ from fastdeck.dealing.layout import Step, steps_of
 from fastdeck.dealing.source import Source
 from fastdeck.dealing.stock import Stock
 from fastdeck.errors import InputError
+from fastdeck.scoring.rules import refuse_labelled
 from fastdeck.scoring.showdown import Showdown, showdown
 
 # Sets the seeds of tables' decks apart from those of spawned dealers.
@@ -106,6 +107,7 @@ class Table(Pickled):
 
     def showdown(self) -> Showdown:
         """Who wins on the cards so far."""
+        refuse_labelled(self.deck)
         return showdown(self.hands, self.board, self.game)
 
     def _title(self) -> str:

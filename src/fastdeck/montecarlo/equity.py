@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fastdeck._core.scorer import Scorer
-from fastdeck._support.checks import brief, positive_number, whole_number
+from fastdeck._support.checks import brief, is_list, positive_number, whole_number
 from fastdeck._support.parallel import check_threads, threads_for
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, rewound_on_error
@@ -66,7 +66,7 @@ def _sample(
     known, names = source.known, _seat_names(source.known)
     trial_ns = source.deal_ns + row_ns(scoring_of(known.game), known.players, known.game.hand_size)
     if trials is None and target is None:
-        trials = max(1000, min(DEFAULT_TRIALS, int(2 * _QUICK_NS / trial_ns)))
+        trials = max(100, min(DEFAULT_TRIALS, int(2 * _QUICK_NS / trial_ns)))
     most = trials or MOST_TRIALS
     step = max(1, int(_LOCAL_TASK_NS / trial_ns))
     # Counts add up exactly however they are cut, but a target is checked at fixed counts.
@@ -113,7 +113,7 @@ def equity(
     neither, it enumerates if `exact` is True, or is None and that is quick. Sampled trial i is
     deal i of the Dealer with the same arguments. An `executor` runs sampled trials elsewhere.
     """
-    if isinstance(seats, str) or not isinstance(seats, Sequence | np.ndarray):
+    if not is_list(seats):
         raise InputTypeError(f'seats must be a list like ["AhAs", "KdKc"], not {brief(seats)}')
     if not (exact is None or isinstance(exact, bool | np.bool_)):
         raise InputTypeError(f"exact must be True, False or None, not {brief(exact)}")
@@ -132,8 +132,6 @@ def equity(
 
     known = read_known(game_of(game), None, seats, board, dead)
     scorer = _scorer(known)
-    if known.game.labels is not None:
-        raise InputError(f"{known.game.name} has cards of its own, which poker cannot score")
     where = f" of {known.game.name}'s deck, to be scored,"
     remove_cards(deck_for(scoring_of(known.game)), known.game._stock.cards, None, where)
 

@@ -18,7 +18,8 @@ class Moments(NamedTuple):
     origin: Floats  # some row's value; sums are taken from here, so that they stay small
     offset: Floats  # the mean, less `origin`
     squares: Floats  # the sum of squared distances from the mean
-    rarer: Floats  # in each batch, the fewer of the rows at its first value and those elsewhere
+    usual: Floats  # the value that most rows have, if there is one
+    usual_rows: Floats  # at least this many have it
 
     @property
     def mean(self) -> Floats:
@@ -42,26 +43,30 @@ class Moments(NamedTuple):
             self.origin,
             self.offset + gap * (other.n / n),
             self.squares + other.squares + gap * gap * (self.n * other.n / n),
-            self.rarer + other.rarer,
+            np.where(self.usual_rows > other.usual_rows, self.usual, other.usual),
+            np.where(
+                self.usual == other.usual,
+                self.usual_rows + other.usual_rows,
+                np.maximum(self.usual_rows, other.usual_rows),
+            ),
         )
 
 
-NO_ROWS = Moments(0, *np.zeros(4))
+NO_ROWS = Moments(0, *np.zeros(5))
 
 
-def _column(values: NDArray[Any]) -> tuple[float, float, float, int]:
-    n = len(values)
+def _column(values: NDArray[Any]) -> tuple[float, ...]:
+    n, first_few = len(values), sorted(values[:9].tolist())
+    usual = first_few[len(first_few) // 2]  # a value that nearly all rows have is their median
     if values.dtype in (np.bool_, np.uint8):
-        total, squares, elsewhere = byte_sums(values.view(np.uint8))
-        origin = int(values[0])
-        offset, spread = (total - n * origin) / n, (n * squares - total * total) / n
-        return origin, offset, spread, min(elsewhere, n - elsewhere)
+        total, squares, matches = byte_sums(values.view(np.uint8), usual)
+        return usual, (total - n * usual) / n, (n * squares - total * total) / n, usual, matches
     # Only NumPy's own pairwise sums: a BLAS dot product rounds differently on each processor.
-    distances = np.subtract(values, values[0], dtype=np.float64, casting="unsafe")
-    elsewhere, offset = int(np.count_nonzero(distances != 0)), distances.sum() / n
+    distances = np.subtract(values, float(usual), dtype=np.float64, casting="unsafe")
+    matches, offset = int(np.count_nonzero(distances == 0)), distances.sum() / n
     distances -= offset
     distances *= distances
-    return float(values[0]), offset, distances.sum(), min(elsewhere, n - elsewhere)
+    return usual, offset, distances.sum(), usual, matches
 
 
 def moments_of(values: NDArray[Any]) -> Moments:

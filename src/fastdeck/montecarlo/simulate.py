@@ -13,6 +13,7 @@ from fastdeck._support.checks import (
     check_callable,
     deal_count,
     first_deal,
+    plain_array,
     positive_number,
     row_mask,
 )
@@ -40,7 +41,7 @@ def _measure_batch(statistic: Statistic, where: Condition | None, deals: Deals) 
         deals = deals[row_mask(where(deals), len(deals), "where")]
         if not deals:
             return NO_ROWS
-    values = np.asarray(statistic(deals))
+    values = plain_array(statistic(deals), "the statistic's result")
     if values.dtype.kind not in "biuf":
         raise InputTypeError(f"the statistic must give numbers or booleans, not {values.dtype}")
     if values.ndim not in (1, 2) or len(values) != len(deals) or not values.size:
@@ -51,7 +52,10 @@ def _measure_batch(statistic: Statistic, where: Condition | None, deals: Deals) 
     moments = moments_of(values)
     if not np.isfinite(moments.squares).all():
         row = int(np.abs(values).reshape(len(values), -1).max(axis=1).argmax())
-        raise InputError(f"the statistic gave {values[row]} for deal {deals.numbers[row]}")
+        raise InputError(
+            f"the statistic gave {values[row]} for deal {deals.numbers[row]}: "
+            "its values, and their squares, must be finite"
+        )
     return moments
 
 
@@ -81,7 +85,8 @@ def _measure(
 
 
 def _meets(moments: Moments, target: float) -> bool:
-    return bool(np.all(moments.rarer >= _VARIED_ENOUGH) and np.all(moments.stderr <= target))
+    varied = moments.n - moments.usual_rows >= _VARIED_ENOUGH
+    return bool(np.all(varied & (moments.stderr <= target)))
 
 
 def simulate(

@@ -21,7 +21,8 @@ _AHEAD = 4  # tasks in flight for each worker
 
 
 def check_executor(executor: object) -> None:
-    if executor is not None and not callable(getattr(executor, "submit", None)):
+    usable = callable(getattr(executor, "submit", None)) and not isinstance(executor, type)
+    if executor is not None and not usable:
         raise InputTypeError(
             f"executor must be from concurrent.futures, or a Dask Client, not {brief(executor)}"
         )
@@ -77,7 +78,8 @@ def results(
     `stopped` gets an entry once no more results are wanted, for long tasks to watch.
     """
     if executor is None and threads == 1:
-        yield from itertools.starmap(task, spans)
+        for span in spans:  # not map, which would take a task's StopIteration for its own
+            yield task(*span)
         return
     with contextlib.ExitStack() as stack:
         if executor is None:

@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterable
 from typing import TypeVar
 
-from fastdeck._support.checks import whole_number
+from fastdeck._support.checks import brief, whole_number
 from fastdeck._support.seeds import Rng, key_of, seed_from
 from fastdeck.cards.card import Card
 from fastdeck.cards.notation import read_text
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 
 T = TypeVar("T")
 
@@ -16,6 +16,8 @@ T = TypeVar("T")
 def listed(cards: Iterable[T]) -> list[T]:
     if isinstance(cards, str):
         return [Card(card) for card in read_text(cards)]  # type: ignore[misc]
+    if not isinstance(cards, Iterable):
+        raise InputTypeError(f"cards must be a list, not {brief(cards)}")
     return list(cards)
 
 

@@ -6,13 +6,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastdeck._support.checks import plain_array
 from fastdeck._support.parallel import check_threads
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.names import RANK_WORDS
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.scoring.ladder import ACE, Category, Rung, categories, rungs
-from fastdeck.scoring.rules import ScoredGame, score_rows, scoring_of
+from fastdeck.scoring.rules import ScoredGame, refuse_labelled, score_rows, scoring_of
 
 
 def evaluate(
@@ -24,6 +25,7 @@ def evaluate(
     7462
     """
     scoring, hands = scoring_of(game), as_cards(cards)
+    refuse_labelled(cards)
     if scoring == "omaha":
         raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
     scores = score_rows(scoring, hands[..., None, :], hands[..., :0], check_threads(threads))
@@ -36,7 +38,7 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Any:
     >>> category(evaluate("2d 6s 6c 3d 10c")).name
     'PAIR'
     """
-    table, array = categories(scoring_of(game) == "shortdeck"), np.asarray(scores)
+    table, array = categories(scoring_of(game) == "shortdeck"), plain_array(scores, "scores")
     if not array.size:
         return np.zeros(array.shape, np.uint8)
     if array.dtype.kind not in "iu":
@@ -88,6 +90,7 @@ def describe(cards: CardsLike, game: str | ScoredGame = "holdem") -> Description
     ('straight, nine high', [9c, 8s, 7s, 6d, 5h])
     """
     held = as_list(cards)
+    refuse_labelled(cards)
     score = int(evaluate(held, game))
     fives: Cards = np.array(list(combinations(held, 5)), np.uint8)
     best = fives[evaluate(fives, game).argmax()].tolist()

@@ -59,6 +59,23 @@ def scoring_of(game: str | ScoredGame) -> Scoring:
     return scoring
 
 
+def refuse_labelled(cards: object) -> None:
+    """A deck with names of its own, or cards drawn from one, would be read as 2c, 2d, ..."""
+    drawn = cards if isinstance(cards, list | tuple) else []
+    if getattr(cards, "labels", None) or any(getattr(card, "label", None) for card in drawn):
+        raise InputError("poker cannot score cards that have names of their own")
+
+
+def check_sizes(game: str | ScoredGame, hole: int, board: int) -> None:
+    """So that Omaha hands, say, are not scored as hold'em because `game` was forgotten."""
+    if not isinstance(game, str) or not board:
+        return
+    name = game_name(game)
+    sizes = {"holdem": (2,), "shortdeck": (2,), "stud": (), "draw": ()}.get(name, (4, 5, 6))
+    if hole not in sizes:
+        raise InputError(f"{name} has no {hole}-card hands with a board; is game= right?")
+
+
 def deck_for(scoring: Scoring) -> bytes:
     return bytes(range(16 if scoring == "shortdeck" else 0, PACK))
 

@@ -12,7 +12,7 @@ from fastdeck._support.parallel import check_threads, run_rows
 from fastdeck._support.pickling import Pickled
 from fastdeck.cards.arrays import CardsLike, as_cards
 from fastdeck.errors import InputError
-from fastdeck.scoring.rules import ScoredGame, score_rows, scoring_of
+from fastdeck.scoring.rules import ScoredGame, check_sizes, score_rows, scoring_of
 
 
 class Showdown(Pickled):
@@ -70,6 +70,7 @@ def showdown(
     held, shared = as_cards(hands), as_cards([] if board is None else board)
     if held.ndim < 2:
         raise InputError('hands needs a row for each player, like ["AhAs", "KdKc"]')
+    check_sizes(game, held.shape[-1], shared.shape[-1])
     try:
         leading = np.broadcast_shapes(held.shape[:-2], shared.shape[:-1])
     except ValueError:
