@@ -1,0 +1,105 @@
+"""Runs every test that applies, and turns the outcomes into a verdict with a likely cause."""
+
+import math
+
+from fastdeck.errors import InputError
+from fastdeck.fairness import dependence, patterns, tables
+from fastdeck.fairness.counts import LAG_SAMPLE, WINDOW, Counts
+from fastdeck.fairness.outcome import Outcome
+from fastdeck.fairness.report import Report, Result
+from fastdeck.fairness.tails import Tail, bias_in_reach, least_of
+
+_TESTS = (
+    tables.card_by_position,
+    tables.pair_order,
+    tables.next_card,
+    patterns.permutation_patterns,
+    patterns.neighbour_patterns,
+    tables.draws,
+    dependence.lag_scan,
+    dependence.repeats,
+)
+
+
+def _faults(counts: Counts, unit: str) -> Outcome:
+    """No fair shuffle loses a card, so this test takes no share of the level."""
+    name, total = "cards intact", counts.n + counts.faulty
+    if not counts.faulty:
+        return Outcome(name, Tail(1.0, 0.0), "no deck loses or repeats a card", "")
+    number, fault = counts.faults[0]
+    return Outcome(
+        name,
+        Tail(0.0, math.inf),
+        f"{unit} {number} {fault} ({counts.faulty:,} of {total:,} decks are faulty)",
+        "The shuffle overwrites cards or draws with replacement, or the record is damaged. If "
+        "the rows come from another deck or a shoe of several packs, name that deck.",
+    )
+
+
+def _diagnose(counts: Counts, failed: list[Outcome]) -> tuple[str, str]:
+    """The largest bias and its likely cause. One flaw fails many tests, so signatures go first."""
+    by_name = {outcome.name: outcome for outcome in failed}
+    worst = max(failed, key=lambda outcome: outcome.tail.surprise)
+    if counts.faulty:
+        return worst.finding, worst.cause
+    if "cycles" in by_name and patterns.cycle_count(counts) == counts.n:
+        return by_name["cycles"].finding, (
+            "Every deck is one cycle, so no card ever stays in place: Fisher-Yates with a bound "
+            "that is off by one (Sattolo's algorithm)."
+        )
+    if "successions" in by_name and counts.follows.trace(1) > 0.75 * counts.follows.sum():
+        return by_name["successions"].finding, "The deck is only cut, or is hardly shuffled."
+    repeated = by_name.get(dependence.REPEATS)
+    if repeated and counts.equal_pairs > 10 * dependence.repeats_expected(counts):
+        bits = math.log2(dependence.pairs_compared(counts) / counts.equal_pairs)
+        return repeated.finding, (
+            f"The decks repeat as if there were only about 2^{bits:.0f} of them: the generator is "
+            "seeded afresh from a small seed or the clock, or part of the record is duplicated."
+        )
+    # Where a card lands is what a player feels, so it leads unless another test is well ahead.
+    position = by_name.get(tables.POSITION)
+    if position and position.tail.surprise > 0.6 * worst.tail.surprise:
+        worst = position
+    return worst.finding, worst.cause
+
+
+def judge(counts: Counts, level: float, unit: str, notes: list[str]) -> Report:
+    setting, n, notes = counts.setting, counts.n, list(notes)
+    outcomes, unseen = [], None
+    if n >= setting.fewest_decks:
+        outcomes = [outcome for test in _TESTS for outcome in test(counts)]
+        cell_level = level / (2 * len(outcomes) * counts.places.size)
+        unseen = bias_in_reach(n, float(setting.shares.min()), cell_level)
+    elif counts.faulty:
+        notes.append(f"The other tests need {setting.fewest_decks:,} sound decks.")
+    else:
+        raise InputError(
+            f"too few decks: {n:,} cannot show that a shuffle of {setting.size:,} cards is fair; "
+            f"the audit needs at least {setting.fewest_decks:,}"
+        )
+    if outcomes and not (setting.whole and setting.distinct):
+        notes.append("Tests that need a whole deck of different cards were left out.")
+    if n > LAG_SAMPLE:
+        notes.append(
+            f"Repeats were sought within each window of {WINDOW:,} decks, and lags in the first "
+            f"{LAG_SAMPLE:,} of each."
+        )
+    tries = max(len(outcomes), 1)
+    outcomes.insert(0, _faults(counts, unit))
+    failed = [outcome for outcome in outcomes if least_of(outcome.tail.p, tries) < level]
+    bias, cause = _diagnose(counts, failed) if failed else (None, None)
+    return Report(
+        p_value=least_of(min(outcome.tail.p for outcome in outcomes), tries),
+        level=level,
+        n=n + counts.faulty,
+        tests=tuple(Result(o.name, o.tail.p, o not in failed, o.finding) for o in outcomes),
+        largest_bias=bias,
+        likely_cause=cause,
+        unseen_bias=unseen,
+        faults=tuple(f"{unit} {number} {fault}" for number, fault in counts.faults),
+        notes=tuple(notes),
+        cards=tuple(setting.names),
+        deck_size=setting.size,
+        counts=counts.places.T.copy(),
+        expected=n * setting.shares,
+    )

@@ -1,0 +1,170 @@
+"""Reads a text file with one deck a line, however it was saved."""
+
+import codecs
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from fastdeck._support.checks import brief
+from fastdeck.cards.names import UNKNOWN, Labels
+from fastdeck.cards.notation import read_text
+from fastdeck.errors import InputError
+from fastdeck.fairness.setting import Spelling
+
+_LONGEST_LINE = 2**18
+_MOST_HEADINGS = 30
+_LOOKAHEAD = _MOST_HEADINGS + 20
+_MOST_REMEMBERED = 4096
+_GAPS = str.maketrans(dict.fromkeys(",;|[](){}\"'\ufeff\u200b\x1a", " "))
+_NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{0,30})?(e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
+_FIRST_FIELD = re.compile(r"\W*(\d{1,18})(?:\.0+)?(?!\w)[.)\"']?", re.ASCII)
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((b"PK\x03\x04", b"\x1f\x8b", b"PAR1", b"\xd0\xcf\x11\xe0", b"\x93NUMPY")):
+        raise InputError(
+            "this is not a text file: save the decks as text or CSV, or in a .npy file"
+        )
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if 4 * start.count(0) > len(start):
+        return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
+    return "utf-8-sig"
+
+
+def _words(line: str) -> list[str]:
+    return line.translate(_GAPS).split()
+
+
+def _lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without blank ones, comments, or labels such as "deck 7:"."""
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    # Bytes that do not decode are harmless in a title, and are refused in a deck.
+    with io.TextIOWrapper(buffered, _encoding(buffered.peek(512)[:512]), "replace") as text:
+        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
+            if len(line) == _LONGEST_LINE:
+                raise InputError(f"line {number} is too long: the file needs one deck a line")
+            if line.translate(_GAPS).lstrip()[:1] not in ("", "#"):
+                yield number, line
+
+
+def _counts_up(words: list[str]) -> bool:
+    """Whether these are column names such as 0, 1, 2 or c1, c2, c3."""
+    prefix = words[0].rstrip("0123456789") if words else ""
+    return len(words) > 1 and any(
+        words == [f"{prefix}{first + i}" for i in range(len(words))] for first in (0, 1)
+    )
+
+
+class DeckFile:
+    """`spelling` and `notes` tell how the file was understood, from its first lines."""
+
+    def __init__(self, file: BinaryIO, labels: Labels = None) -> None:
+        self._labels, self._lines = labels, _lines(file)
+        self._known: dict[str, int] = {}
+        self.notes: list[str] = []
+        head = list(itertools.islice(self._lines, _LOOKAHEAD))
+        self._indexed = self._has_index([line for _, line in head[-20:]])
+        self.spelling: Spelling = "names"
+        last = [word for _, line in head[-5:] for word in _words(self._body(line))]
+        if not labels or not set(last) & set(labels):
+            numbers = sum(_NUMBER.fullmatch(word) is not None for word in last)
+            self.spelling = "numbers" if 4 * numbers > 3 * len(last) else "names"
+        skipped = list(itertools.takewhile(self._is_heading, head[:_MOST_HEADINGS]))
+        self._head = head[len(skipped) :]
+        # Files that were joined together repeat their headings.
+        self._headings = {line.strip("\ufeff\n ") for _, line in skipped}
+        if skipped:
+            numbered = ", ".join(str(number) for number, _ in skipped)
+            self.notes.append(f"Skipped as a title or header: line {numbered}.")
+        if self._indexed:
+            self.notes.append("The first column counts the rows, and was skipped.")
+
+    @staticmethod
+    def _has_index(lines: list[str]) -> bool:
+        fields = [_FIRST_FIELD.match(line) for line in lines if ":" not in line]
+        values = [int(field[1]) for field in fields if field]
+        return len(values) >= 10 and all(b == a + 1 for a, b in itertools.pairwise(values))
+
+    def _body(self, line: str) -> str:
+        """A line without its row number, or a label such as "deck 7:"."""
+        if self._indexed and (field := _FIRST_FIELD.match(line)):
+            return line[field.end() :]
+        return line if self._labels else line.rpartition(":")[2]
+
+    def _is_heading(self, numbered: tuple[int, str]) -> bool:
+        line = numbered[1]
+        words = _words(line)
+        # A few numbers in order may well be a deck.
+        if _counts_up(words) and (self.spelling == "names" or len(words) >= 8):
+            return True
+        if not self._labels and ":" in line and len(_words(self._body(line))) < 2:
+            return True  # such as "seed: 42"
+        try:
+            self._read(line)
+        except InputError:
+            # A deck with a slip in it must be reported, not skipped.
+            cards = sum(map(self._is_card, words))
+            return 2 * cards <= len(words) and not self._mostly_long_names(line)
+        return False
+
+    def _mostly_long_names(self, line: str) -> bool:
+        fields = re.split("[,;\t]", line)
+        return 2 * sum(self._is_card(field) for field in fields if field.strip()) > len(fields)
+
+    def _is_card(self, word: str) -> bool:
+        try:
+            self._spell_out(word)
+        except InputError:
+            return False
+        return True
+
+    def _spell_out(self, text: str) -> list[int]:
+        if self._labels and self.spelling == "names":
+            return read_text(re.sub('[;\t"]', ",", text), self._labels)
+        if self.spelling == "names":
+            return read_text(text.translate(_GAPS))
+        cards = []
+        for word in _words(text):
+            if not _NUMBER.fullmatch(word) or not float(word).is_integer():
+                raise InputError(f"{brief(word)} is not a card's number, as the others are")
+            if not 0 <= float(word) < UNKNOWN:
+                raise InputError(
+                    f"{brief(word)} is not a card: numbers run from 0 to {UNKNOWN - 1}, and the "
+                    "copies of a card in a shoe share one"
+                )
+            cards.append(int(float(word)))
+        return cards
+
+    def _read(self, line: str) -> bytes:
+        body = self._body(line)
+        words = _words(body)
+        try:
+            return bytes(map(self._known.__getitem__, words))
+        except KeyError:
+            cards = self._spell_out(body)
+        # Where each word is a card, later lines need only look their words up.
+        if len(cards) == len(words) and len(self._known) < _MOST_REMEMBERED and not self._labels:
+            for word, card in zip(words, cards, strict=True):
+                if word not in self._known and self._is_card(word):
+                    self._known.update({word: card} if self._spell_out(word) == [card] else {})
+        return bytes(cards)
+
+    def decks(self) -> Iterator[tuple[int, bytes]]:
+        """Each deck, with its line number."""
+        for number, line in itertools.chain(self._head, self._lines):
+            if self._headings and line.strip("\ufeff\n ") in self._headings:
+                continue
+            try:
+                yield number, self._read(line)
+            except InputError as error:
+                raise InputError(f"line {number}: {error}") from None

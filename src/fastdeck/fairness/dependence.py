@@ -1,0 +1,92 @@
+"""Tests across decks: does one deck tell anything about another?"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from fastdeck.fairness.counts import Counts
+from fastdeck.fairness.outcome import Outcome, how_often
+from fastdeck.fairness.setting import Setting
+from fastdeck.fairness.tables import VARIANTS, draw_ranges
+from fastdeck.fairness.tails import Tail, special, upper_tail, worst_cell
+
+LAG_SCAN, REPEATS = "lag scan", "repeated decks"
+_HASH_CLASH = 2.0**-64
+_SPARSE = 0.01  # below this many further copies of a repeated deck, repeats are Poisson
+
+
+def lag_scan(counts: Counts) -> Iterator[Outcome]:
+    setting = counts.setting
+    chances = np.full(counts.matches.shape[:2], (setting.shares**2).sum())
+    if counts.variants:
+        chances[1:] = 1 / draw_ranges(counts).sum(axis=2)
+    cell = worst_cell(counts.matches, counts.lag_pairs, chances[..., None])
+    table, position, lag = cell.at
+    what = f"{VARIANTS[table - 1]} draw" if table else "card"
+    yield Outcome(
+        LAG_SCAN,
+        cell.tail,
+        how_often(
+            f"the {what} at position {position + 1}",
+            f"matches in decks {lag + 1} apart",
+            cell.ratio,
+        ),
+        "Decks depend on earlier ones: random numbers are used again, the generator has a short "
+        "period or is reseeded, or a weak shuffle starts from the last deck's order.",
+    )
+
+
+def log_chance_alike(setting: Setting, rows: int) -> float:
+    """The log of the chance that so many fair rows are all the same."""
+    gammaln, dealt = special().gammaln, setting.dealt
+    if setting.whole:
+        return (rows - 1) * float(gammaln(setting.copies + 1).sum() - gammaln(dealt + 1))
+    # The sum over rows of their chance to that power, built up one kind of card at a time.
+    ways = np.full(dealt + 1, -np.inf)
+    ways[0] = 0
+    for copies in setting.copies.tolist():
+        before, ways = ways, ways.copy()
+        for taken in range(1, min(copies, dealt) + 1):
+            weight = rows * (gammaln(copies + 1) - gammaln(copies - taken + 1)) - gammaln(taken + 1)
+            ways[taken:] = np.logaddexp(ways[taken:], before[:-taken] + weight)
+    every_row = gammaln(setting.size + 1) - gammaln(setting.size - dealt + 1)
+    return float(ways[dealt] + gammaln(dealt + 1) - rows * every_row)
+
+
+def pairs_compared(counts: Counts) -> int:
+    return sum(math.comb(window, 2) for window in counts.windows)
+
+
+def repeats_expected(counts: Counts) -> float:
+    return pairs_compared(counts) * (math.exp(log_chance_alike(counts.setting, 2)) + _HASH_CLASH)
+
+
+def repeats(counts: Counts) -> Iterator[Outcome]:
+    setting, seen, expected = counts.setting, counts.equal_pairs, repeats_expected(counts)
+    log_two, log_three = log_chance_alike(setting, 2), log_chance_alike(setting, 3)
+    if max(counts.windows) * math.exp(log_three - log_two) < _SPARSE:
+        more = float(special().gammainc(seen, expected)) if seen else 1.0
+        fewer = float(special().gammaincc(seen + 1, expected))
+    elif setting.whole or setting.distinct:
+        # All rows are equally likely, so only three equal rows tie the pairs together.
+        chance = math.exp(log_two)
+        variance = expected * (1 - chance)
+        triples = sum(math.comb(window, 3) for window in counts.windows)
+        third = variance * (1 - 2 * chance) + 6 * triples * chance**2 * (1 - chance)
+        more = upper_tail(seen - expected, variance, third)
+        fewer = upper_tail(expected - seen, variance, -third)
+    else:
+        return
+    # Too few repeats count only where a fair shuffle could not do without them.
+    p = min(1.0, 2 * min(more, fewer)) if expected > 100 else more
+    yield Outcome(
+        REPEATS,
+        Tail(p, float(special().kl_div(seen, expected))),
+        f"{seen:,} pairs of decks are equal, against "
+        + (f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}")
+        + " if fair",
+        "Some orders are likelier than others."
+        if seen > expected
+        else "The decks avoid repeating themselves, as when they are counted off or deduplicated.",
+    )

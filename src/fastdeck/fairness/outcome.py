@@ -1,0 +1,25 @@
+"""What one test of the battery hands back, and the words for a bias."""
+
+from typing import NamedTuple
+
+from fastdeck.fairness.tails import Tail
+
+
+class Outcome(NamedTuple):
+    name: str
+    tail: Tail
+    finding: str  # the largest departure from a fair shuffle, whether or not it is significant
+    cause: str  # what would explain a failure
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.0f}%" if share >= 0.1 else f"{100 * share:.2g}%"
+
+
+def how_often(subject: str, event: str, ratio: float) -> str:
+    if ratio == 0:
+        return f"{subject} never {event}"
+    if ratio >= 2:
+        times = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}"
+        return f"{subject} {event} {times} times too often"
+    return f"{subject} {event} {percent(abs(ratio - 1))} too {'often' if ratio >= 1 else 'seldom'}"

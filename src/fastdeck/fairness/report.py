@@ -1,0 +1,122 @@
+"""The audit's verdict, as fields, text, JSON or a picture."""
+
+import dataclasses
+import json
+import os
+import textwrap
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.fairness.heatmap import heat_map
+from fastdeck.fairness.outcome import percent
+
+_WIDTH = 100
+
+
+class Result(NamedTuple):
+    """One test. `p_value` is its own; `passed` allows for the number of tests."""
+
+    name: str
+    p_value: float
+    passed: bool
+    finding: str
+
+
+def _p_text(p: float) -> str:
+    return "<1e-300" if p < 1e-300 else f"{p:.2g}"
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Report:
+    """What `audit` found. It prints as a table, and is true if the shuffle passed.
+
+    `p_value` is for the battery as a whole. `largest_bias` and `likely_cause` are None after a
+    pass. `unseen_bias` is the share by which one card could favour one position and still pass
+    one time in ten. `counts[i, j]` is how often `cards[i]` landed in position j, and
+    `expected[i]` what a fair shuffle gives. `faults` names the first rows with wrong cards.
+    """
+
+    p_value: float
+    level: float
+    n: int
+    tests: tuple[Result, ...]
+    largest_bias: str | None
+    likely_cause: str | None
+    unseen_bias: float | None
+    faults: tuple[str, ...]
+    notes: tuple[str, ...]
+    cards: tuple[str, ...]
+    deck_size: int
+    counts: NDArray[np.int64]
+    expected: NDArray[np.float64]
+
+    @property
+    def passed(self) -> bool:
+        return self.p_value >= self.level
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def headline(self) -> str:
+        dealt, p = self.counts.shape[1], _p_text(self.p_value)
+        rows = "decks of" if dealt == self.deck_size else f"deals of {dealt:,} from"
+        return (
+            f"{'PASSED' if self.passed else 'FAILED'}: {self.n:,} {rows} {self.deck_size:,} cards, "
+            f"p {p.replace('<', '< ') if '<' in p else f'= {p}'}"
+        )
+
+    def _verdict(self) -> list[str]:
+        if self.passed:
+            return [
+                "No test found a bias. A card that lands in one position up to "
+                f"{percent(self.unseen_bias or 0)} too often could have gone unseen.",
+                "A pass shows nothing about whether the shuffle can be predicted.",
+            ]
+        return [
+            f"Failed: {', '.join(test.name for test in self.tests if not test.passed)}.",
+            f"Largest bias: {self.largest_bias}.",
+            *(f"Also, {fault}." for fault in self.faults[1:]),
+            f"Likely cause: {self.likely_cause}",
+        ]
+
+    def __repr__(self) -> str:
+        table = [("test", "p", "", "largest departure")] + [
+            (test.name, _p_text(test.p_value), "ok" if test.passed else "FAIL", test.finding)
+            for test in self.tests
+        ]
+        return "\n".join(
+            [
+                f"{self.headline} (level {self.level:g})",
+                *(textwrap.fill(line, _WIDTH, subsequent_indent="  ") for line in self._verdict()),
+                "",
+                *(f"{name:<17}{p:>9}  {mark:<4}  {finding}" for name, p, mark, finding in table),
+                *([""] if self.notes else []),
+                *(textwrap.fill(note, _WIDTH, subsequent_indent="  ") for note in self.notes),
+            ]
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The verdict as plain values, without the table of counts."""
+        plain = ("passed", "p_value", "level", "n", "deck_size")
+        words = ("largest_bias", "likely_cause", "unseen_bias")
+        return {
+            **{name: getattr(self, name) for name in (*plain, *words)},
+            "dealt": self.counts.shape[1],
+            "summary": " ".join(self._verdict()),
+            "tests": [test._asdict() for test in self.tests],
+            "faults": list(self.faults),
+            "notes": list(self.notes),
+        }
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2)
+
+    def plot(self, path: str | os.PathLike[str] | None = None, *, ax: Any = None) -> Any:
+        """Draw the card-by-position heat map, on `ax` if given. Returns the matplotlib figure.
+
+        It is saved to `path`, if given, in the format that the suffix names.
+        """
+        return heat_map(self.counts, self.expected, self.cards, self.headline, path, ax)

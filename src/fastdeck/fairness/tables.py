@@ -1,0 +1,98 @@
+"""Tests on tables of counts: where cards land, how they pair, and the draws behind them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.fairness.counts import Counts
+from fastdeck.fairness.outcome import Outcome, how_often
+from fastdeck.fairness.tails import chi_square, either, worst_cell
+
+VARIANTS = ("forward", "backward", "inside-out")
+POSITION = "card by position"
+
+
+def card_by_position(counts: Counts) -> Iterator[Outcome]:
+    setting, n = counts.setting, counts.n
+    size, dealt, kinds = setting.size, setting.dealt, setting.kinds
+    residuals = (counts.places - n * setting.shares) / np.sqrt(n * setting.shares)
+    # Dealing without replacement stretches the contrasts between positions and shrinks each
+    # card's total, to nothing for a whole deck. So Pearson's statistic has two parts.
+    totals = residuals.mean(axis=0)
+    statistic = ((residuals - totals) ** 2).sum() * (size - 1) / size
+    freedom = (dealt - 1) * (kinds - 1)
+    if not setting.whole:
+        statistic += dealt * (totals**2).sum() * (size - 1) / (size - dealt)
+        freedom += kinds - 1
+    cell = worst_cell(counts.places, n, setting.shares)
+    position, kind = cell.at
+    yield Outcome(
+        POSITION,
+        either(chi_square(statistic, freedom), cell.tail),
+        how_often(setting.names[kind], f"lands {setting.place(position)}", cell.ratio),
+        "Where a card lands depends on where it starts. That happens when each card is swapped "
+        "with any position rather than one not yet settled, when a sort has a random comparator, "
+        "and when a card takes the nearest free slot.",
+    )
+
+
+def pair_order(counts: Counts) -> Iterator[Outcome]:
+    setting, n, size = counts.setting, counts.n, counts.setting.size
+    if counts.variants < 3 or size < 3:
+        return
+    upper = np.triu(np.ones((size, size)), 1)
+    signs = upper * (2 * counts.ahead - n) / np.sqrt(n)
+    # The signs' covariance has eigenvalue (size + 1) / 3 along the cards' mean positions, and
+    # 1 / 3 in every other direction.
+    along = ((signs.sum(axis=1) - signs.sum(axis=0)) ** 2).sum() / size
+    drift = chi_square(3 * along / (size + 1), size - 1)
+    rest = chi_square(3 * ((signs**2).sum() - along), (size - 1) * (size - 2) // 2)
+    cell = worst_cell(counts.ahead, n, upper / 2)
+    first, second = (setting.names[kind] for kind in cell.at)
+    yield Outcome(
+        "order of pairs",
+        either(drift, rest, cell.tail),
+        how_often(first, f"lies ahead of {second}", cell.ratio),
+        "Cards keep a trace of their starting order, as after too few moves or swaps, or a sort "
+        "with a random comparator.",
+    )
+
+
+def next_card(counts: Counts) -> Iterator[Outcome]:
+    setting, size = counts.setting, counts.setting.size
+    if not setting.distinct or setting.dealt < 2:
+        return
+    chance = (setting.dealt - 1) / (size * (size - 1))
+    cell = worst_cell(counts.follows, counts.n, chance * (1 - np.eye(size)))
+    first, second = (setting.names[kind] for kind in cell.at)
+    yield Outcome(
+        "next card",
+        cell.tail,
+        how_often(second, f"follows {first}", cell.ratio),
+        "Cards stick together, as after cuts or an overhand shuffle.",
+    )
+
+
+def draw_ranges(counts: Counts) -> NDArray[np.bool_]:
+    """By variant and position, the positions that Fisher-Yates may swap it with."""
+    position, other = np.indices((counts.setting.dealt, counts.setting.kinds))
+    return np.array([other >= position, other <= position, other <= position])[: counts.variants]
+
+
+def draws(counts: Counts) -> Iterator[Outcome]:
+    """Each order has one list of draws, and for a fair shuffle they are uniform and independent."""
+    for variant, table, allowed in zip(VARIANTS, counts.draws, draw_ranges(counts), strict=False):
+        bounds = allowed.sum(axis=1, keepdims=True)
+        expected = counts.n / bounds
+        statistic = (allowed * (table - expected) ** 2 / expected).sum()
+        cell = worst_cell(table, counts.n, allowed / bounds)
+        position, other = cell.at
+        swap = "stays put" if position == other else f"swaps with {other + 1}"
+        yield Outcome(
+            f"{variant} draws",
+            either(chi_square(statistic, int((bounds - 1).sum())), cell.tail),
+            how_often(f"position {position + 1}", swap, cell.ratio),
+            "If this is Fisher-Yates, its random indices are uneven: a short random word taken "
+            "modulo the bound, a rounded float, or a bound that is off by one.",
+        )

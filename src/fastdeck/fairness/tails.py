@@ -1,0 +1,101 @@
+"""How surprising a count is for a fair shuffle."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastdeck._support.extras import need
+
+_CANDIDATES = 32
+
+
+class Tail(NamedTuple):
+    """`surprise` is about -log(p), and still tells results apart once p has rounded to 0."""
+
+    p: float
+    surprise: float
+
+
+class Cell(NamedTuple):
+    """The least likely count of a table."""
+
+    tail: Tail
+    at: tuple[int, ...]
+    ratio: float  # to what is expected
+
+
+def special() -> Any:
+    return need("scipy.special", "the audit")
+
+
+def least_of(p: float, tries: int) -> float:
+    """The chance that the least of so many p-values is this small (Šidák's correction)."""
+    return 1.0 if p >= 1 else -math.expm1(tries * math.log1p(-p))
+
+
+def either(*tails: Tail) -> Tail:
+    return Tail(least_of(min(t.p for t in tails), len(tails)), max(t.surprise for t in tails))
+
+
+def chi_square(statistic: float, freedom: int) -> Tail:
+    ratio = max(statistic / freedom, 1.0)
+    p = float(special().chdtrc(freedom, max(statistic, 0.0)))
+    return Tail(p, freedom * (ratio - 1 - math.log(ratio)) / 2)
+
+
+def at_least(count: Any, trials: Any, chance: Any) -> Any:
+    """The upper tail of the binomial distribution."""
+    tail = special().betainc(np.maximum(count, 1), trials - count + 1, chance)
+    return np.where(count > 0, tail, 1.0)
+
+
+def worst_cell(counts: ArrayLike, trials: ArrayLike, chances: ArrayLike) -> Cell:
+    """The exact two-sided binomial test of each count whose outcome is not certain."""
+    every = np.broadcast_arrays(*map(np.atleast_1d, (counts, trials, chances)))
+    open_ = np.flatnonzero((every[1] > 0) & (every[2] > 0) & (every[2] < 1))
+    seen, n, chance = (array.ravel()[open_].astype(float) for array in every)
+    entropy = special().rel_entr
+    surprise = entropy(seen, n * chance) + entropy(n - seen, n * (1 - chance))
+    # Chernoff's bound is cheap and ranks the cells nearly as their exact tails do.
+    top = np.argpartition(-surprise, min(_CANDIDATES, len(seen) - 1))[:_CANDIDATES]
+    top = top[np.argsort(-surprise[top], kind="stable")]
+    seen, n, chance = seen[top], n[top], chance[top]
+    p = 2 * np.minimum(at_least(seen, n, chance), at_least(n - seen, n, 1 - chance))
+    worst = int(p.argmin())
+    tail = Tail(least_of(float(p[worst]), len(open_)), float(surprise[top[worst]]))
+    at = tuple(map(int, np.unravel_index(open_[top[worst]], every[0].shape)))
+    return Cell(tail, at, float(seen[worst] / (n[worst] * chance[worst])))
+
+
+def upper_tail(excess: float, variance: float, third: float) -> float:
+    """The chance that a whole-numbered sum lies `excess` or more above its mean.
+
+    It comes from the gamma distribution with the same variance and third cumulant.
+    """
+    z, skew = (excess - 0.5) / math.sqrt(variance), third / variance**1.5
+    if abs(skew) < 5e-3:  # SciPy's gamma tails lose digits at larger shapes
+        return float(special().ndtr(-z))
+    shape = 4 / skew**2
+    point = max(shape + 2 * z / skew, 0.0)
+    return float((special().gammaincc if skew > 0 else special().gammainc)(shape, point))
+
+
+def total_of(total: float, n: int, mean: float, variance: float, third: float) -> Tail:
+    """The two-sided test of a sum over `n` decks, from the cumulants of one."""
+    excess = total - n * mean
+    p = 2 * upper_tail(abs(excess), n * variance, n * third * math.copysign(1, excess))
+    return Tail(min(p, 1.0), excess**2 / (2 * n * variance))
+
+
+def bias_in_reach(n: int, chance: float, level: float) -> float:
+    """The share by which a count must be too likely to fail at `level` nine times in ten."""
+    low, high = int(n * chance), n
+    while low < high:
+        middle = (low + high) // 2
+        if 2 * at_least(middle, n, chance) < level:
+            high = middle
+        else:
+            low = middle + 1
+    return float(special().betaincinv(low, n - low + 1, 0.9)) / chance - 1
