@@ -128,13 +128,13 @@ cdef void replay(Desk *desk, const uint8_t *cards, Py_ssize_t size, bint backwar
 cdef void count_drawn(
     Desk *desk, Py_ssize_t lanes, Py_ssize_t size, Py_ssize_t kinds, int64_t *counts
 ) noexcept nogil:
-    cdef Py_ssize_t i, lane
+    cdef Py_ssize_t i, lane, _
     cdef uint8_t a, b, c, d
     cdef const uint8_t *drawn
     for i in range(size):
         drawn = &desk.drawn[i * LANES]
-        # Reading ahead lets the additions overlap where loads may not pass stores.
-        for lane in range(lanes // 4):
+        # Read ahead, since a store could change `drawn`, for all C knows.
+        for _ in range(lanes // 4):
             a, b, c, d = drawn[0], drawn[1], drawn[2], drawn[3]
             counts[a] += 1
             counts[b] += 1

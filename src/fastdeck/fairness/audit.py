@@ -30,7 +30,7 @@ def _first(batches: Iterator[Rows], n: int | None, advance: Advance) -> Iterator
 
 def _peek(batches: Iterator[Rows]) -> tuple[list[Cards], Iterator[Rows]]:
     sample: list[Cards] = []
-    held = []
+    held: list[Rows] = []
     for rows in batches:
         sample.extend(rows.cards[: _SAMPLE - len(sample)].copy())
         if len(sample) == _SAMPLE:

@@ -17,9 +17,11 @@ _LONGEST_LINE = 2**18
 _MOST_HEADINGS = 30
 _LOOKAHEAD = _MOST_HEADINGS + 20
 _MOST_REMEMBERED = 4096
-_GAPS = str.maketrans(dict.fromkeys(",;|[](){}\"'\ufeff\u200b\x1a", " "))
+_GAPS = str.maketrans(dict.fromkeys(",;|`[](){}\"'\ufeff\u200b\x1a", " "))
 _NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{0,30})?(e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
 _FIRST_FIELD = re.compile(r"\W*(\d{1,18})(?:\.0+)?(?!\w)[.)\"']?", re.ASCII)
+_LABEL = re.compile(r".*:\s|[^:]*:(?!\d\d\b)")  # "deck 7:", but no part of a time of day
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's #REF! is not one
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -46,14 +48,14 @@ def _words(line: str) -> list[str]:
 
 
 def _lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
-    """Numbered lines, without blank ones, comments, or labels such as "deck 7:"."""
+    """Numbered lines, without blank ones and comments."""
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
     # Bytes that do not decode are harmless in a title, and are refused in a deck.
     with io.TextIOWrapper(buffered, _encoding(buffered.peek(512)[:512]), "replace") as text:
         for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
             if len(line) == _LONGEST_LINE:
                 raise InputError(f"line {number} is too long: the file needs one deck a line")
-            if line.translate(_GAPS).lstrip()[:1] not in ("", "#"):
+            if (bare := line.translate(_GAPS).lstrip()) and not _COMMENT.match(bare):
                 yield number, line
 
 
@@ -73,12 +75,16 @@ class DeckFile:
         self._known: dict[str, int] = {}
         self.notes: list[str] = []
         head = list(itertools.islice(self._lines, _LOOKAHEAD))
-        self._indexed = self._has_index([line for _, line in head[-20:]])
+        sample = [line for _, line in head[-20:]]
+        self._indexed, self._delimiter = False, ","
+        self._wanted: list[bool] = []
         self.spelling: Spelling = "names"
-        last = [word for _, line in head[-5:] for word in _words(self._body(line))]
+        last = [word for line in sample[-5:] for word in _words(self._body(line))]
         if not labels or not set(last) & set(labels):
             numbers = sum(_NUMBER.fullmatch(word) is not None for word in last)
-            self.spelling = "numbers" if 4 * numbers > 3 * len(last) else "names"
+            self.spelling = "numbers" if 2 * numbers > len(last) else "names"
+        self._find_other_columns(sample)
+        self._indexed = self._has_index([self._body(line) for line in sample])
         skipped = list(itertools.takewhile(self._is_heading, head[:_MOST_HEADINGS]))
         self._head = head[len(skipped) :]
         # Files that were joined together repeat their headings.
@@ -89,44 +95,68 @@ class DeckFile:
         if self._indexed:
             self.notes.append("The first column counts the rows, and was skipped.")
 
+    def _find_other_columns(self, lines: list[str]) -> None:
+        """Columns that hold text but never a card, such as times and remarks."""
+        for delimiter in "\t;,":
+            rows = [self._body(line).split(delimiter) for line in lines]
+            if len(rows) < 10 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+                continue
+            wanted = [
+                not any(map(_words, column))
+                or any(self._is_card(part) for field in column for part in (field, *_words(field)))
+                for column in zip(*rows, strict=True)
+            ]
+            if any(wanted) and not all(wanted):
+                self._delimiter, self._wanted = delimiter, wanted
+                others = ", ".join(str(i) for i, kept in enumerate(wanted, 1) if not kept)
+                self.notes.append(f"Skipped for holding no cards: column {others}.")
+            return
+
     @staticmethod
     def _has_index(lines: list[str]) -> bool:
-        fields = [_FIRST_FIELD.match(line) for line in lines if ":" not in line]
+        fields = [_FIRST_FIELD.match(line) for line in lines]
         values = [int(field[1]) for field in fields if field]
         return len(values) >= 10 and all(b == a + 1 for a, b in itertools.pairwise(values))
 
     def _body(self, line: str) -> str:
-        """A line without its row number, or a label such as "deck 7:"."""
+        """A line without its label, its other columns and its row number."""
+        if ":" in line and not self._labels and (label := _LABEL.match(line)):
+            line = line[label.end() :]
+        if self._wanted and len(fields := line.split(self._delimiter)) == len(self._wanted):
+            line = self._delimiter.join(itertools.compress(fields, self._wanted))
         if self._indexed and (field := _FIRST_FIELD.match(line)):
             return line[field.end() :]
-        return line if self._labels else line.rpartition(":")[2]
+        return line
 
     def _is_heading(self, numbered: tuple[int, str]) -> bool:
         line = numbered[1]
         words = _words(line)
         # A few numbers in order may well be a deck.
-        if _counts_up(words) and (self.spelling == "names" or len(words) >= 8):
+        counting = _counts_up(words) or _counts_up(_words(self._body(line)))
+        if counting and (self.spelling == "names" or len(words) >= 8):
             return True
         if not self._labels and ":" in line and len(_words(self._body(line))) < 2:
             return True  # such as "seed: 42"
         try:
             self._read(line)
         except InputError:
-            # A deck with a slip in it must be reported, not skipped.
-            cards = sum(map(self._is_card, words))
-            return 2 * cards <= len(words) and not self._mostly_long_names(line)
+            return not self._mostly_cards(self._body(line))
         return False
 
-    def _mostly_long_names(self, line: str) -> bool:
-        fields = re.split("[,;\t]", line)
-        return 2 * sum(self._is_card(field) for field in fields if field.strip()) > len(fields)
+    def _mostly_cards(self, line: str) -> bool:
+        """A first deck with a slip in it must be reported, and not skipped as a title."""
+        fields = [field for field in re.split("[,;\t]", line) if _words(field)]
+        pairs = re.findall("(?:10|.).", line.strip()) if self.spelling == "names" else []
+        return any(
+            2 * sum(map(self._is_card, parts[:100])) > len(parts[:100])
+            for parts in (_words(line), fields, pairs if len(pairs) >= 5 else [])
+        )
 
     def _is_card(self, word: str) -> bool:
         try:
-            self._spell_out(word)
+            return bool(self._spell_out(word))
         except InputError:
             return False
-        return True
 
     def _spell_out(self, text: str) -> list[int]:
         if self._labels and self.spelling == "names":

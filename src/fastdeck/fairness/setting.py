@@ -93,11 +93,12 @@ def _infer_deck(rows: Cards, spelling: Spelling) -> bytes:
     usual, times = Counter(map(bytes, ordered)).most_common(1)[0]
     pack = _likely_pack(rows, spelling)
     packs, rest = divmod(dealt, len(pack))
-    # Whole packs come first, so that a shuffle which always loses the same card is found out.
-    if not rest:
+    steady = 2 * times > len(rows) and UNKNOWN not in usual
+    # Nearly whole packs count as whole, so that always losing the same card is found out.
+    if not rest and not (steady and 10 * (Counter(usual) - Counter(pack * packs)).total() > dealt):
         return pack * packs
-    if 2 * times > len(rows) and UNKNOWN not in usual:
-        return usual
+    if steady:
+        return bytes(usual)
     if packs or (ordered[:, 1:] == ordered[:, :-1]).any(axis=1).mean() > 0.5:
         raise InputError(
             f"cannot tell which deck these rows of {dealt:,} cards come from: most repeat a card, "
@@ -131,4 +132,5 @@ def settle(
     first, second, last = (setting.name(deck[i]) for i in (0, 1, -1))
     order = f"{first}, {second}" + (f" ... {last}" if len(deck) > 2 else "")
     kinds = "" if setting.distinct else f" of {setting.kinds} kinds"
-    return setting, [f"Assumed a deck of {len(deck):,} cards{kinds} that starts as {order}."]
+    short = "" if setting.whole else f", and that only {dealt:,} are meant to be dealt"
+    return setting, [f"Assumed a deck of {len(deck):,} cards{kinds} that starts as {order}{short}."]
