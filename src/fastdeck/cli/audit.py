@@ -115,7 +115,7 @@ def run(args: argparse.Namespace) -> int:
         report = audit(source, n=n, deck=deck, level=args.level)
     if seed is not None:
         report = dataclasses.replace(report, notes=(*report.notes, f"The seed was {seed}."))
-    print(report.to_json() if args.json else report)
     if args.plot is not None and report.counts.any():
         report.plot(args.plot)
+    print(report.to_json() if args.json else report)
     return 0 if report.passed else 1

@@ -90,15 +90,15 @@ def _likely_pack(rows: Cards, spelling: Spelling) -> bytes:
 
 def _infer_deck(rows: Cards, spelling: Spelling) -> bytes:
     dealt, ordered = rows.shape[1], np.sort(rows, axis=1)
-    usual, times = Counter(map(bytes, ordered)).most_common(1)[0]
+    usual, times = Counter[bytes](map(bytes, ordered)).most_common(1)[0]
     pack = _likely_pack(rows, spelling)
-    packs, rest = divmod(dealt, len(pack))
+    packs, rest = divmod(len(usual), len(pack))
     steady = 2 * times > len(rows) and UNKNOWN not in usual
     # Nearly whole packs count as whole, so that always losing the same card is found out.
     if not rest and not (steady and 10 * (Counter(usual) - Counter(pack * packs)).total() > dealt):
         return pack * packs
     if steady:
-        return bytes(usual)
+        return usual
     if packs or (ordered[:, 1:] == ordered[:, :-1]).any(axis=1).mean() > 0.5:
         raise InputError(
             f"cannot tell which deck these rows of {dealt:,} cards come from: most repeat a card, "
