@@ -25,10 +25,10 @@ def fair_reports(setting, audits, seed):
     return (audit(fair(rng, n, deck, dealt), deck=deck) for _ in range(audits))
 
 
-def alarms(audits=4000):
+def alarms(audits=10_000):
     for seed, setting in enumerate(SETTINGS):
         p = np.array([report.p_value for report in fair_reports(setting, audits, seed)])
-        print(setting, *(f"{(p < level).mean():.3%}" for level in (0.05, 0.01, 0.001)), sep=" | ")
+        print(setting, *(f"{(p < level).mean():.2%}" for level in (0.05, 0.01, 0.001)), sep=" | ")
 
 
 def flaws(audits=20):

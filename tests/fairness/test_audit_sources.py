@@ -206,6 +206,11 @@ def test_an_unreadable_line_is_an_error_with_its_number(saved, form, card, slip,
         audit(saved(lines))
 
 
+def test_decks_left_in_order_are_not_taken_for_headers(saved):
+    assert audit(saved([HEADER] * 300)).n == 300
+    assert audit(saved([HEADER, *numbers(","), HEADER, HEADER])).n == 302
+
+
 def test_a_spreadsheet_error_is_not_a_comment(saved):
     with pytest.raises(ValueError, match="^line 301: '#N/A'"):
         audit(saved([*numbers(","), "#N/A,3,4"]))

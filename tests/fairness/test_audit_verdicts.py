@@ -27,7 +27,10 @@ def failed(report):
     return [test.name for test in report.tests if not test.passed]
 
 
-@pytest.mark.parametrize("flaw", FLAWS)
+@pytest.mark.parametrize(
+    "flaw",
+    [pytest.param(flaw, marks=[pytest.mark.slow] * (FLAWS[flaw][1] > 2000)) for flaw in FLAWS],
+)
 def test_each_flaw_is_caught_and_explained(flaw, rng):
     shuffle, n, test, cause = FLAWS[flaw]
     report = audit(shuffle(rng, n))
@@ -50,6 +53,7 @@ def test_the_article_deck_puts_its_last_ace_last():
     assert report.largest_bias == "Ad lands last 17 times too often"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STREAMS)
 def test_our_own_decks_pass(name):
     n = 5000 if name.endswith("seeds") else 200_000
@@ -138,6 +142,7 @@ def test_the_level_decides_the_verdict(rng):
     assert failed(audit(rows, level=min(p * 1.001, (1 + p) / 2)))
 
 
+@pytest.mark.slow
 def test_a_pass_states_its_limits(rng):
     few, many = audit(fair(rng, 1000)), audit(fair(rng, 100_000))
     assert 0.1 < many.unseen_bias < few.unseen_bias / 8

@@ -86,9 +86,13 @@ class DeckFile:
         self._find_other_columns(sample)
         self._indexed = self._has_index([self._body(line) for line in sample])
         skipped = list(itertools.takewhile(self._is_heading, head[:_MOST_HEADINGS]))
+        if len(skipped) == _MOST_HEADINGS:  # these are decks, unshuffled or unreadable
+            skipped = []
         self._head = head[len(skipped) :]
-        # Files that were joined together repeat their headings.
-        self._headings = {line.strip("\ufeff\n ") for _, line in skipped}
+        # Files that were joined together repeat their headings, unless those pass for decks.
+        self._headings = {
+            line.strip("\ufeff\n ") for _, line in skipped if not self._is_card(self._body(line))
+        }
         if skipped:
             numbered = ", ".join(str(number) for number, _ in skipped)
             self.notes.append(f"Skipped as a title or header: line {numbered}.")
