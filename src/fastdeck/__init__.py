@@ -17,6 +17,8 @@ from fastdeck.dealing.games import Game, Round, Stage
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
+from fastdeck.fairness.audit import audit
+from fastdeck.fairness.report import Report
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.estimate import Estimate
 from fastdeck.montecarlo.pots import Equity
@@ -41,11 +43,13 @@ __all__ = [
     "FastdeckError",
     "Game",
     "Range",
+    "Report",
     "Round",
     "Shoes",
     "Showdown",
     "Stage",
     "Table",
+    "audit",
     "category",
     "deal",
     "describe",

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from fastdeck import __version__
 from fastdeck._core.kernels import kernel
-from fastdeck.cli import bench, deal, equity
+from fastdeck.cli import audit, bench, deal, equity
 from fastdeck.errors import FastdeckError, InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -17,6 +17,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 _COMMANDS = {
     "deal": (deal, "print deals, or write them to a file"),
     "equity": (equity, "each seat's share of the pot"),
+    "audit": (audit, "test whether a shuffle is fair"),
     "bench": (bench, "time fastdeck beside NumPy and the article algorithms"),
 }
 
@@ -44,15 +45,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.stdout = sys.stdout or io.StringIO()  # it is None if the shell closed it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    status = 0
     try:
         args = _parser().parse_args(argv)
         kernel()  # a bad FASTDECK_KERNEL is reported before anything else is printed
-        status: int = args.run(args)
+        status = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has all that it wants. Python would complain as it flushed on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (FastdeckError, OSError) as error:
         print("fastdeck:", " ".join(str(error).splitlines()), file=sys.stderr)
         return BAD_INPUT

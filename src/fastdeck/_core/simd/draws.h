@@ -78,23 +78,37 @@ OUTLINE void redraw(const slot *from, const fd_source *source, uint64_t first, i
     }
 }
 
-/* Fill draws[0 .. per_word - 1] for the group at deal `first`, and step on to the next group. */
-INLINE void draw_slot(slot *slots, int index, const int per_word, const lane_jumps *jumps,
-                      const fd_source *source, uint64_t first, u16v draws[][2]) {
-    slot *from = &slots[index];
-    u16v high[2];
+/* A slot's words for one group, each in two 16-bit limbs. */
+typedef struct {
+    u16v low[2], high[2];
+} limbs;
+
+INLINE limbs words_of_slot(const slot *from, const lane_jumps *jumps) {
+    limbs words;
     UNROLL for (int half = 0; half < 2; half++) {
         const u32v even = words_of(from->stream, jumps, 2 * half);
         const u32v odd = words_of(from->stream, jumps, 2 * half + 1);
-        u16v low = low_limbs(even, odd);
-        high[half] = high_limbs(even, odd);
-        UNROLL for (int q = 0; q < per_word; q++)
-            draws[q][half] = draw(&low, &high[half], splat_pair(from->bound[q]));
+        words.low[half] = low_limbs(even, odd);
+        words.high[half] = high_limbs(even, odd);
     }
-    const u16v least = min16(high[0], high[1]);
+    return words;
+}
+
+/* Fill draws[0 .. per_word - 1] for the group at deal `first`, and step on to the next group. */
+INLINE void draw_slot(slot *slots, int index, limbs words, const int per_word,
+                      const lane_jumps *jumps, const fd_source *source, uint64_t first,
+                      u16v draws[][2]) {
+    slot *from = &slots[index];
+    UNROLL for (int q = 0; q < per_word; q++)
+        UNROLL for (int half = 0; half < 2; half++)
+            draws[q][half] = draw(&words.low[half], &words.high[half], splat_pair(from->bound[q]));
+    const u16v least = min16(words.high[0], words.high[1]);
     if (UNLIKELY(any16(equal16(min16(least, splat_pair(from->doubt)), least)))) {
-        const u16v left[2] = {high[0], high[1]};
-        redraw(from, source, first, index, left, draws);
+        const u16v left[2] = {words.high[0], words.high[1]};
+        u16v copy[4][2]; /* so that `draws` itself can stay in registers */
+        UNROLL for (int i = 0; i < 2 * per_word; i++) copy[i / 2][i % 2] = draws[i / 2][i % 2];
+        redraw(from, source, first, index, left, copy);
+        UNROLL for (int i = 0; i < 2 * per_word; i++) draws[i / 2][i % 2] = copy[i / 2][i % 2];
     }
     from->stream = fd_advance(from->stream, jumps->group);
 }

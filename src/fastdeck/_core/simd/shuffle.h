@@ -12,6 +12,7 @@ typedef struct {
     u8v *shuffled;       /* the card at each position */
     const u8v **columns; /* each column of a row: in `shuffled`, or a known card */
     uint8_t *spare_rows; /* room for a group's rows */
+    uintptr_t coming_rows; /* output to prefetch while drawing; it need not exist */
     void *allocation;
 } shuffler;
 
@@ -56,6 +57,8 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
     self->columns = carve(&memory, columns);
     self->spare_rows = carve(&memory, spare);
 
+    self->coming_rows = (uintptr_t)self->shuffled;
+
     for (int c = 0; c < width; c++) {
         const int place = plan->places[c];
         if (place < 0) known_cards[c] = splat8((uint8_t)~place);
@@ -73,7 +76,7 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
  * partner[t], so undoing it takes one comparison and one blend. */
 INLINE void trace(shuffler *self, const u8v *partner, int first, const int count) {
     const u8v *position = self->position;
-    u8v at[8];
+    u8v at[8], *shuffled = self->shuffled;
     UNROLL for (int q = 0; q < count; q++) at[q] = partner[first + q];
     UNROLL for (int t = count - 2; t >= 0; t--)
         UNROLL for (int q = t + 1; q < count; q++)
@@ -81,15 +84,22 @@ INLINE void trace(shuffler *self, const u8v *partner, int first, const int count
     for (int t = first - 1; t >= 0; t--)
         UNROLL for (int q = 0; q < count; q++)
             at[q] = pick8(equal8(at[q], partner[t]), position[t], at[q]);
-    UNROLL for (int q = 0; q < count; q++) self->shuffled[first + q] = at[q];
+    UNROLL for (int q = 0; q < count; q++) shuffled[first + q] = at[q];
 }
 
 OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
     const int positions = 4 * self->slot_count;
     u8v partner[FD_SMALL_DECK];
+    if (!positions) return;
+    /* Words and draws are each a long chain, so the next slot's words overlap these draws. */
+    limbs next = words_of_slot(&self->slots[0], &self->jumps);
     for (int j = 0; j < self->slot_count; j++) {
+        const limbs words = next;
+        if (j + 1 < self->slot_count) next = words_of_slot(&self->slots[j + 1], &self->jumps);
+        UNROLL for (int at = 0; at < 4 * LANES; at += 64)
+            __builtin_prefetch((const void *)(self->coming_rows + 4 * LANES * j + at), 1);
         u16v draws[4][2];
-        draw_slot(self->slots, j, 4, &self->jumps, &self->plan->source, first, draws);
+        draw_slot(self->slots, j, words, 4, &self->jumps, &self->plan->source, first, draws);
         UNROLL for (int q = 0; q < 4; q++)
             partner[4 * j + q] = narrow(draws[q][0], draws[q][1]) + self->position[4 * j + q];
     }
@@ -108,7 +118,8 @@ INLINE void swap_through(shuffler *self, uint64_t first, const int per_word) {
     for (int p = 0; p < plan->source.size; p++) self->shuffled[p] = splat8(plan->deck[p]);
     for (int j = 0; j < self->slot_count; j++) {
         u16v draws[4][2];
-        draw_slot(self->slots, j, per_word, &self->jumps, &plan->source, first, draws);
+        const limbs words = words_of_slot(&self->slots[j], &self->jumps);
+        draw_slot(self->slots, j, words, per_word, &self->jumps, &plan->source, first, draws);
         for (int q = 0, p = j * per_word; q < per_word && p < plan->depth; q++, p++) {
             /* Scaled so that the processor's addressing does the rest of the multiplication. */
             const u16v scaled[2] = {draws[q][0] * (LANES / 8), draws[q][1] * (LANES / 8)};

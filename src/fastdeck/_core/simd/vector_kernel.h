@@ -14,6 +14,7 @@ OUTLINE fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows p
     int done = 0;
     for (; done < count && shuffle_group(&cards, start, done, count, pins); done += LANES) {
         const int rows = count - done;
+        cards.coming_rows = (uintptr_t)out + (done + 2 * LANES) * width;
         if (rows * width >= LANES * width + SPILL) {
             store_rows(cards.columns, plan->width, out + done * width);
         } else {
