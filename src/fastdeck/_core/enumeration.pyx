@@ -19,6 +19,12 @@ cdef uint64_t CLUBS = 0x1111111111111
 cdef uint64_t EVERY_BYTE = 0x0101010101010101
 cdef uint64_t[5] BYTE  # the word with a 1 in that byte of memory
 BYTE = [1 << 8 * (i if byteorder == "little" else 7 - i) for i in range(5)]
+cdef int[32] SIZES
+SIZES = list(map(int.bit_count, range(32)))
+cdef int[6][32] SUBSETS  # of so many things, largest first
+SUBSETS = [
+    sorted(range(1 << n), key=int.bit_count, reverse=True) + [0] * (32 - (1 << n)) for n in range(6)
+]
 cdef int[5][6] CHOOSE = [
     [1, 0, 0, 0, 0, 0], [1, 1, 0, 0, 0, 0], [1, 2, 1, 0, 0, 0], [1, 3, 3, 1, 0, 0],
     [1, 4, 6, 4, 1, 0],
@@ -225,36 +231,37 @@ cdef class Enumeration:
     cdef void emit_classes(self, const Branch *branch, const Board *board) noexcept nogil:
         """One stand-in board for each way that these ranks give a flush, and one for the rest."""
         cdef uint64_t cards, clubs = 0  # five cards as the bytes of a word, all of them clubs
-        cdef uint64_t first_copies[32]  # these three are by the set of ranks that are suited
-        cdef int suited[32]
-        cdef int ways[32]
-        cdef int i, copy, suit, subset, with_suit, without, others, dealt = 0, flushless = 1
-        first_copies[0], suited[0] = 0, 0
-        for i in range(board.distinct):
+        cdef uint64_t first_copy[5]
+        cdef int choices[5][2]  # for a rank's copies, without the suit and with it
+        cdef int i, k, copy, suit, subset, has_suit, others, ways, dealt = 0, flushless = 1
+        cdef int distinct = board.distinct
+        for i in range(5):
+            choices[i][0], first_copy[i] = 1, 0
+        for i in range(distinct):
             flushless *= CHOOSE[board.count_left[board.ranks[i]]][board.copies[i]]
-            for subset in range(1 << i):
-                first_copies[subset | 1 << i] = first_copies[subset] | BYTE[dealt]
-                suited[subset | 1 << i] = suited[subset] + 1
+            first_copy[i] = BYTE[dealt]
             for copy in range(board.copies[i]):
                 clubs += 4 * board.ranks[i] * BYTE[dealt + copy]
             dealt += board.copies[i]
         for suit in range(4):
-            if board.distinct < board.suited_needed[suit]:
+            if distinct < board.suited_needed[suit]:
                 continue
-            ways[0] = 1
-            for i in range(board.distinct):
-                with_suit = board.suits_left[board.ranks[i]] >> suit & 1
-                others = board.count_left[board.ranks[i]] - with_suit
-                with_suit *= CHOOSE[others][board.copies[i] - 1]
-                without = CHOOSE[others][board.copies[i]]
-                for subset in range(1 << i):
-                    ways[subset | 1 << i] = ways[subset] * with_suit
-                    ways[subset] *= without
-            for subset in range(1 << board.distinct):
-                if suited[subset] >= board.suited_needed[suit] and ways[subset]:
-                    cards = clubs | (suit ^ 1) * EVERY_BYTE ^ first_copies[subset]
-                    self.emit(branch, ways[subset], &cards)
-                    flushless -= ways[subset]
+            for i in range(distinct):
+                has_suit = board.suits_left[board.ranks[i]] >> suit & 1
+                others = board.count_left[board.ranks[i]] - has_suit
+                choices[i][0] = CHOOSE[others][board.copies[i]]
+                choices[i][1] = CHOOSE[others][board.copies[i] - 1] * has_suit
+            for k in range(32):
+                subset = SUBSETS[distinct][k]
+                if SIZES[subset] < board.suited_needed[suit]:
+                    break
+                ways, cards = 1, clubs | (suit ^ 1) * EVERY_BYTE
+                for i in range(5):
+                    ways *= choices[i][subset >> i & 1]
+                    cards ^= first_copy[i] * (subset >> i & 1)
+                if ways:
+                    self.emit(branch, ways, &cards)
+                    flushless -= ways
         if flushless:
             cards = clubs | BYTE[1] | 2 * BYTE[2] | 3 * BYTE[3]  # at most two of a suit
             self.emit(branch, flushless, &cards)

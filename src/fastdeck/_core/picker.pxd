@@ -23,7 +23,7 @@ cdef struct Seat:
 
 
 cdef struct Attempt:
-    uint64_t jump, used
+    uint64_t used
     uint32_t tracked
     int row
 
@@ -38,6 +38,6 @@ cdef class Picker:
         self, const fd_source *deck, uint64_t start, int count, uint8_t *out, uint32_t attempts
     ) noexcept nogil
     cdef void pick_guided(
-        self, const fd_source *source, uint64_t block, int seat, uint32_t attempt,
+        self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
         Attempt *pending, int count, uint8_t *out
     ) noexcept nogil

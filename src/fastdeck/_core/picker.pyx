@@ -5,12 +5,21 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_MOST_SEATS, FD_MULTIPLIER, FD_PACK, RANGES, fd_draw, fd_high_product, fd_is_fair,
-    fd_jump, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word, source_of,
+    FD_BLOCK, FD_MOST_SEATS, FD_PACK, RANGES, fd_advance, fd_draw, fd_high_product, fd_is_fair,
+    fd_jump, fd_odds, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word, source_of,
 )
 
 # Marks an attempt as failed, among the cards that it has used.
 cdef uint64_t FAILED = 1ULL << 63
+
+cdef uint64_t[MOST_PICKS] JUMPS
+JUMPS = [fd_jump(row) for row in range(MOST_PICKS)]
+
+
+cdef inline fd_pcg stream_at(
+    const fd_source *source, uint64_t start, uint32_t slot, uint32_t attempt
+) noexcept nogil:
+    return fd_advance(fd_open(source, start // FD_BLOCK, slot, attempt), fd_jump(start % FD_BLOCK))
 
 
 cdef inline void take(Attempt *attempt, const Combo *combo, uint8_t *out) noexcept nogil:
@@ -28,35 +37,36 @@ cdef inline int weighted_index(const Seat *seat, uint32_t point) noexcept nogil:
     return first
 
 
-cdef void pick_freely(
-    const Seat *seat, fd_pcg stream, Attempt *pending, int count, uint8_t *out, int stride
+cdef inline void pick_freely(
+    const Seat *seat, bint even, fd_pcg stream, Attempt *pending, int count, uint8_t *out,
+    size_t stride
 ) noexcept nogil:
-    cdef bint even = seat.odds.outcomes == <uint32_t>seat.count
+    cdef fd_odds odds = seat.odds
     cdef uint32_t word, point
     cdef int i
     for i in range(count):
-        word = fd_word(stream, pending[i].jump)
-        if not fd_is_fair(word, seat.odds):
+        word = fd_word(stream, JUMPS[pending[i].row])
+        if not fd_is_fair(word, odds):
             pending[i].used |= FAILED
-        point = fd_draw(&word, seat.odds.outcomes)
-        take(
-            &pending[i], &seat.combos[<int>point if even else weighted_index(seat, point)],
-            out + pending[i].row * stride,
-        )
+        point = fd_draw(&word, odds.outcomes)
+        if not even:
+            point = weighted_index(seat, point)
+        take(&pending[i], &seat.combos[point], out + pending[i].row * stride)
 
 
 cdef uint64_t wide_draw(
-    const fd_source *source, uint64_t block, uint32_t slot, uint32_t attempt, fd_pcg high,
-    fd_pcg low, uint64_t jump, uint64_t bound
+    const fd_source *source, uint64_t start, uint32_t slot, uint32_t attempt, fd_pcg high,
+    fd_pcg low, int row, uint64_t bound
 ) noexcept nogil:
     cdef uint64_t word
     while True:
-        word = <uint64_t>fd_word(high, jump) << 32 | fd_word(low, jump)
+        word = <uint64_t>fd_word(high, JUMPS[row]) << 32 | fd_word(low, JUMPS[row])
         if word * bound >= bound or word * bound >= (0 - bound) % bound:
             return fd_high_product(word, bound)
         # The bound depends on earlier seats, so failing the attempt here would be a bias.
         slot += 64
-        high, low = fd_open(source, block, slot, attempt), fd_open(source, block, slot + 1, attempt)
+        high = stream_at(source, start, slot, attempt)
+        low = stream_at(source, start, slot + 1, attempt)
 
 
 cdef class Picker:
@@ -113,39 +123,41 @@ cdef class Picker:
         without hands after `attempts` attempts; 0 attempts means as many as it takes."""
         cdef Attempt pending[MOST_PICKS]
         cdef fd_source source = deck[0]
-        cdef uint64_t block = start // FD_BLOCK, jump = fd_jump(start % FD_BLOCK)
+        cdef int rows[MOST_PICKS]  # those that still need hands
         cdef uint32_t attempt = 0
-        cdef int i, seat, failures
-        cdef bint failed
+        cdef int i, k, failures
+        cdef const Seat *seat
         source.purpose = RANGES
         for i in range(count):
-            pending[i] = Attempt(jump, 0, 0, i)
-            jump = jump * FD_MULTIPLIER + 1
+            rows[i] = i
         # One attempt for all the deals that need it, so that no branch waits on a collision.
         while count and (attempts == 0 or attempt < attempts):
-            for seat in range(self.seats):
+            for i in range(count):
+                pending[i] = Attempt(0, 0, rows[i])
+            for k in range(self.seats):
+                seat = &self.ranges[k]
                 if self.guided:
-                    self.pick_guided(&source, block, seat, attempt, pending, count, out)
+                    self.pick_guided(&source, start, k, attempt, pending, count, out)
                 else:
                     pick_freely(
-                        &self.ranges[seat], fd_open(&source, block, seat, attempt), pending, count,
-                        out + 2 * seat, 2 * self.seats,
+                        seat, seat.odds.outcomes == <uint32_t>seat.count,
+                        stream_at(&source, start, k, attempt), pending, count, out + 2 * k,
+                        2 * self.seats,
                     )
             failures = 0
             for i in range(count):
-                failed = pending[i].used >> 63
-                pending[failures] = Attempt(pending[i].jump, 0, 0, pending[i].row)
-                failures += failed
+                rows[failures] = pending[i].row
+                failures += pending[i].used >> 63
             count, attempt = failures, attempt + 1
         return count
 
     cdef void pick_guided(
-        self, const fd_source *source, uint64_t block, int seat, uint32_t attempt,
+        self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
         Attempt *pending, int count, uint8_t *out
     ) noexcept nogil:
         cdef const Seat *hands = &self.ranges[seat]
-        cdef fd_pcg high = fd_open(source, block, 2 * seat, attempt)
-        cdef fd_pcg low = fd_open(source, block, 2 * seat + 1, attempt)
+        cdef fd_pcg high = stream_at(source, start, 2 * seat, attempt)
+        cdef fd_pcg low = stream_at(source, start, 2 * seat + 1, attempt)
         cdef const Combo *combo
         cdef uint64_t bound, point, share
         cdef int i, c
@@ -154,7 +166,7 @@ cdef class Picker:
             if pending[i].used & FAILED or bound == 0:
                 pending[i].used |= FAILED
                 continue
-            point = wide_draw(source, block, 2 * seat, attempt, high, low, pending[i].jump, bound)
+            point = wide_draw(source, start, 2 * seat, attempt, high, low, pending[i].row, bound)
             for c in range(hands.count):
                 combo = &hands.combos[c]
                 if combo.tracked & pending[i].tracked:

@@ -1,12 +1,14 @@
 """The compiled half of Shoes. It never lets go of the GIL, which makes each method atomic."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from fastdeck._core.simd cimport (
     FD_UNKNOWN, MOST_SLOTS, SHOES, fd_draw, fd_draws_per_word, fd_is_fair, fd_next_word, fd_odds,
     fd_open, fd_pcg, fd_slot_odds, fd_source, source_of,
 )
+
+cdef const char *PADDING = b"\0\0\0\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff\xff"
 
 
 cdef class Rack:
@@ -62,22 +64,26 @@ cdef class Rack:
 
     def draw(self, const int64_t[::1] counts not None, uint8_t[:, ::1] out not None):
         """Returns -1; or, having drawn nothing, the first table that cannot give its count."""
-        cdef Py_ssize_t table, column, tables = self.cards.shape[0], width = out.shape[1]
-        cdef int64_t count, size = self.source.size
-        cdef const uint8_t *shoe
-        cdef uint8_t *row
+        cdef Py_ssize_t table, tables = self.cards.shape[0], width = out.shape[1]
+        cdef int64_t size = self.source.size
+        cdef uint64_t word, padding
         if counts.shape[0] != tables or out.shape[0] != tables:
             raise ValueError("the arrays do not fit the shoes")
         for table in range(tables):
             if <uint64_t>counts[table] > <uint64_t>min(width, size - self.dealt[table]):
                 return table
-        for table in range(tables if width else 0):
-            count, row = counts[table], &out[table, 0]
-            shoe = &self.cards[table, 0] + min(self.dealt[table], size - 1)
-            # Padding by mask, since a branch on each table's count would be mispredicted.
-            for column in range(width):
-                row[column] = shoe[column * (column < count)] | FD_UNKNOWN * (column >= count)
-            self.dealt[table] += count
+        # Short rows move as one word, which runs on into the next rows; so not in the last few.
+        cdef Py_ssize_t by_word = max(tables - 8, 0) if 0 < width <= 8 else 0
+        for table in range(by_word):
+            memcpy(&word, &self.cards[table, 0] + self.dealt[table], 8)
+            memcpy(&padding, PADDING + 8 - counts[table], 8)
+            word |= padding
+            memcpy(&out[table, 0], &word, 8)
+            self.dealt[table] += counts[table]
+        for table in range(by_word, tables if width else 0):
+            memset(&out[table, 0], FD_UNKNOWN, width)
+            memcpy(&out[table, 0], &self.cards[table, 0] + self.dealt[table], counts[table])
+            self.dealt[table] += counts[table]
         return -1
 
     def snapshot(self):

@@ -52,6 +52,14 @@ OUTLINE void store_rows(const u8v *const *columns, int width, uint8_t *out) {
     }
 }
 
+/* Keeping only 8 of the 16 columns lets the compiler drop half of the transposition. */
+INLINE void load_columns(const uint8_t *from, size_t stride, u8v *columns, const int count) {
+    u8v block[16];
+    UNROLL for (int i = 0; i < 16; i++, from += stride) block[i] = load_parts(from, 16 * stride);
+    transpose(block, 16);
+    UNROLL for (int i = 0; i < count; i++) columns[i] = block[i];
+}
+
 /* Read the group at row `first` of `count` into columns, for a width of at most 64. Lanes past
  * the last row repeat it. `columns` needs room for the next multiple of 16. */
 OUTLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *columns) {
@@ -68,11 +76,11 @@ OUTLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *colum
         from = padded;
         rows.stride = width;
     }
-    for (int done = 0; done < width; done += 16) {
-        u8v block[16];
-        UNROLL for (int i = 0; i < 16; i++)
-            block[i] = load_parts(from + done + i * rows.stride, 16 * rows.stride);
-        transpose(block, 16);
-        UNROLL for (int i = 0; i < 16; i++) columns[done + i] = block[i];
-    }
+    /* The processor does not foresee loads that jump between rows as these do. */
+    if (rows.stride <= FD_SMALL_DECK)
+        for (size_t at = 0; at < LANES * rows.stride; at += 64)
+            __builtin_prefetch((const void *)((uintptr_t)from + 4 * LANES * rows.stride + at));
+    for (; width > 8; width -= 16, from += 16, columns += 16)
+        load_columns(from, rows.stride, columns, 16);
+    if (width > 0) load_columns(from, rows.stride, columns, 8);
 }

@@ -142,18 +142,37 @@ OUTLINE void shuffle_large(shuffler *self, uint64_t first) {
         swap_through(self, first, 2);
 }
 
-/* Swap each pin into its position. Returns 0 if a deal's pins cannot all hold. */
+/* Swap `count` pins from `first` into their positions, in one pass over the shuffled cards. */
+INLINE void swap_in(shuffler *self, const u8v *pins, int first, const int count) {
+    const int depth = self->plan->depth;
+    const int16_t *pinned = self->plan->pinned + first;
+    u8v *shuffled = self->shuffled, pin[4], placed[4], displaced[4];
+    UNROLL for (int i = 0; i < count; i++) {
+        pin[i] = pins[first + i];
+        placed[i] = shuffled[pinned[i]];
+    }
+    UNROLL for (int i = 0; i < count; i++) {
+        displaced[i] = placed[i];
+        UNROLL for (int j = 0; j < count; j++)
+            placed[j] = j == i ? pick8(equal8(pin[i], splat8(FD_UNKNOWN)), placed[i], pin[i])
+                               : pick8(equal8(placed[j], pin[i]), displaced[i], placed[j]);
+    }
+    for (int p = 0; p < depth; p++) {
+        u8v card = shuffled[p];
+        UNROLL for (int i = 0; i < count; i++)
+            card = pick8(equal8(card, pin[i]), displaced[i], card);
+        shuffled[p] = card;
+    }
+    UNROLL for (int i = 0; i < count; i++) shuffled[pinned[i]] = placed[i];
+}
+
+/* Returns 0 if a deal's pins cannot all hold. */
 OUTLINE int swap_in_pins(shuffler *self, const u8v *pins) {
     const fd_plan *plan = self->plan;
-    const int depth = plan->depth;
-    const u8v unknown = splat8(FD_UNKNOWN);
-    u8v *shuffled = self->shuffled;
-    for (int i = 0; i < plan->pins; i++) {
-        const u8v pin = pins[i], displaced = shuffled[plan->pinned[i]];
-        for (int p = 0; p < depth; p++)
-            shuffled[p] = pick8(equal8(shuffled[p], pin), displaced, shuffled[p]);
-        shuffled[plan->pinned[i]] = pick8(equal8(pin, unknown), displaced, pin);
-    }
+    const u8v unknown = splat8(FD_UNKNOWN), *shuffled = self->shuffled;
+    int done = 0;
+    for (; done + 4 <= plan->pins; done += 4) swap_in(self, pins, done, 4);
+    for (; done < plan->pins; done++) swap_in(self, pins, done, 1);
     /* A card that is pinned twice has been pulled out of its first position again. */
     mask8 bad = {0};
     for (int i = 0; i < plan->pins; i++) {

@@ -30,11 +30,29 @@ INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, int width) {
     const u8v lowest = splat8(lowest_card(rules)), span = splat8(FD_PACK - 1) - lowest;
     u8v highest = span;
     mask8 repeated = {0};
-    for (int c = 0; c < width; c++) {
+    /* The first five are always there, so that much can be unrolled. */
+    UNROLL for (int c = 0; c < 5; c++) {
         highest = max8(highest, columns[c] - lowest);
-        for (int before = 0; before < c; before++) repeated |= equal8(columns[c], columns[before]);
+        UNROLL for (int before = 0; before < c; before++)
+            repeated |= equal8(columns[c], columns[before]);
+    }
+    for (int c = 5; c < width; c++) {
+        highest = max8(highest, columns[c] - lowest);
+        UNROLL for (int before = 0; before < 5; before++)
+            repeated |= equal8(columns[c], columns[before]);
+        for (int before = 5; before < c; before++) repeated |= equal8(columns[c], columns[before]);
     }
     return any8(repeated | ~equal8(highest, span));
+}
+
+INLINE void store_scores(const fd_rules *rules, const hand_value *values, int rows, uint16_t *to,
+                         size_t step) {
+    /* Volatile, since plain loads are cheaper than the lane extractions a compiler would choose. */
+    const volatile uint16_t *major = (const uint16_t *)&values->major;
+    const volatile uint16_t *minor = (const uint16_t *)&values->minor;
+    const fd_rules tables = *rules;
+    _Pragma("GCC unroll 8") for (int i = 0; i < rows; i++)
+        to[i * step] = score_of(&tables, major[i], minor[i]);
 }
 
 OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, fd_rows board, int count, int check,
@@ -55,8 +73,10 @@ OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, fd_rows board, int
             value_seats(rules, columns, lane, values);
             for (int seat = 0; seat < seats; seat++) {
                 uint16_t *to = scores + (size_t)(done + lane) * seats + seat;
-                for (int i = 0; i < rows; i++, to += seats)
-                    *to = score_of(rules, values[seat].major[i], values[seat].minor[i]);
+                if (seats == 1 && rows == WIDE_LANES)
+                    store_scores(rules, &values[0], WIDE_LANES, to, 1);
+                else
+                    store_scores(rules, &values[seat], rows, to, seats);
             }
         }
     }
@@ -74,7 +94,8 @@ INLINE void count_pots(const hand_value *values, int seats, mask16 dealt, fd_sea
         winners = increment_if(wins[seat], winners);
     }
     /* Two-way splits are too common to branch on. */
-    for (int ways = 1; ways <= 2 || any16(greater16(winners, splat16(ways - 1))); ways++) {
+    for (int ways = 1; ways <= seats; ways++) {
+        if (ways > 2 && !any16(greater16(winners, splat16(ways - 1)))) break;
         const mask16 split = equal16(winners, splat16(ways));
         for (int seat = 0; seat < seats; seat++) pots[seat][ways] += count16(wins[seat] & split);
     }
@@ -94,7 +115,10 @@ OUTLINE fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t star
         for (int lane = 0; lane < LANES && done + lane < count; lane += WIDE_LANES) {
             const u16v rows = splat16(at_most(count - done - lane, WIDE_LANES));
             value_seats(rules, columns, lane, values);
-            count_pots(values, rules->seats, greater16(rows, index), pots);
+            if (rules->seats == 2) /* a constant keeps the commonest case in registers */
+                count_pots(values, 2, greater16(rows, index), pots);
+            else
+                count_pots(values, rules->seats, greater16(rows, index), pots);
         }
     free(cards.allocation);
     return done < count ? FD_BAD_ROW : FD_OK;
