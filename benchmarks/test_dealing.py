@@ -140,7 +140,7 @@ def assert_redealt(known, filled):
 
 def test_redeal(timed, ours):
     known = half_known(N)
-    assert_redealt(known, timed(REDEAL, ours, N, lambda: fd.redeal(known, rng=3, threads=1), 7))
+    assert_redealt(known, timed(REDEAL, ours, N, lambda: fd.redeal(known, rng=3, threads=1), 15))
 
 
 def test_redeal_numpy(timed):
@@ -161,7 +161,7 @@ def test_redeal_numpy(timed):
             np.copyto(batch, keys[:, :17] & 63, where=batch == fd.UNKNOWN, casting="unsafe")
         return filled
 
-    assert_redealt(known, timed(REDEAL, "NumPy", len(known), run, 7))
+    assert_redealt(known, timed(REDEAL, "NumPy", len(known), run, 15))
 
 
 SHOES = "step 4,096 shoes, reshuffles included"
@@ -178,7 +178,7 @@ def test_shoes(timed):
             shoes.reshuffle(where=shoes.past_cut)
         return cards
 
-    assert ((timed(SHOES, "fastdeck", STEPS, run, 7) < 52).sum(axis=1) == COUNTS[-1]).all()
+    assert ((timed(SHOES, "fastdeck", STEPS, run, 15) < 52).sum(axis=1) == COUNTS[-1]).all()
 
 
 def test_shoes_numpy(timed):
@@ -197,4 +197,4 @@ def test_shoes_numpy(timed):
             shoes[spent], dealt[spent] = rng.permuted(shoes[spent], axis=1), 0
         return cards.view(np.uint8).reshape(TABLES, 4)
 
-    assert ((timed(SHOES, "NumPy", STEPS, run, 7) < 52).sum(axis=1) == COUNTS[-1]).all()
+    assert ((timed(SHOES, "NumPy", STEPS, run, 15) < 52).sum(axis=1) == COUNTS[-1]).all()

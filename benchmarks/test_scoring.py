@@ -37,7 +37,7 @@ def test_sampled(timed, ours, case):
     def run():
         return fd.equity(seats, trials=trials, rng=1, threads=1)
 
-    assert abs(timed(f"equity trial, {case}", ours, trials, run, 9).equity[0] - truth) < 0.003
+    assert abs(timed(f"equity trial, {case}", ours, trials, run, 20).equity[0] - truth) < 0.003
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -82,7 +82,7 @@ def test_omaha(timed, ours):
     def run():
         return fd.equity(OMAHA, "omaha", trials=trials, rng=1, threads=1)
 
-    assert abs(timed("equity trial, Omaha", ours, trials, run, 9).equity[0] - 0.63856) < 0.006
+    assert abs(timed("equity trial, Omaha", ours, trials, run, 20).equity[0] - 0.63856) < 0.006
 
 
 def test_omaha_poker_equity(timed):

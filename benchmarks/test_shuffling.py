@@ -24,7 +24,7 @@ def assert_shuffled(rows, packs=1):
 class TestBulk:
     def test_fastdeck(self, timed, ours, work, packs):
         out, deck = decks(N, packs), fd.Deck(packs=packs)
-        rounds = 25 if packs == 1 and "portable" not in ours else 3
+        rounds = 60 if packs == 1 and "portable" not in ours else 3
         timed(work, ours, N, lambda: fd.shuffled(N, deck=deck, rng=1, threads=1, out=out), rounds)
         assert_shuffled(out, packs)
 
@@ -41,7 +41,7 @@ class TestBulk:
 
 def test_two_threads(timed):
     out = decks(N)
-    timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out), 25)
+    timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out), 60)
     assert_shuffled(out)
 
 

@@ -70,6 +70,10 @@ def objects():
     }
 
 
+def report():
+    return fd.audit(fd.shuffled(300, deck=range(5), rng=1))
+
+
 def exported():
     return fd.Dealer("bridge", hands={"S": "As Ks"}, rng=42, start=14).deal(3)
 
@@ -79,5 +83,6 @@ if __name__ == "__main__":
     folder.mkdir()
     (folder / "deals.json").write_text(json.dumps(seeded_deals(), indent=2) + "\n")
     (folder / "objects.pickle").write_bytes(pickle.dumps(objects(), 4))
+    (folder / "report.pickle").write_bytes(pickle.dumps(report(), 4))
     for suffix in FORMATS:
         exported().save(folder / f"export.{suffix}")

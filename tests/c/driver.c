@@ -90,6 +90,13 @@ static void pcg(void) {
     for (uint64_t left = next(); left; left--) put(fd_next_word(&stream));
 }
 
+static void words(const fd_kernel *kernel) {
+    uint32_t out[128];
+    const uint64_t state = next();
+    kernel->words(fd_pcg_from(state, next()), 128, out);
+    for (int i = 0; i < 128; i++) put(out[i]);
+}
+
 static void philox(void) {
     uint64_t counter[4];
     for (int i = 0; i < 4; i++) counter[i] = next();
@@ -139,6 +146,7 @@ int main(int argc, char **argv) {
     else if (kernel && !strcmp(request, "deal")) deal(kernel);
     else if (kernel && !strcmp(request, "score")) score(kernel);
     else if (kernel && !strcmp(request, "play")) play(kernel);
+    else if (kernel && !strcmp(request, "words")) words(kernel);
     else return 2;
     return 0;
 }

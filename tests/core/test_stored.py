@@ -44,6 +44,13 @@ def test_pickles_open_whole():
     assert what_it_does(kept) == what_it_does(stored.objects())
 
 
+def test_a_pickled_report_opens_whole():
+    report = pickle.loads((V1 / "report.pickle").read_bytes())
+    decks = fd.shuffled(300, deck=range(5), rng=1)
+    assert report.passed and report.to_dict()["tests"] and "300" in str(report)
+    assert report.counts.tolist() == [(decks == card).sum(axis=0).tolist() for card in range(5)]
+
+
 def test_a_pickle_from_a_later_release_is_refused():
     make, arguments, state = fd.Deck().__reduce__()
     with pytest.raises(ValueError, match="upgrade"):

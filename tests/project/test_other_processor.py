@@ -49,6 +49,10 @@ def test_deals(driver, size, width, n):
     assert cards[-width:] == stream.shuffled(KEY, start + n - 1, deck)[:width]
 
 
+def test_words(driver):
+    assert driver.ask("words", 12_345, 77) == [stream.pcg_output(12_345, 77, k) for k in range(128)]
+
+
 def test_redeals(driver):
     known = fd.deal(333, 17, rng=2)
     known[np.random.default_rng(3).random(known.shape) < 0.5] = fd.UNKNOWN

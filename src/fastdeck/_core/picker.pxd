@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from fastdeck._core.simd cimport fd_odds, fd_source
+from fastdeck._core.simd cimport fd_kernel, fd_odds, fd_source
 
 
 cdef enum:
@@ -23,7 +23,7 @@ cdef struct Seat:
 
 
 cdef struct Attempt:
-    uint64_t used
+    uint64_t used, failed
     uint32_t tracked
     int row
 
@@ -35,7 +35,12 @@ cdef class Picker:
     cdef bint guided
 
     cdef int pick(
-        self, const fd_source *deck, uint64_t start, int count, uint8_t *out, uint32_t attempts
+        self, const fd_kernel *kernel, const fd_source *deck, uint64_t start, int count,
+        uint8_t *out, uint32_t attempts
+    ) noexcept nogil
+    cdef int first_free_attempt(
+        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, int count,
+        uint8_t *out, int *rows
     ) noexcept nogil
     cdef void pick_guided(
         self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,

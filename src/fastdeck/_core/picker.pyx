@@ -1,16 +1,14 @@
 """Picks hands from ranges, for all the ranged seats jointly. docs/stream.md defines it."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
+from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_MOST_SEATS, FD_PACK, RANGES, fd_advance, fd_draw, fd_high_product, fd_is_fair,
-    fd_jump, fd_odds, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word, source_of,
+    fd_jump, fd_kernel, fd_odds, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word, source_of,
 )
-
-# Marks an attempt as failed, among the cards that it has used.
-cdef uint64_t FAILED = 1ULL << 63
 
 cdef uint64_t[MOST_PICKS] JUMPS
 JUMPS = [fd_jump(row) for row in range(MOST_PICKS)]
@@ -22,9 +20,12 @@ cdef inline fd_pcg stream_at(
     return fd_advance(fd_open(source, start // FD_BLOCK, slot, attempt), fd_jump(start % FD_BLOCK))
 
 
-cdef inline void take(Attempt *attempt, const Combo *combo, uint8_t *out) noexcept nogil:
-    attempt.used |= combo.cards | <uint64_t>(attempt.used & combo.cards != 0) << 63
+cdef inline uint64_t take(const Combo *combo, uint64_t *used, uint8_t *out) noexcept nogil:
+    """Returns the cards that were used already."""
+    cdef uint64_t clash = used[0] & combo.cards
+    used[0] |= combo.cards
     memcpy(out, combo.pair, 2)
+    return clash
 
 
 cdef inline int weighted_index(const Seat *seat, uint32_t point) noexcept nogil:
@@ -37,21 +38,20 @@ cdef inline int weighted_index(const Seat *seat, uint32_t point) noexcept nogil:
     return first
 
 
-cdef inline void pick_freely(
-    const Seat *seat, bint even, fd_pcg stream, Attempt *pending, int count, uint8_t *out,
-    size_t stride
+cdef inline uint64_t pick_freely(
+    const Seat *seat, uint32_t word, uint64_t *used, uint8_t *out
 ) noexcept nogil:
-    cdef fd_odds odds = seat.odds
-    cdef uint32_t word, point
-    cdef int i
-    for i in range(count):
-        word = fd_word(stream, JUMPS[pending[i].row])
-        if not fd_is_fair(word, odds):
-            pending[i].used |= FAILED
-        point = fd_draw(&word, odds.outcomes)
-        if not even:
-            point = weighted_index(seat, point)
-        take(&pending[i], &seat.combos[point], out + pending[i].row * stride)
+    """Returns 0 unless the attempt fails."""
+    cdef uint64_t clash = not fd_is_fair(word, seat.odds)
+    cdef uint32_t point = fd_draw(&word, seat.odds.outcomes)
+    if seat.odds.outcomes != <uint32_t>seat.count:
+        point = weighted_index(seat, point)
+    return clash | take(&seat.combos[point], used, out)
+
+
+cdef inline bint share_a_card(uint16_t a, uint16_t b) noexcept nogil:
+    cdef uint16_t straight = a ^ b, crossed = a ^ <uint16_t>(b << 8 | b >> 8)
+    return (straight < 256) | (crossed < 256) | (straight & 255 == 0) | (crossed & 255 == 0)
 
 
 cdef uint64_t wide_draw(
@@ -113,11 +113,12 @@ cdef class Picker:
         cdef uint8_t out[MOST_PICKS * FD_PACK]
         cdef int start, failures = 0
         for start in range(0, deals, MOST_PICKS):
-            failures += self.pick(&source, start, min(deals - start, MOST_PICKS), out, 1)
+            failures += self.pick(active(), &source, start, min(deals - start, MOST_PICKS), out, 1)
         return deals - failures
 
     cdef int pick(
-        self, const fd_source *deck, uint64_t start, int count, uint8_t *out, uint32_t attempts
+        self, const fd_kernel *kernel, const fd_source *deck, uint64_t start, int count,
+        uint8_t *out, uint32_t attempts
     ) noexcept nogil:
         """Write two cards a seat for deals in one block. Returns how many deals are still
         without hands after `attempts` attempts; 0 attempts means as many as it takes."""
@@ -126,30 +127,67 @@ cdef class Picker:
         cdef int rows[MOST_PICKS]  # those that still need hands
         cdef uint32_t attempt = 0
         cdef int i, k, failures
-        cdef const Seat *seat
+        cdef fd_pcg stream
         source.purpose = RANGES
-        for i in range(count):
-            rows[i] = i
-        # One attempt for all the deals that need it, so that no branch waits on a collision.
+        if self.guided:
+            for i in range(count):
+                rows[i] = i
+        else:
+            count, attempt = self.first_free_attempt(kernel, &source, start, count, out, rows), 1
+        # One attempt for all the deals that need it, so that each stream is opened once.
         while count and (attempts == 0 or attempt < attempts):
             for i in range(count):
-                pending[i] = Attempt(0, 0, rows[i])
+                pending[i] = Attempt(0, 0, 0, rows[i])
             for k in range(self.seats):
-                seat = &self.ranges[k]
                 if self.guided:
                     self.pick_guided(&source, start, k, attempt, pending, count, out)
-                else:
-                    pick_freely(
-                        seat, seat.odds.outcomes == <uint32_t>seat.count,
-                        stream_at(&source, start, k, attempt), pending, count, out + 2 * k,
-                        2 * self.seats,
+                    continue
+                stream = stream_at(&source, start, k, attempt)
+                for i in range(count):
+                    pending[i].failed |= pick_freely(
+                        &self.ranges[k], fd_word(stream, JUMPS[rows[i]]), &pending[i].used,
+                        out + 2 * (rows[i] * self.seats + k),
                     )
             failures = 0
             for i in range(count):
                 rows[failures] = pending[i].row
-                failures += pending[i].used >> 63
+                failures += pending[i].failed != 0
             count, attempt = failures, attempt + 1
         return count
+
+    cdef int first_free_attempt(
+        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, int count,
+        uint8_t *out, int *rows
+    ) noexcept nogil:
+        """`pick_freely` for every deal, in passes that a compiler vectorises. Lists the rows
+        that fail, and returns how many they are."""
+        cdef uint32_t points[MOST_PICKS]
+        cdef uint16_t pairs[FD_MOST_SEATS][MOST_PICKS]
+        cdef uint16_t failed[MOST_PICKS]
+        cdef size_t row, k, other, seats = self.seats, deals = count
+        cdef int failures = 0
+        cdef const Seat *seat
+        cdef fd_odds odds
+        memset(failed, 0, sizeof(failed))
+        for k in range(seats):
+            seat, odds = &self.ranges[k], self.ranges[k].odds
+            kernel.words(stream_at(source, start, k, 0), (count + 63) // 64 * 64, points)
+            for row in range(deals):
+                failed[row] |= not fd_is_fair(points[row], odds)
+                points[row] = <uint64_t>points[row] * odds.outcomes >> 32
+            if odds.outcomes != <uint32_t>seat.count:
+                for row in range(deals):
+                    points[row] = weighted_index(seat, points[row])
+            for row in range(deals):
+                memcpy(&pairs[k][row], seat.combos[points[row]].pair, 2)
+                memcpy(out + 2 * (row * seats + k), &pairs[k][row], 2)
+            for other in range(k):
+                for row in range(deals):
+                    failed[row] |= share_a_card(pairs[k][row], pairs[other][row])
+        for row in range(deals):
+            rows[failures] = row
+            failures += failed[row]
+        return failures
 
     cdef void pick_guided(
         self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
@@ -163,8 +201,8 @@ cdef class Picker:
         cdef int i, c
         for i in range(count):
             bound = self.ways[seat, pending[i].tracked] * hands.scale
-            if pending[i].used & FAILED or bound == 0:
-                pending[i].used |= FAILED
+            if pending[i].failed or bound == 0:
+                pending[i].failed = 1
                 continue
             point = wide_draw(source, start, 2 * seat, attempt, high, low, pending[i].row, bound)
             for c in range(hands.count):
@@ -174,9 +212,11 @@ cdef class Picker:
                 share = self.ways[seat + 1, pending[i].tracked | combo.tracked]
                 share *= combo.weight
                 if point < share:
-                    take(&pending[i], combo, out + 2 * (pending[i].row * self.seats + seat))
+                    pending[i].failed = take(
+                        combo, &pending[i].used, out + 2 * (pending[i].row * self.seats + seat)
+                    )
                     pending[i].tracked |= combo.tracked
                     break
                 point -= share
             else:  # the point fell in what rounding up added to the bound
-                pending[i].used |= FAILED
+                pending[i].failed = 1

@@ -13,7 +13,7 @@ cdef class Plan:
 
     cdef bint deals_in_vectors(self, const fd_kernel *kernel) noexcept nogil
     cdef int next_span(
-        self, uint64_t start, uint64_t left, uint8_t *picked, fd_rows *pins
+        self, const fd_kernel *kernel, uint64_t start, uint64_t left, uint8_t *picked, fd_rows *pins
     ) noexcept nogil
     cdef fd_status fill(
         self, const fd_kernel *kernel, uint64_t start, size_t count, fd_rows pins, uint8_t *out

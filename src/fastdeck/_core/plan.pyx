@@ -70,13 +70,13 @@ cdef class Plan:
         return kernel.deal != NULL and not self.portable_only
 
     cdef int next_span(
-        self, uint64_t start, uint64_t left, uint8_t *picked, fd_rows *pins
+        self, const fd_kernel *kernel, uint64_t start, uint64_t left, uint8_t *picked, fd_rows *pins
     ) noexcept nogil:
         """How many deals the kernel takes next. Picks their ranged hands, if there are any."""
         cdef int count = min(left, FD_BLOCK - start % FD_BLOCK)
         if self.picker is not None:
             count = min(count, MOST_PICKS)
-            self.picker.pick(&self.plan.source, start, count, picked, 0)
+            self.picker.pick(kernel, &self.plan.source, start, count, picked, 0)
             pins[0] = fd_rows(picked, self.plan.pins)
         return count
 
@@ -87,7 +87,7 @@ cdef class Plan:
         cdef fd_status status = FD_OK
         cdef size_t span
         while count and status == FD_OK:
-            span = self.next_span(start, count, picked, &pins)
+            span = self.next_span(kernel, start, count, picked, &pins)
             if self.deals_in_vectors(kernel):
                 status = kernel.deal(&self.plan, start, span, pins, out)
             else:
@@ -107,7 +107,7 @@ cdef class Plan:
         cdef fd_status status = FD_OK
         cdef size_t span
         while count and status == FD_OK:
-            span = self.next_span(start, count, picked, &pins)
+            span = self.next_span(kernel, start, count, picked, &pins)
             status = kernel.play(&self.plan, rules, start, span, pins, pots)
             start, count = start + span, count - span
         return status

@@ -35,8 +35,6 @@ cdef extern from "kernel.h" nogil:
     uint32_t fd_draw(uint32_t *word, uint32_t bound)
     uint32_t fd_redraw(const fd_source *source, uint64_t number, int slot, fd_odds odds)
 
-    const uint64_t FD_MULTIPLIER
-
     ctypedef enum fd_status:
         FD_OK
         FD_BAD_ROW
@@ -68,6 +66,7 @@ cdef extern from "kernel.h" nogil:
         fd_status (*play)(
             const fd_plan *, const fd_rules *, uint64_t, int, fd_rows, SeatPots *
         ) noexcept nogil
+        void (*words)(fd_pcg, int, uint32_t *) noexcept nogil
 
     const fd_kernel *fd_kernel_at(int index)
 

@@ -21,10 +21,12 @@ INLINE int half_of(int deal) { return deal / 8 % 2; }
 INLINE int lane_of(int deal) { return deal / 16 * 8 + deal % 8; }
 INLINE u16v splat_pair(uint32_t twice) { return (u16v)splat32(twice); }
 
-INLINE void lay_out_jumps(lane_jumps *jumps) {
+/* With `in_order`, the quarters simply follow each other: for words that become no draws. */
+INLINE void lay_out_jumps(lane_jumps *jumps, const int in_order) {
     uint64_t jump = 0;
-    for (int deal = 0; deal < LANES; deal++, jump = jump * FD_MULTIPLIER + 1) {
-        const int quarter = 2 * half_of(deal) + deal % 2, lane = lane_of(deal) / 2;
+    UNROLL for (int deal = 0; deal < LANES; deal++, jump = jump * FD_MULTIPLIER + 1) {
+        const int quarter = in_order ? deal / (LANES / 4) : 2 * half_of(deal) + deal % 2;
+        const int lane = in_order ? deal % (LANES / 4) : lane_of(deal) / 2;
         jumps->wide[quarter][lane / 2 % 2][lane / 4 * 2 + lane % 2] = (uint32_t)jump;
         jumps->low[quarter][lane] = (uint32_t)jump;
         jumps->high[quarter][lane] = (uint32_t)(jump >> 32);

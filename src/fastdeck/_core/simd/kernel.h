@@ -67,6 +67,8 @@ typedef struct {
     /* Deal, score and add to `pots`. */
     fd_status (*play)(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
                       fd_rows pins, fd_seat_pots *pots);
+    /* A stream's next words. `count` is a multiple of 64. */
+    void (*words)(fd_pcg stream, int count, uint32_t *out);
 } fd_kernel;
 
 /* The kernels that this processor runs, fastest first; NULL past the last. The last one is

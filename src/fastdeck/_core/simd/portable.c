@@ -1,4 +1,4 @@
-/* The portable kernel's scoring: score.h with one lane, in plain C. */
+/* The portable kernel's C: scoring, which is score.h with one lane, and words. */
 #include "kernel.h"
 
 #define INLINE static inline
@@ -46,4 +46,8 @@ static fd_status score(const fd_rules *rules, fd_rows hands, fd_rows board, int 
     return FD_OK;
 }
 
-const fd_kernel fd_portable = {"portable", NULL, score, NULL};
+static void words(fd_pcg stream, int count, uint32_t *out) {
+    for (int i = 0; i < count; i++) out[i] = fd_next_word(&stream);
+}
+
+const fd_kernel fd_portable = {"portable", NULL, score, NULL, words};

@@ -159,6 +159,11 @@ INLINE void value_any_five(const fd_rules *rules, const uint8_t *const *columns,
                            hand_value *values, const int spare) {
     const ranking order = ranking_of(rules);
     const uint8_t *const *board = columns + rules->seats * rules->hole;
+    if (rules->seats == 1) { /* then it does not matter which two cards come last */
+        const partial_hand start = start_hand(columns + 2, lane, 3 + spare);
+        values[0] = finish_hand(start, columns, lane, &order, spare);
+        return;
+    }
     if (rules->hole == 2) {
         const partial_hand shared = start_hand(board, lane, 3 + spare);
         for (int seat = 0; seat < rules->seats; seat++)

@@ -65,7 +65,7 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
         self->columns[c] = place < 0 ? &known_cards[c] : &self->shuffled[place];
     }
     for (int c = width; c < width + 16; c++) self->columns[c] = self->columns[0];
-    lay_out_jumps(&self->jumps);
+    lay_out_jumps(&self->jumps, 0);
     open_slots(self->slots, self->slot_count, &plan->source, start);
     if (size <= FD_SMALL_DECK) make_tables(self, plan);
     return 1;

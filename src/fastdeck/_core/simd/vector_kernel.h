@@ -1,4 +1,4 @@
-/* The three entry points of kernel.h, written once for every instruction set. */
+/* The entry points of kernel.h, written once for every instruction set. */
 #include "draws.h"
 #include "rows.h"
 #include "score.h"
@@ -45,6 +45,13 @@ INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, int width) {
     return any8(repeated | ~equal8(highest, span));
 }
 
+/* Both halves of a group before either is used, so that work on the first overlaps the second. */
+INLINE void value_group(const fd_rules *rules, const uint8_t *const *columns,
+                        hand_value values[2][FD_MOST_SEATS]) {
+    for (int half = 0; half < 2; half++)
+        value_seats(rules, columns, half * WIDE_LANES, values[half]);
+}
+
 INLINE void store_scores(const fd_rules *rules, const hand_value *values, int rows, uint16_t *to,
                          size_t step) {
     /* Volatile, since plain loads are cheaper than the lane extractions a compiler would choose. */
@@ -62,22 +69,21 @@ OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, fd_rows board, int
         !rules->board || (board.cards == hands.cards + held && board.stride == hands.stride);
     u8v cards[FD_PACK + 16];
     const uint8_t *columns[FD_PACK];
-    hand_value values[FD_MOST_SEATS];
+    hand_value values[2][FD_MOST_SEATS];
     for (int c = 0; c < width; c++) columns[c] = (const uint8_t *)&cards[c];
     for (int done = 0; done < count; done += LANES) {
         load_rows(hands, done, count, joined ? width : held, cards);
         if (!joined) load_rows(board, done, count, rules->board, cards + held);
         if (check && has_bad_card(rules, cards, width)) return FD_BAD_ROW;
-        for (int lane = 0; lane < LANES && done + lane < count; lane += WIDE_LANES) {
-            const int rows = at_most(count - done - lane, WIDE_LANES);
-            value_seats(rules, columns, lane, values);
-            for (int seat = 0; seat < seats; seat++) {
-                uint16_t *to = scores + (size_t)(done + lane) * seats + seat;
-                if (seats == 1 && rows == WIDE_LANES)
-                    store_scores(rules, &values[0], WIDE_LANES, to, 1);
-                else
-                    store_scores(rules, &values[seat], rows, to, seats);
-            }
+        value_group(rules, columns, values);
+        for (int half = 0, row = done; half < 2 && row < count; half++, row += WIDE_LANES) {
+            const int rows = at_most(count - row, WIDE_LANES);
+            uint16_t *to = scores + (size_t)row * seats;
+            if (seats == 1 && rows == WIDE_LANES)
+                store_scores(rules, &values[half][0], WIDE_LANES, to, 1);
+            else
+                for (int seat = 0; seat < seats; seat++)
+                    store_scores(rules, &values[half][seat], rows, to + seat, seats);
         }
     }
     return FD_OK;
@@ -109,19 +115,30 @@ OUTLINE fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t star
     for (int c = 0; c < plan->width; c++) columns[c] = (const uint8_t *)cards.columns[c];
     u16v index;
     for (int lane = 0; lane < WIDE_LANES; lane++) index[lane] = lane;
-    hand_value values[FD_MOST_SEATS];
+    hand_value values[2][FD_MOST_SEATS];
     int done = 0;
-    for (; done < count && shuffle_group(&cards, start, done, count, pins); done += LANES)
-        for (int lane = 0; lane < LANES && done + lane < count; lane += WIDE_LANES) {
-            const u16v rows = splat16(at_most(count - done - lane, WIDE_LANES));
-            value_seats(rules, columns, lane, values);
+    for (; done < count && shuffle_group(&cards, start, done, count, pins); done += LANES) {
+        value_group(rules, columns, values);
+        for (int half = 0, row = done; half < 2 && row < count; half++, row += WIDE_LANES) {
+            const u16v rows = splat16(at_most(count - row, WIDE_LANES));
             if (rules->seats == 2) /* a constant keeps the commonest case in registers */
-                count_pots(values, 2, greater16(rows, index), pots);
+                count_pots(values[half], 2, greater16(rows, index), pots);
             else
-                count_pots(values, rules->seats, greater16(rows, index), pots);
+                count_pots(values[half], rules->seats, greater16(rows, index), pots);
         }
+    }
     free(cards.allocation);
     return done < count ? FD_BAD_ROW : FD_OK;
 }
 
-const fd_kernel KERNEL = {NAME, deal, score, play};
+OUTLINE void words(fd_pcg stream, int count, uint32_t *out) {
+    lane_jumps jumps;
+    lay_out_jumps(&jumps, 1);
+    for (int done = 0; done < count; done += LANES, stream = fd_advance(stream, jumps.group))
+        UNROLL for (int quarter = 0; quarter < 4; quarter++) {
+            const u32v some = words_of(stream, &jumps, quarter);
+            memcpy(out + done + quarter * (LANES / 4), &some, sizeof some);
+        }
+}
+
+const fd_kernel KERNEL = {NAME, deal, score, play, words};
