@@ -19,9 +19,11 @@ lint: $(VENV)/lint $(VENV)/test
 	$(BIN)/cython-lint src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd
 	$(BIN)/mypy
 
+# Twice, because a shared machine has slow spells that outlast one benchmark.
 bench: $(VENV)/built $(VENV)/bench
-	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/bench.json
-	$(BIN)/python benchmarks/report.py $(VENV)/bench.json $(REPORT)
+	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/first.json
+	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/second.json
+	$(BIN)/python benchmarks/report.py $(VENV)/first.json $(VENV)/second.json $(REPORT)
 
 # The benchmarks, and then the tables and the chart in docs/.
 results: REPORT = --write

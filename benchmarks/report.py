@@ -1,6 +1,6 @@
 """Prints the benchmarks' ratios beside their targets.
 
-python benchmarks/report.py RESULTS.json [--write]
+python benchmarks/report.py RESULTS.json ... [--write]
 
 With --write it also replaces the tables in docs/benchmarks.md and draws docs/benchmarks.png.
 """
@@ -39,12 +39,13 @@ TARGETS = [
 ]
 
 
-def read(results):
+def read(passes):
     """{work: {who: nanoseconds an item}}, from each benchmark's fastest round."""
     times = {}
-    for row in results["benchmarks"]:
+    for row in (row for results in passes for row in results["benchmarks"]):
         each = row["stats"]["min"] * 1e9 / row["extra_info"]["count"]
-        times.setdefault(row["group"], {})[row["extra_info"]["who"]] = each
+        rows, who = times.setdefault(row["group"], {}), row["extra_info"]["who"]
+        rows[who] = min(each, rows.get(who, each))
     return times
 
 
@@ -94,9 +95,9 @@ def page(results, times):
 
 
 if __name__ == "__main__":
-    results = json.loads(Path(sys.argv[1]).read_text())
-    times = read(results)
-    text = page(results, times)
+    passes = [json.loads(Path(name).read_text()) for name in sys.argv[1:] if name != "--write"]
+    times = read(passes)
+    text = page(passes[0], times)
     print(text)
     if "--write" in sys.argv:
         path = DOCS / "benchmarks.md"

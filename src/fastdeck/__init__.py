@@ -1,5 +1,8 @@
 """Shuffle, deal and score cards for Monte Carlo work: fast, exactly fair and reproducible."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from fastdeck import naive
 from fastdeck._core.kernels import kernel, kernels
 from fastdeck._support.seeds import STREAM_VERSION
@@ -17,8 +20,6 @@ from fastdeck.dealing.games import Game, Round, Stage
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
-from fastdeck.fairness.audit import audit
-from fastdeck.fairness.report import Report
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.estimate import Estimate
 from fastdeck.montecarlo.pots import Equity
@@ -26,6 +27,21 @@ from fastdeck.montecarlo.simulate import simulate
 from fastdeck.scoring.hands import category, describe, evaluate
 from fastdeck.scoring.ladder import Category
 from fastdeck.scoring.showdown import Showdown, showdown
+
+if TYPE_CHECKING:
+    from fastdeck.fairness.audit import audit
+    from fastdeck.fairness.report import Report
+else:
+
+    def __getattr__(name: str) -> object:
+        """The audit loads at first use, which keeps importing the package quick."""
+        if name not in ("audit", "Report"):
+            raise AttributeError(f"module 'fastdeck' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"fastdeck.fairness.{name.lower()}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
 
 __version__ = "0.1.0"
 

@@ -11,6 +11,22 @@ from fastdeck._core.simd cimport (
 cdef const char *PADDING = b"\0\0\0\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff\xff"
 
 
+cdef inline void shuffle_from(
+    fd_pcg stream, const fd_odds *odds, uint8_t *shoe, size_t size, size_t per_word
+) noexcept:
+    cdef size_t first = 0, q, p, partner
+    cdef uint32_t word
+    while first + 1 < size:
+        word = fd_next_word(&stream)
+        if fd_is_fair(word, odds[0]):
+            for q in range(per_word):
+                p = first + q
+                if p < size:
+                    partner = p + fd_draw(&word, size - p)
+                    shoe[p], shoe[partner] = shoe[partner], shoe[p]
+            first, odds = first + per_word, odds + 1
+
+
 cdef class Rack:
     """Works in the caller's arrays, each with a row per table."""
 
@@ -36,17 +52,13 @@ cdef class Rack:
     cdef void shuffle(self, Py_ssize_t table) noexcept:
         # Tables reshuffle one by one, so each shoe reads one stream and not a word of many.
         cdef fd_pcg stream = fd_open(&self.source, self.reshuffles[table], 0, table)
-        cdef int size = self.source.size, per_word = fd_draws_per_word(size), slot = 0, p, partner
+        cdef int size = self.source.size
         cdef uint8_t *shoe = &self.cards[table, 0]
-        cdef uint32_t word
         memcpy(shoe, <const char *>self.deck, size)
-        while slot * per_word < size - 1:
-            word = fd_next_word(&stream)
-            if fd_is_fair(word, self.odds[slot]):
-                for p in range(slot * per_word, min((slot + 1) * per_word, size - 1)):
-                    partner = p + fd_draw(&word, size - p)
-                    shoe[p], shoe[partner] = shoe[partner], shoe[p]
-                slot += 1
+        if fd_draws_per_word(size) == 2:  # a constant unrolls the loop for shoes of many packs
+            shuffle_from(stream, self.odds, shoe, size, 2)
+        else:
+            shuffle_from(stream, self.odds, shoe, size, fd_draws_per_word(size))
 
     def fill(self, Py_ssize_t first, Py_ssize_t stop):
         """Lay out these tables' shoes as their counts of reshuffles say."""
@@ -54,13 +66,15 @@ cdef class Rack:
         for table in range(max(first, 0), min(stop, self.cards.shape[0])):
             self.shuffle(table)
 
-    def reshuffle(self, const uint8_t[::1] where not None):
-        cdef Py_ssize_t table
-        for table in range(min(where.shape[0], self.cards.shape[0])):
-            if where[table]:
-                self.reshuffles[table] += 1
-                self.dealt[table] = 0
-                self.shuffle(table)
+    def reshuffle(self, const Py_ssize_t[::1] tables not None):
+        cdef Py_ssize_t i, table
+        for i in range(tables.shape[0]):
+            table = tables[i]
+            if not 0 <= table < self.cards.shape[0]:
+                raise ValueError("there is no such table")
+            self.reshuffles[table] += 1
+            self.dealt[table] = 0
+            self.shuffle(table)
 
     def draw(self, const int64_t[::1] counts not None, uint8_t[:, ::1] out not None):
         """Returns -1; or, having drawn nothing, the first table that cannot give its count."""

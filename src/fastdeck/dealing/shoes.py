@@ -21,18 +21,21 @@ from fastdeck.errors import InputError, InputTypeError
 MOST_CARDS_IN_ALL = 200_000_000
 
 
-def _per_table(values: ArrayLike, tables: int, name: str, most: int) -> NDArray[np.int64]:
-    """A whole number from 0 to `most` for each table."""
+def _per_table(
+    values: ArrayLike, tables: int, name: str, most: int
+) -> tuple[NDArray[np.int64], int]:
+    """A whole number from 0 to `most` for each table, and the largest of them."""
     array = plain_array(values, name)
     if array.ndim == 0:
-        return np.full(tables, whole_number(values, name, 0, most), np.int64)
+        number = whole_number(values, name, 0, most)
+        return np.full(tables, number, np.int64), number
     if array.dtype.kind not in "iub":
         raise InputTypeError(f"{name} must be integers, not {array.dtype}")
     if array.shape != (tables,):
         raise InputError(f"{name} must be one integer or {tables:,}, not shape {array.shape}")
-    for table in (array.argmin(), array.argmax()):
-        whole_number(int(array[table]), f"{name} of table {table}", 0, most)
-    return np.ascontiguousarray(array, np.int64)
+    numbers = np.ascontiguousarray(array, np.int64)
+    table = numbers.view(np.uint64).argmax()  # a negative number counts as the largest
+    return numbers, whole_number(int(array[table]), f"{name} of table {table}", 0, most)
 
 
 class Shoes(Pickled):
@@ -57,7 +60,7 @@ class Shoes(Pickled):
         stock = stock_of(deck, rng)
         size = len(stock.cards)
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
-        cuts = _per_table(size if cut is None else cut, tables, "cut", size)
+        cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
         dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
         self._set_up(stock, cuts, seed_from(rng), dealt, reshuffles)
 
@@ -98,8 +101,8 @@ class Shoes(Pickled):
     def draw(self, counts: ArrayLike = 1) -> Cards:
         """Shape (tables, max(counts)), short rows padded with UNKNOWN. If any shoe has too few
         cards, this raises and draws none."""
-        wanted = _per_table(counts, len(self), "the count", len(self._stock.cards))
-        out: Cards = allocate((len(self), int(wanted.max())))
+        wanted, width = _per_table(counts, len(self), "the count", len(self._stock.cards))
+        out: Cards = allocate((len(self), width))
         short = self._rack.draw(wanted, out)
         if short >= 0:
             raise InputError(
@@ -111,7 +114,7 @@ class Shoes(Pickled):
     def reshuffle(self, where: ArrayLike | None = None) -> None:
         """Gather and shuffle the shoes where the mask is true; all of them by default."""
         mask = np.ones(len(self), bool) if where is None else row_mask(where, len(self), "where")
-        self._rack.reshuffle(np.ascontiguousarray(mask).view(np.uint8))
+        self._rack.reshuffle(np.flatnonzero(mask))
 
     def __len__(self) -> int:
         return len(self._dealt)

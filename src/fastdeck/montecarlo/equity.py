@@ -3,7 +3,6 @@
 import contextlib
 import functools
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -141,7 +140,7 @@ def equity(
             plan = ExactPlan(known)
             if exact and plan.nanoseconds > _HOUR_NS:
                 raise InputError(
-                    f"enumerating up to {Decimal(plan.deals):.2g} deals would take hours or more; "
+                    f"enumerating up to {plan.deals:.2g} deals would take hours or more; "
                     "sample instead, with trials= or target_stderr= (--trials, --target-stderr)"
                 )
             if exact or plan.nanoseconds <= _QUICK_NS:

@@ -67,6 +67,9 @@ INLINE u16v decrement_if(mask16 mask, u16v x) { return x + mask; }
 INLINE u16v min16(u16v a, u16v b) { return (u16v)_mm256_min_epu16(V(a), V(b)); }
 INLINE u16v max16(u16v a, u16v b) { return (u16v)_mm256_max_epu16(V(a), V(b)); }
 INLINE u16v high_product(u16v a, u16v b) { return (u16v)_mm256_mulhi_epu16(V(a), V(b)); }
+INLINE u16v shift_right(u16v x, uint64_t count) {
+    return (u16v)_mm256_srl_epi16(V(x), _mm_cvtsi64_si128(count));
+}
 /* 1 << x, for x below 16. */
 INLINE u16v bit16(u16v x) {
     const __m256i bits = _mm256_setr_epi64x(0x8040201008040201, 0, 0x8040201008040201, 0);

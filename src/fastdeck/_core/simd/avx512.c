@@ -54,6 +54,9 @@ INLINE u16v decrement_if(mask16 mask, u16v x) { return pick16(mask, x - 1, x); }
 INLINE u16v min16(u16v a, u16v b) { return (u16v)_mm512_min_epu16(V(a), V(b)); }
 INLINE u16v max16(u16v a, u16v b) { return (u16v)_mm512_max_epu16(V(a), V(b)); }
 INLINE u16v high_product(u16v a, u16v b) { return (u16v)_mm512_mulhi_epu16(V(a), V(b)); }
+INLINE u16v shift_right(u16v x, uint64_t count) {
+    return (u16v)_mm512_srl_epi16(V(x), _mm_cvtsi64_si128(count));
+}
 INLINE u16v bit16(u16v x) { return (u16v)_mm512_sllv_epi16(V(splat16(1)), V(x)); }
 INLINE u16v widen(const uint8_t *bytes) {
     return (u16v)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)bytes));

@@ -13,8 +13,11 @@ typedef struct {
 typedef struct {
     fd_pcg stream; /* at the group's first deal */
     fd_odds odds;
-    uint32_t bound[4]; /* each in both 16-bit halves, so that a plain load can broadcast it */
-    uint32_t doubt;    /* likewise: a word may be unfair if its last high limb is at most this */
+    /* These are in both 16-bit halves, so that a plain load can broadcast them. */
+    uint32_t bound[4];
+    uint32_t doubt; /* a word may be unfair if its last high limb is at most this */
+    uint32_t two_bounds[2], inverse[2]; /* for draw_two */
+    uint64_t shift[2];
 } slot;
 
 INLINE int half_of(int deal) { return deal / 8 % 2; }
@@ -43,6 +46,13 @@ INLINE void open_slots(slot *slots, int count, const fd_source *source, uint64_t
         slots[j].doubt = (slots[j].odds.floor >> 16) * 0x10001;
         for (int q = 0; q < per_word; q++)
             slots[j].bound[q] = fd_bound(source->size, j * per_word + q) * 0x10001;
+        for (int pair = 0; pair < 2 && per_word == 4; pair++) {
+            const uint32_t second = (uint16_t)slots[j].bound[2 * pair + 1];
+            const int shift = 31 - __builtin_clz(second);
+            slots[j].two_bounds[pair] = slots[j].bound[2 * pair] * second;
+            slots[j].inverse[pair] = ((1u << (16 + shift)) - 1) / second * 0x10001;
+            slots[j].shift[pair] = shift;
+        }
     }
 }
 
@@ -64,6 +74,15 @@ INLINE u16v draw(u16v *low, u16v *high, u16v bound) {
     *low *= bound;
     /* What was added is small, so the sum carried just if its top bit went from 1 to 0. */
     return over + ((middle & ~*high) >> 15);
+}
+
+/* Two draws from a small deck are one draw under the product of their bounds, divided by the
+ * second bound; and dividing by a 16-bit inverse is exact for so small a number. */
+INLINE void draw_two(u16v *low, u16v *high, const slot *from, int pair, u16v *first, u16v *second) {
+    const u16v both = draw(low, high, splat_pair(from->two_bounds[pair]));
+    const u16v scaled = high_product(both + 1, splat_pair(from->inverse[pair]));
+    *first = shift_right(scaled, from->shift[pair]);
+    *second = both - *first * splat_pair(from->bound[2 * pair + 1]);
 }
 
 /* Replace the draws of each unfair word; about one group in twenty has one. */
@@ -101,9 +120,14 @@ INLINE void draw_slot(slot *slots, int index, limbs words, const int per_word,
                       const lane_jumps *jumps, const fd_source *source, uint64_t first,
                       u16v draws[][2]) {
     slot *from = &slots[index];
-    UNROLL for (int q = 0; q < per_word; q++)
-        UNROLL for (int half = 0; half < 2; half++)
-            draws[q][half] = draw(&words.low[half], &words.high[half], splat_pair(from->bound[q]));
+    UNROLL for (int q = 0; q < per_word; q += per_word == 4 ? 2 : 1)
+        UNROLL for (int half = 0; half < 2; half++) {
+            u16v *low = &words.low[half], *high = &words.high[half];
+            if (per_word == 4)
+                draw_two(low, high, from, q / 2, &draws[q][half], &draws[q + 1][half]);
+            else
+                draws[q][half] = draw(low, high, splat_pair(from->bound[q]));
+        }
     const u16v least = min16(words.high[0], words.high[1]);
     if (UNLIKELY(any16(equal16(min16(least, splat_pair(from->doubt)), least)))) {
         const u16v left[2] = {words.high[0], words.high[1]};

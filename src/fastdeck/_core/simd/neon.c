@@ -52,6 +52,7 @@ INLINE u16v high_product(u16v a, u16v b) {
     const uint32x4_t low = vmull_u16(vget_low_u16(H(a)), vget_low_u16(H(b)));
     return (u16v)vuzp2q_u16(H(low), H(vmull_high_u16(H(a), H(b))));
 }
+INLINE u16v shift_right(u16v x, uint64_t count) { return x >> (uint16_t)count; }
 INLINE u16v bit16(u16v x) { return (u16v)vshlq_u16(vdupq_n_u16(1), (int16x8_t)x); }
 INLINE u16v widen(const uint8_t *bytes) { return (u16v)vmovl_u8(vld1_u8(bytes)); }
 INLINE u8v narrow(u16v a, u16v b) { return (u8v)vuzp1q_u8(B(a), B(b)); }
