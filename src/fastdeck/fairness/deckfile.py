@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from fastdeck._core.vocabulary import Vocabulary
 from fastdeck._support.checks import brief
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.cards.notation import read_text
@@ -55,7 +56,8 @@ def _lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
         for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
             if len(line) == _LONGEST_LINE:
                 raise InputError(f"line {number} is too long: the file needs one deck a line")
-            if (bare := line.translate(_GAPS).lstrip()) and not _COMMENT.match(bare):
+            bare = line if line[0].isalnum() else line.translate(_GAPS).lstrip()
+            if bare and not (bare[0] == "#" and _COMMENT.match(bare)):
                 yield number, line
 
 
@@ -73,6 +75,7 @@ class DeckFile:
     def __init__(self, file: BinaryIO, labels: Labels = None) -> None:
         self._labels, self._lines = labels, _lines(file)
         self._known: dict[str, int] = {}
+        self._short_words = Vocabulary(" \t\n" + "".join(map(chr, _GAPS)))  # the same, but faster
         self.notes: list[str] = []
         head = list(itertools.islice(self._lines, _LOOKAHEAD))
         sample = [line for _, line in head[-20:]]
@@ -181,6 +184,8 @@ class DeckFile:
 
     def _read(self, line: str) -> bytes:
         body = self._body(line)
+        if quickly := self._short_words.read(body):
+            return quickly
         words = _words(body)
         try:
             return bytes(map(self._known.__getitem__, words))
@@ -189,8 +194,13 @@ class DeckFile:
         # Where each word is a card, later lines need only look their words up.
         if len(cards) == len(words) and len(self._known) < _MOST_REMEMBERED and not self._labels:
             for word, card in zip(words, cards, strict=True):
-                if word not in self._known and self._is_card(word):
-                    self._known.update({word: card} if self._spell_out(word) == [card] else {})
+                if (
+                    word not in self._known
+                    and self._is_card(word)
+                    and self._spell_out(word) == [card]
+                ):
+                    self._known[word] = card
+                    self._short_words.learn(word, card)
         return bytes(cards)
 
     def decks(self) -> Iterator[tuple[int, bytes]]:
