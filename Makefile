@@ -16,7 +16,7 @@ test: $(VENV)/built $(VENV)/test
 lint: $(VENV)/lint $(VENV)/test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd
 	$(BIN)/mypy
 
 # Twice, because a shared machine has slow spells that outlast one benchmark.

@@ -13,3 +13,8 @@ seconds = time.perf_counter() - began
 
 print(deals)
 print(f"{seconds:.3f} s: {DEALS / seconds / 1e6:,.0f} million deals a second, {fd.kernel()} kernel")
+
+# The first touch of fresh memory can cost more than the dealing, and batches avoid it.
+began = time.perf_counter()
+dealt = sum(len(batch) for batch in dealer.batches(DEALS))
+print(f"in batches: {dealt / (time.perf_counter() - began) / 1e6:,.0f} million deals a second")
