@@ -1,5 +1,7 @@
 /* Fisher-Yates on a group of LANES deals, one per byte lane. */
 
+enum { CHAINS = 8 }; /* cards traced side by side, so that no blend waits on the one before */
+
 typedef struct {
     lane_jumps jumps;
     table64 cards;   /* the card at each position of a small deck */
@@ -7,7 +9,10 @@ typedef struct {
     u8v position[FD_SMALL_DECK];
     const fd_plan *plan;
     int in_order; /* the deck is 0, 1, 2, ... */
-    int slot_count;
+    /* The positions of a small deck that get dealt, rising; burn cards need no tracing. Zeros,
+     * which cost nothing, pad the front to a multiple of CHAINS. */
+    uint8_t wanted[FD_SMALL_DECK + CHAINS];
+    int wanted_count, padding, slot_count;
     slot *slots;
     u8v *shuffled;       /* the card at each position */
     const u8v **columns; /* each column of a row: in `shuffled`, or a known card */
@@ -38,14 +43,24 @@ INLINE void make_tables(shuffler *self, const fd_plan *plan) {
     self->members = make_table(members);
 }
 
+INLINE void list_wanted(shuffler *self, const fd_plan *plan) {
+    uint64_t wanted = 0;
+    for (int c = 0; c < plan->width; c++)
+        if (plan->places[c] >= 0) wanted |= 1ULL << plan->places[c];
+    for (int i = 0; i < plan->pins; i++) wanted |= 1ULL << plan->pinned[i];
+    self->wanted_count = self->padding = (CHAINS - __builtin_popcountll(wanted) % CHAINS) % CHAINS;
+    memset(self->wanted, 0, CHAINS);
+    for (; wanted; wanted &= wanted - 1)
+        self->wanted[self->wanted_count++] = __builtin_ctzll(wanted);
+}
+
 /* Returns 0 if out of memory; otherwise the caller frees `allocation`. */
 OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
     const int size = plan->source.size, width = plan->width, per_word = fd_draws_per_word(size);
     self->plan = plan;
     self->slot_count = (plan->depth + per_word - 1) / per_word;
 
-    /* The last slot may run up to three positions past the deck. */
-    const size_t shuffled = (size + 3) * sizeof(u8v), known = width * sizeof(u8v);
+    const size_t shuffled = size * sizeof(u8v), known = width * sizeof(u8v);
     const size_t slots = self->slot_count * sizeof(slot), columns = (width + 16) * sizeof(u8v *);
     const size_t spare = width * LANES + SPILL;
     uint8_t *memory = self->allocation = malloc(LANES + shuffled + known + slots + columns + spare);
@@ -67,30 +82,36 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
     for (int c = width; c < width + 16; c++) self->columns[c] = self->columns[0];
     lay_out_jumps(&self->jumps, 0);
     open_slots(self->slots, self->slot_count, &plan->source, start);
-    if (size <= FD_SMALL_DECK) make_tables(self, plan);
+    if (size <= FD_SMALL_DECK) {
+        make_tables(self, plan);
+        list_wanted(self, plan);
+    }
     return 1;
 }
 
-/* Find where the cards that land on `count` positions from `first` started, by undoing the
- * earlier swaps, last first. Swap t can only have moved such a card from position t to
- * partner[t], so undoing it takes one comparison and one blend. */
-INLINE void trace(shuffler *self, const u8v *partner, int first, const int count) {
-    const u8v *position = self->position;
-    u8v at[8], *shuffled = self->shuffled;
-    UNROLL for (int q = 0; q < count; q++) at[q] = partner[first + q];
-    UNROLL for (int t = count - 2; t >= 0; t--)
-        UNROLL for (int q = t + 1; q < count; q++)
-            at[q] = pick8(equal8(at[q], partner[first + t]), position[first + t], at[q]);
-    for (int t = first - 1; t >= 0; t--)
-        UNROLL for (int q = 0; q < count; q++)
-            at[q] = pick8(equal8(at[q], partner[t]), position[t], at[q]);
-    UNROLL for (int q = 0; q < count; q++) shuffled[first + q] = at[q];
+/* Find where the cards that land on CHAINS rising positions started, by undoing the earlier
+ * swaps, last first. Swap t can only have moved such a card from position t to partner[t], so
+ * undoing it takes one comparison and one blend. */
+INLINE void trace(const shuffler *self, const u8v *partner, const uint8_t *wanted, u8v *found,
+                  const int no_gaps) {
+    u8v at[CHAINS];
+    const size_t lowest = wanted[0];
+    ptrdiff_t t = wanted[CHAINS - 1];
+    UNROLL for (int first = CHAINS - 1; first >= 0; first--) {
+        at[first] = partner[t];
+        const ptrdiff_t next = !first ? 0 : no_gaps ? t - 1 : wanted[first - 1];
+        for (; t > next; t--)
+            UNROLL for (int q = first; q < CHAINS; q++)
+                at[q] = pick8(equal8(at[q], partner[t - 1]), self->position[t - 1], at[q]);
+    }
+    if (!self->in_order)
+        UNROLL for (int q = 0; q < CHAINS; q++) at[q] = look_up(&self->cards, at[q]);
+    UNROLL for (int q = 0; q < CHAINS; q++) found[no_gaps ? lowest + q : wanted[q]] = at[q];
 }
 
 OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
-    const int positions = 4 * self->slot_count;
     u8v partner[FD_SMALL_DECK];
-    if (!positions) return;
+    if (!self->slot_count) return;
     /* Words and draws are each a long chain, so the next slot's words overlap these draws. */
     limbs next = words_of_slot(&self->slots[0], &self->jumps);
     for (int j = 0; j < self->slot_count; j++) {
@@ -103,12 +124,13 @@ OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
         UNROLL for (int q = 0; q < 4; q++)
             partner[4 * j + q] = narrow(draws[q][0], draws[q][1]) + self->position[4 * j + q];
     }
-    int traced = positions % 8;
-    if (traced) trace(self, partner, 0, 4);
-    for (; traced < positions; traced += 8) trace(self, partner, traced, 8);
-    if (!self->in_order)
-        for (int p = 0; p < self->plan->depth; p++)
-            self->shuffled[p] = look_up(&self->cards, self->shuffled[p]);
+    for (int i = 0; i < self->wanted_count; i += CHAINS) {
+        const uint8_t *wanted = self->wanted + i;
+        if (i >= self->padding && wanted[CHAINS - 1] - wanted[0] == CHAINS - 1)
+            trace(self, partner, wanted, self->shuffled, 1);
+        else
+            trace(self, partner, wanted, self->shuffled, 0);
+    }
 }
 
 /* Tracing costs the square of the cards dealt, so large decks swap in scalar code. The deals
@@ -144,7 +166,7 @@ OUTLINE void shuffle_large(shuffler *self, uint64_t first) {
 
 /* Swap `count` pins from `first` into their positions, in one pass over the shuffled cards. */
 INLINE void swap_in(shuffler *self, const u8v *pins, int first, const int count) {
-    const int depth = self->plan->depth;
+    const int wanted_count = self->wanted_count;
     const int16_t *pinned = self->plan->pinned + first;
     u8v *shuffled = self->shuffled, pin[4], placed[4], displaced[4];
     UNROLL for (int i = 0; i < count; i++) {
@@ -157,7 +179,8 @@ INLINE void swap_in(shuffler *self, const u8v *pins, int first, const int count)
             placed[j] = j == i ? pick8(equal8(pin[i], splat8(FD_UNKNOWN)), placed[i], pin[i])
                                : pick8(equal8(placed[j], pin[i]), displaced[i], placed[j]);
     }
-    for (int p = 0; p < depth; p++) {
+    for (int w = self->padding; w < wanted_count; w++) {
+        const size_t p = self->wanted[w];
         u8v card = shuffled[p];
         UNROLL for (int i = 0; i < count; i++)
             card = pick8(equal8(card, pin[i]), displaced[i], card);
@@ -174,9 +197,12 @@ OUTLINE int swap_in_pins(shuffler *self, const u8v *pins) {
     for (; done + 4 <= plan->pins; done += 4) swap_in(self, pins, done, 4);
     for (; done < plan->pins; done++) swap_in(self, pins, done, 1);
     /* A card that is pinned twice has been pulled out of its first position again. */
+    const u8v last = splat8(plan->source.size - 1);
     mask8 bad = {0};
     for (int i = 0; i < plan->pins; i++) {
-        const mask8 in_deck = equal8(look_up(&self->members, pins[i] & 63), pins[i]);
+        const mask8 in_deck = self->in_order
+                                  ? equal8(max8(pins[i], last), last)
+                                  : equal8(look_up(&self->members, pins[i] & 63), pins[i]);
         const mask8 in_place = equal8(shuffled[plan->pinned[i]], pins[i]);
         bad |= ~((in_deck & in_place) | equal8(pins[i], unknown));
     }
