@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet
 CORE = setup.py pyproject.toml \
 	$(wildcard src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd src/fastdeck/_core/simd/*)
 
@@ -10,17 +11,17 @@ CORE = setup.py pyproject.toml \
 demo: $(VENV)/built
 	$(BIN)/python examples/demo.py
 
-test: $(VENV)/built $(VENV)/test
+test: $(VENV)/built $(VENV)/test $(VENV)/test-peers
 	$(BIN)/python -m pytest
 
-lint: $(VENV)/lint $(VENV)/test
+lint: $(VENV)/lint $(VENV)/test-peers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd
 	$(BIN)/mypy
 
 # Twice, because a shared machine has slow spells that outlast one benchmark.
-bench: $(VENV)/built $(VENV)/bench
+bench: $(VENV)/built $(VENV)/bench $(VENV)/bench-peers
 	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/first.json
 	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/second.json
 	$(BIN)/python benchmarks/report.py $(VENV)/first.json $(VENV)/second.json $(REPORT)
@@ -34,15 +35,25 @@ clean:
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet "pip>=23" "setuptools>=77" "Cython>=3.1"
+	$(INSTALL) "pip>=23" "setuptools>=77" "Cython>=3.1"
 
 $(VENV)/built: $(CORE) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-build-isolation --editable .
+	$(INSTALL) --no-build-isolation --editable .
 	touch $@
 
-# Reads an extra's list itself, because asking pip for ".[test]" would compile the core again.
-$(VENV)/test $(VENV)/lint $(VENV)/bench: $(VENV)/%: pyproject.toml | $(VENV)/built
+# An extra's list, read here because asking pip for ".[test]" would compile the core again.
+$(VENV)/%.txt: pyproject.toml | $(VENV)/built
 	$(BIN)/python -c "import tomllib; \
-		print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['$*'], sep='\n')" > $@.txt
-	$(BIN)/python -m pip install --quiet --requirement $@.txt
+		print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['$*'], sep='\n')" > $@
+
+$(VENV)/test $(VENV)/lint $(VENV)/bench: %: %.txt
+	$(INSTALL) --requirement $<
+	touch $@
+
+# Peers lag behind new Pythons and platforms, so one without a wheel is left out.
+$(VENV)/test-peers $(VENV)/bench-peers: %: %.txt
+	$(INSTALL) --only-binary :all: --requirement $< 2>/dev/null || \
+	for peer in $$(cat $<); do \
+		$(INSTALL) --only-binary :all: $$peer || echo "Going on without $$peer."; \
+	done
 	touch $@
