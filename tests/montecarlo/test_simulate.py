@@ -102,7 +102,7 @@ def test_a_dask_worker_killed_during_the_run():
         "n_workers": 2,
         "threads_per_worker": 1,
         "host": "127.0.0.1",
-        "dashboard_address": None,
+        "dashboard_address": "127.0.0.1:0",
     }
 
     def statistic(deals):  # local, so that it is sent by value

@@ -85,8 +85,8 @@ def neighbour_patterns(counts: Counts) -> Iterator[Outcome]:
         (
             "successions",
             following == card + 1,
-            "Cards that start side by side stay so, as after cuts, an overhand shuffle or too few "
-            "moves.",
+            "Cards that start side by side stay so, as after cuts, an overhand shuffle, too few "
+            "moves, or a sort with a random comparator.",
         ),
         (
             "equal neighbours",
