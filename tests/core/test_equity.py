@@ -66,6 +66,8 @@ WHOLE, LOW = "?? " * 5, range(26)
     [
         (["AhKh", "QhJh", "9s9c"], "holdem", WHOLE, LOW),
         (["Ah6h", "9s8d"], "shortdeck", WHOLE, ""),
+        (["AhKh", "QhJh"], "holdem", WHOLE, range(20)),  # three suits alike
+        (["AhKs", "QdQc"], "holdem", WHOLE, range(20)),  # two alike, and two that are not
         ([fd.Range("AKs,QQ:0.3"), fd.Range("AA,KQs")], "holdem", WHOLE, range(32)),
         (["As ??", "KdKc"], "holdem", WHOLE, range(30)),
         (["AsKs", "7d7c"], "holdem", "Qs 2h ?? ?? ??", ""),

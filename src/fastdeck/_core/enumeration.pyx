@@ -53,6 +53,7 @@ cdef struct Board:
     int suits_left[13]  # as a set
     int count_left[13]
     int suited_needed[4]  # board cards of a suit before some seat has a flush in it
+    int stands_for[4]  # suits that look like this one, itself included; 0 for all but the lowest
 
 
 @cython.final
@@ -203,12 +204,16 @@ cdef class Enumeration:
 
     cdef void walk_boards(self, const Branch *branch) noexcept nogil:
         cdef Board board
-        cdef int rank, suit, seat, held
+        cdef int rank, suit, seat, held, index, alike
         for rank in range(13):
             board.suits_left[rank], board.count_left[rank] = branch.unseen >> 4 * rank & 15, 0
             for suit in range(4):
                 board.count_left[rank] += board.suits_left[rank] >> suit & 1
         for suit in range(4):
+            alike = 0
+            for index in range(24):
+                alike |= (branch.symmetries >> index & 1) << self.exchanges[index][suit]
+            board.stands_for[suit] = 0 if alike & ((1 << suit) - 1) else SIZES[alike]
             board.suited_needed[suit] = 5
             for seat in range(self.scorer.rules.seats):
                 held = (self.row[2 * seat] & 3 == suit) + (self.row[2 * seat + 1] & 3 == suit)
@@ -244,7 +249,7 @@ cdef class Enumeration:
                 clubs += 4 * board.ranks[i] * BYTE[dealt + copy]
             dealt += board.copies[i]
         for suit in range(4):
-            if distinct < board.suited_needed[suit]:
+            if distinct < board.suited_needed[suit] or not board.stands_for[suit]:
                 continue
             for i in range(distinct):
                 has_suit = board.suits_left[board.ranks[i]] >> suit & 1
@@ -255,7 +260,7 @@ cdef class Enumeration:
                 subset = SUBSETS[distinct][k]
                 if SIZES[subset] < board.suited_needed[suit]:
                     break
-                ways, cards = 1, clubs | (suit ^ 1) * EVERY_BYTE
+                ways, cards = board.stands_for[suit], clubs | (suit ^ 1) * EVERY_BYTE
                 for i in range(5):
                     ways *= choices[i][subset >> i & 1]
                     cards ^= first_copy[i] * (subset >> i & 1)

@@ -90,11 +90,31 @@ cdef class Scorer:
         cdef double weight
         cdef fd_rows board = fd_rows(rows + seats * self.rules.hole, stride)
         kernel.score(&self.rules, fd_rows(rows, stride), board, count, False, scores)
+        if seats == 2 and weights != NULL:
+            add_heads_up(scores, weights, count, pots)
+            return
         for row in range(count):
             hands, weight = scores + row * seats, 1 if weights == NULL else weights[row]
             ways = count_winners(hands, seats, &best)
             for seat in range(seats):  # a loser's weight goes to k = 0
                 pots[seat * (seats + 1) + ways * (hands[seat] == best)] += weight
+
+
+cdef inline void add_heads_up(
+    const uint16_t *scores, const double *weights, int count, double *pots
+) noexcept nogil:
+    """Four running sums for each outcome, so that no addition waits on the one before."""
+    cdef double sums[4][3]  # the second seat wins, the two tie, the first wins
+    cdef int row, first, second
+    memset(sums, 0, sizeof(sums))
+    for row in range(count):
+        first, second = scores[2 * row], scores[2 * row + 1]
+        sums[row & 3][(first >= second) + (first > second)] += weights[row]
+    for row in range(4):
+        pots[1] += sums[row][2]
+        pots[2] += sums[row][1]
+        pots[3 + 1] += sums[row][0]
+        pots[3 + 2] += sums[row][1]
 
 
 cdef inline int count_winners(const uint16_t *scores, int seats, uint16_t *best) noexcept nogil:

@@ -22,12 +22,15 @@ _BOARD_CLASSES = 60_000  # about how many a whole board has; see _core/enumerati
 def _symmetries(sets: list[set[int]], ranges: tuple[Hands, ...]) -> list[tuple[int, ...]]:
     """The ways to exchange suits that change none of the sets and none of the ranges."""
     weights = [{frozenset(hand[:2]): hand[2] for hand in hands} for hands in ranges]
+    ranks = [
+        [{card // 4 for card in cards if card % 4 == suit} for cards in sets] for suit in range(4)
+    ]
 
     def changes_nothing(suits: tuple[int, ...]) -> bool:
         def moved(card: int) -> int:
             return card - card % 4 + suits[card % 4]
 
-        return all(moved(card) in cards for cards in sets for card in cards) and all(
+        return [ranks[suit] for suit in suits] == ranks and all(
             table.get(frozenset(map(moved, hand))) == weight
             for table in weights
             for hand, weight in table.items()
