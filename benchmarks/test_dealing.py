@@ -128,8 +128,8 @@ action average hcp(north)
 REDEAL = "redeal 17 places, about half known"
 
 
-def half_known(n):
-    cards = fd.deal(n, 17, rng=1)
+def half_known(n, deck=None):
+    cards = fd.deal(n, 17, deck=deck, rng=1)
     cards[np.random.default_rng(2).random(cards.shape) < 0.5] = fd.UNKNOWN
     return cards
 
@@ -141,6 +141,16 @@ def assert_redealt(known, filled):
 def test_redeal(timed, ours):
     known = half_known(N)
     assert_redealt(known, timed(REDEAL, ours, N, lambda: fd.redeal(known, rng=3, threads=1), 15))
+
+
+def test_redeal_two_packs(timed):
+    deck = fd.Deck(packs=2)
+    known = half_known(N // 4, deck)
+
+    def run():
+        return fd.redeal(known, deck=deck, rng=3, threads=1)
+
+    assert timed(REDEAL, "fastdeck, from two packs", len(known), run, 15).max() < fd.UNKNOWN
 
 
 def test_redeal_numpy(timed):

@@ -15,6 +15,8 @@ DECKS = {
     "sixty-four": list(range(64)),
     "high codes": list(range(100, 140)),
     "duplicates": [card // 3 for card in range(60)],
+    "256 cards": [card % 50 for card in range(256)],
+    "257 cards": [card % 50 for card in range(257)],
     "six packs": list(range(52)) * 6,
 }
 
@@ -34,6 +36,14 @@ def test_matches_the_reference(kernel, deck, width):
     key = stream.key_from_seed(3)
     for row in (0, 31, 65, 66, 130):
         assert filled[row].tolist() == stream.redeal(key, start + row, deck, known[row].tolist())
+
+
+def test_the_largest_deck_matches_the_reference(kernel):
+    deck = [card % 255 for card in range(4096)]
+    known, key = half_known(130, 3000, deck), stream.key_from_seed(3)
+    filled = fd.redeal(known, deck=deck, rng=3, threads=1)
+    for row in (63, 64, 129):
+        assert filled[row].tolist() == stream.redeal(key, row, deck, known[row].tolist())
 
 
 def test_any_shape_strides_dtype_and_threads(kernel):

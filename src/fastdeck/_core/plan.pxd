@@ -9,7 +9,7 @@ cdef class Plan:
     cdef bytes deck
     cdef int16_t *columns
     cdef Picker picker
-    cdef bint portable_only
+    cdef bint scalar_pins
 
     cdef bint deals_in_vectors(self, const fd_kernel *kernel) noexcept nogil
     cdef int next_span(

@@ -5,10 +5,11 @@ from libc.stdlib cimport free, malloc
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.picker cimport MOST_PICKS, Picker
+from fastdeck._core.pins cimport deal_and_pin
 from fastdeck._core.portable cimport deal_portably
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_PACK, FD_SMALL_DECK, MOST_CARDS, REDEAL, SHUFFLE, SeatPots,
-    fd_kernel, fd_rows, fd_rules, fd_status, rows_of, source_of,
+    FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_PACK, FD_SMALL_DECK, MOST_CARDS, REDEAL, SHUFFLE, Deal,
+    SeatPots, fd_kernel, fd_rows, fd_rules, fd_status, rows_of, source_of,
 )
 
 
@@ -41,7 +42,7 @@ cdef class Plan:
         self.plan.deck = <const uint8_t *>deck
         self.plan.width, self.plan.places = width, self.columns
         self.plan.pins, self.plan.pinned = pins, self.columns + width
-        self.portable_only = pins and (max(deck) >= FD_SMALL_DECK or len(set(deck)) < len(deck))
+        self.scalar_pins = pins and (max(deck) >= FD_SMALL_DECK or len(set(deck)) < len(deck))
 
     def __dealloc__(self):
         free(self.columns)
@@ -67,7 +68,7 @@ cdef class Plan:
         return status == FD_OK
 
     cdef bint deals_in_vectors(self, const fd_kernel *kernel) noexcept nogil:
-        return kernel.deal != NULL and not self.portable_only
+        return kernel.deal != NULL and not self.scalar_pins
 
     cdef int next_span(
         self, const fd_kernel *kernel, uint64_t start, uint64_t left, uint8_t *picked, fd_rows *pins
@@ -84,14 +85,15 @@ cdef class Plan:
         self, const fd_kernel *kernel, uint64_t start, size_t count, fd_rows pins, uint8_t *out
     ) noexcept nogil:
         cdef uint8_t picked[MOST_PICKS * FD_PACK]
+        cdef Deal deal = kernel.deal if kernel.deal != NULL else deal_portably
         cdef fd_status status = FD_OK
         cdef size_t span
         while count and status == FD_OK:
             span = self.next_span(kernel, start, count, picked, &pins)
-            if self.deals_in_vectors(kernel):
-                status = kernel.deal(&self.plan, start, span, pins, out)
+            if self.plan.pins and not self.deals_in_vectors(kernel):
+                status = deal_and_pin(deal, &self.plan, start, span, pins, out)
             else:
-                status = deal_portably(&self.plan, start, span, pins, out)
+                status = deal(&self.plan, start, span, pins, out)
             start, count, out = start + span, count - span, out + span * self.plan.width
             if count and self.plan.pins:
                 pins.cards += span * pins.stride

@@ -59,9 +59,13 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef uint64_t SeatPots "fd_seat_pots"[FD_MOST_SEATS + 1]
 
+    ctypedef fd_status (*Deal "fd_deal")(
+        const fd_plan *, uint64_t, int, fd_rows, uint8_t *
+    ) noexcept nogil
+
     ctypedef struct fd_kernel:
         const char *name
-        fd_status (*deal)(const fd_plan *, uint64_t, int, fd_rows, uint8_t *) noexcept nogil
+        Deal deal
         fd_status (*score)(const fd_rules *, fd_rows, fd_rows, int, int, uint16_t *) noexcept nogil
         fd_status (*play)(
             const fd_plan *, const fd_rules *, uint64_t, int, fd_rows, SeatPots *

@@ -56,11 +56,14 @@ typedef struct {
 /* pots[seat][k] counts the pots that a seat shared k ways; k = 1 is a win. */
 typedef uint64_t fd_seat_pots[FD_MOST_SEATS + 1];
 
+/* FD_BAD_ROW if a row's pins repeat a card, or hold one that the deck lacks. */
+typedef fd_status (*fd_deal)(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
+                             uint8_t *out);
+
 /* Deals start .. start + count - 1 must lie in one block. */
 typedef struct {
     const char *name;
-    /* FD_BAD_ROW if a row's pins repeat a card, or hold one that the deck lacks. */
-    fd_status (*deal)(const fd_plan *plan, uint64_t start, int count, fd_rows pins, uint8_t *out);
+    fd_deal deal;
     /* With `check`, FD_BAD_ROW if a row repeats a card or holds one outside the game's deck. */
     fd_status (*score)(const fd_rules *rules, fd_rows hands, fd_rows board, int count, int check,
                        uint16_t *scores);

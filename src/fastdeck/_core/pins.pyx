@@ -1,0 +1,122 @@
+"""Pins for any deck: a kernel shuffles the cards' indexes, which tell copies of a card apart,
+and then each row's pins are put in place here."""
+
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
+from libc.stdlib cimport free, malloc
+
+from fastdeck._core.simd cimport (
+    FD_BAD_ROW, FD_NO_MEMORY, FD_OK, FD_UNKNOWN, MOST_CARDS, Deal, fd_plan, fd_rows, fd_status,
+)
+
+
+# Indexes past the deck let an unknown card take the same steps as a known one, with no branch
+# for the processor to guess.
+cdef enum:
+    PLACED = MOST_CARDS  # plus a card: that card, as a pin in its place
+    UNKNOWN_COPY = PLACED + 255
+    NO_COPY = PLACED + 256
+
+cdef enum:
+    ROWS_TOGETHER = 64  # fills the widest vector
+    BATCH_BYTES = ROWS_TOGETHER * MOST_CARDS
+
+
+cdef struct Workspace:
+    uint8_t card_of[NO_COPY]
+    uint16_t first_copy[256]
+    uint16_t next_copy[NO_COPY]
+    uint16_t unclaimed[256]
+    uint16_t stand_in[NO_COPY]  # what a pinned card was swapped with; any other is its own
+    uint16_t claimed[MOST_CARDS]
+    uint16_t order[MOST_CARDS]
+    # Kernels deal bytes, so an index goes through the same shuffle in two parts.
+    int16_t positions[MOST_CARDS]
+    uint8_t index_bytes[2][MOST_CARDS]
+    uint8_t shuffled[2][BATCH_BYTES]
+
+
+cdef void set_up(Workspace *work, const fd_plan *plan) noexcept nogil:
+    cdef int card, index
+    for card in range(256):
+        work.first_copy[card] = NO_COPY
+        work.card_of[PLACED + card], work.stand_in[PLACED + card] = card, PLACED + card
+    for index in reversed(range(plan.source.size)):
+        card = work.card_of[index] = plan.deck[index]
+        work.next_copy[index], work.first_copy[card] = work.first_copy[card], index
+        work.stand_in[index] = work.positions[index] = index
+        work.index_bytes[0][index], work.index_bytes[1][index] = index & 255, index >> 8
+    work.first_copy[FD_UNKNOWN] = work.next_copy[UNKNOWN_COPY] = UNKNOWN_COPY
+    for card in range(256):
+        work.unclaimed[card] = work.first_copy[card]
+
+
+cdef inline bint pin_row(
+    Workspace *work, const fd_plan *plan, const uint8_t *pins, uint8_t *out
+) noexcept nogil:
+    """Each pin claims the deck's first unclaimed copy of its card. False if there is none."""
+    cdef const int16_t *places = plan.places
+    cdef const int16_t *pinned = plan.pinned
+    cdef int count = plan.pins, width = plan.width, i, card, index, displaced, place
+    for i in range(count):
+        card, displaced = pins[i], work.order[pinned[i]]
+        index = work.claimed[i] = work.unclaimed[card]
+        if index == NO_COPY:
+            return False
+        work.unclaimed[card], work.stand_in[index] = work.next_copy[index], displaced
+        work.order[pinned[i]] = max(displaced, (PLACED + card) & -(card != FD_UNKNOWN))
+    # Following stand-ins gives what swapping the pins in, one by one, would leave.
+    for i in range(width):
+        place = places[i]
+        if place < 0:
+            out[i] = ~place
+            continue
+        index = work.stand_in[work.stand_in[work.order[place]]]  # two steps are mostly enough
+        while work.stand_in[index] != index:
+            index = work.stand_in[index]
+        out[i] = work.card_of[index]
+    for i in range(count):
+        index = work.claimed[i]
+        card = work.card_of[index]
+        work.stand_in[index], work.unclaimed[card] = index, work.first_copy[card]
+    return True
+
+
+cdef fd_status deal_batch(
+    Workspace *work, Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins,
+    uint8_t *out
+) noexcept nogil:
+    cdef int depth = plan.depth, parts = 1 + (plan.source.size > 256), part, row, p
+    cdef fd_plan indexes = plan[0]
+    indexes.width, indexes.places, indexes.pins = depth, work.positions, 0
+    for part in range(parts):
+        indexes.deck = work.index_bytes[part]
+        if deal(&indexes, start, count, pins, work.shuffled[part]) != FD_OK:
+            return FD_NO_MEMORY
+    for row in range(count):
+        for p in range(depth):
+            work.order[p] = work.shuffled[0][row * depth + p]
+        for p in range(depth if parts == 2 else 0):
+            work.order[p] |= work.shuffled[1][row * depth + p] << 8
+        if not pin_row(work, plan, pins.cards + row * pins.stride, out + row * plan.width):
+            return FD_BAD_ROW
+    return FD_OK
+
+
+cdef fd_status deal_and_pin(
+    Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins, uint8_t *out
+) noexcept nogil:
+    """Like a vector kernel's `deal`, given one that need not take pins."""
+    cdef Workspace *work = <Workspace *>malloc(sizeof(Workspace))
+    cdef int batch = ROWS_TOGETHER * (MOST_CARDS // plan.depth), done = 0
+    cdef fd_status status = FD_OK
+    if work == NULL:
+        return FD_NO_MEMORY
+    set_up(work, plan)
+    while done < count and status == FD_OK:
+        status = deal_batch(
+            work, deal, plan, start + done, min(batch, count - done),
+            fd_rows(pins.cards + done * pins.stride, pins.stride), out + done * plan.width,
+        )
+        done += batch
+    free(work)
+    return status
