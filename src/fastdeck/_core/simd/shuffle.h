@@ -1,6 +1,8 @@
 /* Fisher-Yates on a group of LANES deals, one per byte lane. */
 
-enum { CHAINS = 8 }; /* cards traced side by side, so that no blend waits on the one before */
+/* Cards are traced in blocks, side by side, so that no blend waits on the one before. A run of
+ * positions with no gaps makes a wider block: the widest that fits AVX2's registers. */
+enum { BLOCK = 9, RUN = 13 };
 
 typedef struct {
     lane_jumps jumps;
@@ -9,10 +11,11 @@ typedef struct {
     u8v position[FD_SMALL_DECK];
     const fd_plan *plan;
     int in_order; /* the deck is 0, 1, 2, ... */
-    /* The positions of a small deck that get dealt, rising; burn cards need no tracing. Zeros,
-     * which cost nothing, pad the front to a multiple of CHAINS. */
-    uint8_t wanted[FD_SMALL_DECK + CHAINS];
-    int wanted_count, padding, slot_count;
+    /* The positions of a small deck that get dealt, rising; burn cards need no tracing. They
+     * follow BLOCK zeros, which cost nothing and fill up the lowest block. */
+    uint8_t wanted[BLOCK + FD_SMALL_DECK];
+    int cuts[FD_SMALL_DECK / BLOCK + 2]; /* between blocks of `wanted`, from its end down */
+    int block_count, slot_count;
     slot *slots;
     u8v *shuffled;       /* the card at each position */
     const u8v **columns; /* each column of a row: in `shuffled`, or a known card */
@@ -48,10 +51,12 @@ INLINE void list_wanted(shuffler *self, const fd_plan *plan) {
     for (int c = 0; c < plan->width; c++)
         if (plan->places[c] >= 0) wanted |= 1ULL << plan->places[c];
     for (int i = 0; i < plan->pins; i++) wanted |= 1ULL << plan->pinned[i];
-    self->wanted_count = self->padding = (CHAINS - __builtin_popcountll(wanted) % CHAINS) % CHAINS;
-    memset(self->wanted, 0, CHAINS);
-    for (; wanted; wanted &= wanted - 1)
-        self->wanted[self->wanted_count++] = __builtin_ctzll(wanted);
+    uint8_t *list = memset(self->wanted, 0, BLOCK);
+    int end = BLOCK;
+    for (; wanted; wanted &= wanted - 1) list[end++] = __builtin_ctzll(wanted);
+    self->cuts[0] = end;
+    for (self->block_count = 0; end > BLOCK; self->cuts[++self->block_count] = end)
+        end -= end - RUN >= BLOCK && list[end - 1] - list[end - RUN] == RUN - 1 ? RUN : BLOCK;
 }
 
 /* Returns 0 if out of memory; otherwise the caller frees `allocation`. */
@@ -89,24 +94,30 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
     return 1;
 }
 
-/* Find where the cards that land on CHAINS rising positions started, by undoing the earlier
+/* Find where the cards that land on `count` rising positions started, by undoing the earlier
  * swaps, last first. Swap t can only have moved such a card from position t to partner[t], so
  * undoing it takes one comparison and one blend. */
 INLINE void trace(const shuffler *self, const u8v *partner, const uint8_t *wanted, u8v *found,
-                  const int no_gaps) {
-    u8v at[CHAINS];
+                  const int count) {
+    const int no_gaps = count == RUN;
+    u8v at[RUN];
     const size_t lowest = wanted[0];
-    ptrdiff_t t = wanted[CHAINS - 1];
-    UNROLL for (int first = CHAINS - 1; first >= 0; first--) {
+    ptrdiff_t t = wanted[count - 1];
+    UNROLL for (int first = count - 1; first >= 0; first--) {
         at[first] = partner[t];
         const ptrdiff_t next = !first ? 0 : no_gaps ? t - 1 : wanted[first - 1];
         for (; t > next; t--)
-            UNROLL for (int q = first; q < CHAINS; q++)
+            UNROLL for (int q = first; q < count; q++)
                 at[q] = pick8(equal8(at[q], partner[t - 1]), self->position[t - 1], at[q]);
     }
     if (!self->in_order)
-        UNROLL for (int q = 0; q < CHAINS; q++) at[q] = look_up(&self->cards, at[q]);
-    UNROLL for (int q = 0; q < CHAINS; q++) found[no_gaps ? lowest + q : wanted[q]] = at[q];
+        UNROLL for (int q = 0; q < count; q++) at[q] = look_up(&self->cards, at[q]);
+    UNROLL for (int q = 0; q < count; q++) found[no_gaps ? lowest + q : wanted[q]] = at[q];
+}
+
+/* On its own, since it needs every register. */
+OUTLINE void trace_run(const shuffler *self, const u8v *partner, const uint8_t *wanted) {
+    trace(self, partner, wanted, self->shuffled, RUN);
 }
 
 OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
@@ -124,12 +135,13 @@ OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
         UNROLL for (int q = 0; q < 4; q++)
             partner[4 * j + q] = narrow(draws[q][0], draws[q][1]) + self->position[4 * j + q];
     }
-    for (int i = 0; i < self->wanted_count; i += CHAINS) {
-        const uint8_t *wanted = self->wanted + i;
-        if (i >= self->padding && wanted[CHAINS - 1] - wanted[0] == CHAINS - 1)
-            trace(self, partner, wanted, self->shuffled, 1);
+    /* The lowest block first, as it can start before the last draws are done. */
+    for (int i = self->block_count; i > 0; i--) {
+        const uint8_t *wanted = self->wanted + self->cuts[i];
+        if (self->cuts[i - 1] - self->cuts[i] == RUN)
+            trace_run(self, partner, wanted);
         else
-            trace(self, partner, wanted, self->shuffled, 0);
+            trace(self, partner, wanted, self->shuffled, BLOCK);
     }
 }
 
@@ -166,7 +178,7 @@ OUTLINE void shuffle_large(shuffler *self, uint64_t first) {
 
 /* Swap `count` pins from `first` into their positions, in one pass over the shuffled cards. */
 INLINE void swap_in(shuffler *self, const u8v *pins, int first, const int count) {
-    const int wanted_count = self->wanted_count;
+    const int wanted_end = self->cuts[0];
     const int16_t *pinned = self->plan->pinned + first;
     u8v *shuffled = self->shuffled, pin[4], placed[4], displaced[4];
     UNROLL for (int i = 0; i < count; i++) {
@@ -179,7 +191,7 @@ INLINE void swap_in(shuffler *self, const u8v *pins, int first, const int count)
             placed[j] = j == i ? pick8(equal8(pin[i], splat8(FD_UNKNOWN)), placed[i], pin[i])
                                : pick8(equal8(placed[j], pin[i]), displaced[i], placed[j]);
     }
-    for (int w = self->padding; w < wanted_count; w++) {
+    for (int w = BLOCK; w < wanted_end; w++) {
         const size_t p = self->wanted[w];
         u8v card = shuffled[p];
         UNROLL for (int i = 0; i < count; i++)
