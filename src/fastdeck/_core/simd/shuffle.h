@@ -6,8 +6,8 @@ enum { BLOCK = 9, RUN = 13 };
 
 typedef struct {
     lane_jumps jumps;
-    table64 cards;   /* the card at each position of a small deck */
-    table64 members; /* members[card] == card for just the cards of the deck */
+    table64 cards; /* the card at each position of a small deck */
+    pinner pins;
     u8v position[FD_SMALL_DECK];
     const fd_plan *plan;
     int in_order; /* the deck is 0, 1, 2, ... */
@@ -31,26 +31,21 @@ INLINE void *carve(uint8_t **memory, size_t bytes) {
 }
 
 INLINE void make_tables(shuffler *self, const fd_plan *plan) {
-    uint8_t cards[FD_SMALL_DECK] = {0}, members[FD_SMALL_DECK];
-    for (int p = 0; p < FD_SMALL_DECK; p++) {
-        self->position[p] = splat8(p);
-        members[p] = p ^ 1;
-    }
+    uint8_t cards[FD_SMALL_DECK] = {0};
+    for (int p = 0; p < FD_SMALL_DECK; p++) self->position[p] = splat8(p);
     self->in_order = 1;
     for (int p = 0; p < plan->source.size; p++) {
-        const uint8_t card = cards[p] = plan->deck[p];
-        self->in_order &= card == p;
-        if (card < FD_SMALL_DECK) members[card] = card;
+        cards[p] = plan->deck[p];
+        self->in_order &= cards[p] == p;
     }
     self->cards = make_table(cards);
-    self->members = make_table(members);
 }
 
 INLINE void list_wanted(shuffler *self, const fd_plan *plan) {
     uint64_t wanted = 0;
     for (int c = 0; c < plan->width; c++)
         if (plan->places[c] >= 0) wanted |= 1ULL << plan->places[c];
-    for (int i = 0; i < plan->pins; i++) wanted |= 1ULL << plan->pinned[i];
+    wanted = open_pinner(&self->pins, plan, self->shuffled, wanted);
     uint8_t *list = memset(self->wanted, 0, BLOCK);
     int end = BLOCK;
     for (; wanted; wanted &= wanted - 1) list[end++] = __builtin_ctzll(wanted);
@@ -176,51 +171,6 @@ OUTLINE void shuffle_large(shuffler *self, uint64_t first) {
         swap_through(self, first, 2);
 }
 
-/* Swap `count` pins from `first` into their positions, in one pass over the shuffled cards. */
-INLINE void swap_in(shuffler *self, const u8v *pins, int first, const int count) {
-    const int wanted_end = self->cuts[0];
-    const int16_t *pinned = self->plan->pinned + first;
-    u8v *shuffled = self->shuffled, pin[4], placed[4], displaced[4];
-    UNROLL for (int i = 0; i < count; i++) {
-        pin[i] = pins[first + i];
-        placed[i] = shuffled[pinned[i]];
-    }
-    UNROLL for (int i = 0; i < count; i++) {
-        displaced[i] = placed[i];
-        UNROLL for (int j = 0; j < count; j++)
-            placed[j] = j == i ? pick8(equal8(pin[i], splat8(FD_UNKNOWN)), placed[i], pin[i])
-                               : pick8(equal8(placed[j], pin[i]), displaced[i], placed[j]);
-    }
-    for (int w = BLOCK; w < wanted_end; w++) {
-        const size_t p = self->wanted[w];
-        u8v card = shuffled[p];
-        UNROLL for (int i = 0; i < count; i++)
-            card = pick8(equal8(card, pin[i]), displaced[i], card);
-        shuffled[p] = card;
-    }
-    UNROLL for (int i = 0; i < count; i++) shuffled[pinned[i]] = placed[i];
-}
-
-/* Returns 0 if a deal's pins cannot all hold. */
-OUTLINE int swap_in_pins(shuffler *self, const u8v *pins) {
-    const fd_plan *plan = self->plan;
-    const u8v unknown = splat8(FD_UNKNOWN), *shuffled = self->shuffled;
-    int done = 0;
-    for (; done + 4 <= plan->pins; done += 4) swap_in(self, pins, done, 4);
-    for (; done < plan->pins; done++) swap_in(self, pins, done, 1);
-    /* A card that is pinned twice has been pulled out of its first position again. */
-    const u8v last = splat8(plan->source.size - 1);
-    mask8 bad = {0};
-    for (int i = 0; i < plan->pins; i++) {
-        const mask8 in_deck = self->in_order
-                                  ? equal8(max8(pins[i], last), last)
-                                  : equal8(look_up(&self->members, pins[i] & 63), pins[i]);
-        const mask8 in_place = equal8(shuffled[plan->pinned[i]], pins[i]);
-        bad |= ~((in_deck & in_place) | equal8(pins[i], unknown));
-    }
-    return !any8(bad);
-}
-
 /* Fill the columns for the group at row `done` of `count`. Returns 0 for bad pins. */
 INLINE int shuffle_group(shuffler *self, uint64_t start, int done, int count, fd_rows pins) {
     if (self->plan->source.size <= FD_SMALL_DECK)
@@ -230,5 +180,5 @@ INLINE int shuffle_group(shuffler *self, uint64_t start, int done, int count, fd
     if (!self->plan->pins) return 1;
     u8v pin_columns[FD_SMALL_DECK];
     load_rows(pins, done, count, self->plan->pins, pin_columns);
-    return swap_in_pins(self, pin_columns);
+    return swap_in_pins(&self->pins, pin_columns);
 }

@@ -1,5 +1,6 @@
 /* The entry points of kernel.h, written once for every instruction set. */
 #include "draws.h"
+#include "pins.h"
 #include "rows.h"
 #include "score.h"
 #include "shuffle.h"
