@@ -20,11 +20,11 @@ lint: $(VENV)/lint $(VENV)/test-peers
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd
 	$(BIN)/mypy
 
-# Twice, because a shared machine has slow spells that outlast one benchmark.
+# Several passes, because a shared machine has slow spells that outlast one benchmark.
+PASSES = $(foreach pass,1 2 3 4,$(VENV)/pass$(pass).json)
 bench: $(VENV)/built $(VENV)/bench $(VENV)/bench-peers
-	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/first.json
-	$(BIN)/python -m pytest benchmarks --benchmark-json=$(VENV)/second.json
-	$(BIN)/python benchmarks/report.py $(VENV)/first.json $(VENV)/second.json $(REPORT)
+	for pass in $(PASSES); do $(BIN)/python -m pytest benchmarks --benchmark-json=$$pass || exit; done
+	$(BIN)/python benchmarks/report.py $(PASSES) $(REPORT)
 
 # The benchmarks, and then the tables and the chart in docs/.
 results: REPORT = --write

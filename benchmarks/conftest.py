@@ -26,7 +26,7 @@ def ours(request, headline_kernel):
 
 @pytest.fixture
 def timed(benchmark):
-    def run(work, who, count, call, rounds=40, iterations=1):
+    def run(work, who, count, call, rounds=30, iterations=1):
         benchmark.group = work
         benchmark.extra_info.update(who=who, count=count, kernel=HEADLINE)
         warmup = int(rounds > 1)

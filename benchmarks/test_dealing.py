@@ -37,7 +37,7 @@ def test_holdem_through_simulate(timed):
         return fd.simulate(lambda deals: deals.board[:, 0] >= 48, dealer, 10 * N, threads=1)
 
     dealer = fd.Dealer("holdem", 6, rng=1)
-    assert abs(timed(HOLDEM, "fastdeck, through simulate", 10 * N, run).mean - 1 / 13) < 1e-3
+    assert abs(timed(HOLDEM, "fastdeck, through simulate", 10 * N, run, 10).mean - 1 / 13) < 1e-3
 
 
 def test_holdem_floor(timed):
@@ -46,9 +46,9 @@ def test_holdem_floor(timed):
 
 def test_holdem_numba(timed):
     def run():
-        return compiled.fisher_yates(np.empty((N, 17), np.uint8), 52)
+        return compiled.fisher_yates(np.empty((N // 4, 17), np.uint8), 52)
 
-    assert len(set(timed(HOLDEM, "Numba Fisher-Yates", N, run)[-1])) == 17
+    assert len(set(timed(HOLDEM, "Numba Fisher-Yates", N // 4, run)[-1])) == 17
 
 
 def test_holdem_by_removal(timed):
@@ -111,7 +111,8 @@ def test_bridge_dealer(timed):
     program = shutil.which("dealer", path=os.environ["PATH"] + ":/usr/games")
     if not program:
         pytest.skip("needs Debian's dealer")
-    script = f"""generate {N} produce {N}
+    n = 300_000
+    script = f"""generate {n} produce {n}
 predeal south SK9753, HQ84, DJ62, C73
 condition hcp(north) >= 15 and hcp(north) <= 17 and shape(north, any 4333 + any 4432 + any 5332)
 action average hcp(north)
@@ -122,7 +123,7 @@ action average hcp(north)
             [program, "-v"], input=script, capture_output=True, text=True, check=True
         )
 
-    assert 15 < float(timed(BRIDGE, "dealer", N, run, 3).stdout.split()[0]) < 17
+    assert 15 < float(timed(BRIDGE, "dealer", n, run, 15).stdout.split()[0]) < 17
 
 
 REDEAL = "redeal 17 places, about half known"
@@ -139,8 +140,9 @@ def assert_redealt(known, filled):
 
 
 def test_redeal(timed, ours):
-    known = half_known(N)
-    assert_redealt(known, timed(REDEAL, ours, N, lambda: fd.redeal(known, rng=3, threads=1), 15))
+    known = half_known(N // 10 if "portable" in ours else N)
+    filled = timed(REDEAL, ours, len(known), lambda: fd.redeal(known, rng=3, threads=1))
+    assert_redealt(known, filled)
 
 
 def test_redeal_two_packs(timed):
@@ -171,7 +173,7 @@ def test_redeal_numpy(timed):
             np.copyto(batch, keys[:, :17] & 63, where=batch == fd.UNKNOWN, casting="unsafe")
         return filled
 
-    assert_redealt(known, timed(REDEAL, "NumPy", len(known), run, 15))
+    assert_redealt(known, timed(REDEAL, "NumPy", len(known), run))
 
 
 SHOES = "step 4,096 shoes, reshuffles included"

@@ -40,7 +40,8 @@ def test_import(timed, who):
     # As after an installation, which compiles the modules once.
     settings = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     command = [sys.executable, "-c", f"import {who.lower()}"]
-    assert (
-        timed("start Python and import", who, 1, lambda: subprocess.call(command, env=settings))
-        == 0
-    )
+
+    def run():
+        return subprocess.call(command, env=settings)
+
+    assert timed("start Python and import", who, 1, run, 15) == 0

@@ -1,5 +1,6 @@
 """Whole decks."""
 
+import itertools
 import random
 
 import compiled
@@ -24,14 +25,20 @@ def assert_shuffled(rows, packs=1):
 class TestBulk:
     def test_fastdeck(self, timed, ours, work, packs):
         out, deck = decks(N, packs), fd.Deck(packs=packs)
-        rounds = 60 if packs == 1 and "portable" not in ours else 3
+        rounds = 40 if packs == 1 and "portable" not in ours else 3
         timed(work, ours, N, lambda: fd.shuffled(N, deck=deck, rng=1, threads=1, out=out), rounds)
         assert_shuffled(out, packs)
 
     def test_numpy(self, timed, work, packs):
         out, rng = decks(N, packs), np.random.default_rng(1)
-        timed(work, "NumPy", N, lambda: rng.permuted(out, axis=1, out=out), 3 if packs == 1 else 1)
-        assert_shuffled(out, packs)
+        count = 40_000 // packs  # so that its rounds are about as short as ours
+        parts = (out[first : first + count] for first in itertools.count(0, count))
+
+        def run():
+            part = next(parts)
+            return rng.permuted(part, axis=1, out=part)
+
+        assert_shuffled(timed(work, "NumPy", count, run, 40), packs)
 
     def test_floor(self, timed, work, packs):
         out = decks(N, packs)
@@ -41,21 +48,21 @@ class TestBulk:
 
 def test_two_threads(timed):
     out = decks(N)
-    timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out), 60)
+    timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out), 40)
     assert_shuffled(out)
 
 
 @pytest.mark.parametrize(
     ("who", "n", "shuffle"),
     [
-        ("Numba Fisher-Yates", N, lambda out: compiled.fisher_yates(out, 52)),
+        ("Numba Fisher-Yates", 300_000, lambda out: compiled.fisher_yates(out, 52)),
         ("nearest free slot, compiled", 100_000, compiled.nearest_free_slot),
         ("top to random, compiled", 500, compiled.top_to_random),
     ],
 )
 def test_compiled(timed, who, n, shuffle):
     out = decks(n)
-    assert_shuffled(timed(WORK, who, n, lambda: shuffle(out), 5))
+    assert_shuffled(timed(WORK, who, n, lambda: shuffle(out), 15))
 
 
 @pytest.mark.parametrize(
