@@ -64,9 +64,10 @@ def test_redeals(driver):
 
 
 @pytest.mark.parametrize("game", ["holdem", "shortdeck", "omaha", "stud", "draw"])
-def test_scores_and_pots(driver, game):
-    deals = fd.Dealer(game, 4, rng=4).deal(20_001)
-    shape = rules(game, 4, deals.hands.shape[2], deals.board.shape[1])
+@pytest.mark.parametrize("seats", [2, 4])
+def test_scores_and_pots(driver, game, seats):
+    deals = fd.Dealer(game, seats, rng=4).deal(20_001)
+    shape = rules(game, seats, deals.hands.shape[2], deals.board.shape[1])
     expected = deals.showdown().scores.ravel().tolist()
     assert driver.ask("score", *shape, *counted(deals.cards)) == [0, *expected]
     deals.cards[77, -1] = deals.cards[77, 0]
@@ -75,8 +76,7 @@ def test_scores_and_pots(driver, game):
     deck, width = range(16 if game == "shortdeck" else 0, 52), deals.cards.shape[1]
     rows = fd.deal(5001, width, deck=deck, rng=1)
     hands, board = np.split(rows, [deals.hands[0].size], axis=1)
-    winners = fd.showdown(hands.reshape(len(rows), 4, -1), board, game).winners
-    pots = [
-        winners[winners.sum(axis=1) == k, seat].sum() for seat in range(4) for k in (1, 2, 3, 4)
-    ]
+    winners = fd.showdown(hands.reshape(len(rows), seats, -1), board, game).winners
+    ways = winners.sum(axis=1)
+    pots = [winners[ways == k + 1, seat].sum() for seat in range(seats) for k in range(seats)]
     assert driver.ask("play", *plan(KEY, deck, range(width)), *shape, 5001) == [0, *pots]

@@ -108,6 +108,29 @@ INLINE void count_pots(const hand_value *values, int seats, mask16 dealt, fd_sea
     }
 }
 
+/* Heads-up hold'em: with the shape fixed, the hands stay in registers. Returns how many deals it
+ * played, which leaves out a last part of a group, and stops short of bad pins. */
+OUTLINE int play_heads_up(shuffler *cards, const uint8_t *const *columns, int short_deck,
+                         uint64_t start, int count, fd_rows pins, fd_seat_pots *pots) {
+    const fd_rules rules = {.seats = 2, .hole = 2, .board = 5, .short_deck = short_deck};
+    int done = 0, first_wins = 0, ties = 0;
+    for (; done + LANES <= count && shuffle_group(cards, start, done, count, pins); done += LANES)
+        UNROLL for (int lane = 0; lane < LANES; lane += WIDE_LANES) {
+            hand_value hands[2];
+            value_any_five(&rules, columns, lane, hands, 2);
+            const hand_value first = hands[0], second = hands[1];
+            const mask16 level = equal16(first.major, second.major);
+            const mask16 ahead = ~equal16(max16(first.major, second.major), second.major);
+            first_wins += count16(ahead | (level & greater16(first.minor, second.minor)));
+            ties += count16(level & equal16(first.minor, second.minor));
+        }
+    pots[0][1] += first_wins;
+    pots[1][1] += done - first_wins - ties;
+    pots[0][2] += ties;
+    pots[1][2] += ties;
+    return done;
+}
+
 OUTLINE fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
                        fd_rows pins, fd_seat_pots *pots) {
     shuffler cards;
@@ -118,14 +141,13 @@ OUTLINE fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t star
     for (int lane = 0; lane < WIDE_LANES; lane++) index[lane] = lane;
     hand_value values[2][FD_MOST_SEATS];
     int done = 0;
+    if (rules->seats == 2 && rules->hole == 2 && rules->board == 5 && !rules->omaha)
+        done = play_heads_up(&cards, columns, rules->short_deck, start, count, pins, pots);
     for (; done < count && shuffle_group(&cards, start, done, count, pins); done += LANES) {
         value_group(rules, columns, values);
         for (int half = 0, row = done; half < 2 && row < count; half++, row += WIDE_LANES) {
             const u16v rows = splat16(at_most(count - row, WIDE_LANES));
-            if (rules->seats == 2) /* a constant keeps the commonest case in registers */
-                count_pots(values[half], 2, greater16(rows, index), pots);
-            else
-                count_pots(values[half], rules->seats, greater16(rows, index), pots);
+            count_pots(values[half], rules->seats, greater16(rows, index), pots);
         }
     }
     free(cards.allocation);
