@@ -76,6 +76,27 @@ done = True
 
 
 @posix
+def test_a_fork_while_a_pot_is_being_split():
+    code = """
+import os, signal, threading
+began, done = threading.Event(), threading.Event()
+class Slow(fd.Showdown):
+    def _split(self, dtype):
+        began.set()
+        done.wait()
+threading.Thread(target=lambda: Slow(None).shares).start()
+began.wait()
+if not (child := os.fork()):
+    signal.alarm(10)
+    print(fd.showdown(["AhAs", "KdKc"], "2c 7d 9h").shares, flush=True)
+    os._exit(0)
+os.waitpid(child, 0)
+done.set()
+"""
+    assert output_of(code) == "[1. 0.]"
+
+
+@posix
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     "call",

@@ -1,6 +1,5 @@
 """A batch of deals."""
 
-import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief, plain_array, row_mask
+from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import restore_seed, seed_state
 from fastdeck.cards.arrays import Cards
@@ -56,7 +56,7 @@ class Deals(Pickled):
     def board(self) -> Cards:
         return self.cards[..., self._known.board_columns().start :]
 
-    @functools.cached_property
+    @LazyAttribute
     def numbers(self) -> Any:
         """Each row's deal number, as uint64."""
         span = self._numbers

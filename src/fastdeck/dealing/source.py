@@ -1,9 +1,9 @@
 """Turns deal numbers into cards, for one game, what is known of it and a seed. Never changes."""
 
-import functools
 from typing import Any
 
 from fastdeck._core.plan import Plan
+from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import Rng, key_of, restore_seed, seed_from, seed_state
@@ -44,7 +44,7 @@ class Source(Pickled):
     def deals(self, start: int, n: int, threads: int | None) -> Deals:
         return Deals(self.known, self.seed, self.rows(start, n, threads), range(start, start + n))
 
-    @functools.cached_property
+    @LazyAttribute
     def _stacking_plan(self) -> Plan:
         return self._plan(self._stacked_places)
 

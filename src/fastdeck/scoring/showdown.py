@@ -1,12 +1,12 @@
 """Who wins."""
 
-import functools
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._core.scorer import split_pots
+from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.parallel import check_threads, run_rows
 from fastdeck._support.pickling import Pickled
@@ -32,12 +32,12 @@ class Showdown(Pickled):
         run_rows(fill, len(scores), 3 * scores.shape[1], 1)
         return out.reshape(self.scores.shape)
 
-    @functools.cached_property
+    @LazyAttribute
     def winners(self) -> NDArray[np.bool_]:
         """True for each seat with the best hand; several in a split pot."""
         return self._split(np.uint8).view(np.bool_)
 
-    @functools.cached_property
+    @LazyAttribute
     def shares(self) -> NDArray[np.float64]:
         """Each seat's part of the pot."""
         return self._split(np.float64)
