@@ -127,6 +127,15 @@ def test_spawned_dealers_are_new_each_time():
     assert np.array_equal(fd.Dealer(hands={0: "AsKs"}, rng=dealer.seed)[0].cards, dealer[0].cards)
 
 
+def test_a_spawned_dealer_deals_by_its_own_seed():
+    dealer = fd.Dealer(hands=["QQ+,AK", "22+"], rng=1)
+    dealer.table()
+    child = dealer.spawn(1)[0]
+    fresh = fd.Dealer(hands=["QQ+,AK", "22+"], rng=child.seed)
+    assert played_out(child.table()) == played_out(fresh.table())
+    assert np.array_equal(child.deal(100).cards, fresh.deal(100).cards)
+
+
 def aces(deals):
     return (deals.hands[:, 0] >= 48).all(axis=1)
 

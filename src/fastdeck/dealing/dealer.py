@@ -174,7 +174,7 @@ class Dealer(Pickled):
             first = claim.take(n)
             dealers = [type(self).__new__(type(self)) for _ in range(n)]
             for index, dealer in enumerate(dealers, first):
-                source = Source(self._source.known, child_of(self.seed, index))
+                source = self._source.reseeded(child_of(self.seed, index))
                 dealer._restore({"source": source, "position": 0, "spawned": 0})
             return dealers
 

@@ -137,7 +137,7 @@ def equity(
     with rewound_on_error(rng):
         source = Source(known, rng)  # this also refuses impossible ranges, and quickly
         if exact or (exact is None and not sampled):
-            plan = ExactPlan(known)
+            plan = ExactPlan(source)
             if exact and plan.nanoseconds > _HOUR_NS:
                 raise InputError(
                     f"enumerating up to {plan.deals:.2g} deals would take hours or more; "

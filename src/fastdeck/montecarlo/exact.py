@@ -12,8 +12,8 @@ from fastdeck._core.scorer import Scorer
 from fastdeck._support.parallel import run_tasks, threads_for
 from fastdeck._support.progress import Progress, progress_bar
 from fastdeck.cards.names import PACK, UNKNOWN
-from fastdeck.dealing.joint import Hands, live_hands
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.joint import Hands
+from fastdeck.dealing.source import Source
 from fastdeck.scoring.rules import row_ns, scoring_of
 
 _BOARD_CLASSES = 60_000  # about how many a whole board has; see _core/enumeration.pyx
@@ -46,9 +46,9 @@ class _StoppedError(Exception):
 class ExactPlan:
     """An enumeration, sized before it is run."""
 
-    def __init__(self, known: Known) -> None:
-        self._known, self._unseen = known, known.unseen()
-        ranges = live_hands(known, self._unseen)
+    def __init__(self, source: Source) -> None:
+        known, ranges = source.known, source.live_hands
+        self._known, self._unseen = known, source.unseen
         self._combos = [hand for hands in ranges for hand in hands]
 
         # Ranged seats go first, since the others take whatever those leave.
