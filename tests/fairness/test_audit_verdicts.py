@@ -2,13 +2,12 @@
 
 import json
 import random
-import subprocess
-import sys
 
 import flawed_shuffles as shuffles
 import numpy as np
 import pytest
 from flawed_shuffles import FLAWS, fair
+from helpers import python
 
 import fastdeck as fd
 from fastdeck.dealing.stock import STANDARD
@@ -171,4 +170,4 @@ def test_importing_the_audit_loads_no_extras():
     code = (
         "import sys, fastdeck.cli.audit; sys.exit(bool({'scipy', 'matplotlib'} & {*sys.modules}))"
     )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    assert python("-c", code).returncode == 0

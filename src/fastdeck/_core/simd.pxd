@@ -28,7 +28,6 @@ cdef extern from "kernel.h" nogil:
     uint32_t fd_word(fd_pcg stream, uint64_t jump)
     uint32_t fd_next_word(fd_pcg *stream)
     int fd_draws_per_word(int size)
-    uint32_t fd_bound(int size, int p)
     fd_odds fd_odds_of(uint32_t outcomes)
     fd_odds fd_slot_odds(int size, int slot)
     bint fd_is_fair(uint32_t word, fd_odds odds)

@@ -58,6 +58,11 @@ class Claim:
             self._cursor.give_back(self._start, self._stop)
 
 
+def meeting(where: Condition, deals: Deals) -> NDArray[np.bool_]:
+    deals.cards.flags.writeable = False  # a condition that sorts in place would change them
+    return row_mask(where(deals), len(deals), "where")
+
+
 def _kept_rows(
     source: Source, claim: Claim, n: int, where: Condition, limit: int, threads: int | None
 ) -> Iterator[tuple[NDArray[np.uint8], NDArray[np.uint64]]]:
@@ -72,8 +77,7 @@ def _kept_rows(
         size = max(1, min(size, batch_size(source), limit - since_kept, claim.left()))
         start = claim.take(size)
         deals = source.deals(start, size, threads)
-        deals.cards.flags.writeable = False  # a condition that sorts in place would change them
-        rows = np.flatnonzero(row_mask(where(deals), size, "where"))[: n - kept]
+        rows = np.flatnonzero(meeting(where, deals))[: n - kept]
         kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
         if len(rows):
             since_kept = size - 1 - int(rows[-1])

@@ -59,9 +59,13 @@ def _cards(part: Any, first: int, labels: Labels) -> Cards:
         raise type(error)(f"counting from row {first:,}: {error}") if first else error from None
 
 
+def _wrong_shape(array: NDArray[Any]) -> InputError:
+    return InputError(f"decks must have shape (decks, cards), not {array.shape}")
+
+
 def _array_batches(array: NDArray[Any], first: int, labels: Labels) -> Batches:
     if array.ndim != 2:
-        raise InputError(f"decks must have shape (decks, cards), not {array.shape}")
+        raise _wrong_shape(array)
     step = max(_BATCH_CARDS // max(array.shape[1], 1), 1)
     for start in range(0, len(array), step):
         cards = _cards(array[start : start + step], first + start, labels)
@@ -118,7 +122,7 @@ def _npy_batches(path: str | os.PathLike[str], labels: Labels) -> tuple[Batches,
         except Exception as error:  # NumPy's header parser lets many kinds through
             raise InputError(f"{os.fspath(path)} is not a readable .npy file: {error}") from None
         if array.ndim != 2:
-            raise InputError(f"decks must have shape (decks, cards), not {array.shape}")
+            raise _wrong_shape(array)
         return array
 
     def batches() -> Batches:
@@ -127,7 +131,8 @@ def _npy_batches(path: str | os.PathLike[str], labels: Labels) -> tuple[Batches,
         for first in range(0, total, step):
             yield from _array_batches(mapped()[first : first + step], first, labels)
 
-    (total, size), itemsize = mapped().shape, mapped().itemsize
+    whole = mapped()
+    (total, size), itemsize = whole.shape, whole.itemsize
     return batches(), total
 
 
@@ -156,7 +161,7 @@ def open_source(source: Shuffles, n: int | None, stock: Stock | None) -> Source:
     if hasattr(source, "__array__"):
         array = np.asanyarray(source)
         if array.ndim == 0 or (array.ndim == 1 and array.dtype.kind not in "OUT"):
-            raise InputError(f"decks must have shape (decks, cards), not {array.shape}")
+            raise _wrong_shape(array)
         batches = (
             _stream_batches(array, labels) if array.ndim == 1 else _array_batches(array, 0, labels)
         )

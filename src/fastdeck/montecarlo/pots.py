@@ -25,16 +25,6 @@ class Equity(Pickled):
         seed: SeedSequence | None = None,
         reached: bool | None = None,
     ) -> None:
-        self._set_up(seats, pots, trials, seed, reached)
-
-    def _set_up(
-        self,
-        seats: tuple[str, ...],
-        pots: NDArray[np.float64],
-        trials: int,
-        seed: SeedSequence | None,
-        reached: bool | None,
-    ) -> None:
         """pots[seat, k] is the weight of the pots shared k ways; k = 0 is not read."""
         self.seats, self.trials, self.seed, self.reached = seats, trials, seed, reached
         self.exact, self._pots = seed is None, pots
@@ -90,4 +80,6 @@ class Equity(Pickled):
 
     def _restore(self, state: dict[str, Any]) -> None:
         seed = state["seed"] and restore_seed(state["seed"])
-        self._set_up(state["seats"], state["pots"], state["trials"], seed, state["reached"])
+        Equity.__init__(
+            self, state["seats"], state["pots"], state["trials"], seed, state["reached"]
+        )

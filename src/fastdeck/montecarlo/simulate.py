@@ -15,12 +15,11 @@ from fastdeck._support.checks import (
     first_deal,
     plain_array,
     positive_number,
-    row_mask,
 )
 from fastdeck._support.parallel import check_threads, threads_for
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import seed_text
-from fastdeck.dealing.claims import Claim, Condition, batch_size
+from fastdeck.dealing.claims import Claim, Condition, batch_size, meeting
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.source import Source
@@ -37,8 +36,7 @@ _VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is bel
 
 def _measure_batch(statistic: Statistic, where: Condition | None, deals: Deals) -> Moments:
     if where is not None:
-        deals.cards.flags.writeable = False
-        deals = deals[row_mask(where(deals), len(deals), "where")]
+        deals = deals[meeting(where, deals)]
         if not deals:
             return NO_ROWS
     values = plain_array(statistic(deals), "the statistic's result")

@@ -92,10 +92,10 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
 /* Find where the cards that land on `count` rising positions started, by undoing the earlier
  * swaps, last first. Swap t can only have moved such a card from position t to partner[t], so
  * undoing it takes one comparison and one blend. */
-INLINE void trace(const shuffler *self, const u8v *partner, const uint8_t *wanted, u8v *found,
+INLINE void trace(const shuffler *self, const u8v *partner, const uint8_t *wanted,
                   const int count) {
     const int no_gaps = count == RUN;
-    u8v at[RUN];
+    u8v at[RUN], *const found = self->shuffled;
     const size_t lowest = wanted[0];
     ptrdiff_t t = wanted[count - 1];
     UNROLL for (int first = count - 1; first >= 0; first--) {
@@ -112,7 +112,7 @@ INLINE void trace(const shuffler *self, const u8v *partner, const uint8_t *wante
 
 /* On its own, since it needs every register. */
 OUTLINE void trace_run(const shuffler *self, const u8v *partner, const uint8_t *wanted) {
-    trace(self, partner, wanted, self->shuffled, RUN);
+    trace(self, partner, wanted, RUN);
 }
 
 OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
@@ -136,7 +136,7 @@ OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
         if (self->cuts[i - 1] - self->cuts[i] == RUN)
             trace_run(self, partner, wanted);
         else
-            trace(self, partner, wanted, self->shuffled, BLOCK);
+            trace(self, partner, wanted, BLOCK);
     }
 }
 

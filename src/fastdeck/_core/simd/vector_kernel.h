@@ -111,7 +111,7 @@ INLINE void count_pots(const hand_value *values, int seats, mask16 dealt, fd_sea
 /* Heads-up hold'em: with the shape fixed, the hands stay in registers. Returns how many deals it
  * played, which leaves out a last part of a group, and stops short of bad pins. */
 OUTLINE int play_heads_up(shuffler *cards, const uint8_t *const *columns, int short_deck,
-                         uint64_t start, int count, fd_rows pins, fd_seat_pots *pots) {
+                          uint64_t start, int count, fd_rows pins, fd_seat_pots *pots) {
     const fd_rules rules = {.seats = 2, .hole = 2, .board = 5, .short_deck = short_deck};
     int done = 0, first_wins = 0, ties = 0;
     for (; done + LANES <= count && shuffle_group(cards, start, done, count, pins); done += LANES)
