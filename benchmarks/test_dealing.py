@@ -32,6 +32,20 @@ def test_holdem_with_known_cards(timed):
     )
 
 
+def test_holdem_with_known_cards_numpy(timed):
+    n, rng = 50_000, np.random.default_rng(1)
+    row = fd.parse_cards("As Ks ?? ?? ?? ?? Qd ?? ?? ?? ?? ?? 2h ?? ?? ?? ??")
+    decks = np.tile(fd.Deck(without="As Ks Qd 2h 2c 9d").cards, (n, 1))
+    unknown = np.flatnonzero(row == fd.UNKNOWN)
+
+    def run():
+        cards = np.tile(row, (n, 1))
+        cards[:, unknown] = rng.permuted(decks, axis=1, out=decks)[:, : len(unknown)]
+        return cards
+
+    assert len(set(timed(HOLDEM, "NumPy, known and dead cards", n, run)[-1])) == 17
+
+
 def test_holdem_through_simulate(timed):
     def run():
         return fd.simulate(lambda deals: deals.board[:, 0] >= 48, dealer, 10 * N, threads=1)
