@@ -49,6 +49,46 @@ def seeded_deals():
     return {name: array.tobytes().hex() for name, array in cards.items()}
 
 
+SAMPLED = {
+    "heads-up": (["AhAs", "KdKc"], {}),
+    "nine seats": (["AhKh", *["random"] * 8], {"board": "2h7h9c", "dead": "2c"}),
+    "ranges": (["QQ+,AKs", "22+:0.5,A2s+"], {}),
+    "crowded ranges": (["JJ+,AK:0.3"] * 8, {}),
+    "omaha": (["AsKsQdJd", "random", "2c"], {"game": "omaha"}),
+    "omaha6": (["random"] * 7, {"game": "omaha6"}),
+    "shortdeck": (["AK", "random"], {"game": "shortdeck"}),
+    "stud": (["AsAh", "random", "random"], {"game": "stud"}),
+}
+
+
+def stopping_points():
+    """Where seeded runs end when the caller gives no count, and what they have found by then."""
+    points = {}
+    for name, (seats, options) in SAMPLED.items():
+        for title, goal in {
+            "default": {"exact": False},
+            "rough": {"target_stderr": 0.004},
+            "fine": {"target_stderr": 0.002 if "crowded" in name else 0.0005},
+        }.items():
+            found = fd.equity(seats, rng=42, **options, **goal)
+            points[f"equity, {name}, {title}"] = [found.trials, found.equity[0], found.stderr[0]]
+    dealers = {
+        name: fd.Dealer(hands=seats, rng=42, **options)
+        for name, (seats, options) in SAMPLED.items()
+    }
+    dealers["bridge"] = fd.Dealer("bridge", rng=42)
+    dealers["own game"] = fd.Dealer(own_game(), rng=42)
+    shoe = fd.Game("shoe", [fd.Round("deal", hand=50)], deck=fd.Deck(packs=6))
+    dealers["shoe"] = fd.Dealer(shoe, rng=42)
+    for name, dealer in dealers.items():
+        points[f"batch, {name}"] = len(next(dealer.batches(10**6)))
+        found = fd.simulate(
+            lambda deals: (deals.cards[:, -1] % 7) / 7, dealer, 10**9, target_stderr=0.0006
+        )
+        points[f"simulate, {name}"] = [found.n, found.mean, found.stderr]
+    return points
+
+
 def objects():
     deck, shoes = fd.Deck(jokers=2, rng=1).shuffle(), fd.Shoes(3, cut=[5, 9, 20], rng=2)
     deck.draw(4), shoes.reshuffle([True, False, False]), shoes.draw([1, 9, 0])
@@ -82,6 +122,7 @@ if __name__ == "__main__":
     folder = FIXTURES / sys.argv[1]
     folder.mkdir()
     (folder / "deals.json").write_text(json.dumps(seeded_deals(), indent=2) + "\n")
+    (folder / "stops.json").write_text(json.dumps(stopping_points(), indent=2) + "\n")
     (folder / "objects.pickle").write_bytes(pickle.dumps(objects(), 4))
     (folder / "report.pickle").write_bytes(pickle.dumps(report(), 4))
     for suffix in FORMATS:

@@ -16,6 +16,11 @@ def test_seeds_give_the_same_cards_for_ever(kernel):
     assert json.loads((V1 / "deals.json").read_text()).items() <= stored.seeded_deals().items()
 
 
+@pytest.mark.slow
+def test_seeded_runs_stop_at_the_same_deal_for_ever():
+    assert json.loads((V1 / "stops.json").read_text()) == stored.stopping_points()
+
+
 def what_it_does(kept):
     """Uses each object, so that all of its state shows."""
     return [
