@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet
 CORE = setup.py pyproject.toml \
-	$(wildcard src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd src/fastdeck/_core/simd/*)
+	$(wildcard src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd src/fastdeck/_core/simd/*)
 
 .PHONY: demo test lint bench results clean
 
@@ -17,7 +17,7 @@ test: $(VENV)/built $(VENV)/test $(VENV)/test-peers
 lint: $(VENV)/lint $(VENV)/test-peers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/_core/*.pyx src/fastdeck/_core/*.pxd
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd
 	$(BIN)/mypy
 
 # Several passes, because a shared machine has slow spells that outlast one benchmark.
@@ -31,7 +31,7 @@ results: REPORT = --write
 results: bench
 
 clean:
-	rm -rf $(VENV) build src/*.egg-info src/fastdeck/_core/*.so
+	rm -rf $(VENV) build src/*.egg-info src/fastdeck/*/*.so
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

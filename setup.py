@@ -32,7 +32,7 @@ class BuildCore(build_ext):
 def extension(module: Path) -> Extension:
     kernels = sorted(SIMD.glob("*.c")) if module.stem == "kernels" else []
     return Extension(
-        f"fastdeck._core.{module.stem}",
+        ".".join(module.relative_to("src").with_suffix("").parts),
         [path.as_posix() for path in (module, *kernels)],
         include_dirs=[SIMD.as_posix()],
         depends=[path.as_posix() for path in SIMD.glob("*.h")],
@@ -42,7 +42,7 @@ def extension(module: Path) -> Extension:
 setup(
     cmdclass={"build_ext": BuildCore},
     ext_modules=cythonize(
-        [*map(extension, sorted(CORE.glob("*.pyx"))), Extension(SHARED, ["_cython.c"])],
+        [*map(extension, sorted(CORE.parent.rglob("*.pyx"))), Extension(SHARED, ["_cython.c"])],
         build_dir="build/checked" if SANITIZE else "build/cython",
         include_path=["src"],
         shared_utility_qualified_name=SHARED,

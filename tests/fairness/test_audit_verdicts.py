@@ -10,7 +10,7 @@ from flawed_shuffles import FLAWS, fair
 from helpers import python
 
 import fastdeck as fd
-from fastdeck.dealing.stock import STANDARD
+from fastdeck.cards.composition import STANDARD
 from fastdeck.fairness.audit import audit
 from fastdeck.fairness.ourselves import STREAMS
 

@@ -14,8 +14,14 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from fastdeck.cards.composition import (
+    SHORT,
+    STANDARD,
+    Composition,
+    build_composition,
+    named_composition,
+)
 from fastdeck.cli import options
-from fastdeck.dealing.stock import SHORT, STANDARD, Stock, build_stock, named_stock
 from fastdeck.errors import InputError
 from fastdeck.fairness.audit import LEVEL, audit
 from fastdeck.fairness.heatmap import check_picture_path
@@ -49,15 +55,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the report as JSON")
 
 
-def _deck(args: argparse.Namespace) -> Stock | None:
+def _deck(args: argparse.Namespace) -> Composition | None:
     if args.deck is None and args.packs is None and args.jokers is None:
         return None
     base = {None: STANDARD, "standard": STANDARD, "short": SHORT}.get(args.deck)
     if base is None:
         words = args.deck.replace(",", " ").split()
         numbers = all(re.fullmatch("[0-9]{1,9}", word) for word in words)
-        base = named_stock([int(word) for word in words] if numbers else args.deck)
-    return build_stock(base, 1 if args.packs is None else args.packs, args.jokers or 0, None)
+        base = named_composition([int(word) for word in words] if numbers else args.deck)
+    return build_composition(base, 1 if args.packs is None else args.packs, args.jokers or 0, None)
 
 
 def _function(name: str) -> Callable[[list[Any]], object]:
@@ -86,7 +92,7 @@ def _function(name: str) -> Callable[[list[Any]], object]:
     return shuffle
 
 
-def _source(args: argparse.Namespace, deck: Stock | None) -> tuple[Shuffles, int | None]:
+def _source(args: argparse.Namespace, deck: Composition | None) -> tuple[Shuffles, int | None]:
     """The shuffle that the argument names, and its seed if it takes one."""
     name = args.source
     seed = secrets.randbits(32) if args.seed is None else args.seed

@@ -10,9 +10,9 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.parallel import check_threads, run_rows
 from fastdeck._support.seeds import Rng, key_of, rewound_on_error, seed_from
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_rows, check_rows
+from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.deck import DeckLike, stock_of
-from fastdeck.dealing.stock import Stock
+from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.errors import InputError, InputTypeError
 
 
@@ -42,9 +42,9 @@ def _checked_out(out: object, shape: tuple[int, int]) -> Cards:
     return out
 
 
-def _check_fits(size: int, stock: Stock) -> None:
-    if size > len(stock.cards):
-        raise InputError(f"too many cards: {size:,} a row, from a deck of {len(stock.cards)}")
+def _check_fits(size: int, composition: Composition) -> None:
+    if size > len(composition.cards):
+        raise InputError(f"too many cards: {size:,} a row, from a deck of {len(composition.cards)}")
 
 
 def deal(
@@ -62,14 +62,14 @@ def deal(
     >>> bool((deal(10, 5, rng=1) == shuffled(10, rng=1)[:, :5]).all())
     True
     """
-    stock, n, threads = stock_of(deck, rng), deal_count(n), check_threads(threads)
+    composition, n, threads = composition_of(deck, rng), deal_count(n), check_threads(threads)
     start, size = first_deal(start, n), whole_number(size, "size", 0, 2**63)
-    _check_fits(size, stock)
+    _check_fits(size, composition)
     out = allocate((n, size)) if out is None else _checked_out(out, (n, size))
     key = key_of(seed_from(rng))
     if size:
-        plan = Plan(key, stock.cards, range(size))
-        fill_rows(plan, start, out, deal_ns(len(stock.cards), size), threads)
+        plan = Plan(key, composition.cards, range(size))
+        fill_rows(plan, start, out, deal_ns(len(composition.cards), size), threads)
     return out
 
 
@@ -87,8 +87,10 @@ def shuffled(
     >>> shuffled(1000, rng=1).shape
     (1000, 52)
     """
-    stock = stock_of(deck, rng)
-    return deal(n, len(stock.cards), deck=stock, rng=rng, start=start, threads=threads, out=out)
+    composition = composition_of(deck, rng)
+    return deal(
+        n, len(composition.cards), deck=composition, rng=rng, start=start, threads=threads, out=out
+    )
 
 
 def redeal(
@@ -106,24 +108,24 @@ def redeal(
     >>> redeal("As ?? Kd ??", rng=1)[[0, 2]]
     array([51, 45], dtype=uint8)
     """
-    stock, threads = stock_of(deck, rng), check_threads(threads)
-    known = as_cards(cards, stock.labels)
+    composition, threads = composition_of(deck, rng), check_threads(threads)
+    known = as_cards(cards, composition.labels)
     n, size = math.prod(known.shape[:-1]), known.shape[-1]
     start = first_deal(start, n)
-    _check_fits(size, stock)
+    _check_fits(size, composition)
     out: Cards = allocate((n, size))
     rows = known.reshape(n, size)
     # Bad rows are found while dealing, by when a caller's generator has been drawn from.
     with rewound_on_error(rng):
         key = key_of(seed_from(rng))
         if size:
-            plan = Plan(key, stock.cards, range(size), range(size))
+            plan = Plan(key, composition.cards, range(size), range(size))
 
             def fill(first: int, stop: int) -> None:
                 part = as_rows(rows[first:stop])
                 if not plan.deal(start + first, out[first:stop], part):
-                    supply = stock.cards + bytes([UNKNOWN]) * size
-                    check_rows(part, supply, stock.labels, first, known.shape[:-1])
+                    supply = composition.cards + bytes([UNKNOWN]) * size
+                    check_rows(part, supply, composition.labels, first, known.shape[:-1])
 
-            run_rows(fill, n, 3 * deal_ns(len(stock.cards), size), threads)
+            run_rows(fill, n, 3 * deal_ns(len(composition.cards), size), threads)
     return out.reshape(known.shape)

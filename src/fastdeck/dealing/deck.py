@@ -12,11 +12,11 @@ from fastdeck._core.plan import Plan
 from fastdeck._support.checks import whole_number
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import Rng, key_of, restore_seed, seed_from, seed_state, seed_text
+from fastdeck.cards import composition as compositions
 from fastdeck.cards.arrays import Cards, CardsLike, as_list
 from fastdeck.cards.card import Card, Hand
+from fastdeck.cards.composition import Composition
 from fastdeck.cards.display import cards_html, cards_text
-from fastdeck.dealing import stock as stocks
-from fastdeck.dealing.stock import Stock
 from fastdeck.errors import InputError
 
 
@@ -41,36 +41,46 @@ class Deck(Pickled, Pile):
         without: CardsLike | None = None,
         rng: Rng | random.SystemRandom = None,
     ) -> None:
-        stock = stocks.build_stock(stock_of(cards, rng), packs, jokers, without)
+        composition = compositions.build_composition(
+            composition_of(cards, rng), packs, jokers, without
+        )
         source = rng if isinstance(rng, random.SystemRandom) else seed_from(rng)
-        self._set_up(stock, source, rng is not None, (stock.cards, 0, 0))
+        self._set_up(composition, source, rng is not None, (composition.cards, 0, 0))
 
     def _set_up(
         self,
-        stock: Stock,
+        composition: Composition,
         source: SeedSequence | random.SystemRandom,
         given_rng: bool,
         snapshot: tuple[bytes, int, int],
     ) -> None:
-        self._stock, self._given_rng = stock, given_rng
-        self._faces = stocks.faces(stock.labels, max(stock.cards) + 1)
+        self._composition, self._given_rng = composition, given_rng
+        self._faces = compositions.faces(composition.labels, max(composition.cards) + 1)
         self._seed = source if isinstance(source, SeedSequence) else None
         if isinstance(source, SeedSequence):
-            self._load(Plan(key_of(source), stock.cards, range(len(stock.cards))), None, *snapshot)
+            self._load(
+                Plan(key_of(source), composition.cards, range(len(composition.cards))),
+                None,
+                *snapshot,
+            )
         else:
-            self._load(None, lambda: bytes(source.sample(stock.cards, len(stock.cards))), *snapshot)
+            self._load(
+                None,
+                lambda: bytes(source.sample(composition.cards, len(composition.cards))),
+                *snapshot,
+            )
 
     @classmethod
     def short(cls, *, rng: Rng | random.SystemRandom = None) -> Self:
         """The 36 cards from six to ace."""
-        return cls(stocks.SHORT, rng=rng)
+        return cls(compositions.SHORT, rng=rng)
 
     @classmethod
     def from_counts(
         cls, counts: Mapping[str, int], *, rng: Rng | random.SystemRandom = None
     ) -> Self:
         """Any cards, by name and number of copies. Their codes are 0, 1, 2, ... in that order."""
-        return cls(stocks.counted_stock(counts), rng=rng)
+        return cls(compositions.counted_composition(counts), rng=rng)
 
     @property
     def seed(self) -> SeedSequence | None:
@@ -85,7 +95,7 @@ class Deck(Pickled, Pile):
     @property
     def labels(self) -> tuple[str, ...] | None:
         """The name of each code, for a deck with names of its own."""
-        return self._stock.labels
+        return self._composition.labels
 
     @property
     def cards(self) -> Cards:
@@ -129,7 +139,7 @@ class Deck(Pickled, Pile):
         left = self._left()
         top = cards_text(left[:5], self.labels) + (" ..." if len(left) > 5 else "")
         seed = "SystemRandom" if self._seed is None else seed_text(self._seed)
-        return f"<Deck of {len(self._stock.cards)}, {len(left)} left: {top or 'none'}; rng={seed}>"
+        return f"<Deck of {len(self._composition.cards)}, {len(left)} left: {top or 'none'}; rng={seed}>"
 
     def _repr_html_(self) -> str:
         left = self._left()
@@ -137,7 +147,7 @@ class Deck(Pickled, Pile):
 
     def _state(self) -> dict[str, Any]:
         return {
-            "stock": tuple(self._stock),
+            "stock": tuple(self._composition),
             "seed": self._seed and seed_state(self._seed),
             "given_rng": self._given_rng,
             "snapshot": self._snapshot(),
@@ -145,23 +155,23 @@ class Deck(Pickled, Pile):
 
     def _restore(self, state: dict[str, Any]) -> None:
         source = restore_seed(state["seed"]) if state["seed"] else random.SystemRandom()
-        self._set_up(Stock(*state["stock"]), source, state["given_rng"], state["snapshot"])
+        self._set_up(Composition(*state["stock"]), source, state["given_rng"], state["snapshot"])
 
 
 DeckLike: TypeAlias = Deck | CardsLike
 
 
-def stock_of(deck: DeckLike | None, rng: object) -> Stock:
+def composition_of(deck: DeckLike | None, rng: object) -> Composition:
     """The cards that `deck=` means, for a call with this `rng=`."""
     if deck is None:
-        return stocks.STANDARD
-    if isinstance(deck, Stock):
+        return compositions.STANDARD
+    if isinstance(deck, Composition):
         return deck
     if not isinstance(deck, Deck):
-        return stocks.named_stock(deck)
+        return compositions.named_composition(deck)
     if deck._given_rng and rng is None:
         raise InputError(
             "this Deck was given an rng, which would be ignored here: "
             "pass rng= to this call, or use a Deck without one"
         )
-    return stocks.checked(Stock(deck._left(), deck.labels))
+    return compositions.checked(Composition(deck._left(), deck.labels))

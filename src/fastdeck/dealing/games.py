@@ -7,8 +7,8 @@ from typing import Any
 
 from fastdeck._support.checks import brief, whole_number
 from fastdeck._support.pickling import Pickled
-from fastdeck.dealing.deck import DeckLike, stock_of
-from fastdeck.dealing.stock import MOST_CARDS, SHORT, Stock
+from fastdeck.cards.composition import MOST_CARDS, SHORT, Composition
+from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.scoring.rules import SCORING_OF, SCORINGS, Scoring, game_name, refuse_labelled
 
@@ -70,7 +70,7 @@ class Game(Pickled):
     max_players: int
     seats: tuple[str, ...] | None
     scoring: Scoring | None
-    _stock: Stock
+    _composition: Composition
 
     def __init__(
         self,
@@ -94,14 +94,16 @@ class Game(Pickled):
         if "board" in (seats or ()):
             raise InputError("a seat cannot be called 'board'")
         self._set(name=name, stages=tuple(stages), scoring=scoring, seats=seats)
-        self._set(_stock=stock_of(deck, None))
+        self._set(_composition=composition_of(deck, None))
         if scoring is not None:
             refuse_labelled(self)
         if not self.hand_size:
             raise InputError(f"{name} deals no cards to its players")
-        room = (len(self._stock.cards) - self.board_size) // self.hand_size
+        room = (len(self._composition.cards) - self.board_size) // self.hand_size
         if room < 1:
-            raise InputError(f"too many cards: {name} needs more than {len(self._stock.cards)}")
+            raise InputError(
+                f"too many cards: {name} needs more than {len(self._composition.cards)}"
+            )
         room = room if seats is None else min(room, len(seats))
         most = whole_number(room if max_players is None else max_players, "max_players", 1, room)
         self._set(max_players=most, min_players=whole_number(min_players, "min_players", 1, most))
@@ -123,7 +125,7 @@ class Game(Pickled):
     @property
     def labels(self) -> tuple[str, ...] | None:
         """The name of each code, if the deck has names of its own."""
-        return self._stock.labels
+        return self._composition.labels
 
     def seat_names(self, players: int) -> list[str]:
         return list(self.seats[:players] if self.seats else (f"seat{k}" for k in range(players)))
@@ -154,7 +156,7 @@ class Game(Pickled):
         return {
             "name": self.name,
             "stages": [astuple(stage) for stage in self.stages],
-            "stock": tuple(self._stock),
+            "stock": tuple(self._composition),
             "players": (self.min_players, self.max_players),
             "seats": self.seats,
             "scoring": self.scoring,
@@ -163,11 +165,11 @@ class Game(Pickled):
     def _restore(self, state: dict[str, Any]) -> None:
         self._set(name=state["name"], seats=state["seats"], scoring=state["scoring"])
         self._set(stages=tuple(Round(*stage) for stage in state["stages"]))
-        self._set(_stock=Stock(*state["stock"]))
+        self._set(_composition=Composition(*state["stock"]))
         self._set(min_players=state["players"][0], max_players=state["players"][1])
 
 
-def _poker(name: str, stages: Sequence[Round], most: int, deck: Stock | None = None) -> Game:
+def _poker(name: str, stages: Sequence[Round], most: int, deck: Composition | None = None) -> Game:
     return Game(name, stages, deck=deck, min_players=2, max_players=most, scoring=SCORING_OF[name])
 
 
@@ -200,3 +202,7 @@ GAMES = {
 
 def game_of(game: str | Game) -> Game:
     return game if isinstance(game, Game) else GAMES[game_name(game)]
+
+
+def deck_of(game: Game) -> Composition:
+    return game._composition

@@ -26,7 +26,7 @@ class Known(NamedTuple):
     def unseen(self) -> bytes:
         """The cards that get shuffled."""
         seen = self.row.replace(bytes([UNKNOWN]), b"") + self.dead
-        return remove_cards(self.game._stock.cards, seen, self.game.labels)
+        return remove_cards(self.game._composition.cards, seen, self.game.labels)
 
     def hand_columns(self, seat: int) -> range:
         return range(seat * self.game.hand_size, (seat + 1) * self.game.hand_size)
@@ -46,7 +46,7 @@ def _seat_number(game: Game, players: int, seat: object) -> int:
 
 
 def _takes_ranges(game: Game) -> bool:
-    cards = game._stock.cards
+    cards = game._composition.cards
     one_pack = game.labels is None and max(cards) < PACK and len(set(cards)) == len(cards)
     return game.hand_size == 2 and one_pack
 

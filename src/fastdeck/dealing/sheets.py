@@ -5,12 +5,13 @@ from numpy.random import SeedSequence
 from fastdeck._support.seeds import STREAM_VERSION, seed_state
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
+from fastdeck.dealing.games import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.export.sheet import FORMAT_VERSION, Sheet
 
 
 def sheet_for(known: Known, seed: SeedSequence) -> Sheet:
-    game, stock = known.game, known.game._stock
+    game, composition = known.game, deck_of(known.game)
 
     def given(columns: range) -> str | None:
         cards = [known.row[column] for column in columns]
@@ -33,6 +34,6 @@ def sheet_for(known: Known, seed: SeedSequence) -> Sheet:
     }
     columns = [f"{s}_{k}" for s in game.seat_names(known.players) for k in range(game.hand_size)]
     columns += [f"board_{k}" for k in range(game.board_size)]
-    names = [name_of(code, game.labels) for code in range(max(stock.cards) + 1)]
-    one_pack = game.labels is None and sorted(stock.cards) == list(range(PACK))
+    names = [name_of(code, game.labels) for code in range(max(composition.cards) + 1)]
+    one_pack = game.labels is None and sorted(composition.cards) == list(range(PACK))
     return Sheet(columns, names, about, one_pack and (known.players, game.hand_size) == (4, 13))

@@ -13,8 +13,8 @@ from fastdeck._support.parallel import run_rows
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import Rng, key_of, restore_seed, seed_from, seed_state, seed_text
 from fastdeck.cards.arrays import Cards
-from fastdeck.dealing.deck import DeckLike, stock_of
-from fastdeck.dealing.stock import Stock
+from fastdeck.cards.composition import Composition
+from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.errors import InputError, InputTypeError
 
 # Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.
@@ -57,26 +57,26 @@ class Shoes(Pickled):
         cut: ArrayLike | None = None,
         rng: Rng = None,
     ) -> None:
-        stock = stock_of(deck, rng)
-        size = len(stock.cards)
+        composition = composition_of(deck, rng)
+        size = len(composition.cards)
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
         dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
-        self._set_up(stock, cuts, seed_from(rng), dealt, reshuffles)
+        self._set_up(composition, cuts, seed_from(rng), dealt, reshuffles)
 
     def _set_up(
         self,
-        stock: Stock,
+        composition: Composition,
         cut: NDArray[Any],
         seed: SeedSequence,
         dealt: NDArray[np.uint16],
         reshuffles: NDArray[np.uint64],
     ) -> None:
-        self._stock, self._cut, self._seed = stock, cut.astype(np.uint16), seed
+        self._composition, self._cut, self._seed = composition, cut.astype(np.uint16), seed
         self._dealt, self._reshuffles = dealt, reshuffles
-        cards = allocate((len(dealt), len(stock.cards)))
-        self._rack = Rack(key_of(seed), stock.cards, cards, dealt, reshuffles)
-        run_rows(self._rack.fill, len(dealt), 30 + 2 * len(stock.cards), 1)
+        cards = allocate((len(dealt), len(composition.cards)))
+        self._rack = Rack(key_of(seed), composition.cards, cards, dealt, reshuffles)
+        run_rows(self._rack.fill, len(dealt), 30 + 2 * len(composition.cards), 1)
 
     @property
     def seed(self) -> SeedSequence:
@@ -86,7 +86,7 @@ class Shoes(Pickled):
     @property
     def remaining(self) -> NDArray[np.int64]:
         """The cards left in each shoe."""
-        return len(self._stock.cards) - self._dealt.astype(np.int64)
+        return len(self._composition.cards) - self._dealt.astype(np.int64)
 
     @property
     def past_cut(self) -> NDArray[np.bool_]:
@@ -101,7 +101,7 @@ class Shoes(Pickled):
     def draw(self, counts: ArrayLike = 1) -> Cards:
         """Shape (tables, max(counts)), short rows padded with UNKNOWN. If any shoe has too few
         cards, this raises and draws none."""
-        wanted, width = _per_table(counts, len(self), "the count", len(self._stock.cards))
+        wanted, width = _per_table(counts, len(self), "the count", len(self._composition.cards))
         out: Cards = allocate((len(self), width))
         short = self._rack.draw(wanted, out)
         if short >= 0:
@@ -121,14 +121,14 @@ class Shoes(Pickled):
 
     def __repr__(self) -> str:
         return (
-            f"<Shoes: {len(self):,} of {len(self._stock.cards)} cards, "
+            f"<Shoes: {len(self):,} of {len(self._composition.cards)} cards, "
             f"{self.past_cut.sum():,} past the cut; rng={seed_text(self._seed)}>"
         )
 
     def _state(self) -> dict[str, Any]:
         dealt, reshuffles = self._rack.snapshot()
         return {
-            "stock": tuple(self._stock),
+            "stock": tuple(self._composition),
             "cut": self._cut,
             "seed": seed_state(self._seed),
             "dealt": np.frombuffer(dealt, np.uint16),
@@ -137,4 +137,6 @@ class Shoes(Pickled):
 
     def _restore(self, state: dict[str, Any]) -> None:
         counts = state["dealt"].astype(np.uint16), state["reshuffles"].astype(np.uint64)
-        self._set_up(Stock(*state["stock"]), state["cut"], restore_seed(state["seed"]), *counts)
+        self._set_up(
+            Composition(*state["stock"]), state["cut"], restore_seed(state["seed"]), *counts
+        )

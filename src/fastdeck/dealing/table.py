@@ -10,6 +10,7 @@ from fastdeck._support.checks import brief
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import child_of
 from fastdeck.cards.arrays import Cards
+from fastdeck.cards.composition import Composition
 from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deck import Deck, DeckLike
@@ -17,7 +18,6 @@ from fastdeck.dealing.games import Game, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.dealing.layout import Step, steps_of
 from fastdeck.dealing.source import Source
-from fastdeck.dealing.stock import Stock
 from fastdeck.errors import InputError
 from fastdeck.scoring.rules import refuse_labelled
 from fastdeck.scoring.showdown import Showdown, showdown
@@ -47,8 +47,8 @@ class Table(Pickled):
     ) -> None:
         known = read_known(game_of(game), players)
         if not isinstance(deck, Deck):
-            deck = Deck(known.game._stock if deck is None else deck)
-        steps = steps_of(known, len(deck._stock.cards) if shuffle else len(deck))
+            deck = Deck(known.game._composition if deck is None else deck)
+        steps = steps_of(known, len(deck._composition.cards) if shuffle else len(deck))
         self._seat(known.game, known.players, deck.shuffle() if shuffle else deck, steps, None)
 
     def _seat(
@@ -144,8 +144,8 @@ class Table(Pickled):
 
 def stacked_table(source: Source, number: int) -> Table:
     game = source.known.game
-    stock = Stock(source.stacked_deck(number), game.labels)
-    deck = Deck(stock, rng=child_of(source.seed, _TABLE_DECKS, number))
+    composition = Composition(source.stacked_deck(number), game.labels)
+    deck = Deck(composition, rng=child_of(source.seed, _TABLE_DECKS, number))
     table = Table.__new__(Table)
     table._seat(game, source.known.players, deck, source.steps, number)
     return table

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fastdeck._support.checks import deal_count, positive_number
 from fastdeck._support.progress import Advance, Progress, check_progress, progress_bar
 from fastdeck.cards.arrays import Cards
-from fastdeck.dealing.deck import DeckLike, stock_of
+from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.errors import InputError
 from fastdeck.fairness.battery import judge
 from fastdeck.fairness.counts import Counts
@@ -69,9 +69,9 @@ def audit(
         raise InputError(f"level must be below 1, not {level:g}")
     check_progress(progress)
     # Only the deck's cards matter here, so one with an rng of its own is welcome.
-    stock = None if deck is None else stock_of(deck, rng=0)
+    composition = None if deck is None else composition_of(deck, rng=0)
     special()  # a missing SciPy should not wait for the end of a long run
-    opened = open_source(source, n, stock)
+    opened = open_source(source, n, composition)
     with (
         contextlib.closing(opened.batches),
         progress_bar(progress, opened.total, "decks") as advance,
@@ -79,7 +79,7 @@ def audit(
         sample, batches = _peek(_first(opened.batches, n, advance))
         if not sample:
             raise InputError("too few decks: there are none")
-        setting, assumed = settle(sample, opened.stock, opened.spelling, opened.whole)
+        setting, assumed = settle(sample, opened.composition, opened.spelling, opened.whole)
         counts = Counts(setting)
         for rows in batches:
             counts.add(rows)

@@ -12,44 +12,44 @@ from numpy.random import SeedSequence
 
 from fastdeck._support.seeds import child_of
 from fastdeck.cards.arrays import Cards
+from fastdeck.cards.composition import Composition
 from fastdeck.dealing.bulk import shuffled
-from fastdeck.dealing.stock import Stock
 from fastdeck.fairness.counts import LAGS
 
 _BATCH = 2**12
 _TURNS = 2**8
 
 
-def one_seed(deck: Stock, seed: int) -> Iterator[Cards]:
+def one_seed(deck: Composition, seed: int) -> Iterator[Cards]:
     for start in itertools.count(0, _BATCH):
         yield shuffled(_BATCH, deck=deck, rng=seed, start=start, threads=1)
 
 
-def consecutive_seeds(deck: Stock, seed: int) -> Iterator[Cards]:
+def consecutive_seeds(deck: Composition, seed: int) -> Iterator[Cards]:
     for first in itertools.count(seed, _TURNS):
         yield np.concatenate([shuffled(1, deck=deck, rng=first + i) for i in range(_TURNS)])
 
 
-def _side_by_side(deck: Stock, streams: list[tuple[SeedSequence, int]]) -> Cards:
+def _side_by_side(deck: Composition, streams: list[tuple[SeedSequence, int]]) -> Cards:
     decks = [shuffled(_TURNS, deck=deck, rng=rng, start=at, threads=1) for rng, at in streams]
     return np.stack(decks, axis=1).reshape(-1, len(deck.cards))
 
 
-def spawned(deck: Stock, seed: int) -> Iterator[Cards]:
+def spawned(deck: Composition, seed: int) -> Iterator[Cards]:
     """The shuffles behind the dealers of `Dealer(rng=seed).spawn(256)`."""
     children = [child_of(SeedSequence(seed), index) for index in range(LAGS)]
     for start in itertools.count(0, _TURNS):
         yield _side_by_side(deck, [(child, start) for child in children])
 
 
-def strided(stride: int, deck: Stock, seed: int) -> Iterator[Cards]:
+def strided(stride: int, deck: Composition, seed: int) -> Iterator[Cards]:
     rng = SeedSequence(seed)
     for base in itertools.count(0, LAGS * stride):  # moves on before the streams would overlap
         for start in range(base, base + stride, _TURNS):
             yield _side_by_side(deck, [(rng, start + i * stride) for i in range(LAGS)])
 
 
-STREAMS: dict[str, Callable[[Stock, int], Iterator[Cards]]] = {
+STREAMS: dict[str, Callable[[Composition, int], Iterator[Cards]]] = {
     "fastdeck": one_seed,
     "fastdeck:seeds": consecutive_seeds,
     "fastdeck:spawn": spawned,

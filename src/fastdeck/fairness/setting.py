@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck.cards.arrays import Cards
+from fastdeck.cards.composition import MOST_CARDS, SHORT, STANDARD, Composition
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, name_of
-from fastdeck.dealing.stock import MOST_CARDS, SHORT, STANDARD, Stock
 from fastdeck.errors import InputError
 
 # Cards come by name, as fastdeck's own codes, or as a file's numbers, whose meaning is unknown.
@@ -108,22 +108,22 @@ def _infer_deck(rows: Cards, spelling: Spelling) -> bytes:
 
 
 def settle(
-    sample: list[Cards], stock: Stock | None, spelling: Spelling, whole: bool
+    sample: list[Cards], composition: Composition | None, spelling: Spelling, whole: bool
 ) -> tuple[Setting, list[str]]:
     """The setting that a source's first rows suggest, and a note of whatever was assumed."""
     dealt = Counter(map(len, sample)).most_common(1)[0][0]
-    if stock is not None and whole:
-        return Setting(stock.cards, len(stock.cards), stock.labels, False), []
+    if composition is not None and whole:
+        return Setting(composition.cards, len(composition.cards), composition.labels, False), []
     if not 0 < dealt <= MOST_CARDS:
         raise InputError(f"a row must have 1 to {MOST_CARDS:,} cards, not {dealt:,}")
     rows = np.array([row for row in sample if len(row) == dealt])
-    if stock is not None:
-        deck, notes = stock.cards, []
+    if composition is not None:
+        deck, notes = composition.cards, []
         if spelling == "numbers" and max(deck) + 1 < UNKNOWN:
             from_one = bytes(card + 1 for card in deck)
             if np.isin(rows, list(from_one)).sum() > np.isin(rows, list(deck)).sum():
                 deck, notes = from_one, ["The cards were taken to be numbered from 1."]
-        return Setting(deck, dealt, stock.labels, spelling == "numbers"), notes
+        return Setting(deck, dealt, composition.labels, spelling == "numbers"), notes
     deck = _infer_deck(rows, spelling)
     cards = set(deck)
     ours = max(cards) <= RED_JOKER and (cards >= set(STANDARD.cards) or cards == set(SHORT.cards))

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import Cards, as_cards, as_list
+from fastdeck.cards.composition import STANDARD, Composition
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.dealing.deck import Deck
-from fastdeck.dealing.stock import STANDARD, Stock
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
 from fastdeck.fairness.deckfile import DeckFile
 from fastdeck.fairness.setting import Rows, Spelling
@@ -33,7 +33,7 @@ _MOST_EMPTY = 10_000
 @dataclasses.dataclass
 class Source:
     batches: Batches
-    stock: Stock | None
+    composition: Composition | None
     total: int | None
     unit: str = "row"
     spelling: Spelling = "codes"
@@ -96,20 +96,22 @@ def _code(card: Any, labels: Labels) -> int:
     return code
 
 
-def _calls(shuffle: Callable[..., object], n: int, stock: Stock) -> Iterator[tuple[int, bytes]]:
+def _calls(
+    shuffle: Callable[..., object], n: int, composition: Composition
+) -> Iterator[tuple[int, bytes]]:
     for call in range(1, n + 1):
-        cards = list(stock.cards)
+        cards = list(composition.cards)
         result = shuffle(cards)
         if result is not None:
             if isinstance(result, str | Mapping | set) or not isinstance(result, Iterable):
                 raise InputTypeError(
                     f"a shuffle must return a list, or None if it works in place: {brief(result)}"
                 )
-            cards = list(itertools.islice(result, 2 * len(stock.cards)))
+            cards = list(itertools.islice(result, 2 * len(composition.cards)))
         try:
             row = bytes(cards)
         except (TypeError, ValueError):
-            row = bytes(_code(card, stock.labels) for card in cards)
+            row = bytes(_code(card, composition.labels) for card in cards)
         yield call, row
 
 
@@ -136,13 +138,15 @@ def _npy_batches(path: str | os.PathLike[str], labels: Labels) -> tuple[Batches,
     return batches(), total
 
 
-def _file_source(path: str | os.PathLike[str], n: int | None, stock: Stock | None) -> Source:
-    labels = stock and stock.labels
+def _file_source(
+    path: str | os.PathLike[str], n: int | None, composition: Composition | None
+) -> Source:
+    labels = composition and composition.labels
     if os.path.isfile(path):  # a pipe can be read only once
         with open(path, "rb") as file:
             if file.read(6) == b"\x93NUMPY":
                 batches, total = _npy_batches(path, labels)
-                return Source(batches, stock, min(total, n or total))
+                return Source(batches, composition, min(total, n or total))
 
     def text_batches() -> Batches:
         with open(path, "rb") as file:
@@ -150,14 +154,14 @@ def _file_source(path: str | os.PathLike[str], n: int | None, stock: Stock | Non
             source.spelling, source.notes = text.spelling, text.notes
             yield from _gather(itertools.islice(text.decks(), n and min(n, 2**62)), 4096)
 
-    source = Source(text_batches(), stock, n, "line")
+    source = Source(text_batches(), composition, n, "line")
     return source
 
 
-def open_source(source: Shuffles, n: int | None, stock: Stock | None) -> Source:
-    labels = stock and stock.labels
+def open_source(source: Shuffles, n: int | None, composition: Composition | None) -> Source:
+    labels = composition and composition.labels
     if isinstance(source, str | os.PathLike):
-        return _file_source(source, n, stock)
+        return _file_source(source, n, composition)
     if hasattr(source, "__array__"):
         array = np.asanyarray(source)
         if array.ndim == 0 or (array.ndim == 1 and array.dtype.kind not in "OUT"):
@@ -165,12 +169,14 @@ def open_source(source: Shuffles, n: int | None, stock: Stock | None) -> Source:
         batches = (
             _stream_batches(array, labels) if array.ndim == 1 else _array_batches(array, 0, labels)
         )
-        return Source(batches, stock, min(len(array), n or len(array)))
+        return Source(batches, composition, min(len(array), n or len(array)))
     if callable(source):
-        n, stock = n or FUNCTION_DECKS, stock or STANDARD
-        return Source(_gather(_calls(source, n, stock), 256), stock, n, "call", whole=True)
+        n, composition = n or FUNCTION_DECKS, composition or STANDARD
+        return Source(
+            _gather(_calls(source, n, composition), 256), composition, n, "call", whole=True
+        )
     if isinstance(source, Iterable) and not isinstance(source, bytes | Mapping | Deck):
-        return Source(_stream_batches(source, labels), stock, n)
+        return Source(_stream_batches(source, labels), composition, n)
     raise InputTypeError(
         "source must be an array of decks, an iterable of them, a path or a shuffle function, "
         f"not {brief(source)}"

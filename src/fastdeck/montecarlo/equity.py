@@ -132,7 +132,7 @@ def equity(
     known = read_known(game_of(game), None, seats, board, dead)
     scorer = _scorer(known)
     where = f" of {known.game.name}'s deck, to be scored,"
-    remove_cards(deck_for(scoring_of(known.game)), known.game._stock.cards, None, where)
+    remove_cards(deck_for(scoring_of(known.game)), known.game._composition.cards, None, where)
 
     with rewound_on_error(rng):
         source = Source(known, rng)  # this also refuses impossible ranges, and quickly

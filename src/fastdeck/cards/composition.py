@@ -13,13 +13,13 @@ from fastdeck.errors import InputError, InputTypeError
 MOST_CARDS = 4096
 
 
-class Stock(NamedTuple):
+class Composition(NamedTuple):
     cards: bytes
     labels: tuple[str, ...] | None = None
 
 
-STANDARD = Stock(bytes(range(PACK)))
-SHORT = Stock(bytes(range(16, PACK)))
+STANDARD = Composition(bytes(range(PACK)))
+SHORT = Composition(bytes(range(16, PACK)))
 
 
 def _check_size(size: int) -> None:
@@ -29,24 +29,26 @@ def _check_size(size: int) -> None:
         raise InputError(f"a deck holds at most {MOST_CARDS:,} cards, not {size:,}")
 
 
-def checked(stock: Stock) -> Stock:
-    _check_size(len(stock.cards))
-    if UNKNOWN in stock.cards:
+def checked(composition: Composition) -> Composition:
+    _check_size(len(composition.cards))
+    if UNKNOWN in composition.cards:
         raise InputError("a deck cannot hold an unknown card (255)")
-    return stock
+    return composition
 
 
-def named_stock(cards: CardsLike) -> Stock:
+def named_composition(cards: CardsLike) -> Composition:
     """The deck that some cards make. Cards drawn from a labelled deck keep their labels."""
     codes = bytes(as_list(cards))
     drawn = cards if isinstance(cards, list | tuple) else []
     own = {int(card): card.label for card in drawn if isinstance(card, Card) and card.label}
     if all(label == f"#{code}" for code, label in own.items()):  # none, or only stand-ins
-        return checked(Stock(codes))
-    return checked(Stock(codes, tuple(own.get(code, f"#{code}") for code in range(max(codes) + 1))))
+        return checked(Composition(codes))
+    return checked(
+        Composition(codes, tuple(own.get(code, f"#{code}") for code in range(max(codes) + 1)))
+    )
 
 
-def counted_stock(counts: Mapping[str, int]) -> Stock:
+def counted_composition(counts: Mapping[str, int]) -> Composition:
     if not isinstance(counts, Mapping) or not all(isinstance(label, str) for label in counts):
         raise InputTypeError(f"counts must map each card's name to a number, not {brief(counts)}")
     if len(counts) > UNKNOWN:
@@ -55,17 +57,19 @@ def counted_stock(counts: Mapping[str, int]) -> Stock:
         raise InputError("a card's name cannot be empty")
     copies = [whole_number(n, f"the count of {brief(label)}") for label, n in counts.items()]
     _check_size(min(sum(copies), 2**64))
-    return Stock(b"".join(bytes([code]) * n for code, n in enumerate(copies)), tuple(counts))
+    return Composition(b"".join(bytes([code]) * n for code, n in enumerate(copies)), tuple(counts))
 
 
-def build_stock(base: Stock, packs: int, jokers: int, without: CardsLike | None) -> Stock:
+def build_composition(
+    base: Composition, packs: int, jokers: int, without: CardsLike | None
+) -> Composition:
     packs = whole_number(packs, "packs", 1, MOST_CARDS)
     jokers = whole_number(jokers, "jokers", 0, MOST_CARDS)
     if jokers and base.labels is not None:
         raise InputError("a deck with its own names takes its jokers by name, in the counts")
     cards = base.cards * packs + (bytes([BLACK_JOKER, RED_JOKER]) * jokers)[:jokers]
     cards = remove_cards(cards, as_list(without, base.labels), base.labels)
-    return checked(Stock(cards, base.labels))
+    return checked(Composition(cards, base.labels))
 
 
 @functools.lru_cache(maxsize=32)
