@@ -3,6 +3,8 @@
 report.py turns those into times per item, and into ratios between rows of the same run.
 """
 
+from types import SimpleNamespace
+
 import pytest
 
 import fastdeck as fd
@@ -33,3 +35,22 @@ def timed(benchmark):
         return benchmark.pedantic(call, rounds=rounds, iterations=iterations, warmup_rounds=warmup)
 
     return run
+
+
+@pytest.fixture
+def xiapl():
+    """That peer's calls, set to enumerate on one thread."""
+    simulation = pytest.importorskip("xiapl.simulation")
+    from xiapl.card import Card
+    from xiapl.range import Range
+    from xiapl.utils import cards_to_mask
+
+    exact = simulation.SimulationOptions.exact()
+    exact.threads = 1
+    return SimpleNamespace(
+        mask=lambda text: cards_to_mask([Card.from_string(card) for card in text.split()]),
+        exact=exact,
+        equity=simulation.calculate_equity,
+        range_equity=simulation.calculate_range_equity,
+        Range=Range,
+    )

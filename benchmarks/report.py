@@ -14,16 +14,16 @@ import chart
 DOCS = Path(__file__).parent.parent / "docs"
 MARK = "<!-- From here on, `make results` writes this page. -->"
 
-SHUFFLE, HOLDEM = "shuffle 52 cards", "deal hold'em to six"
+SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
     (SHUFFLE, "fastdeck", "NumPy", 50),
     (HOLDEM, "fastdeck", (SHUFFLE, "NumPy"), 120),
     (HOLDEM, "fastdeck", "Numba Fisher-Yates", 3.5),
     ("shuffle six packs", "fastdeck", "NumPy", 10),
-    ("shuffle one deck a call", "fastdeck", "NumPy, int64", 10),
+    (ONE_DECK, "fastdeck", "NumPy, int64", 10),
     (SHUFFLE, "fastdeck, two threads", "fastdeck", 1.7),
-    ("batch of 32", "fastdeck", "NumPy", 1),
+    ("batch of 4", "fastdeck", "NumPy", 1),
     (HOLDEM, "fastdeck, known and dead cards", "fastdeck", 0.8),
     (HOLDEM, "fastdeck, through simulate", "fastdeck", 0.8),
     ("try a bridge deal against a condition", "fastdeck", "dealer", 10),
@@ -36,6 +36,15 @@ TARGETS = [
     ("exact equity, AhAs v KdKc", "fastdeck", "pokerfast", 1.5),
     ("exact equity, range v range", "fastdeck", "pokerfast", 1.5),
     ("equity trial, Omaha", "fastdeck", "poker-equity", 12),
+    ("one call: score seven cards", "fastdeck, an array", "phevaluator", 4),
+    ("one call: score seven cards", "fastdeck, a list", "phevaluator", 4),
+    ("one call: score seven cards as text", "fastdeck", "phevaluator", 1),
+    ("one call: exact equity of a heads-up flop", "fastdeck", "xiapl", 1),
+    ("one call: 1,000 trials against a range", "fastdeck", "eval7", 2),
+    ("one call: a table through four stages", "fastdeck", (SHUFFLE, "random.shuffle"), 2),
+    ("one call: a deal", "fastdeck, deal(1)", (ONE_DECK, "NumPy, int64"), 1),
+    ("one call: a deal", "fastdeck, by number", (ONE_DECK, "NumPy, int64"), 1),
+    ("one call: shuffle and draw 17", "fastdeck", "random.sample", 8),
 ]
 
 

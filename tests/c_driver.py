@@ -5,7 +5,8 @@ import subprocess
 import numpy as np
 from helpers import ROOT
 
-from fastdeck.scoring.ladder import score_tables
+from fastdeck.rules import RULES
+from fastdeck.scoring.rankings import score_tables
 
 SIMD = ROOT / "src/fastdeck/_core/simd"
 
@@ -33,5 +34,14 @@ def plan(key, deck, places, purpose=0, pinned=()):
 
 
 def rules(game, seats, hole, board):
-    short_deck = game == "shortdeck"
-    return [seats, hole, board, game == "omaha", short_deck, *counted(*score_tables(short_deck))]
+    scoring = RULES[game].scoring
+    rankings = [n for order in scoring.rankings for n in (order, *counted(*score_tables(order)))]
+    return [
+        seats,
+        hole,
+        board,
+        scoring.own,
+        scoring.deck.cards[0],
+        len(scoring.rankings),
+        *rankings,
+    ]

@@ -7,7 +7,7 @@ from fastdeck import naive
 from fastdeck._core.kernels import kernel, kernels
 from fastdeck._support.seeds import STREAM_VERSION
 from fastdeck.cards.arrays import parse_cards
-from fastdeck.cards.card import Card
+from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.ranges import Range
@@ -16,16 +16,17 @@ from fastdeck.dealing.bulk import deal, redeal, shuffled
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import Deck
-from fastdeck.dealing.games import Game, Round, Stage
+from fastdeck.dealing.games import Game
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
 from fastdeck.montecarlo.equity import equity
+from fastdeck.montecarlo.equity_result import Equity
 from fastdeck.montecarlo.estimate import Estimate
-from fastdeck.montecarlo.pots import Equity
 from fastdeck.montecarlo.simulate import simulate
-from fastdeck.scoring.hands import category, describe, evaluate
-from fastdeck.scoring.ladder import Category
+from fastdeck.rules import Round, Stage
+from fastdeck.scoring.hands import Description, category, describe, evaluate
+from fastdeck.scoring.rankings import Category
 from fastdeck.scoring.showdown import Showdown, showdown
 
 if TYPE_CHECKING:
@@ -54,10 +55,12 @@ __all__ = [
     "Dealer",
     "Deals",
     "Deck",
+    "Description",
     "Equity",
     "Estimate",
     "FastdeckError",
     "Game",
+    "Hand",
     "Range",
     "Report",
     "Round",

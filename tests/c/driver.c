@@ -44,11 +44,15 @@ static fd_rules next_rules(void) {
     rules.seats = (int)next();
     rules.hole = (int)next();
     rules.board = (int)next();
-    rules.omaha = (int)next();
-    rules.short_deck = (int)next();
-    rules.rung = next_array(2, NULL);
-    rules.colex = next_array(2, NULL);
-    rules.ladder = next_array(2, NULL);
+    rules.own = (int)next();
+    rules.lowest_card = (int)next();
+    rules.ranking_count = (int)next();
+    for (int r = 0; r < rules.ranking_count; r++) {
+        rules.rankings[r].order = (fd_order)next();
+        rules.rankings[r].rung = next_array(2, NULL);
+        rules.rankings[r].colex = next_array(2, NULL);
+        rules.rankings[r].ladder = next_array(2, NULL);
+    }
     return rules;
 }
 
@@ -64,24 +68,70 @@ static void deal(const fd_kernel *kernel) {
 
 static void score(const fd_kernel *kernel) {
     const fd_rules rules = next_rules();
+    int cards;
+    const fd_rows hands = {next_array(1, &cards), (size_t)rules.hole};
+    const int count = cards / rules.hole;
+    uint16_t *scores = calloc(count, sizeof *scores);
+    put(kernel->score(&rules, hands, count, 1, scores));
+    for (int i = 0; i < count; i++) put(scores[i]);
+}
+
+/* For each row and seat: its score by each ranking, and its outcome. */
+static void showdown(const fd_kernel *kernel) {
+    const fd_rules rules = next_rules();
     const size_t held = rules.seats * rules.hole, width = held + rules.board;
     int cards;
     const uint8_t *rows = next_array(1, &cards);
     const int count = cards / (int)width;
     const fd_rows hands = {rows, width}, board = {rows + held, width};
-    uint16_t *scores = calloc(count * rules.seats, sizeof *scores);
-    put(kernel->score(&rules, hands, board, count, 1, scores));
-    for (int i = 0; i < count * rules.seats; i++) put(scores[i]);
+    uint16_t *values = calloc(count / FD_WIDEST + 1, fd_values_size(&rules) * sizeof *values);
+    uint16_t outcomes[FD_MOST_SEATS][FD_WIDEST];
+    put(kernel->value(&rules, hands, board, count, values));
+    for (int i = 0; i < count; i++) {
+        const uint16_t *group = values + i / FD_WIDEST * fd_values_size(&rules);
+        if (i % FD_WIDEST == 0) kernel->settle(&rules, group, outcomes[0]);
+        for (int seat = 0; seat < rules.seats; seat++) {
+            for (int r = 0; r < rules.ranking_count; r++) {
+                const fd_ranking *tables = &rules.rankings[r];
+                const uint16_t *major = group + (r * rules.seats + seat) * 2 * FD_WIDEST;
+                major += i % FD_WIDEST;
+                put(tables->ladder[tables->rung[major[0]] + tables->colex[major[FD_WIDEST]]]);
+            }
+            put(outcomes[seat][i % FD_WIDEST]);
+        }
+    }
+}
+
+static fd_pots one_pot(const fd_rules *rules) {
+    static uint32_t everyone;
+    const fd_pots pots = {1, &everyone, calloc(rules->seats * fd_outcomes(rules), 8)};
+    everyone = (1u << rules->seats) - 1;
+    return pots;
+}
+
+static void put_tallies(const fd_rules *rules, const fd_pots *pots) {
+    for (int i = 0; i < rules->seats * fd_outcomes(rules); i++) put(pots->tallies[i]);
 }
 
 static void play(const fd_kernel *kernel) {
     const fd_plan plan = next_plan();
     const fd_rules rules = next_rules();
     const fd_rows no_pins = {NULL, 0};
-    static fd_seat_pots pots[FD_MOST_SEATS];
-    put(kernel->play(&plan, &rules, 0, (int)next(), no_pins, pots));
-    for (int seat = 0; seat < rules.seats; seat++)
-        for (int ways = 1; ways <= rules.seats; ways++) put(pots[seat][ways]);
+    const fd_pots pots = one_pot(&rules);
+    put(kernel->play(&plan, &rules, 0, (int)next(), no_pins, &pots));
+    put_tallies(&rules, &pots);
+}
+
+/* A row, and FD_WIDEST cards and weights for its last column. */
+static void play_out(const fd_kernel *kernel) {
+    const fd_rules rules = next_rules();
+    const fd_pots pots = one_pot(&rules);
+    int last;
+    const uint8_t *row = next_array(1, &last), *cards = next_array(1, NULL);
+    last--;
+    const fd_runouts runouts = {row, FD_WIDEST, 1, &last, &cards, next_array(2, NULL)};
+    kernel->play_out(&rules, &runouts, &pots);
+    put_tallies(&rules, &pots);
 }
 
 static void pcg(void) {
@@ -146,6 +196,8 @@ int main(int argc, char **argv) {
     else if (kernel && !strcmp(request, "deal")) deal(kernel);
     else if (kernel && !strcmp(request, "score")) score(kernel);
     else if (kernel && !strcmp(request, "play")) play(kernel);
+    else if (kernel && !strcmp(request, "showdown")) showdown(kernel);
+    else if (kernel && !strcmp(request, "play_out")) play_out(kernel);
     else if (kernel && !strcmp(request, "words")) words(kernel);
     else return 2;
     return 0;

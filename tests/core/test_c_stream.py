@@ -11,6 +11,8 @@ from reference import stream
 
 import fastdeck as fd
 
+pytestmark = pytest.mark.checkout
+
 
 @pytest.fixture(scope="module")
 def driver(tmp_path_factory):

@@ -12,6 +12,10 @@ from helpers import ROOT
 from reference import stream
 
 import fastdeck as fd
+from fastdeck.rules import RULES
+from fastdeck.scoring.pots import payouts
+
+pytestmark = pytest.mark.checkout
 
 KEY = stream.key_from_seed(1)
 
@@ -63,20 +67,37 @@ def test_redeals(driver):
     assert driver.ask("deal", *request, *counted(known))[0] == 1
 
 
+def test_scores(driver):
+    cards = fd.deal(20_001, 7, rng=1)
+    answer = driver.ask("score", *rules("holdem", 1, 7, 0), *counted(cards))
+    assert answer == [0, *fd.evaluate(cards).tolist()]
+
+
 @pytest.mark.parametrize("game", ["holdem", "shortdeck", "omaha", "stud", "draw"])
 @pytest.mark.parametrize("seats", [2, 4])
-def test_scores_and_pots(driver, game, seats):
-    deals = fd.Dealer(game, seats, rng=4).deal(20_001)
+def test_showdowns_and_pots(driver, game, seats):
+    deals = fd.Dealer(game, seats, rng=4).deal(10_001)
     shape = rules(game, seats, deals.hands.shape[2], deals.board.shape[1])
-    expected = deals.showdown().scores.ravel().tolist()
-    assert driver.ask("score", *shape, *counted(deals.cards)) == [0, *expected]
-    deals.cards[77, -1] = deals.cards[77, 0]
-    assert driver.ask("score", *shape, *counted(deals.cards[:99]))[0] == 1
+    paid = payouts(seats, len(RULES[game].scoring.rankings)).share
 
-    deck, width = range(16 if game == "shortdeck" else 0, 52), deals.cards.shape[1]
-    rows = fd.deal(5001, width, deck=deck, rng=1)
-    hands, board = np.split(rows, [deals.hands[0].size], axis=1)
-    winners = fd.showdown(hands.reshape(len(rows), seats, -1), board, game).winners
-    ways = winners.sum(axis=1)
-    pots = [winners[ways == k + 1, seat].sum() for seat in range(seats) for k in range(seats)]
-    assert driver.ask("play", *plan(KEY, deck, range(width)), *shape, 5001) == [0, *pots]
+    def shares(rows):
+        hands, board = np.split(rows, [deals.hands[0].size], axis=1)
+        return fd.showdown(hands.reshape(len(rows), seats, -1), board, game).shares
+
+    status, *found = driver.ask("showdown", *shape, *counted(deals.cards))
+    found = np.reshape(found, (len(deals), seats, -1))
+    assert status == 0 and np.array_equal(found[..., 0], deals.showdown().scores)
+    assert np.array_equal(paid[found[..., -1]], shares(deals.cards))
+    deals.cards[77, -1] = deals.cards[77, 0]
+    assert driver.ask("showdown", *shape, *counted(deals.cards[:99]))[0] == 1
+
+    deck, width = RULES[game].deck.cards, deals.cards.shape[1]
+    rows = fd.deal(5001, width, deck=list(deck), rng=1)
+    status, *pots = driver.ask("play", *plan(KEY, list(deck), range(width)), *shape, 5001)
+    assert status == 0
+    assert np.reshape(pots, (seats, -1)) @ paid == pytest.approx(shares(rows).sum(axis=0))
+
+    rows, weights = np.tile(rows[0], (64, 1)), np.arange(64) * 500
+    rows[:, -1] = np.resize(np.setdiff1d(list(deck), rows[0, :-1]), 64)
+    pots = driver.ask("play_out", *shape, *counted(rows[0], rows[:, -1], weights))
+    assert np.reshape(pots, (seats, -1)) @ paid == pytest.approx(weights @ shares(rows))

@@ -81,10 +81,10 @@ def test_a_fork_while_a_pot_is_being_split():
 import os, signal, threading
 began, done = threading.Event(), threading.Event()
 class Slow(fd.Showdown):
-    def _split(self, dtype):
+    def _paid(self, table):
         began.set()
         done.wait()
-threading.Thread(target=lambda: Slow(None).shares).start()
+threading.Thread(target=lambda: Slow(np.ones(2, np.uint16)).shares).start()
 began.wait()
 if not (child := os.fork()):
     signal.alarm(10)
@@ -97,6 +97,7 @@ done.set()
 
 
 @posix
+@pytest.mark.limits
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     "call",
@@ -104,7 +105,7 @@ done.set()
         "fd.deal(10**8, 1, deck=fd.Deck(packs=78), threads=T)",
         "dealer.deal(1, where=lambda d: d.board[:, 0] > 99, limit=10**15, threads=T)",
         "fd.equity(['AK', '22'], trials=10**13, threads=T)",
-        "fd.equity(['AsKsQdJd', 'random'], 'omaha', '2c', exact=True, threads=T)",
+        "fd.equity(['AsKsQdJd', 'random'], 'omaha', exact=True, threads=T)",
         "fd.simulate(lambda d: time.sleep(0.05) or d.board, dealer, 10**13, threads=T)",
     ],
 )
@@ -127,6 +128,7 @@ except KeyboardInterrupt:
 
 @linux
 @pytest.mark.slow
+@pytest.mark.limits
 def test_a_billion_deals_in_batches_stay_small():
     code = f"print(sum(len(deals) for deals in fd.Dealer().batches(10**9)), {PEAK_MB})"
     count, peak = map(int, output_of(code).split())
@@ -135,6 +137,7 @@ def test_a_billion_deals_in_batches_stay_small():
 
 @linux
 @pytest.mark.slow
+@pytest.mark.limits
 def test_ten_times_the_usual_sizes_under_a_memory_cap():
     code = f"""
 import resource

@@ -231,3 +231,18 @@ def test_bad_dealers(options, message):
 def test_bad_games(stages, options, message):
     with pytest.raises(fd.FastdeckError, match=message):
         fd.Game("mine", stages, **options)
+
+
+@pytest.mark.parametrize("n", [1, 4, 5, 64, 65])
+def test_small_calls_give_the_same_deals_as_large_ones(kernel, n):
+    dealer = fd.Dealer(hands={0: "As", 2: "QQ+,AK"}, rng=1, start=65_534)
+    expected = dealer[65_000:66_000].cards[534:]
+    assert np.array_equal(dealer.deal(n).cards, expected[:n])
+    assert np.array_equal(dealer[65_534 + n].cards, expected[n])
+
+
+def test_a_seat_of_several_hands_is_their_range():
+    one, other = (fd.Dealer(hands=[s, "22"], rng=1) for s in ("AhKh QsQd", fd.Range("AhKh,QsQd")))
+    assert np.array_equal(one.deal(50).cards, other.deal(50).cards)
+    with pytest.raises(ValueError, match="too many cards"):
+        fd.Dealer(hands={0: "Ah Kh Qs Qd"})

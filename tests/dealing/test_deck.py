@@ -107,6 +107,10 @@ def test_system_random_takes_every_shuffle_from_the_system():
     ("call", "message"),
     [
         (lambda: fd.Deck(""), "empty"),
+        (lambda: fd.Deck(52), "packs=.*range"),
+        (lambda: fd.Shoes(2, deck=6), "packs=.*range"),
+        (lambda: fd.shuffled(2, deck=np.int64(36)), "packs=.*range"),
+        (lambda: fd.Deck(["Red 1", "Skip"]), "from_counts"),
         (lambda: fd.Deck(packs=79), "4,096"),
         (lambda: fd.Deck(packs=0), "packs"),
         (lambda: fd.Deck(range(10**12)), "256 is not a card"),

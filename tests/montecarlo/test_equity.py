@@ -1,5 +1,6 @@
 import itertools
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -76,6 +77,16 @@ WHOLE, LOW = "?? " * 5, range(26)
         (["AsAhKsKh", "JdTd9c ??"], "omaha", "Qd 8c 2s ?? ??", ""),
         (["AsAhKsKh2c3d", "JdTd9c8h7h6s"], "omaha6", "Qd 8c 2s ?? ??", ""),
         (["As Ah 3c 4c 9d ?? ??", "Ks Qs Js 2s 2d 7h ??"], "stud", "", "5s"),
+        (["AhKh", "Qh9h", "5c4c"], "holdem", "2h 7h 9c ?? ??", ""),  # one card makes a flush
+        (["AhKh", "Qc9d"], "holdem", "2h 7h Th ?? ??", ""),  # it is made already
+        (["AhKh", "Qc9c", "5d4d"], "holdem", "2h 7c Td ?? ??", "3h"),  # three suits can run
+        (["Ah2c", "?? ??"], "holdem", "3h 7h Th Jh Js", ""),
+        (["Ah2c", "?? ??"], "holdem", "3h 7h Th Jh ??", ""),
+        (["AhKh", fd.Range("22+:0.123457,A2+:0.9")], "holdem", "3h 7h Th Jc Js", ""),
+        (["AhKh", "QsQd"], "holdem", "3h 7h Th Jc Js", ""),
+        (["AsAhKsKh", "JdTd9c8c"], "omaha", WHOLE, LOW),
+        (["AsAhKsKh", "Jd ?? ?? ??"], "omaha", "Qd 8d 2d 2s 9s", ""),
+        (["As Ks Qs 9s 9d 2c 3c", "?? " * 7], "stud", "", range(8, 28)),
         (["As Ah 3c ?? ??", "Ks Qs Js Ts ??"], "draw", "", ""),
     ],
 )
@@ -155,3 +166,14 @@ def test_a_large_case_is_sampled_and_can_be_replayed():
 def test_bad_input(seats, options, message):
     with pytest.raises(fd.FastdeckError, match=message):
         fd.equity(seats, **options)
+
+
+def test_a_game_whose_board_can_make_two_flushes(kernel):
+    game = fd.Game("mine", [fd.Round("deal", hand=3, board=4)], scoring="high")
+    case = ["AhKhQh", "JsTs9s"], game, "?? " * 4, LOW
+    assert fd.equity(*case).equity == pytest.approx(by_brute_force(*case)[1])
+
+
+def test_the_result_shows_its_board_and_dead_cards():
+    result = fd.equity(["AhKh", "QsQd"], board="2h7h9c", dead="3h4h")
+    assert "board 2h 7h 9c; dead 3h 4h" in str(pickle.loads(pickle.dumps(result)))

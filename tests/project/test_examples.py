@@ -11,6 +11,8 @@ from helpers import ROOT
 import fastdeck as fd
 from fastdeck.cli.main import main
 
+pytestmark = pytest.mark.checkout
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

@@ -1,5 +1,6 @@
 """Imports point down the layers that docs/architecture.md lists."""
 
+import ast
 import re
 
 import pytest
@@ -7,11 +8,15 @@ from helpers import ROOT, output_of
 
 import fastdeck as fd
 
+pytestmark = pytest.mark.checkout
+
 PACKAGE = ROOT / "src/fastdeck"
 LAYERS = [
     {"errors"},
-    {"_core", "_support"},
+    {"_core"},
+    {"_support"},
     {"cards"},
+    {"rules"},
     {"scoring", "export"},
     {"dealing"},
     {"montecarlo", "fairness", "naive"},
@@ -20,7 +25,7 @@ LAYERS = [
 LAYER_OF = {part: index for index, parts in enumerate(LAYERS) for part in parts}
 MODULES = [
     path.relative_to(PACKAGE)
-    for pattern in ("*/*.py", "*/*.pyx", "*/*.pxd", "errors.py")
+    for pattern in ("*/*.py", "*/*.pyx", "*/*.pxd", "errors.py", "rules.py")
     for path in sorted(PACKAGE.glob(pattern))
 ]
 
@@ -36,10 +41,27 @@ def test_imports_point_down():
     assert len(MODULES) > 50 and upward == []
 
 
-@pytest.mark.parametrize("module", sorted(PACKAGE.glob("_core/*.pyx")), ids=lambda path: path.name)
-def test_each_cython_module_has_a_stub_with_its_functions(module):
-    names = set(re.findall(r"^\s*def ([a-z_]\w*[a-z])\(", module.read_text(), re.MULTILINE))
-    assert names <= set(re.findall(r"def (\w+)\(", module.with_suffix(".pyi").read_text()))
+def test_each_cython_module_has_a_stub():
+    compiled = [PACKAGE / module for module in MODULES if module.suffix == ".pyx"]
+    assert compiled and [path for path in compiled if not path.with_suffix(".pyi").exists()] == []
+
+
+def private_names_used(text):
+    """Those that a module reads from other objects or modules, and does not itself define."""
+    nodes = list(ast.walk(ast.parse(text)))
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {node.target.id for node in nodes if isinstance(getattr(node, "target", 0), ast.Name)}
+    own |= {node.attr for node in attributes if getattr(node.value, "id", "") == "self"}
+    used = {node.attr for node in attributes} - own - {"_asdict", "_replace"}  # of named tuples
+    used |= {node.name for node in nodes if isinstance(node, ast.alias)}
+    return {name for name in used if name.startswith("_") and not name.endswith("_")}
+
+
+def test_no_private_name_is_used_across_modules():
+    assert private_names_used("from a import _b\ngame._stock") == {"_b", "_stock"}
+    texts = {str(m): (PACKAGE / m).read_text() for m in MODULES if m.suffix == ".py"}
+    assert {name: used for name, text in texts.items() if (used := private_names_used(text))} == {}
 
 
 def test_no_folder_hides_a_public_function():

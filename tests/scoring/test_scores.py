@@ -169,6 +169,11 @@ def test_a_bad_card_in_any_row_is_named(kernel, row, card, game, message):
         (lambda: fd.showdown(["AsKsQsJs", "2d2h3d3h"], "Ts 9c 4d"), "no 4-card hands"),
         (lambda: fd.showdown(["AsKs", "2d2h"], "Ts 9c 4d", "omaha"), "no 2-card hands"),
         (lambda: fd.evaluate(fd.Deck.from_counts(dict.fromkeys("abcde", 1)).draw(5)), "names"),
+        (lambda: fd.showdown(["AsKsQsJs", "2d2h3d3h"], "Ts 9c 4d", fd.Dealer().game), "no 4-card"),
+        (lambda: fd.evaluate("AhKh", "2h7h9c"), "one list of cards"),
+        (lambda: fd.evaluate("AhKh2h7h9c", "snap"), "no game"),
+        (lambda: fd.evaluate("AhKh2h7h9c", threads=0), "threads"),
+        (lambda: fd.evaluate([True, 2, 3, 4, 5]), "cards must be"),
         (lambda: fd.category([5, 0]), "0 is not a score"),
         (lambda: fd.category(1405, "shortdeck"), "1405"),
         (lambda: fd.showdown(["AsKs", "2c2d"], "2h 3h"), "5 to 7"),
@@ -196,3 +201,13 @@ def test_one_board_serves_many_hands(kernel):
     deals = fd.Dealer("holdem", 22, board="2c 9d Jh Js As", rng=1).deal(200)
     shared = fd.showdown(deals.hands, "2c 9d Jh Js As")
     assert np.array_equal(shared.scores, deals.showdown().scores)
+
+
+@pytest.mark.parametrize("game", ["holdem", "shortdeck"])
+def test_one_hand_in_any_form_scores_as_in_bulk(game):
+    hands = fd.deal(300, 7, deck=range(16, 52), rng=1)
+    for hand, score in zip(hands, fd.evaluate(hands, game), strict=True):
+        cards = list(map(fd.Card, hand))
+        for form in (hand, hand.astype(int), hand.tolist(), cards, fd.format_cards(hand)):
+            found = fd.evaluate(form, game)
+            assert (found, type(found)) == (score, np.uint16)

@@ -1,3 +1,7 @@
-def kernels() -> tuple[str, ...]: ...
-def kernel() -> str: ...
+def kernels() -> tuple[str, ...]:
+    """The names of the kernels that this processor can run, fastest first."""
+
+def kernel() -> str:
+    """The name of the kernel in use. The environment variable FASTDECK_KERNEL forces one."""
+
 def use(name: str) -> None: ...

@@ -7,6 +7,7 @@ from fastdeck.errors import InputError
 from fastdeck._core.simd cimport fd_kernel, fd_kernel_at
 
 
+cdef extern const fd_kernel fd_portable
 cdef const fd_kernel *chosen = NULL
 
 
@@ -17,8 +18,19 @@ cdef const fd_kernel *active() except NULL:
     return chosen
 
 
+cdef const fd_kernel *portable() noexcept nogil:
+    return &fd_portable
+
+
 def kernels():
-    """The kernels that this processor can run, fastest first."""
+    """kernels()\n--\n
+    The kernels that this processor can run.
+
+    Returns
+    -------
+    tuple of str
+        Their names, fastest first. All give the same results.
+    """
     names = []
     while fd_kernel_at(len(names)) != NULL:
         names.append(fd_kernel_at(len(names)).name.decode())
@@ -26,7 +38,14 @@ def kernels():
 
 
 def kernel():
-    """The kernel in use: "avx512", "avx2", "neon" or "portable". FASTDECK_KERNEL forces one."""
+    """kernel()\n--\n
+    The kernel in use. The environment variable FASTDECK_KERNEL forces one.
+
+    Returns
+    -------
+    str
+        "avx512", "avx2", "neon" or "portable".
+    """
     return active().name.decode()
 
 

@@ -105,7 +105,7 @@ cdef fd_status deal_batch(
 cdef fd_status deal_and_pin(
     Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins, uint8_t *out
 ) noexcept nogil:
-    """Like a vector kernel's `deal`, given one that need not take pins."""
+    """Like a kernel's `deal`, for a deck whose pins it does not take."""
     cdef Workspace *work = <Workspace *>malloc(sizeof(Workspace))
     cdef int batch = ROWS_TOGETHER * (MOST_CARDS // plan.depth), done = 0
     cdef fd_status status = FD_OK

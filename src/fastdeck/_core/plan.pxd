@@ -1,24 +1,41 @@
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
-from fastdeck._core.picker cimport Picker
-from fastdeck._core.simd cimport SeatPots, fd_kernel, fd_plan, fd_rows, fd_rules, fd_status
+from fastdeck._core.key cimport Key
+from fastdeck._core.simd cimport (
+    fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status,
+)
+
+
+cdef enum:
+    MOST_SAMPLED = 1024  # deals in one call of `sample`
+
+
+cdef class Sampler:
+    cdef readonly int cards
+    cdef public double deal_ns
+
+    cdef void sample(
+        self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
+    ) noexcept nogil
 
 
 cdef class Plan:
     cdef fd_plan plan
     cdef bytes deck
     cdef int16_t *columns
-    cdef Picker picker
+    cdef Sampler sampler
     cdef bint scalar_pins
 
-    cdef bint deals_in_vectors(self, const fd_kernel *kernel) noexcept nogil
+    cdef fd_plan keyed(self, Key key) noexcept nogil
     cdef int next_span(
-        self, const fd_kernel *kernel, uint64_t start, uint64_t left, uint8_t *picked, fd_rows *pins
+        self, const fd_kernel *kernel, const fd_plan *plan, uint64_t start, uint64_t left,
+        uint8_t *sampled, fd_rows *pins
     ) noexcept nogil
     cdef fd_status fill(
-        self, const fd_kernel *kernel, uint64_t start, size_t count, fd_rows pins, uint8_t *out
+        self, const fd_kernel *kernel, Key key, uint64_t start, size_t count, fd_rows pins,
+        uint8_t *out
     ) noexcept nogil
     cdef fd_status play(
-        self, const fd_kernel *kernel, const fd_rules *rules, uint64_t start, size_t count,
-        SeatPots *pots
+        self, const fd_kernel *kernel, Key key, const fd_rules *rules, uint64_t start, size_t count,
+        const fd_pots *pots
     ) noexcept nogil

@@ -1,19 +1,30 @@
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
-from fastdeck._core.picker import Picker
+from fastdeck._core.key import Key
 
+@disjoint_base
+class Sampler:
+    deal_ns: float
+    @property
+    def cards(self) -> int: ...
+
+@disjoint_base
 class Plan:
-    def __init__(
-        self,
-        key: tuple[int, ...],
+    def __new__(
+        cls,
         deck: bytes,
         places: Sequence[int],
+        known: bytes = b"",
         pinned: Sequence[int] = (),
-        picker: Picker | None = None,
-    ) -> None: ...
+        sampler: Sampler | None = None,
+    ) -> Self: ...
     def deal(
-        self, start: int, out: NDArray[np.uint8], pins: NDArray[np.uint8] | None = None
+        self, key: Key, start: int, out: NDArray[np.uint8], pins: NDArray[np.uint8] | None = None
     ) -> bool: ...
+    def rows(self, key: Key, start: int, count: int) -> NDArray[np.uint8]: ...
+    def row(self, key: Key, number: int) -> NDArray[np.uint8]: ...

@@ -1,115 +1,177 @@
 """The batch driver: cuts a run of deals into the spans that a kernel takes."""
 
+import numpy as np
+
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport UINT64_MAX, int16_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from fastdeck._core.kernels cimport active
-from fastdeck._core.picker cimport MOST_PICKS, Picker
+from fastdeck._core.kernels cimport active, portable
+from fastdeck._core.key cimport Key
 from fastdeck._core.pins cimport deal_and_pin
-from fastdeck._core.portable cimport deal_portably
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_PACK, FD_SMALL_DECK, MOST_CARDS, REDEAL, SHUFFLE, Deal,
-    SeatPots, fd_kernel, fd_rows, fd_rules, fd_status, rows_of, source_of,
+    fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status, rows_of,
 )
 
 
-cdef class Plan:
-    """How the shuffles of one deck under one key become rows.
+cdef enum:
+    FEW_DEALS = 4  # up to here, setting up the vectors costs more than it saves
 
-    Each of `places` is a position in the shuffle, or ~card for a known card. `pinned` lists the
-    positions whose cards differ from row to row: they come from `picker` if there is one, and
-    otherwise from the caller, which makes the plan a redeal.
+cdef object empty = np.empty, CARD = np.dtype(np.uint8)
+
+
+cdef class Sampler:
+    """Chooses `cards` cards for each deal, such as hands from ranges, which the plan then swaps
+    into the shuffle. It holds no seed and never changes. `deal_ns` is roughly what a deal costs."""
+
+    cdef void sample(
+        self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
+    ) noexcept nogil:
+        """Write the cards of deals that lie in one block, under a purpose of the sampler's own."""
+
+
+cdef bint is_small_and_distinct(bytes deck) noexcept:
+    cdef uint64_t seen = 0
+    cdef uint8_t card
+    for card in deck:
+        if card >= FD_SMALL_DECK or seen >> card & 1:
+            return False
+        seen |= 1ULL << card
+    return True
+
+
+cdef class Plan:
+    """How the shuffles of one deck become rows, under any key.
+
+    Each of `places` is a position in the shuffle, or ~i for the card `known[i]`. `pinned` lists
+    the positions whose cards differ from row to row: they come from `sampler` if there is one,
+    and otherwise from the caller, which makes the plan a redeal.
     """
 
-    def __cinit__(self, tuple key, bytes deck not None, places, pinned=(), Picker picker=None):
-        cdef int width = len(places), pins = len(pinned), i = 0, place
-        purpose = REDEAL if pins and picker is None else SHUFFLE
-        self.plan.source = source_of(key, purpose, len(deck))
-        if not 0 < width <= MOST_CARDS or pins > len(deck):
+    def __cinit__(
+        self, bytes deck not None, places, bytes known not None=b"", pinned=(), Sampler sampler=None
+    ):
+        cdef Py_ssize_t size = len(deck), width = len(places), pins = len(pinned), i = 0, place
+        if size > MOST_CARDS or not 0 < width <= MOST_CARDS or pins > size:
             raise ValueError("a row has too few or too many cards")
-        if picker is not None and pins != 2 * picker.seats:
-            raise ValueError("each ranged seat needs two pinned positions")
+        if sampler is not None and not 0 < pins == sampler.cards <= FD_PACK:
+            raise ValueError("each sampled card needs a pinned position")
         self.columns = <int16_t *>malloc((width + pins) * sizeof(int16_t))
         if self.columns == NULL:
             raise MemoryError
         for place in (*places, *pinned)[:width + pins]:
-            if not (-256 if i < width else 0) <= place < len(deck):
+            if not (-len(known) if i < width else 0) <= place < size:
                 raise ValueError("a place lies outside the deck")
-            self.columns[i] = place
+            self.columns[i] = place if place >= 0 else ~<int>(<const uint8_t *>known)[~place]
             self.plan.depth = max(self.plan.depth, place + 1)
             i += 1
-        self.deck, self.picker = deck, picker
-        self.plan.deck = <const uint8_t *>deck
+        self.deck, self.sampler = deck, sampler
+        self.plan.source.purpose = REDEAL if pins and sampler is None else SHUFFLE
+        self.plan.deck, self.plan.source.size = <const uint8_t *>deck, size
         self.plan.width, self.plan.places = width, self.columns
         self.plan.pins, self.plan.pinned = pins, self.columns + width
-        self.scalar_pins = pins and (max(deck) >= FD_SMALL_DECK or len(set(deck)) < len(deck))
+        self.scalar_pins = pins and not is_small_and_distinct(deck)
 
     def __dealloc__(self):
         free(self.columns)
 
-    def deal(self, uint64_t start, uint8_t[:, ::1] out not None, const uint8_t[:, :] pins=None):
-        """Fill `out` from deal `start` on. False if the deck cannot supply some row's pins."""
-        cdef const fd_kernel *kernel = active()
-        cdef size_t count = out.shape[0]
-        cdef fd_rows rows = fd_rows(NULL, 0)
-        cdef fd_status status
-        if count == 0:
-            return True
-        if out.shape[1] != self.plan.width or count - 1 > UINT64_MAX - start:
-            raise ValueError("the output does not fit the plan")
-        if self.plan.pins and self.picker is None:
-            if pins is None or pins.shape[0] != out.shape[0] or pins.shape[1] != self.plan.pins:
-                raise ValueError("the pins do not fit the plan")
-            rows = rows_of(pins)
-        with nogil:
-            status = self.fill(kernel, start, count, rows, &out[0, 0])
-        if status == FD_NO_MEMORY:
-            raise MemoryError
-        return status == FD_OK
+    def deal(self, Key key not None, uint64_t start, out, pins=None):
+        """Fill the bytes of `out` with deals from `start` on. False if the deck cannot supply
+        some row's pins."""
+        return deal_into(self, key, start, out, pins)
 
-    cdef bint deals_in_vectors(self, const fd_kernel *kernel) noexcept nogil:
-        return kernel.deal != NULL and not self.scalar_pins
+    def rows(self, Key key not None, uint64_t start, count):
+        """A new array of a few deals."""
+        out = empty((count, self.plan.width), CARD)
+        deal_into(self, key, start, out, None)
+        return out
+
+    def row(self, Key key not None, uint64_t number):
+        """A new array of one deal, without a first axis."""
+        out = empty(self.plan.width, CARD)
+        deal_into(self, key, number, out, None)
+        return out
+
+    cdef fd_plan keyed(self, Key key) noexcept nogil:
+        cdef fd_plan plan = self.plan
+        plan.source = key.source(plan.source.purpose, plan.source.size)
+        return plan
 
     cdef int next_span(
-        self, const fd_kernel *kernel, uint64_t start, uint64_t left, uint8_t *picked, fd_rows *pins
+        self, const fd_kernel *kernel, const fd_plan *plan, uint64_t start, uint64_t left,
+        uint8_t *sampled, fd_rows *pins
     ) noexcept nogil:
-        """How many deals the kernel takes next. Picks their ranged hands, if there are any."""
+        """How many deals the kernel takes next. Samples their pins, if there is a sampler."""
         cdef int count = min(left, FD_BLOCK - start % FD_BLOCK)
-        if self.picker is not None:
-            count = min(count, MOST_PICKS)
-            self.picker.pick(kernel, &self.plan.source, start, count, picked, 0)
-            pins[0] = fd_rows(picked, self.plan.pins)
+        if self.sampler is not None:
+            count = min(count, MOST_SAMPLED)
+            self.sampler.sample(kernel, plan.source, start, count, sampled)
+            pins[0] = fd_rows(sampled, plan.pins)
         return count
 
     cdef fd_status fill(
-        self, const fd_kernel *kernel, uint64_t start, size_t count, fd_rows pins, uint8_t *out
+        self, const fd_kernel *kernel, Key key, uint64_t start, size_t count, fd_rows pins,
+        uint8_t *out
     ) noexcept nogil:
-        cdef uint8_t picked[MOST_PICKS * FD_PACK]
-        cdef Deal deal = kernel.deal if kernel.deal != NULL else deal_portably
+        cdef uint8_t sampled[MOST_SAMPLED * FD_PACK]
+        cdef fd_plan plan = self.keyed(key)
+        cdef Deal deal = portable().deal if count <= FEW_DEALS else kernel.deal
         cdef fd_status status = FD_OK
         cdef size_t span
         while count and status == FD_OK:
-            span = self.next_span(kernel, start, count, picked, &pins)
-            if self.plan.pins and not self.deals_in_vectors(kernel):
-                status = deal_and_pin(deal, &self.plan, start, span, pins, out)
+            span = self.next_span(kernel, &plan, start, count, sampled, &pins)
+            if self.scalar_pins:
+                status = deal_and_pin(deal, &plan, start, span, pins, out)
             else:
-                status = deal(&self.plan, start, span, pins, out)
-            start, count, out = start + span, count - span, out + span * self.plan.width
-            if count and self.plan.pins:
+                status = deal(&plan, start, span, pins, out)
+            start, count, out = start + span, count - span, out + span * plan.width
+            if count and plan.pins:
                 pins.cards += span * pins.stride
         return status
 
     cdef fd_status play(
-        self, const fd_kernel *kernel, const fd_rules *rules, uint64_t start, size_t count,
-        SeatPots *pots
+        self, const fd_kernel *kernel, Key key, const fd_rules *rules, uint64_t start, size_t count,
+        const fd_pots *pots
     ) noexcept nogil:
-        """Only for a kernel that deals this plan in vectors."""
-        cdef uint8_t picked[MOST_PICKS * FD_PACK]
+        cdef uint8_t sampled[MOST_SAMPLED * FD_PACK]
+        cdef fd_plan plan = self.keyed(key)
         cdef fd_rows pins = fd_rows(NULL, 0)
         cdef fd_status status = FD_OK
         cdef size_t span
         while count and status == FD_OK:
-            span = self.next_span(kernel, start, count, picked, &pins)
-            status = kernel.play(&self.plan, rules, start, span, pins, pots)
+            span = self.next_span(kernel, &plan, start, count, sampled, &pins)
+            status = kernel.play(&plan, rules, start, span, pins, pots)
             start, count = start + span, count - span
         return status
+
+
+cdef fd_rows given_pins(Plan plan, const uint8_t[:, :] pins, Py_ssize_t count) except *:
+    if pins is None or pins.shape[0] != count or pins.shape[1] != plan.plan.pins:
+        raise ValueError("the pins do not fit the plan")
+    return rows_of(pins)
+
+
+cdef bint deal_into(Plan plan, Key key, uint64_t start, out, pins) except -1:
+    cdef const fd_kernel *kernel = active()
+    cdef fd_rows rows = fd_rows(NULL, 0)
+    cdef fd_status status
+    cdef size_t count
+    cdef Py_buffer view  # a typed memoryview would take longer than a deal
+    PyObject_GetBuffer(out, &view, PyBUF_WRITABLE)
+    try:
+        count = view.len // plan.plan.width
+        if view.len % plan.plan.width or (count and count - 1 > UINT64_MAX - start):
+            raise ValueError("the output does not fit the plan")
+        if plan.plan.source.purpose == REDEAL:
+            rows = given_pins(plan, pins, count)
+        if count <= FEW_DEALS:
+            status = plan.fill(kernel, key, start, count, rows, <uint8_t *>view.buf)
+        else:
+            with nogil:
+                status = plan.fill(kernel, key, start, count, rows, <uint8_t *>view.buf)
+    finally:
+        PyBuffer_Release(&view)
+    if status == FD_NO_MEMORY:
+        raise MemoryError
+    return status == FD_OK

@@ -1,25 +1,31 @@
+from collections.abc import Sequence
+from typing import Self
+
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
+from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan
 
+GROUP: int
+
+@disjoint_base
 class Scorer:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         seats: int,
         hole: int,
         board: int,
-        omaha: bool,
-        short_deck: bool,
-        tables: tuple[NDArray[np.uint16], ...],
-    ) -> None: ...
-    def score(
-        self, hands: NDArray[np.uint8], board: NDArray[np.uint8], scores: NDArray[np.uint16]
+        own: int,
+        lowest_card: int,
+        rankings: Sequence[tuple[int, tuple[NDArray[np.uint16], ...]]],
+    ) -> Self: ...
+    def score(self, hands: NDArray[np.uint8], scores: NDArray[np.uint16]) -> bool: ...
+    def value(
+        self, hands: NDArray[np.uint8], board: NDArray[np.uint8], values: NDArray[np.uint16]
     ) -> bool: ...
-    def play(self, plan: Plan, start: int, count: int) -> list[list[int]]: ...
-
-def split_pots(
-    scores: NDArray[np.uint16],
-    winners: NDArray[np.uint8] | None,
-    shares: NDArray[np.float64] | None,
-) -> None: ...
+    def look_up(
+        self, values: NDArray[np.uint16], ranking: int, scores: NDArray[np.uint16]
+    ) -> None: ...
+    def play(self, plan: Plan, key: Key, start: int, count: int) -> NDArray[np.uint64]: ...

@@ -5,10 +5,12 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 cdef extern from "kernel.h" nogil:
     enum:
         FD_BLOCK
+        FD_MOST_RANKINGS
         FD_MOST_SEATS
         FD_PACK
         FD_SMALL_DECK
         FD_UNKNOWN
+        FD_WIDEST
 
     ctypedef struct fd_source:
         uint64_t key[4]
@@ -50,13 +52,34 @@ cdef extern from "kernel.h" nogil:
         const int16_t *places
         const int16_t *pinned
 
-    ctypedef struct fd_rules:
-        int seats, hole, board, omaha, short_deck
+    ctypedef enum fd_order:
+        FD_HIGH
+        FD_SHORT_DECK
+
+    ctypedef struct fd_ranking:
+        fd_order order
         const uint16_t *rung
         const uint16_t *colex
         const uint16_t *ladder
 
-    ctypedef uint64_t SeatPots "fd_seat_pots"[FD_MOST_SEATS + 1]
+    ctypedef struct fd_rules:
+        int seats, hole, board, own, lowest_card, ranking_count
+        fd_ranking rankings[FD_MOST_RANKINGS]
+
+    size_t fd_values_size(const fd_rules *rules)
+    int fd_outcomes(const fd_rules *rules)
+
+    ctypedef struct fd_pots:
+        int count
+        const uint32_t *contenders
+        uint64_t *tallies
+
+    ctypedef struct fd_runouts:
+        const uint8_t *row
+        int count, open
+        const int *columns
+        const uint8_t *const *cards
+        const uint16_t *weights
 
     ctypedef fd_status (*Deal "fd_deal")(
         const fd_plan *, uint64_t, int, fd_rows, uint8_t *
@@ -65,10 +88,13 @@ cdef extern from "kernel.h" nogil:
     ctypedef struct fd_kernel:
         const char *name
         Deal deal
-        fd_status (*score)(const fd_rules *, fd_rows, fd_rows, int, int, uint16_t *) noexcept nogil
+        fd_status (*score)(const fd_rules *, fd_rows, int, int, uint16_t *) noexcept nogil
+        fd_status (*value)(const fd_rules *, fd_rows, fd_rows, int, uint16_t *) noexcept nogil
+        void (*settle)(const fd_rules *, const uint16_t *, uint16_t *) noexcept nogil
         fd_status (*play)(
-            const fd_plan *, const fd_rules *, uint64_t, int, fd_rows, SeatPots *
+            const fd_plan *, const fd_rules *, uint64_t, int, fd_rows, const fd_pots *
         ) noexcept nogil
+        void (*play_out)(const fd_rules *, const fd_runouts *, const fd_pots *) noexcept nogil
         void (*words)(fd_pcg, int, uint32_t *) noexcept nogil
 
     const fd_kernel *fd_kernel_at(int index)
@@ -86,13 +112,10 @@ cdef enum:
     RANGES = 3
 
 
-cdef inline fd_source source_of(tuple key, uint32_t purpose, Py_ssize_t size) except *:
-    cdef fd_source source
-    if not 0 <= size <= MOST_CARDS:
-        raise ValueError("the deck is too large")
-    source.key[0], source.key[1], source.key[2], source.key[3] = key
-    source.purpose, source.size = purpose, size
-    return source
+cdef inline int count_bits(uint64_t bits) noexcept nogil:
+    bits -= bits >> 1 & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
 
 
 cdef inline fd_rows rows_of(const uint8_t[:, :] cards) except *:

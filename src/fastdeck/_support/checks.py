@@ -23,6 +23,8 @@ def brief(value: object) -> str:
 
 
 def whole_number(value: Any, name: str, least: int = 0, most: int | None = None) -> int:
+    if type(value) is int and value >= least and (most is None or value <= most):
+        return value
     if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
         raise InputTypeError(f"{name} must be an integer, not {brief(value)}")
     try:
@@ -61,6 +63,8 @@ def first_deal(start: Any, n: int) -> int:
 
 
 def is_list(value: object) -> TypeGuard[Sequence[Any]]:
+    if type(value) is list:
+        return True
     if isinstance(value, np.ndarray):
         return value.ndim > 0
     return isinstance(value, Sequence) and not isinstance(value, str | bytes)

@@ -51,7 +51,7 @@ def usable_memory() -> int:
 
 def allocate(shape: tuple[int, ...], dtype: DTypeLike = np.uint8) -> NDArray[Any]:
     """np.empty, but refusing at once what would get the process killed as it filled."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * (1 if dtype is np.uint8 else np.dtype(dtype).itemsize)
     if size <= usable_memory():
         try:
             return np.empty(shape, dtype)

@@ -1,59 +1,91 @@
 """From whatever `rng=` was given to the stream's key."""
 
 import contextlib
+import os
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.random import BitGenerator, Generator, SeedSequence
+from numpy.random import BitGenerator, Generator, RandomState, SeedSequence
+from numpy.random.bit_generator import ISeedSequence
+from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, whole_number
-from fastdeck.errors import FastdeckError, InputTypeError
+from fastdeck._core.key import Key
+from fastdeck._support.checks import brief, is_list, whole_number
+from fastdeck.errors import FastdeckError, InputError, InputTypeError
 
-Rng: TypeAlias = int | np.integer[Any] | SeedSequence | Generator | BitGenerator | None
-Key: TypeAlias = tuple[int, ...]
+Rng: TypeAlias = (
+    int
+    | np.integer[Any]
+    | Sequence[int]
+    | NDArray[np.integer[Any]]
+    | SeedSequence
+    | Generator
+    | BitGenerator
+    | RandomState
+    | None
+)
 SeedState: TypeAlias = tuple[Any, tuple[int, ...], int]
 
 STREAM_VERSION = 1
+_MOST_NUMBERS = 100_000  # in a seed that is a list
 
 
-def seed_from(rng: object) -> SeedSequence:
+def _flattened(numbers: Sequence[Any]) -> list[int]:
+    flat, waiting = [], [numbers]
+    for _ in range(_MOST_NUMBERS):
+        if not waiting:
+            return flat
+        item = waiting.pop()
+        if is_list(item):
+            waiting += list(item[:_MOST_NUMBERS])[::-1]
+        else:
+            flat.append(whole_number(item, "each number of rng"))
+        if len(waiting) >= _MOST_NUMBERS:
+            break
+    raise InputError(f"rng must hold fewer than {_MOST_NUMBERS:,} numbers")
+
+
+def key_from(rng: object) -> Key:
     """Call this after every other check, since it draws from a generator."""
-    if isinstance(rng, SeedSequence):
-        return rng
     if rng is None:
-        return SeedSequence()
-    if isinstance(rng, int | np.integer):
-        return SeedSequence(whole_number(rng, "rng"))
-    if isinstance(rng, Generator | BitGenerator):
-        words = np.random.default_rng(rng).integers(2**64, size=4, dtype=np.uint64)
-        return SeedSequence(sum(int(word) << 64 * i for i, word in enumerate(words)))
-    if isinstance(rng, random.SystemRandom):
+        return Key(int.from_bytes(os.urandom(16)))
+    if type(rng) is int or isinstance(rng, int | np.integer):
+        return Key(whole_number(rng, "rng"))
+    if isinstance(rng, SeedSequence):
+        return Key(rng)
+    if is_list(rng):
+        return Key(SeedSequence(_flattened(rng)))
+    if isinstance(rng, RandomState):
+        words = rng.randint(2**64, size=4, dtype=np.uint64)
+    elif isinstance(rng, Generator | BitGenerator | ISeedSequence):
+        generator = np.random.default_rng(rng)  # type: ignore[arg-type]
+        words = generator.integers(2**64, size=4, dtype=np.uint64)
+    elif isinstance(rng, random.SystemRandom):
         raise InputTypeError("only Deck takes SystemRandom: a seeded stream is predictable")
-    raise InputTypeError(
-        "rng must be None, an integer, a SeedSequence, or a NumPy Generator or BitGenerator, "
-        f"not {brief(rng)}"
-    )
+    else:
+        raise InputTypeError(
+            "rng must be None, an integer or a list of them, or a NumPy SeedSequence, Generator, "
+            f"BitGenerator or RandomState, not {brief(rng)}"
+        )
+    return Key(sum(int(word) << 64 * i for i, word in enumerate(words)))
 
 
 @contextlib.contextmanager
 def rewound_on_error(rng: object) -> Iterator[None]:
-    """For input that can only be found bad after `seed_from` has drawn from a generator."""
+    """For input that can only be found bad after `key_from` has drawn from a generator."""
     bits = rng.bit_generator if isinstance(rng, Generator) else rng
-    if not isinstance(bits, BitGenerator):
-        yield
-        return
-    state = bits.state
+    state: Any = bits.get_state(legacy=False) if isinstance(bits, RandomState) else None
+    state = bits.state if isinstance(bits, BitGenerator) else state
     try:
         yield
     except FastdeckError:
-        bits.state = state
+        if isinstance(bits, RandomState):
+            bits.set_state(state)
+        elif isinstance(bits, BitGenerator):
+            bits.state = state
         raise
-
-
-def key_of(seed: SeedSequence) -> Key:
-    return tuple(seed.generate_state(4, np.uint64).tolist())
 
 
 def child_of(seed: SeedSequence, *path: int) -> SeedSequence:

@@ -1,25 +1,39 @@
-"""A single card."""
+"""A single card, and a hand of them."""
 
-from typing import Any, Self, cast, get_args
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any, Self, SupportsIndex, TypeAlias, cast, get_args, overload
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import CardsLike, as_list
 from fastdeck.cards.display import card_html
-from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Style, name_of
+from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, Style, name_of
 from fastdeck.errors import InputError, InputTypeError
+
+OneHand: TypeAlias = str | Sequence[int]
 
 
 class Card(int):
-    """An int that knows its rank and suit, and prints as a card.
+    """An int that knows its rank and suit, and prints as a card. Unlike 0, "2c" is true.
 
+    Parameters
+    ----------
+    card : str or int
+        One card, in any notation or as its code, 4 * rank + suit.
+    label : str, optional
+        A name of its own, such as "Land". Such a card has no rank or suit, nor has a joker.
+
+    Examples
+    --------
     >>> card = Card("Ah")
     >>> card, int(card), card.rank, card.suit, f"{card:long}"
     (Ah, 50, 12, 2, 'ace of hearts')
-
-    `rank` is 0..12 for 2..A and `suit` is 0..3 for clubs, diamonds, hearts, spades. A joker has
-    neither, nor has a card with a `label` of its own: theirs are None.
     """
 
+    _deck_labels: Labels = None  # for a card from a deck with names of its own, all of those
     _label: str | None
 
     def __new__(cls, card: CardsLike, label: str | None = None) -> Self:
@@ -36,14 +50,17 @@ class Card(int):
 
     @property
     def label(self) -> str | None:
+        """The card's own name, if it has one."""
         return self._label
 
     @property
     def rank(self) -> int | None:
+        """0 to 12 for two to ace, or None."""
         return self // 4 if self < PACK and self._label is None else None
 
     @property
     def suit(self) -> int | None:
+        """0 to 3 for clubs, diamonds, hearts and spades, or None."""
         return None if self.rank is None else self % 4
 
     @property
@@ -77,8 +94,103 @@ class Card(int):
         return card_html(int(self), self._label)
 
 
+@functools.lru_cache(maxsize=32)
+def faces(labels: tuple[str, ...] | None, count: int) -> tuple[Card, ...]:
+    """The Card for each code below `count`."""
+    if labels is None:
+        return tuple(Card(code, f"#{code}" if code > RED_JOKER else None) for code in range(count))
+    cards = tuple(Card(code, label) for code, label in enumerate(labels))
+    for card in cards:
+        card._deck_labels = labels
+    return cards
+
+
 class Hand(list[Card]):
-    """A list of cards that a notebook shows as cards."""
+    """A list of `Card`, as a `Deck` deals it. A notebook shows it as cards.
+
+    `in`, `count`, `index` and `remove` also take a card by name. Slices, copies and sums of hands
+    are hands too.
+
+    Examples
+    --------
+    >>> hand = Hand([Card("2c"), Card("Ah")])
+    >>> "2c" in hand, hand.index("ace of hearts")
+    (True, 1)
+    """
+
+    def _found(self, card: object) -> object:
+        """What to look for: for a name, the card of that name or something equal to no card."""
+        if not isinstance(card, str):
+            return card
+        for held in self:
+            if getattr(held, "label", None) == card:
+                return held
+        labelled = [held for held in self if getattr(held, "label", None)]
+        labels = next(filter(None, (held._deck_labels for held in labelled)), None)
+        try:
+            codes = as_list(card, labels)
+        except InputError:
+            if labels or (self and not labelled):
+                raise
+            return None  # no list of names says that this one is a slip
+        if len(codes) != 1:
+            raise InputError(f"{brief(card)} is {len(codes)} cards, not one")
+        return codes[0] if labels or all(held != codes[0] for held in labelled) else None
+
+    def __contains__(self, card: object) -> bool:
+        return super().__contains__(self._found(card))
+
+    def count(self, card: int | str, /) -> int:
+        """How many copies of `card`, a Card or its name, the hand holds."""
+        return super().count(cast(Card, self._found(card)))
+
+    def index(
+        self, card: int | str, start: SupportsIndex = 0, stop: SupportsIndex = sys.maxsize, /
+    ) -> int:
+        """The first place from `start` to `stop` that holds `card`, a Card or its name."""
+        found = cast(Card, self._found(card))
+        try:
+            return super().index(found, start, stop)
+        except ValueError:
+            raise InputError(f"{brief(card)} is not in the hand") from None
+
+    def remove(self, card: int | str, /) -> None:
+        """Take out the first copy of `card`, a Card or its name."""
+        del self[self.index(card)]
+
+    def copy(self) -> Hand:
+        """A new hand of the same cards."""
+        return Hand(self)
+
+    @overload
+    def __getitem__(self, place: SupportsIndex, /) -> Card: ...
+    @overload
+    def __getitem__(self, place: slice, /) -> Hand: ...
+    def __getitem__(self, place: SupportsIndex | slice, /) -> Card | Hand:
+        found = super().__getitem__(place)
+        return Hand(found) if isinstance(place, slice) else found  # type: ignore[arg-type, return-value]
+
+    def __add__(self, other: list[Any], /) -> Hand:  # type: ignore[override]
+        return Hand([*self, *other]) if isinstance(other, list) else NotImplemented
+
+    def __radd__(self, other: list[Any], /) -> Hand:
+        return Hand([*other, *self]) if isinstance(other, list) else NotImplemented
 
     def _repr_html_(self) -> str:
         return "".join(Card(card)._repr_html_() for card in self)
+
+
+def _has_labels(groups: Iterable[object], depth: int) -> bool:
+    for cards in groups:
+        if isinstance(cards, list | tuple):
+            if depth and _has_labels(cards, depth - 1):
+                return True
+        elif getattr(cards, "label", None) or getattr(cards, "labels", None):
+            return True
+    return False
+
+
+def refuse_labelled(*groups: object) -> None:
+    """A deck with names of its own, or cards drawn from one, would be read as 2c, 2d, ..."""
+    if _has_labels(groups, 17):
+        raise InputError("poker cannot score cards that have names of their own")

@@ -1,10 +1,11 @@
 """A deck's cards and their names, apart from any shuffling."""
 
-import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fastdeck._support.checks import brief, whole_number
+import numpy as np
+
+from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.card import Card
 from fastdeck.cards.names import BLACK_JOKER, PACK, RED_JOKER, UNKNOWN
@@ -38,7 +39,17 @@ def checked(composition: Composition) -> Composition:
 
 def named_composition(cards: CardsLike) -> Composition:
     """The deck that some cards make. Cards drawn from a labelled deck keep their labels."""
-    codes = bytes(as_list(cards))
+    if not isinstance(cards, Card | str) and hasattr(cards, "__index__") and not np.ndim(cards):
+        raise InputTypeError(
+            f"a deck is a list of cards, not the number {brief(cards)}: write Deck(packs=6) for "
+            "six packs, or range(52) for the cards 0 to 51"
+        )
+    try:
+        codes = bytes(as_list(cards))
+    except InputError as error:
+        if is_list(cards) and any(isinstance(card, str) for card in cards[:MOST_CARDS]):
+            raise InputError(f"{error}; for names of your own, use Deck.from_counts") from None
+        raise
     drawn = cards if isinstance(cards, list | tuple) else []
     own = {int(card): card.label for card in drawn if isinstance(card, Card) and card.label}
     if all(label == f"#{code}" for code, label in own.items()):  # none, or only stand-ins
@@ -61,20 +72,12 @@ def counted_composition(counts: Mapping[str, int]) -> Composition:
 
 
 def build_composition(
-    base: Composition, packs: int, jokers: int, without: CardsLike | None
+    base: Composition, packs: object, jokers: object, without: CardsLike | None
 ) -> Composition:
-    packs = whole_number(packs, "packs", 1, MOST_CARDS)
-    jokers = whole_number(jokers, "jokers", 0, MOST_CARDS)
-    if jokers and base.labels is not None:
+    copies = whole_number(packs, "packs", 1, MOST_CARDS)
+    extra = whole_number(jokers, "jokers", 0, MOST_CARDS)
+    if extra and base.labels is not None:
         raise InputError("a deck with its own names takes its jokers by name, in the counts")
-    cards = base.cards * packs + (bytes([BLACK_JOKER, RED_JOKER]) * jokers)[:jokers]
+    cards = base.cards * copies + (bytes([BLACK_JOKER, RED_JOKER]) * extra)[:extra]
     cards = remove_cards(cards, as_list(without, base.labels), base.labels)
     return checked(Composition(cards, base.labels))
-
-
-@functools.lru_cache(maxsize=32)
-def faces(labels: tuple[str, ...] | None, count: int) -> tuple[Card, ...]:
-    """The Card for each code below `count`."""
-    if labels is not None:
-        return tuple(Card(code, label) for code, label in enumerate(labels))
-    return tuple(Card(code, f"#{code}" if code > RED_JOKER else None) for code in range(count))

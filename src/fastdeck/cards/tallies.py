@@ -1,17 +1,19 @@
 """Points and suit lengths of many hands at once."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.sums import add_up
 from fastdeck._support.checks import plain_array
 from fastdeck._support.machine import allocate
-from fastdeck._support.parallel import run_rows
+from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, first_where
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, name_of
+from fastdeck.cards.sums import add_up
 from fastdeck.errors import InputError, InputTypeError
 
 _LONGEST_HAND = 2**15 - 1
@@ -39,9 +41,23 @@ def _sums(cards: Cards, table: NDArray[Any], limit: int, fault: str) -> NDArray[
     return sums.reshape(leading)
 
 
-def tally(cards: CardsLike, values: ArrayLike) -> Any:
-    """`values[cards]` summed over the last axis, as int64 or float64. UNKNOWN counts nothing.
+def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]:
+    """Add up a value for each card, hand by hand.
 
+    Parameters
+    ----------
+    cards : cards of shape (..., size)
+        UNKNOWN counts nothing.
+    values : array of numbers
+        Indexed by card, like `HCP`.
+
+    Returns
+    -------
+    ndarray of shape (...)
+        ``values[cards]`` summed over the last axis, as int64 or float64.
+
+    Examples
+    --------
     >>> int(tally("As Kd 7c", HCP))
     7
     """
@@ -62,8 +78,20 @@ def tally(cards: CardsLike, values: ArrayLike) -> Any:
 
 
 def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
-    """Shape (..., 4): clubs, diamonds, hearts, spades. Jokers and UNKNOWN count nothing.
+    """Count each hand's cards by suit.
 
+    Parameters
+    ----------
+    cards : cards of shape (..., size)
+        Jokers and UNKNOWN count nothing.
+
+    Returns
+    -------
+    ndarray of int16, shape (..., 4)
+        Clubs, diamonds, hearts and spades.
+
+    Examples
+    --------
     >>> suit_lengths("As Ks 7c").tolist()
     [1, 0, 0, 2]
     """

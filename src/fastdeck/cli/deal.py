@@ -7,8 +7,8 @@ from fastdeck._support.seeds import seed_text
 from fastdeck.cards.names import Style
 from fastdeck.cli import options
 from fastdeck.dealing.dealer import Dealer
-from fastdeck.dealing.games import GAMES
 from fastdeck.errors import InputError
+from fastdeck.rules import RULES as GAMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

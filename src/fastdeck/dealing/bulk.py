@@ -1,31 +1,26 @@
 """Many shuffles in one call."""
 
+from __future__ import annotations
+
 import math
+from typing import SupportsIndex
 
 import numpy as np
 
 from fastdeck._core.plan import Plan
 from fastdeck._support.checks import deal_count, first_deal, whole_number
 from fastdeck._support.machine import allocate
-from fastdeck._support.parallel import check_threads, run_rows
-from fastdeck._support.seeds import Rng, key_of, rewound_on_error, seed_from
+from fastdeck._support.seeds import Rng, key_from, rewound_on_error
+from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_rows, check_rows
-from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.deck import DeckLike, composition_of
+from fastdeck.dealing.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError, InputTypeError
 
 
 def deal_ns(deck_size: int, depth: int) -> float:
     """Roughly what a deal costs, for cutting work into tasks."""
     return 2 + depth / 3 if deck_size <= 64 else depth + deck_size / 30
-
-
-def fill_rows(plan: Plan, start: int, out: Cards, row_ns: float, threads: int | None) -> None:
-    def fill(first: int, stop: int) -> None:
-        plan.deal(start + first, out[first:stop])
-
-    run_rows(fill, len(out), row_ns, threads)
 
 
 def _checked_out(out: object, shape: tuple[int, int]) -> Cards:
@@ -42,55 +37,96 @@ def _checked_out(out: object, shape: tuple[int, int]) -> Cards:
     return out
 
 
-def _check_fits(size: int, composition: Composition) -> None:
-    if size > len(composition.cards):
-        raise InputError(f"too many cards: {size:,} a row, from a deck of {len(composition.cards)}")
+def _check_fits(size: int, cards: bytes) -> None:
+    if size > len(cards):
+        raise InputError(f"too many cards: {size:,} a row, from a deck of {len(cards)}")
 
 
-def deal(
-    n: int,
-    size: int,
-    *,
-    deck: DeckLike | None = None,
-    rng: Rng = None,
-    start: int = 0,
-    threads: int | None = None,
-    out: Cards | None = None,
+def _first_cards(
+    cards: bytes, size: int, n: object, rng: Rng, start: object, threads: int | None, out: object
 ) -> Cards:
-    """The first `size` cards of deals `start` .. `start + n - 1`, shape (n, size).
-
-    >>> bool((deal(10, 5, rng=1) == shuffled(10, rng=1)[:, :5]).all())
-    True
-    """
-    composition, n, threads = composition_of(deck, rng), deal_count(n), check_threads(threads)
-    start, size = first_deal(start, n), whole_number(size, "size", 0, 2**63)
-    _check_fits(size, composition)
-    out = allocate((n, size)) if out is None else _checked_out(out, (n, size))
-    key = key_of(seed_from(rng))
+    rows, threads = deal_count(n), check_threads(threads)
+    first = first_deal(start, rows)
+    result = allocate((rows, size)) if out is None else _checked_out(out, (rows, size))
+    key = key_from(rng)
     if size:
-        plan = Plan(key, composition.cards, range(size))
-        fill_rows(plan, start, out, deal_ns(len(composition.cards), size), threads)
-    return out
+        plan, row_ns = plan_of_first(cards, size), deal_ns(len(cards), size)
+        run_rows(lambda a, b: plan.deal(key, first + a, result[a:b]), rows, row_ns, threads)
+    return result
 
 
 def shuffled(
-    n: int,
+    n: SupportsIndex,
     *,
     deck: DeckLike | None = None,
     rng: Rng = None,
-    start: int = 0,
+    start: SupportsIndex = 0,
     threads: int | None = None,
     out: Cards | None = None,
 ) -> Cards:
-    """Deals `start` .. `start + n - 1` as whole decks, shape (n, len(deck)).
+    """Shuffle a deck many times.
 
+    Parameters
+    ----------
+    n : int
+        How many shuffles.
+    deck : Deck or cards, optional
+        One standard pack by default. A Deck stands for the cards left in it, and is not changed.
+    rng : seed, optional
+        Anything that ``numpy.random.default_rng`` takes.
+    start : int
+        The first row's deal number. Row i depends on the seed, the deck and ``start + i`` alone.
+    threads : int, optional
+        By default, as many as the job gains from.
+    out : ndarray, optional
+        Where to write the result: uint8, C-contiguous and of the same shape.
+
+    Returns
+    -------
+    ndarray of uint8, shape (n, len(deck))
+
+    Examples
+    --------
     >>> shuffled(1000, rng=1).shape
     (1000, 52)
     """
-    composition = composition_of(deck, rng)
-    return deal(
-        n, len(composition.cards), deck=composition, rng=rng, start=start, threads=threads, out=out
-    )
+    cards = composition_of(deck, rng).cards
+    return _first_cards(cards, len(cards), n, rng, start, threads, out)
+
+
+def deal(
+    n: SupportsIndex,
+    size: SupportsIndex,
+    *,
+    deck: DeckLike | None = None,
+    rng: Rng = None,
+    start: SupportsIndex = 0,
+    threads: int | None = None,
+    out: Cards | None = None,
+) -> Cards:
+    """Deal the top cards of many shuffles: the first columns of `shuffled`, but sooner.
+
+    Parameters
+    ----------
+    n : int
+        How many deals.
+    size : int
+        Cards in each.
+    deck, rng, start, threads, out
+        As for `shuffled`.
+
+    Returns
+    -------
+    ndarray of uint8, shape (n, size)
+
+    Examples
+    --------
+    >>> bool((deal(10, 5, rng=1) == shuffled(10, rng=1)[:, :5]).all())
+    True
+    """
+    cards, width = composition_of(deck, rng).cards, whole_number(size, "size", 0, 2**63)
+    _check_fits(width, cards)
+    return _first_cards(cards, width, n, rng, start, threads, out)
 
 
 def redeal(
@@ -98,34 +134,46 @@ def redeal(
     *,
     deck: DeckLike | None = None,
     rng: Rng = None,
-    start: int = 0,
+    start: SupportsIndex = 0,
     threads: int | None = None,
 ) -> Cards:
-    """A copy of `cards`, each UNKNOWN filled from the cards that its row does not show.
+    """Fill each row's unknown places, uniformly, from the cards that the row does not show.
 
-    A row is the last axis. Row i depends on the seed, the deck, its own cards and `start + i`.
+    Parameters
+    ----------
+    cards : cards of shape (..., size)
+        With UNKNOWN, or "??", wherever a card is wanted. A row is the last axis.
+    deck, rng, start, threads
+        As for `shuffled`. Row i also depends on its own cards.
 
+    Returns
+    -------
+    ndarray of uint8
+        A filled copy of `cards`.
+
+    Examples
+    --------
     >>> redeal("As ?? Kd ??", rng=1)[[0, 2]]
     array([51, 45], dtype=uint8)
     """
-    composition, threads = composition_of(deck, rng), check_threads(threads)
-    known = as_cards(cards, composition.labels)
+    (pack, labels), threads = composition_of(deck, rng), check_threads(threads)
+    known = as_cards(cards, labels)
     n, size = math.prod(known.shape[:-1]), known.shape[-1]
-    start = first_deal(start, n)
-    _check_fits(size, composition)
+    number = first_deal(start, n)
+    _check_fits(size, pack)
     out: Cards = allocate((n, size))
     rows = known.reshape(n, size)
     # Bad rows are found while dealing, by when a caller's generator has been drawn from.
     with rewound_on_error(rng):
-        key = key_of(seed_from(rng))
+        key = key_from(rng)
         if size:
-            plan = Plan(key, composition.cards, range(size), range(size))
+            plan = Plan(pack, range(size), pinned=range(size))
 
             def fill(first: int, stop: int) -> None:
                 part = as_rows(rows[first:stop])
-                if not plan.deal(start + first, out[first:stop], part):
-                    supply = composition.cards + bytes([UNKNOWN]) * size
-                    check_rows(part, supply, composition.labels, first, known.shape[:-1])
+                if not plan.deal(key, number + first, out[first:stop], part):
+                    supply = pack + bytes([UNKNOWN]) * size
+                    check_rows(part, supply, labels, first, known.shape[:-1])
 
-            run_rows(fill, n, 3 * deal_ns(len(composition.cards), size), threads)
+            run_rows(fill, n, 3 * deal_ns(len(pack), size), threads)
     return out.reshape(known.shape)

@@ -1,11 +1,13 @@
 """Deals of one game, by number, in bulk or one at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, SupportsIndex
 
 from numpy.random import SeedSequence
 
-from fastdeck._core.cursor import Cursor
+from fastdeck._core.key import Key
 from fastdeck._support.checks import (
     DEAL_NUMBERS,
     check_callable,
@@ -15,15 +17,19 @@ from fastdeck._support.checks import (
     whole_number,
 )
 from fastdeck._support.machine import allocate
-from fastdeck._support.parallel import check_threads
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.seeds import Rng, child_of, seed_text
+from fastdeck._support.seeds import Rng, child_of, key_from, restore_seed, seed_state, seed_text
+from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import CardsLike
-from fastdeck.dealing.claims import Claim, Condition, batch_size, next_deals
+from fastdeck.dealing.checkpoints import batch_size
+from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.games import Game, game_of
-from fastdeck.dealing.known import Hands, read_known
+from fastdeck.dealing.known import Known, Seats, read_known
+from fastdeck.dealing.reservations import Reservation
+from fastdeck.dealing.search import Condition, next_deals
+from fastdeck.dealing.setup import Setup
 from fastdeck.dealing.sheets import sheet_for
 from fastdeck.dealing.source import Source
 from fastdeck.dealing.table import Table, stacked_table
@@ -32,49 +38,73 @@ from fastdeck.export.files import PathLike, save
 
 SEARCH_LIMIT = 100_000_000
 _MOST_SPAWNED = 1_000_000
+_FEW = 64  # deals that need no tasks
 
 
 class Dealer(Pickled):
     """Deals a game as at a real table: one card at a time round the seats, with burns.
 
+    Deal number i depends on the seed and i alone. ``dealer[i]`` and ``dealer[a:b]`` give deals by
+    number, at once, and leave `position` where it is.
+
+    Parameters
+    ----------
+    game : str or Game
+        "holdem", "omaha", "stud", "bridge" and so on, or a game of your own.
+    players : int, optional
+        By default the length of a list of `hands`, or else 6 or the nearest that the game allows.
+    hands : mapping or list, optional
+        For a seat, by number or name: its cards (all, or the first few), a range, or "random".
+    board : cards, optional
+        The board, or its first few cards. "??" skips a place.
+    dead : cards, optional
+        Cards that are out of the deck.
+    rng : seed, optional
+        Anything that ``numpy.random.default_rng`` takes.
+    start : int
+        The number of the first deal.
+
+    Examples
+    --------
     >>> dealer = Dealer("holdem", players=6, hands={0: "AsKs", 1: "QQ+,AK"}, rng=42)
     >>> deals = dealer.deal(1000)
     >>> deals.hands.shape, deals.board.shape, dealer.position
     ((1000, 6, 2), (1000, 5), 1000)
-
-    `hands` maps seats to cards (all of a hand, or its first few) or to ranges; a list gives
-    every seat. `players` defaults to that list's length, or else to 6 or the nearest allowed.
     """
 
     def __init__(
         self,
         game: str | Game = "holdem",
-        players: int | None = None,
+        players: SupportsIndex | None = None,
         *,
-        hands: Hands = None,
+        hands: Seats = None,
         board: CardsLike | None = None,
         dead: CardsLike | None = None,
         rng: Rng = None,
-        start: int = 0,
+        start: SupportsIndex = 0,
     ) -> None:
-        known, start = read_known(game_of(game), players, hands, board, dead), first_deal(start, 0)
-        source = Source(known, rng)
-        self._restore(
-            {"source": source, "position": start, "spawned": source.seed.n_children_spawned}
-        )
+        known, first = read_known(game_of(game), players, hands, board, dead), first_deal(start, 0)
+        spawned = rng.n_children_spawned if isinstance(rng, SeedSequence) else 0
+        self._start(Setup(known), key_from(rng), first, spawned)
+
+    def _start(self, setup: Setup, key: Key, position: int, spawned: int) -> None:
+        self._setup, self._key = setup, key
+        self._cursor, self._spawned = Cursor(position), Cursor(int(spawned))
 
     @property
     def game(self) -> Game:
-        return self._source.known.game
+        """The game that is dealt."""
+        return self._setup.known.game
 
     @property
     def players(self) -> int:
-        return self._source.known.players
+        """The number of seats."""
+        return self._setup.known.players
 
     @property
     def seed(self) -> SeedSequence:
         """Pass it as `rng=` to replay this dealer."""
-        return self._source.seed
+        return self._key.seed
 
     @property
     def position(self) -> int:
@@ -82,56 +112,96 @@ class Dealer(Pickled):
         return self._cursor.position
 
     @position.setter
-    def position(self, number: int) -> None:
+    def position(self, number: SupportsIndex) -> None:
         self._cursor.position = deal_count(number, "position")
 
     def _checked(
-        self, n: int, where: Condition | None, limit: int, threads: int | None
+        self, n: object, where: Condition | None, limit: object, threads: int | None
     ) -> tuple[int, int, int | None]:
-        n = deal_count(n)
-        if self.position + n > DEAL_NUMBERS:
-            raise past_the_last_deal(self.position, n)
+        count = deal_count(n)
+        if self.position + count > DEAL_NUMBERS:
+            raise past_the_last_deal(self.position, count)
         if where is not None:
             check_callable(where, "where")
-        return n, deal_count(limit, "limit", 1), check_threads(threads)
+        return count, deal_count(limit, "limit", 1), check_threads(threads)
 
     def deal(
         self,
-        n: int,
+        n: SupportsIndex,
         *,
         where: Condition | None = None,
-        limit: int = SEARCH_LIMIT,
+        limit: SupportsIndex = SEARCH_LIMIT,
         threads: int | None = None,
     ) -> Deals:
-        """The next `n` deals, or the next `n` for which the mask `where(deals)` is true.
+        """Deal the next deals, and move `position` past them. A failure leaves it alone.
 
-        A search fails, and leaves the position alone, once `limit` deals in a row are refused.
+        Parameters
+        ----------
+        n : int
+            How many to give.
+        where : function, optional
+            From `Deals` to one boolean a row. Only the deals that meet it are given and counted.
+        limit : int
+            The search fails once so many deals in a row are refused.
+        threads : int, optional
+            By default, as many as the job gains from.
+
+        Returns
+        -------
+        Deals
         """
+        setup, key = self._setup, self._key
+        plain = where is None and threads is None and limit is SEARCH_LIMIT
+        if plain and type(n) is int and 0 < n <= _FEW:
+            plan, start = setup.plan, self._cursor.take(n, DEAL_NUMBERS)
+            if start is not None:
+                try:
+                    return Deals(
+                        setup.known, key, plan.rows(key, start, n), range(start, start + n)
+                    )
+                except BaseException:
+                    self._cursor.give_back(start, start + n)
+                    raise
         n, limit, threads = self._checked(n, where, limit, threads)
-        with Claim(self._cursor) as claim:
-            return next_deals(self._source, claim, n, where, limit, threads)
+        with Reservation(self._cursor) as reserved:
+            return next_deals(setup, key, reserved, n, where, limit, threads)
 
     def batches(
         self,
-        n: int,
-        size: int | None = None,
+        n: SupportsIndex,
+        size: SupportsIndex | None = None,
         *,
         where: Condition | None = None,
-        limit: int = SEARCH_LIMIT,
+        limit: SupportsIndex = SEARCH_LIMIT,
         threads: int | None = None,
         progress: Progress = False,
     ) -> Iterator[Deals]:
-        """The deals of `deal(n, where=where)`, `size` at a time. Each batch owns its arrays, and
-        the position moves on as each is handed out."""
-        n, limit, threads = self._checked(n, where, limit, threads)
-        step = batch_size(self._source) if size is None else deal_count(size, "size", 1)
+        """The deals of `deal`, a batch at a time. `position` moves on as each is handed out.
+
+        Parameters
+        ----------
+        n, where, limit, threads
+            As for `deal`.
+        size : int, optional
+            Deals in a batch; by default, what stays in the processor's cache.
+        progress : bool, function or None
+            True shows a bar, and None shows one on a terminal. A function is called with each
+            count of deals done.
+
+        Returns
+        -------
+        iterator of Deals
+            Each owns its arrays.
+        """
+        total, most, threads = self._checked(n, where, limit, threads)
+        step = batch_size(self._setup) if size is None else deal_count(size, "size", 1)
         check_progress(progress)
 
         def generate() -> Iterator[Deals]:
-            with progress_bar(progress, n, "deals") as advance:
-                for done in range(0, n, step):
-                    count = min(step, n - done)
-                    yield self.deal(count, where=where, limit=limit, threads=threads)
+            with progress_bar(progress, total, "deals") as advance:
+                for done in range(0, total, step):
+                    count = min(step, total - done)
+                    yield self.deal(count, where=where, limit=most, threads=threads)
                     advance(count)
 
         return generate()
@@ -139,63 +209,83 @@ class Dealer(Pickled):
     def save(
         self,
         path: PathLike,
-        n: int,
+        n: SupportsIndex,
         *,
         where: Condition | None = None,
-        limit: int = SEARCH_LIMIT,
+        limit: SupportsIndex = SEARCH_LIMIT,
         threads: int | None = None,
         progress: Progress = None,
     ) -> None:
-        """Stream the deals of `deal(n, where=where)` to a .npy, .csv, .parquet or .pbn file.
+        """Stream the deals of `deal` to a file. A failure leaves `position` and any old file alone.
 
-        If it fails, the position and any existing file stay as they were.
+        Parameters
+        ----------
+        path : str or path
+            It ends in .npy, .csv, .parquet or .pbn, which chooses the format.
+        n, where, limit, threads, progress
+            As for `batches`.
         """
-        n, limit, threads = self._checked(n, where, limit, threads)
-        source, step = self._source, batch_size(self._source)
-        with Claim(self._cursor) as claim, progress_bar(progress, n, "deals") as advance:
+        total, most, threads = self._checked(n, where, limit, threads)
+        setup, step = self._setup, batch_size(self._setup)
+        with Reservation(self._cursor) as reserved, progress_bar(progress, total, "deals") as tell:
 
             def batches() -> Iterator[Deals]:
-                for done in range(0, n, step):
-                    count = min(step, n - done)
-                    yield next_deals(source, claim, count, where, limit, threads)
-                    advance(count)
+                for done in range(0, total, step):
+                    count = min(step, total - done)
+                    yield next_deals(setup, self._key, reserved, count, where, most, threads)
+                    tell(count)
 
-            save(path, sheet_for(source.known, self.seed), batches(), n)
+            save(path, sheet_for(setup.known, self.seed), batches(), total)
 
     def table(self) -> Table:
-        """The next deal, to be dealt stage by stage."""
-        with Claim(self._cursor) as claim:
-            return stacked_table(self._source, claim.take(1))
+        """The next deal as a `Table`, which deals the same cards stage by stage."""
+        number = self._cursor.take(1, DEAL_NUMBERS)
+        if number is None:
+            raise past_the_last_deal(DEAL_NUMBERS, 1)
+        try:
+            return stacked_table(self._setup, self._key, number)
+        except BaseException:
+            self._cursor.give_back(number, number + 1)
+            raise
 
-    def spawn(self, n: int) -> list[Self]:
-        """Independent dealers of the same game, at position 0. Each call gives new ones."""
-        n = whole_number(n, "n", 0, _MOST_SPAWNED)
-        with Claim(self._spawned) as claim:
-            first = claim.take(n)
-            dealers = [type(self).__new__(type(self)) for _ in range(n)]
+    def spawn(self, n: SupportsIndex) -> list[Self]:
+        """Independent dealers of the same game, for other threads, processes or machines.
+
+        Parameters
+        ----------
+        n : int
+            How many. Each call gives new ones.
+
+        Returns
+        -------
+        list of Dealer
+            Each at position 0, with a child of this dealer's seed.
+        """
+        count = whole_number(n, "n", 0, _MOST_SPAWNED)
+        with Reservation(self._spawned) as reserved:
+            first = reserved.take(count)
+            dealers = [type(self).__new__(type(self)) for _ in range(count)]
             for index, dealer in enumerate(dealers, first):
-                source = self._source.reseeded(child_of(self.seed, index))
-                dealer._restore({"source": source, "position": 0, "spawned": 0})
+                dealer._start(self._setup, Key(child_of(self.seed, index)), 0, 0)
             return dealers
 
-    def __getitem__(self, numbers: int | slice) -> Deals:
+    def __getitem__(self, numbers: SupportsIndex | slice) -> Deals:
         """One deal, or a slice of them, by deal number. The position stays."""
-        source = self._source
+        setup, key = self._setup, self._key
         if not isinstance(numbers, slice):
-            return source.deals(whole_number(numbers, "a deal number", 0, DEAL_NUMBERS - 1), 1, 1)[
-                0
-            ]
+            number = whole_number(numbers, "a deal number", 0, DEAL_NUMBERS - 1)
+            return Deals(setup.known, key, setup.plan.row(key, number), range(number, number + 1))
         if numbers.stop is None:
             raise InputError("a slice of deals needs an end, as in dealer[0:1000]")
         start = deal_count(0 if numbers.start is None else numbers.start, "a slice's start")
         stop = max(start, deal_count(numbers.stop, "a slice's end"))
         step = deal_count(1 if numbers.step is None else numbers.step, "a slice's step", 1)
         if step == 1:
-            return source.deals(start, stop - start, None)
-        cards = allocate((-((start - stop) // step), len(source.known.row)))
+            return setup.deals(key, start, stop - start, None)
+        cards = allocate((-((start - stop) // step), len(setup.known.row)))
         for row, number in enumerate(range(start, stop, step)):
-            source.plan.deal(number, cards[row : row + 1])
-        return Deals(source.known, self.seed, cards, range(start, stop, step))
+            setup.plan.deal(key, number, cards[row])
+        return Deals(setup.known, key, cards, range(start, stop, step))
 
     def __iter__(self) -> NoReturn:
         raise InputTypeError("a Dealer never runs out: loop over dealer.batches(n) or dealer[a:b]")
@@ -208,11 +298,22 @@ class Dealer(Pickled):
 
     def _state(self) -> dict[str, Any]:
         return {
-            "source": self._source,
+            "source": Source({"known": tuple(self._setup.known), "seed": seed_state(self.seed)}),
             "position": self.position,
             "spawned": self._spawned.position,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._source: Source = state["source"]
-        self._cursor, self._spawned = Cursor(state["position"]), Cursor(int(state["spawned"]))
+        fields = state["source"].fields
+        setup, key = Setup(Known(*fields["known"])), Key(restore_seed(fields["seed"]))
+        self._start(setup, key, state["position"], state["spawned"])
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        twin._start(self._setup, self._key, self.position, self._spawned.position)
+        return twin
+
+
+def parts_of(dealer: Dealer) -> tuple[Setup, Key, Cursor]:
+    """For the layers above, which deal by number and move the position themselves."""
+    return dealer._setup, dealer._key, dealer._cursor

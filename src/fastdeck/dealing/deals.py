@@ -1,12 +1,15 @@
 """A batch of deals."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
+from fastdeck._core.key import Key
 from fastdeck._support.checks import brief, plain_array, row_mask
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
@@ -22,42 +25,62 @@ from fastdeck.export.files import PathLike, save
 from fastdeck.export.tables import to_arrow, to_pandas
 from fastdeck.scoring.showdown import Showdown, showdown
 
+if TYPE_CHECKING:
+    import pandas
+    import pyarrow
+
 _SHOWN = 5
 _SAVED_CARDS = 1 << 20  # at a time
 
 
 class Deals(Pickled):
-    """`hands` (n, players, cards each), `board` (n, cards) and `numbers` (n,).
+    """A batch of deals, as a `Dealer` gives it.
 
-    `hands` and `board` are views of `cards`, which has a row for each deal: each seat's cards,
-    then the board's. A single deal has the same attributes without the first axis.
+    Index it by a row, a slice, a mask or a list of rows. A single deal has the same attributes
+    without the first axis.
+
+    Attributes
+    ----------
+    cards : ndarray of uint8, shape (n, players * cards each + board cards)
+        A row for each deal: each seat's cards, then the board's.
     """
 
     def __init__(
-        self, known: Known, seed: SeedSequence, cards: Cards, numbers: range | NDArray[np.uint64]
+        self, known: Known, key: Key, cards: Cards, numbers: range | NDArray[np.uint64]
     ) -> None:
-        self._known, self._numbers = known, numbers
-        self.seed, self.cards = seed, cards
+        self._known = known
+        self._key = key
+        self.cards = cards
+        self._numbers = numbers
+
+    @property
+    def seed(self) -> SeedSequence:
+        """The dealer's seed. With `numbers`, it gives these deals again."""
+        return self._key.seed
 
     @property
     def game(self) -> Game:
+        """The game that was dealt."""
         return self._known.game
 
     @property
     def players(self) -> int:
+        """The number of seats."""
         return self._known.players
 
     @property
     def hands(self) -> Cards:
+        """A view of `cards`, of shape (n, players, cards each)."""
         held = self.cards[..., : self._known.board_columns().start]
         return held.reshape(*self.cards.shape[:-1], self.players, self.game.hand_size)
 
     @property
     def board(self) -> Cards:
+        """A view of `cards`, of shape (n, board cards)."""
         return self.cards[..., self._known.board_columns().start :]
 
     @LazyAttribute
-    def numbers(self) -> Any:
+    def numbers(self) -> NDArray[np.uint64]:
         """Each row's deal number, as uint64."""
         span = self._numbers
         if isinstance(span, range):
@@ -67,21 +90,50 @@ class Deals(Pickled):
         return span if self.cards.ndim == 2 else span[0]
 
     def showdown(self, *, threads: int | None = None) -> Showdown:
+        """Who wins each deal: the `Showdown` that `showdown` gives, on as many `threads`."""
         return showdown(self.hands, self.board, self.game, threads=threads)
 
     def save(self, path: PathLike) -> None:
-        """Write a .npy, .csv, .parquet or .pbn file. A failure leaves any existing one whole."""
+        """Write these deals to a file. A failure leaves any existing one whole.
+
+        Parameters
+        ----------
+        path : str or path
+            It ends in .npy, .csv, .parquet or .pbn, which chooses the format.
+        """
         batch = self._batch()
         step = max(1, _SAVED_CARDS // batch.cards.shape[1])
         parts = (batch[first : first + step] for first in range(0, len(batch), step))
         save(path, sheet_for(self._known, self.seed), parts, len(batch))
 
-    def to_arrow(self, *, names: bool = False) -> Any:
-        """A pyarrow Table: `deal`, then a column for each card, as codes or as `names`."""
+    def to_arrow(self, *, names: bool = False) -> pyarrow.Table:
+        """These deals as an Arrow table.
+
+        Parameters
+        ----------
+        names : bool
+            Give cards by name and not by code.
+
+        Returns
+        -------
+        pyarrow.Table
+            The column `deal`, and then one for each card.
+        """
         return to_arrow(sheet_for(self._known, self.seed), self._batch(), names)
 
-    def to_pandas(self, *, names: bool = False) -> Any:
-        """A DataFrame indexed by deal number, with a column for each card."""
+    def to_pandas(self, *, names: bool = False) -> pandas.DataFrame:
+        """These deals as a pandas frame.
+
+        Parameters
+        ----------
+        names : bool
+            Give cards by name and not by code.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by deal number, with a column for each card.
+        """
         return to_pandas(sheet_for(self._known, self.seed), self._batch(), names)
 
     def __len__(self) -> int:
@@ -92,11 +144,11 @@ class Deals(Pickled):
     def __bool__(self) -> bool:
         return self.cards.size > 0
 
-    def __getitem__(self, rows: int | slice | Sequence[int] | NDArray[Any]) -> "Deals":
+    def __getitem__(self, rows: SupportsIndex | slice | Sequence[int] | NDArray[Any]) -> Deals:
         """One deal by its row, or several by a slice, a mask or a list of rows."""
         count = len(self)
         if isinstance(rows, slice):  # views, and no array of numbers
-            return Deals(self._known, self.seed, self.cards[rows], self._numbers[rows])
+            return Deals(self._known, self._key, self.cards[rows], self._numbers[rows])
         index = plain_array(rows, "rows")
         if isinstance(rows, tuple) or index.ndim > 1:
             raise InputError("deals take one index, for the rows; index .hands or .board for more")
@@ -108,14 +160,14 @@ class Deals(Pickled):
             raise IndexError(f"{brief(rows)} is out of range for {count:,} rows")
         index = index.astype(np.intp, copy=False)
         numbers = np.atleast_1d(self.numbers[index])
-        return Deals(self._known, self.seed, self.cards.take(index, axis=0), numbers)
+        return Deals(self._known, self._key, self.cards.take(index, axis=0), numbers)
 
-    def __iter__(self) -> Iterator["Deals"]:
+    def __iter__(self) -> Iterator[Deals]:
         return map(self.__getitem__, range(len(self)))
 
-    def _batch(self) -> "Deals":
+    def _batch(self) -> Deals:
         """These deals, with a first axis."""
-        return Deals(self._known, self.seed, np.atleast_2d(self.cards), self._numbers)
+        return Deals(self._known, self._key, np.atleast_2d(self.cards), self._numbers)
 
     def _first_rows(self, most: int) -> Iterator[tuple[int, list[Cards]]]:
         """Each deal's number, and its hands followed by its board if it has one."""
@@ -157,4 +209,4 @@ class Deals(Pickled):
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._known, self._numbers = Known(*state["known"]), state["numbers"]
-        self.seed, self.cards = restore_seed(state["seed"]), state["cards"]
+        self._key, self.cards = Key(restore_seed(state["seed"])), state["cards"]

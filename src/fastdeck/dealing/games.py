@@ -1,48 +1,21 @@
-"""Games, described as data."""
+"""A game to deal: a built-in one, or the user's own."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
-from enum import StrEnum
-from typing import Any
+from dataclasses import astuple
+from typing import Any, SupportsIndex
 
 from fastdeck._support.checks import brief, whole_number
 from fastdeck._support.pickling import Pickled
-from fastdeck.cards.composition import MOST_CARDS, SHORT, Composition
+from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.composition import Composition
 from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.scoring.rules import SCORING_OF, SCORINGS, Scoring, game_name, refuse_labelled
+from fastdeck.rules import RULES, SCORINGS, Round, Stage, game_name
 
-
-class Stage(StrEnum):
-    """The names of the built-in games' stages."""
-
-    PREFLOP = "preflop"
-    FLOP = "flop"
-    TURN = "turn"
-    RIVER = "river"
-    THIRD_STREET = "third street"
-    FOURTH_STREET = "fourth street"
-    FIFTH_STREET = "fifth street"
-    SIXTH_STREET = "sixth street"
-    SEVENTH_STREET = "seventh street"
-    DEAL = "deal"
-
-
-@dataclass(frozen=True)
-class Round:
-    """One stage: `burn` cards, then `hand` times round the table, then `board` cards."""
-
-    name: str
-    burn: int = 0
-    hand: int = 0
-    board: int = 0
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.name, str):
-            raise InputTypeError(f"a stage's name must be text, not {brief(self.name)}")
-        for field in ("burn", "hand", "board"):
-            number = whole_number(getattr(self, field), field, 0, MOST_CARDS)
-            object.__setattr__(self, field, number)
+# Released pickles find Round and Stage here.
+__all__ = ["Game", "Round", "Stage", "deck_of", "game_of", "seated", "shape_of"]
 
 
 def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
@@ -54,14 +27,34 @@ def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
 
 
 class Game(Pickled):
-    """A deck, its seat limits and its stages.
+    """A game of your own. It works wherever a game's name does, and cannot be changed.
 
+    Parameters
+    ----------
+    name : str
+        What it is called in messages and files.
+    stages : list of Round
+        How it is dealt.
+    deck : Deck or cards, optional
+        One standard pack by default.
+    min_players, max_players : int, optional
+        By default, from 1 to as many as the deck serves.
+    seats : list of str, optional
+        A name for each seat.
+    scoring : str, optional
+        "high" (the best five of 5 to 7 cards), "omaha" or "shortdeck". None for no showdown.
+
+    Attributes
+    ----------
+    hand_size, board_size : int
+        How many cards a seat and the board get in all. The parameters but `deck` are
+        attributes too.
+
+    Examples
+    --------
     >>> pineapple = Game("pineapple", [Round("preflop", hand=3), Round("flop", burn=1, board=3)])
     >>> pineapple.hand_size, pineapple.board_size, pineapple.max_players
     (3, 3, 16)
-
-    `max_players` defaults to as many as the deck serves. `seats` names them. `scoring` is "high"
-    (the best five of 5 to 7 cards), "omaha", "shortdeck", or None for no showdown.
     """
 
     name: str
@@ -69,8 +62,11 @@ class Game(Pickled):
     min_players: int
     max_players: int
     seats: tuple[str, ...] | None
-    scoring: Scoring | None
+    scoring: str | None
+    hand_size: int
+    board_size: int
     _composition: Composition
+    _shape: tuple[tuple[int, int, int], ...]
 
     def __init__(
         self,
@@ -81,19 +77,22 @@ class Game(Pickled):
         min_players: int = 1,
         max_players: int | None = None,
         seats: Sequence[str] | None = None,
-        scoring: Scoring | None = None,
+        scoring: str | None = None,
     ) -> None:
         if not isinstance(name, str):
             raise InputTypeError(f"a game's name must be text, not {brief(name)}")
         if not isinstance(stages, Sequence) or not all(isinstance(s, Round) for s in stages):
             raise InputTypeError(f"stages must be a list of Round, not {brief(stages)}")
-        if scoring is not None and scoring not in SCORINGS:
-            raise InputError(f"scoring must be None or one of {SCORINGS}, not {brief(scoring)}")
+        if scoring is not None and scoring not in tuple(SCORINGS):
+            raise InputError(
+                f"scoring must be None or one of {tuple(SCORINGS)}, not {brief(scoring)}"
+            )
         _names([stage.name for stage in stages], "stages")
         seats = None if seats is None else _names(seats, "seats")
         if "board" in (seats or ()):
             raise InputError("a seat cannot be called 'board'")
-        self._set(name=name, stages=tuple(stages), scoring=scoring, seats=seats)
+        self._set(name=name, scoring=scoring, seats=seats)
+        self._set_stages(tuple(stages))
         self._set(_composition=composition_of(deck, None))
         if scoring is not None:
             refuse_labelled(self)
@@ -111,16 +110,13 @@ class Game(Pickled):
     def _set(self, **fields: object) -> None:
         vars(self).update(fields)
 
+    def _set_stages(self, stages: tuple[Round, ...]) -> None:
+        shape = tuple((stage.burn, stage.hand, stage.board) for stage in stages)
+        self._set(stages=stages, _shape=shape, hand_size=sum(stage.hand for stage in stages))
+        self._set(board_size=sum(stage.board for stage in stages))
+
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Game is shared by its dealers and cannot change; make a new one")
-
-    @property
-    def hand_size(self) -> int:
-        return sum(stage.hand for stage in self.stages)
-
-    @property
-    def board_size(self) -> int:
-        return sum(stage.board for stage in self.stages)
 
     @property
     def labels(self) -> tuple[str, ...] | None:
@@ -128,16 +124,8 @@ class Game(Pickled):
         return self._composition.labels
 
     def seat_names(self, players: int) -> list[str]:
+        """The names of the first `players` seats: `seats`, or else seat0, seat1 and so on."""
         return list(self.seats[:players] if self.seats else (f"seat{k}" for k in range(players)))
-
-    def _seated(self, players: int | None) -> int:
-        if players is None:
-            return max(self.min_players, min(6, self.max_players))
-        players = whole_number(players, "players", -(2**63), 2**63)
-        if not self.min_players <= players <= self.max_players:
-            limits = dict.fromkeys((str(self.min_players), str(self.max_players)))
-            raise InputError(f"{self.name} takes {' to '.join(limits)} players, not {players}")
-        return players
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._state() == other._state()
@@ -164,45 +152,47 @@ class Game(Pickled):
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._set(name=state["name"], seats=state["seats"], scoring=state["scoring"])
-        self._set(stages=tuple(Round(*stage) for stage in state["stages"]))
+        self._set_stages(tuple(Round(*stage) for stage in state["stages"]))
         self._set(_composition=Composition(*state["stock"]))
         self._set(min_players=state["players"][0], max_players=state["players"][1])
 
 
-def _poker(name: str, stages: Sequence[Round], most: int, deck: Composition | None = None) -> Game:
-    return Game(name, stages, deck=deck, min_players=2, max_players=most, scoring=SCORING_OF[name])
-
-
-def _flop_game(hand: int) -> list[Round]:
-    return [
-        Round(Stage.PREFLOP, hand=hand),
-        Round(Stage.FLOP, burn=1, board=3),
-        Round(Stage.TURN, burn=1, board=1),
-        Round(Stage.RIVER, burn=1, board=1),
-    ]
-
-
-_STREETS = (Stage.FOURTH_STREET, Stage.FIFTH_STREET, Stage.SIXTH_STREET, Stage.SEVENTH_STREET)
-_STUD = [Round(Stage.THIRD_STREET, hand=3), *(Round(name, burn=1, hand=1) for name in _STREETS)]
-
-GAMES = {
-    game.name: game
-    for game in (
-        _poker("holdem", _flop_game(2), 22),
-        _poker("omaha", _flop_game(4), 11),
-        _poker("omaha5", _flop_game(5), 9),
-        _poker("omaha6", _flop_game(6), 7),
-        _poker("shortdeck", _flop_game(2), 15, SHORT),
-        _poker("stud", _STUD, 7),
-        _poker("draw", [Round(Stage.DEAL, hand=5)], 10),
-        Game("bridge", [Round(Stage.DEAL, hand=13)], min_players=4, seats="NESW"),
-    )
-}
+_BUILT: dict[str, Game] = {}
 
 
 def game_of(game: str | Game) -> Game:
-    return game if isinstance(game, Game) else GAMES[game_name(game)]
+    if isinstance(game, Game):
+        return game
+    name = game_name(game)
+    if name not in _BUILT:
+        rules = RULES[name]
+        _BUILT[name] = Game(
+            name,
+            rules.stages,
+            deck=rules.deck,
+            min_players=rules.players[0],
+            max_players=rules.players[1],
+            seats=rules.seats,
+            scoring=rules.scoring.name if rules.scoring else None,
+        )
+    return _BUILT[name]
 
 
 def deck_of(game: Game) -> Composition:
     return game._composition
+
+
+def shape_of(game: Game) -> tuple[tuple[int, int, int], ...]:
+    """Each stage's burns, rounds of the table and board cards."""
+    return game._shape
+
+
+def seated(game: Game, players: SupportsIndex | None) -> int:
+    """The number of players, checked; by default 6, or the nearest that the game allows."""
+    if players is None:
+        return max(game.min_players, min(6, game.max_players))
+    count = whole_number(players, "players", -(2**63), 2**63)
+    if not game.min_players <= count <= game.max_players:
+        limits = dict.fromkeys((str(game.min_players), str(game.max_players)))
+        raise InputError(f"{game.name} takes {' to '.join(limits)} players, not {count}")
+    return count

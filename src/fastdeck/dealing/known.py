@@ -1,22 +1,29 @@
 """What is known before the deal: hands, ranges, board cards and dead cards."""
 
+import contextlib
+import functools
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
+from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.plain import plain_cards
 from fastdeck.cards.ranges import Range
-from fastdeck.dealing.games import Game
+from fastdeck.dealing.games import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
 
 Seat: TypeAlias = CardsLike | Range | None
-Hands: TypeAlias = Mapping[Any, Seat] | Sequence[Seat] | None
+Seats: TypeAlias = Mapping[Any, Seat] | Sequence[Seat] | None
 
+_UNKNOWN = bytes([UNKNOWN])
 _COMPASS = {"north": "N", "east": "E", "south": "S", "west": "W"}
 
 
 class Known(NamedTuple):
+    """Pickles hold these fields by position, so new ones go last and have defaults."""
+
     game: Game
     players: int
     row: bytes  # each seat's cards and then the board's, UNKNOWN where they are to be dealt
@@ -25,8 +32,11 @@ class Known(NamedTuple):
 
     def unseen(self) -> bytes:
         """The cards that get shuffled."""
-        seen = self.row.replace(bytes([UNKNOWN]), b"") + self.dead
-        return remove_cards(self.game._composition.cards, seen, self.game.labels)
+        deck, seen = deck_of(self.game), self.row.replace(_UNKNOWN, b"") + self.dead
+        left = deck.cards.translate(None, seen)
+        if len(left) + len(seen) == len(deck.cards) and _is_one_pack(deck.cards):
+            return left
+        return remove_cards(deck.cards, seen, deck.labels)
 
     def hand_columns(self, seat: int) -> range:
         return range(seat * self.game.hand_size, (seat + 1) * self.game.hand_size)
@@ -45,82 +55,106 @@ def _seat_number(game: Game, players: int, seat: object) -> int:
     raise InputError(f"there is no seat {brief(seat)}; use 0 to {players - 1}, or {brief(names)}")
 
 
+@functools.lru_cache(maxsize=32)
+def _is_one_pack(cards: bytes) -> bool:
+    return max(cards) < PACK and len(set(cards)) == len(cards)
+
+
 def _takes_ranges(game: Game) -> bool:
-    cards = game._composition.cards
-    one_pack = game.labels is None and max(cards) < PACK and len(set(cards)) == len(cards)
-    return game.hand_size == 2 and one_pack
+    return game.hand_size == 2 and game.labels is None and _is_one_pack(deck_of(game).cards)
 
 
-def _read_seat(game: Game, seat: Seat) -> list[int] | Range:
+def _codes(game: Game, cards: CardsLike | None) -> bytes:
+    if cards is None:
+        return b""
+    if game.labels is None:
+        if (plain := plain_cards(cards)) is not None:
+            return plain
+        if game.scoring:
+            refuse_labelled(cards)
+    return bytes(as_list(cards, game.labels))
+
+
+def _read_seat(game: Game, seat: Seat) -> bytes | Range:
     if isinstance(seat, Range):
         if not _takes_ranges(game):
             raise InputError(f"a range needs two-card hands from one pack, unlike {game.name}'s")
         return seat
     if not isinstance(seat, str):
-        return as_list(seat, game.labels)
+        return _codes(game, seat)
     if not seat.strip():
         raise InputError('a seat\'s text is empty; write "random" for unknown cards')
     if seat.strip().lower() == "random" and seat not in (game.labels or ()):
-        return []
-    if not _takes_ranges(game):
-        return as_list(seat, game.labels)
+        return b""
     try:
-        cards = as_list(seat)
+        cards = _codes(game, seat)
     except InputError as as_cards:
+        if not _takes_ranges(game):
+            raise
         try:
             return Range(seat)
         except InputError as as_range:
             raise InputError(f"as a range, {as_range}; as cards, {as_cards}") from None
-    # "AhKh, QsQd" is a range; "Ah Kh Qs" is just too many cards.
-    listed_pairs = all(len(as_list(part)) in (0, 2) for part in seat.replace(";", ",").split(","))
-    return Range(seat) if len(cards) > 2 and listed_pairs else cards
+    if len(cards) > game.hand_size and _takes_ranges(game):
+        # "AhKh QsQd" is a range; "Ah Kh Qs Qd" is just too many cards.
+        with contextlib.suppress(InputError):
+            return Range(seat)
+    return cards
 
 
-def _simplified(hands: Range) -> list[int] | Range:
+def _simplified(hands: Range) -> bytes | Range:
     """One hand is known cards, and all hands alike are unknown ones: neither can collide."""
     if len(hands) == 1:
-        return as_list(hands.combos)
+        return hands.combos.tobytes()
     every_hand = len(hands) == PACK * (PACK - 1) // 2 and len(set(hands.weights)) == 1
-    return [] if every_hand else hands
+    return b"" if every_hand else hands
 
 
-def _padded(cards: list[int], size: int, holder: str) -> bytes:
-    if len(cards) > size:
-        raise InputError(f"too many cards: {holder} holds {size}, not {len(cards)}")
-    return bytes(cards + [UNKNOWN] * (size - len(cards)))
+def _too_many(cards: bytes, size: int, holder: str) -> InputError:
+    return InputError(f"too many cards: {holder} holds {size}, not {len(cards)}")
+
+
+def _by_number(game: Game, players: int, hands: Mapping[Any, Seat]) -> list[Seat]:
+    seats: dict[int, Seat] = {}
+    for name, seat in hands.items():
+        number = _seat_number(game, players, name)
+        if number in seats:
+            raise InputError(f"seat {brief(name)} is given twice")
+        seats[number] = seat
+    return [seats.get(number) for number in range(players)]
 
 
 def read_known(
     game: Game,
-    players: int | None,
-    hands: Hands = None,
+    players: SupportsIndex | None,
+    hands: Seats = None,
     board: CardsLike | None = None,
     dead: CardsLike | None = None,
 ) -> Known:
-    if hands is None or isinstance(hands, Mapping):
-        by_seat = dict(hands or {})
-    elif is_list(hands):
-        players = game._seated(len(hands) if players is None else players)
-        by_seat = dict(enumerate(hands[: players + 1]))
+    if is_list(hands):
+        count = seated(game, len(hands) if players is None else players)
+        if len(hands) != count:
+            hands = _by_number(game, count, dict(enumerate(hands[: count + 1])))
+    elif hands is None or isinstance(hands, Mapping):
+        count = seated(game, players)
+        hands = _by_number(game, count, hands or {})
     else:
         raise InputTypeError(
             f'hands must be like {{0: "AsKs"}} or ["AsKs", ...], not {brief(hands)}'
         )
-    players = game._seated(players)
-
-    seats: dict[int, list[int] | Range] = {}
-    for name, seat in by_seat.items():
-        number = _seat_number(game, players, name)
-        if number in seats:
-            raise InputError(f"seat {brief(name)} is given twice")
-        held = _read_seat(game, seat)
-        seats[number] = _simplified(held) if isinstance(held, Range) else held
     row, ranges = b"", []
-    for number in range(players):
-        held = seats.get(number, [])
+    for number, seat in enumerate(hands):
+        held = _read_seat(game, seat)
+        if isinstance(held, Range):
+            held = _simplified(held)
         if isinstance(held, Range):
             ranges.append((number, held))
-            held = []
-        row += _padded(held, game.hand_size, f"seat {number} of {game.name}")
-    row += _padded(as_list(board, game.labels), game.board_size, f"the board of {game.name}")
-    return Known(game, players, row, bytes(as_list(dead, game.labels)), tuple(ranges))
+            held = b""
+        if len(held) > game.hand_size:
+            raise _too_many(held, game.hand_size, f"seat {number} of {game.name}")
+        row += held.ljust(game.hand_size, _UNKNOWN)
+    shared = _codes(game, board)
+    if len(shared) > game.board_size:
+        raise _too_many(shared, game.board_size, f"the board of {game.name}")
+    row += shared.ljust(game.board_size, _UNKNOWN)
+    return Known(game, count, row, _codes(game, dead), tuple(ranges))

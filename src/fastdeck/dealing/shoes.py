@@ -1,20 +1,23 @@
 """Many tables, each drawing from a shoe of its own."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.shoes import Rack
+from fastdeck._core.key import Key
 from fastdeck._support.checks import plain_array, row_mask, whole_number
 from fastdeck._support.machine import allocate
-from fastdeck._support.parallel import run_rows
 from fastdeck._support.pickling import Pickled
-from fastdeck._support.seeds import Rng, key_of, restore_seed, seed_from, seed_state, seed_text
+from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
+from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import Composition
 from fastdeck.dealing.deck import DeckLike, composition_of
+from fastdeck.dealing.shoe_cards import ShoeCards
 from fastdeck.errors import InputError, InputTypeError
 
 # Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.
@@ -39,14 +42,26 @@ def _per_table(
 
 
 class Shoes(Pickled):
-    """A shuffled shoe for each of `tables`.
+    """A shuffled shoe for each of many tables, which draw in step.
 
+    A table's cards depend only on the seed, the deck, its index and its count of reshuffles.
+
+    Parameters
+    ----------
+    tables : int
+        How many shoes.
+    deck : Deck or cards, optional
+        What each shoe holds; one pack by default.
+    cut : int or array of shape (tables,), optional
+        How many cards are dealt before the cut card shows; by default, all of them.
+    rng : seed, optional
+        Anything that ``numpy.random.default_rng`` takes.
+
+    Examples
+    --------
     >>> shoes = Shoes(3, cut=4, rng=1)
     >>> shoes.draw([0, 2, 5]).shape, shoes.remaining.tolist(), shoes.past_cut.tolist()
     ((3, 5), [52, 50, 47], [False, False, True])
-
-    A table's cards depend only on the seed, the deck, its index and its count of reshuffles.
-    `cut` is how many cards are dealt before the cut card shows; by default, all of them.
     """
 
     def __init__(
@@ -62,21 +77,21 @@ class Shoes(Pickled):
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
         dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
-        self._set_up(composition, cuts, seed_from(rng), dealt, reshuffles)
+        self._set_up(composition, cuts, key_from(rng), dealt, reshuffles)
 
     def _set_up(
         self,
         composition: Composition,
         cut: NDArray[Any],
-        seed: SeedSequence,
+        key: Key,
         dealt: NDArray[np.uint16],
         reshuffles: NDArray[np.uint64],
     ) -> None:
-        self._composition, self._cut, self._seed = composition, cut.astype(np.uint16), seed
+        self._composition, self._cut, self._seed = composition, cut.astype(np.uint16), key.seed
         self._dealt, self._reshuffles = dealt, reshuffles
         cards = allocate((len(dealt), len(composition.cards)))
-        self._rack = Rack(key_of(seed), composition.cards, cards, dealt, reshuffles)
-        run_rows(self._rack.fill, len(dealt), 30 + 2 * len(composition.cards), 1)
+        self._cards = ShoeCards(key, composition.cards, cards, dealt, reshuffles)
+        run_rows(self._cards.fill, len(dealt), 30 + 2 * len(composition.cards), 1)
 
     @property
     def seed(self) -> SeedSequence:
@@ -99,11 +114,21 @@ class Shoes(Pickled):
         return self._reshuffles.astype(np.int64)
 
     def draw(self, counts: ArrayLike = 1) -> Cards:
-        """Shape (tables, max(counts)), short rows padded with UNKNOWN. If any shoe has too few
-        cards, this raises and draws none."""
+        """Take cards from the top of each shoe. If any has too few, this raises and draws none.
+
+        Parameters
+        ----------
+        counts : int or array of shape (tables,)
+            How many for each table.
+
+        Returns
+        -------
+        ndarray of uint8, shape (tables, max(counts))
+            Short rows are padded with UNKNOWN.
+        """
         wanted, width = _per_table(counts, len(self), "the count", len(self._composition.cards))
         out: Cards = allocate((len(self), width))
-        short = self._rack.draw(wanted, out)
+        short = self._cards.draw(wanted, out)
         if short >= 0:
             raise InputError(
                 f"too many cards: table {short} asked for {wanted[short]} and its shoe has "
@@ -112,9 +137,15 @@ class Shoes(Pickled):
         return out
 
     def reshuffle(self, where: ArrayLike | None = None) -> None:
-        """Gather and shuffle the shoes where the mask is true; all of them by default."""
+        """Gather and shuffle shoes.
+
+        Parameters
+        ----------
+        where : array of bool, shape (tables,), optional
+            Which ones; all of them by default.
+        """
         mask = np.ones(len(self), bool) if where is None else row_mask(where, len(self), "where")
-        self._rack.reshuffle(np.flatnonzero(mask))
+        self._cards.reshuffle(np.flatnonzero(mask))
 
     def __len__(self) -> int:
         return len(self._dealt)
@@ -126,7 +157,7 @@ class Shoes(Pickled):
         )
 
     def _state(self) -> dict[str, Any]:
-        dealt, reshuffles = self._rack.snapshot()
+        dealt, reshuffles = self._cards.snapshot()
         return {
             "stock": tuple(self._composition),
             "cut": self._cut,
@@ -138,5 +169,5 @@ class Shoes(Pickled):
     def _restore(self, state: dict[str, Any]) -> None:
         counts = state["dealt"].astype(np.uint16), state["reshuffles"].astype(np.uint64)
         self._set_up(
-            Composition(*state["stock"]), state["cut"], restore_seed(state["seed"]), *counts
+            Composition(*state["stock"]), state["cut"], Key(restore_seed(state["seed"])), *counts
         )

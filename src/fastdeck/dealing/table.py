@@ -1,25 +1,28 @@
 """One deal, stage by stage."""
 
+from __future__ import annotations
+
 import copy
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 
-from fastdeck._core.cursor import Cursor
+from fastdeck._core.key import Key
 from fastdeck._support.checks import brief
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import child_of
 from fastdeck.cards.arrays import Cards
+from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.deck import Deck, DeckLike
-from fastdeck.dealing.games import Game, game_of
+from fastdeck.dealing.deck import Deck, DeckLike, full_size, stacked_deck
+from fastdeck.dealing.games import Game, deck_of, game_of
 from fastdeck.dealing.known import read_known
-from fastdeck.dealing.layout import Step, steps_of
-from fastdeck.dealing.source import Source
+from fastdeck.dealing.layout import Layout, Step, layout_of
+from fastdeck.dealing.pile import draw_codes
+from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
-from fastdeck.scoring.rules import refuse_labelled
 from fastdeck.scoring.showdown import Showdown, showdown
 
 # Sets the seeds of tables' decks apart from those of spawned dealers.
@@ -27,91 +30,125 @@ _TABLE_DECKS = 2**32 - 1
 
 
 class Table(Pickled):
-    """Deals a game from a Deck, which it first shuffles unless `shuffle` is False.
+    """One deal of a game, stage by stage. `Dealer.table` gives one too. It belongs to one thread.
 
+    Parameters
+    ----------
+    game : str or Game
+        What to deal.
+    players : int, optional
+        By default 6, or the nearest that the game allows.
+    deck : Deck or cards, optional
+        What to deal from; by default a new deck of the game's cards.
+    shuffle : bool
+        Whether the deck is gathered and shuffled first.
+
+    Attributes
+    ----------
+    deck : Deck
+        The cards not dealt yet, such as the replacements in draw poker.
+    number : int or None
+        The deal number, for a table from a Dealer. `game` and `players` are attributes too.
+
+    Examples
+    --------
     >>> table = Table("holdem", players=2, deck=Deck(), shuffle=False)
     >>> table.deal().deal("flop")
     <Table of holdem after flop: 2c 2h | 2d 2s  board 3d 3h 3s>
-
-    `hands`, `board` and `burned` hold the cards so far. `number` is the deal number, for a table
-    from a Dealer. `deck` has the rest, for replacements in draw poker.
     """
 
     def __init__(
         self,
         game: str | Game = "holdem",
-        players: int | None = None,
+        players: SupportsIndex | None = None,
         *,
         deck: DeckLike | None = None,
         shuffle: bool = True,
     ) -> None:
         known = read_known(game_of(game), players)
         if not isinstance(deck, Deck):
-            deck = Deck(known.game._composition if deck is None else deck)
-        steps = steps_of(known, len(deck._composition.cards) if shuffle else len(deck))
-        self._seat(known.game, known.players, deck.shuffle() if shuffle else deck, steps, None)
+            deck = Deck(deck_of(known.game) if deck is None else deck)
+        layout = layout_of(known, full_size(deck) if shuffle else len(deck))
+        self._seat(known.game, known.players, deck.shuffle() if shuffle else deck, layout, None)
 
     def _seat(
-        self, game: Game, players: int, deck: Deck, steps: list[Step], number: int | None
+        self, game: Game, players: int, deck: Deck, layout: Layout, number: int | None
     ) -> None:
-        self.game, self.players, self.deck, self.number = game, players, deck, number
-        self._steps, self._dealt, self._burned = steps, 0, b""
-        self._row = bytearray([UNKNOWN]) * (players * game.hand_size + game.board_size)
-        self._begun = Cursor(0)
+        self.game = game
+        self.players = players
+        self.deck = deck
+        self.number = number
+        self._layout = layout
+        self._drawn: list[bytes] = []  # by stage, burns first
+        self._idle = [True]  # empty while a stage is dealt; `pop` is atomic
 
     @property
     def stage(self) -> str | None:
         """The stage dealt last; None before the first."""
-        return self.game.stages[self._dealt - 1].name if self._dealt else None
+        return self.game.stages[len(self._drawn) - 1].name if self._drawn else None
 
     @property
     def finished(self) -> bool:
-        return self._dealt == len(self._steps)
-
-    def _so_far(self, columns: slice) -> Cards:
-        return np.frombuffer(self._row[columns].replace(bytes([UNKNOWN]), b""), np.uint8)
+        """Whether every stage has been dealt."""
+        return len(self._drawn) == len(self._layout.steps)
 
     @property
     def hands(self) -> Cards:
-        held = self._so_far(slice(self.players * self.game.hand_size))
-        return held.reshape(self.players, len(held) // self.players)
+        """Each seat's cards so far, of shape (players, cards each)."""
+        turns = self._layout.turns_so_far[len(self._drawn)][0]
+        return np.frombuffer(b"".join(self._drawn), np.uint8)[turns]
 
     @property
     def board(self) -> Cards:
-        return self._so_far(slice(self.players * self.game.hand_size, None))
+        """The board's cards so far."""
+        turns = self._layout.turns_so_far[len(self._drawn)][1]
+        return np.frombuffer(b"".join(self._drawn), np.uint8)[turns]
 
     @property
     def burned(self) -> Cards:
-        return np.frombuffer(bytearray(self._burned), np.uint8)
+        """The cards burned so far."""
+        stages = zip(self._drawn, self._layout.steps, strict=False)
+        return np.frombuffer(bytearray().join(cards[: s.burn] for cards, s in stages), np.uint8)
 
     def deal(self, stage: str | None = None) -> Self:
-        """Deal the next stage, which must be `stage` if that is given. Returns the table."""
-        index = self._dealt
-        if index == len(self._steps):
-            raise InputError(f"the deal is over: {self.stage} was its last stage")
-        due, step = self.game.stages[index].name, self._steps[index]
-        if stage is not None and stage != due:
-            raise InputError(f"stage out of order: {due} is next, not {brief(str(stage))}")
-        if self._begun.take(1, index + 1) is None:
-            raise InputError(f"another thread is dealing {due} at this table")
+        """Deal the next stage. If the deck has too few cards, this raises and deals none.
+
+        Parameters
+        ----------
+        stage : str, optional
+            The stage that you expect. Any other is refused.
+
+        Returns
+        -------
+        Table
+            This table.
+        """
         try:
-            cards = bytes(self.deck.draw(step.burn + len(step.columns)))
-        except BaseException:
-            self._begun.position = index
-            raise
-        for column, card in zip(step.columns, cards[step.burn :], strict=True):
-            self._row[column] = card
-        self._burned += cards[: step.burn]
-        self._dealt = index + 1
+            self._idle.pop()
+        except IndexError:
+            raise InputError("another thread is dealing at this table") from None
+        try:
+            index, sizes, deck = len(self._drawn), self._layout.sizes, self.deck
+            if index == len(sizes):
+                raise InputError(f"the deal is over: {self.stage} was its last stage")
+            if stage is not None and stage != (due := self.game.stages[index].name):
+                raise InputError(f"stage out of order: {due} is next, not {brief(str(stage))}")
+            size = sizes[index]
+            # A subclass may draw in a way of its own.
+            self._drawn.append(
+                draw_codes(deck, size) if type(deck) is Deck else bytes(deck.draw(size))
+            )
+        finally:
+            self._idle.append(True)
         return self
 
     def showdown(self) -> Showdown:
-        """Who wins on the cards so far."""
+        """Who wins on the cards so far, as a `Showdown`."""
         refuse_labelled(self.deck)
         return showdown(self.hands, self.board, self.game)
 
     def _title(self) -> str:
-        return f"Table of {self.game.name} " + (f"after {self.stage}" if self._dealt else "undealt")
+        return f"Table of {self.game.name} " + (f"after {self.stage}" if self._drawn else "undealt")
 
     def __repr__(self) -> str:
         labels = self.deck.labels
@@ -124,28 +161,35 @@ class Table(Pickled):
         return table_html([*self.game.seat_names(self.players), "board"], [cells], self._title())
 
     def _state(self) -> dict[str, Any]:
+        row = bytearray([UNKNOWN]) * len(self._layout.places)
+        for cards, step in zip(self._drawn, self._layout.steps, strict=False):
+            for column, card in zip(step.columns, cards[step.burn :], strict=True):
+                row[column] = card
         return {
             "seating": (self.game, self.players, self.deck),
-            "steps": [tuple(step) for step in self._steps],
+            "steps": [tuple(step) for step in self._layout.steps],
             "number": self.number,
-            "progress": (self._dealt, bytes(self._row), self._burned),
+            "progress": (len(self._drawn), bytes(row), self.burned.tobytes()),
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        game, players, deck = state["seating"]
-        self._seat(game, players, deck, [Step(*step) for step in state["steps"]], state["number"])
-        self._dealt, self._row[:], self._burned = state["progress"]
-        self._begun.position = self._dealt
+        (game, players, deck), (dealt, row, burned) = state["seating"], state["progress"]
+        steps = [Step(*step) for step in state["steps"]]
+        layout = Layout(steps, players, game.hand_size, bytes(len(row)), 0)
+        self._seat(game, players, deck, layout, state["number"])
+        for step in steps[:dealt]:
+            self._drawn.append(burned[: step.burn] + bytes(row[column] for column in step.columns))
+            burned = burned[step.burn :]
 
     def __copy__(self) -> Self:
         # Sharing the deck would let one copy take the other's cards.
         return copy.deepcopy(self)
 
 
-def stacked_table(source: Source, number: int) -> Table:
-    game = source.known.game
-    composition = Composition(source.stacked_deck(number), game.labels)
-    deck = Deck(composition, rng=child_of(source.seed, _TABLE_DECKS, number))
+def stacked_table(setup: Setup, key: Key, number: int) -> Table:
+    game = setup.known.game
+    order = Composition(setup.stacking_plan.row(key, number).tobytes(), game.labels)
+    deck = stacked_deck(order, setup.faces, lambda: child_of(key.seed, _TABLE_DECKS, number))
     table = Table.__new__(Table)
-    table._seat(game, source.known.players, deck, source.steps, number)
+    table._seat(game, setup.known.players, deck, setup.layout, number)
     return table

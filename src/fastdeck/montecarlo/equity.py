@@ -1,81 +1,84 @@
 """Each seat's share of the pot."""
 
+from __future__ import annotations
+
 import contextlib
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fastdeck._core.key import Key
 from fastdeck._core.scorer import Scorer
 from fastdeck._support.checks import brief, is_list, positive_number, whole_number
-from fastdeck._support.parallel import check_threads, threads_for
+from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.seeds import Rng, rewound_on_error
+from fastdeck._support.seeds import Rng, key_from
+from fastdeck._support.tasks import (
+    WORTH_A_THREAD_NS,
+    check_threads,
+    growing_spans,
+    results,
+    threads_for,
+)
 from fastdeck.cards.arrays import CardsLike, remove_cards
-from fastdeck.cards.display import cards_text
-from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.games import Game, game_of
-from fastdeck.dealing.known import Known, Seat, read_known
-from fastdeck.dealing.source import Source
+from fastdeck.dealing.checkpoints import default_trials, trial_spans
+from fastdeck.dealing.games import Game, deck_of, game_of
+from fastdeck.dealing.known import Seat, read_known
+from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.montecarlo import spans
-from fastdeck.montecarlo.exact import ExactPlan
-from fastdeck.montecarlo.pots import Equity
-from fastdeck.scoring.rules import deck_for, row_ns, scorer_for, scoring_of
+from fastdeck.montecarlo.equity_result import Equity
+from fastdeck.montecarlo.exact import HOUR_NS, QUICK_NS, ExactJob
+from fastdeck.scoring.scorers import row_ns, scorer_for, scoring_of
 
-# These are in estimated costs, not measured times, so that every machine decides alike.
-_QUICK_NS = 10**9
-_HOUR_NS = 3600 * 10**9
 _LOCAL_TASK_NS, _REMOTE_TASK_NS = 20_000_000, 500_000_000
 
-DEFAULT_TRIALS = 10_000_000
 MOST_TRIALS = 2**53  # counts stay exact in a float
 
 
-def _scorer(known: Known) -> Scorer:
-    game = known.game
-    return scorer_for(scoring_of(game), known.players, game.hand_size, game.board_size)
+def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
+    """With about what scoring one deal costs."""
+    scoring = scoring_of(game)
+    if deck_of(game) != scoring.deck:
+        where = f" of {game.name}'s deck, to be scored,"
+        remove_cards(scoring.deck.cards, deck_of(game).cards, None, where)
+    scorer = scorer_for(scoring, players, game.hand_size, game.board_size)
+    return scorer, row_ns(scoring, players, game.hand_size)
 
 
-def _play(source: Source, step: int, first: int, stop: int) -> tuple[int, Any]:
-    scorer = _scorer(source.known)
+def _play(setup: Setup, key: Key, step: int, first: int, stop: int) -> tuple[int, NDArray[Any]]:
+    scorer, _ = scorer_of(setup.known.game, setup.known.players)
     starts = range(first, stop, step)
-    pots = [scorer.play(source.plan, start, min(step, stop - start)) for start in starts]
+    pots = [scorer.play(setup.plan, key, start, min(step, stop - start)) for start in starts]
     return stop, np.sum(pots, axis=0, dtype=np.float64)
 
 
-def _seat_names(known: Known) -> tuple[str, ...]:
-    names = []
-    for seat in range(known.players):
-        cards = [known.row[column] for column in known.hand_columns(seat)]
-        given = cards_text(cards).replace(" ", "") if set(cards) != {UNKNOWN} else "random"
-        names.append(str(dict(known.ranges).get(seat, given)))
-    return tuple(names)
-
-
 def _sample(
-    source: Source,
+    setup: Setup,
+    key: Key,
     trials: int | None,
     target: float | None,
+    trial_ns: float,
     threads: int | None,
-    executor: Any,
+    executor: Executor | None,
     progress: Progress,
 ) -> Equity:
-    known, names = source.known, _seat_names(source.known)
-    trial_ns = source.deal_ns + row_ns(scoring_of(known.game), known.players, known.game.hand_size)
-    if trials is None and target is None:
-        trials = max(100, min(DEFAULT_TRIALS, int(2 * _QUICK_NS / trial_ns)))
-    most = trials or MOST_TRIALS
-    step = max(1, int(_LOCAL_TASK_NS / trial_ns))
+    most, step = trials or MOST_TRIALS, max(1, int(_LOCAL_TASK_NS / trial_ns))
     # Counts add up exactly however they are cut, but a target is checked at fixed counts.
-    largest = int(_REMOTE_TASK_NS / trial_ns) if executor and target is None else step
-    cuts = spans.cut(0, most, max(1, step // 16 if target or not executor else step), largest or 1)
+    if target is not None:
+        spans = trial_spans(setup, most)
+    elif executor is not None:
+        spans = growing_spans(0, most, step, max(step, int(_REMOTE_TASK_NS / trial_ns)))
+    else:
+        spans = growing_spans(0, most, max(1, step // 16), step)
     expected = most if target is None else min(most, 0.25 / target / target)
     workers = threads_for(threads, expected * trial_ns / 4)
 
-    pots, done, reached = np.zeros((known.players, known.players + 1)), 0, None
-    parts = spans.results(functools.partial(_play, source, step), cuts, workers, executor)
+    pots: Any = 0
+    done, reached = 0, None
+    parts = results(functools.partial(_play, setup, key, step), spans, workers, executor)
     with contextlib.closing(parts), progress_bar(progress, trials, "trials") as advance:
         for stop, part in parts:
             pots += part
@@ -83,38 +86,67 @@ def _sample(
             done = stop
             if target is not None:
                 # An outcome not seen yet could have a chance of up to about 3 in `done`.
-                errors = Equity(names, pots, done, source.seed).stderr
+                errors = Equity(setup.known, pots, done, done, key).stderr
                 if reached := bool(errors.max() <= target and done * target >= 10):
                     break
-    return Equity(names, pots, done, source.seed, reached)
+    return Equity(setup.known, pots, done, done, key, reached)
 
 
 def equity(
-    seats: Sequence[Seat],
+    seats: Sequence[Seat] | NDArray[Any],
     game: str | Game = "holdem",
     board: CardsLike | None = None,
     dead: CardsLike | None = None,
-    trials: int | None = None,
+    trials: SupportsIndex | None = None,
     target_stderr: float | None = None,
     exact: bool | None = None,
     rng: Rng = None,
     threads: int | None = None,
     *,
-    executor: Any = None,
+    executor: Executor | None = None,
     progress: Progress = False,
 ) -> Equity:
-    """Win, tie and pot share for each seat, which is cards, a range or "random".
+    """Each seat's share of the pot in one position, with its chances to win and to tie.
 
+    With none of `trials`, `target_stderr` and `exact`, it enumerates if that is quick, and
+    otherwise samples. Sampled trial i is deal i of the `Dealer` with the same arguments.
+
+    Parameters
+    ----------
+    seats : list
+        For each seat: some or all of its cards, a range, or "random".
+    game : str or Game
+        Any game with a showdown.
+    board, dead : cards, optional
+        The board so far, and cards that are out of the deck.
+    trials : int, optional
+        Sample this many deals.
+    target_stderr : float, optional
+        Sample until every seat's standard error is this small, or until `trials`.
+    exact : bool, optional
+        True enumerates every deal. False samples, by default ten million times.
+    rng : seed, optional
+        Anything that ``numpy.random.default_rng`` takes.
+    threads : int, optional
+        By default, as many as the job gains from.
+    executor : concurrent.futures executor or Dask Client, optional
+        Runs sampled trials in place of threads.
+    progress : bool, function or None
+        True shows a bar, and None shows one on a terminal. A function is called with each amount
+        of work done.
+
+    Returns
+    -------
+    Equity
+
+    Examples
+    --------
     >>> round(float(equity(["AhAs", "KdKc"]).equity[0]), 10)
     0.8125548968
-
-    `trials` and `target_stderr` sample; with both, whichever comes first ends the run. With
-    neither, it enumerates if `exact` is True, or is None and that is quick. Sampled trial i is
-    deal i of the Dealer with the same arguments. An `executor` runs sampled trials elsewhere.
     """
     if not is_list(seats):
         raise InputTypeError(f'seats must be a list like ["AhAs", "KdKc"], not {brief(seats)}')
-    if not (exact is None or isinstance(exact, bool | np.bool_)):
+    if not (exact is None or exact is True or isinstance(exact, bool | np.bool_)):
         raise InputTypeError(f"exact must be True, False or None, not {brief(exact)}")
     if trials is not None:
         trials = whole_number(trials, "trials", 1, MOST_TRIALS)
@@ -126,24 +158,27 @@ def equity(
     if exact and sampled:
         raise InputError("exact=True enumerates every deal, so it takes no trials or target_stderr")
     threads = check_threads(threads)
-    spans.check_executor(executor)
+    check_executor(executor)
     check_progress(progress)
 
-    known = read_known(game_of(game), None, seats, board, dead)
-    scorer = _scorer(known)
-    where = f" of {known.game.name}'s deck, to be scored,"
-    remove_cards(deck_for(scoring_of(known.game)), known.game._composition.cards, None, where)
-
-    with rewound_on_error(rng):
-        source = Source(known, rng)  # this also refuses impossible ranges, and quickly
-        if exact or (exact is None and not sampled):
-            plan = ExactPlan(source)
-            if exact and plan.nanoseconds > _HOUR_NS:
-                raise InputError(
-                    f"enumerating up to {plan.deals:.2g} deals would take hours or more; "
-                    "sample instead, with trials= or target_stderr= (--trials, --target-stderr)"
-                )
-            if exact or plan.nanoseconds <= _QUICK_NS:
-                deals, pots = plan.run(scorer, threads, progress)
-                return Equity(_seat_names(known), pots, deals)
-    return _sample(source, trials, target_stderr, threads, executor, progress)
+    known = read_known(game_of(game), None, seats, board, dead)  # type: ignore[arg-type]
+    scorer, score_ns = scorer_of(known.game, known.players)
+    setup = Setup(known)
+    if exact or (exact is None and not sampled):
+        job = ExactJob(setup, scorer, score_ns)
+        if exact and job.nanoseconds > HOUR_NS:
+            raise InputError(
+                f"enumerating up to {job.deals:.2g} deals would take hours or more; "
+                "sample instead, with trials= or target_stderr= (--trials, --target-stderr)"
+            )
+        if exact or job.nanoseconds <= QUICK_NS:
+            if rng is not None:
+                key_from(rng)  # a generator moves on by the same amount, whichever way it goes
+            return Equity(known, *job.run(threads, progress))
+    if not sampled:
+        trials = default_trials(setup)
+    key, trial_ns = key_from(rng), setup.deal_ns + score_ns
+    alone = target_stderr is None and executor is None and progress is False
+    if alone and trials and trials * trial_ns < WORTH_A_THREAD_NS:
+        return Equity(known, scorer.play(setup.plan, key, 0, trials), trials, trials, key)
+    return _sample(setup, key, trials, target_stderr, trial_ns, threads, executor, progress)

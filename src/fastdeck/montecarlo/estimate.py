@@ -1,16 +1,19 @@
 """The result of a simulation."""
 
+from __future__ import annotations
+
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.random import SeedSequence
 
+from fastdeck._core.key import Key
 from fastdeck._support.pickling import Pickled
-from fastdeck._support.seeds import key_of, restore_seed, seed_state, seed_text
+from fastdeck._support.seeds import restore_seed, seed_state, seed_text
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError
-from fastdeck.montecarlo.moments import Moments
+from fastdeck.montecarlo.moments import Floats, Moments
 
 Run = tuple[SeedSequence, range]
 
@@ -19,7 +22,7 @@ def _joined(runs: list[Run]) -> list[Run]:
     """The runs with neighbours joined. Two that share a deal are refused."""
     by_key: dict[tuple[int, ...], list[Run]] = {}
     for run in runs:
-        by_key.setdefault(key_of(run[0]), []).append(run)
+        by_key.setdefault(Key(run[0]).words, []).append(run)
     joined = []
     for same_seed in by_key.values():
         seed, spans = (
@@ -42,10 +45,13 @@ def _joined(runs: list[Run]) -> list[Run]:
 
 
 class Estimate(Pickled):
-    """`mean` and `stderr` over `n` deals: floats, or arrays for a statistic with columns.
+    """What `simulate` found. ``+`` and `sum` merge estimates of the same statistic, and refuse to
+    count a deal twice.
 
-    `tried` also counts the deals that `where` refused. `reached` says whether the target error
-    was met, and is None without one. `+` and `sum` merge estimates of the same statistic.
+    Attributes
+    ----------
+    reached : bool or None
+        Whether `target_stderr` was met; None without one.
     """
 
     def __init__(
@@ -54,21 +60,25 @@ class Estimate(Pickled):
         self._moments, self._known, self._runs, self.reached = moments, known, runs, reached
 
     @property
-    def mean(self) -> Any:
+    def mean(self) -> float | Floats:
+        """The statistic's mean: a float, or an array for a statistic with columns."""
         mean = self._moments.mean
         return mean if np.ndim(mean) else float(mean)
 
     @property
-    def stderr(self) -> Any:
+    def stderr(self) -> float | Floats:
+        """The standard error of `mean`, in the same shape."""
         stderr = self._moments.stderr
         return stderr if np.ndim(stderr) else float(stderr)
 
     @property
     def n(self) -> int:
+        """The number of deals that counted."""
         return self._moments.n
 
     @property
     def tried(self) -> int:
+        """The number dealt, with those that `where` refused."""
         return sum(span.stop - span.start for _, span in self._runs)
 
     @property
@@ -79,10 +89,10 @@ class Estimate(Pickled):
     @property
     def seed(self) -> SeedSequence | None:
         """None once estimates of several seeds have been merged."""
-        seeds = {key_of(seed): seed for seed, _ in self._runs}
+        seeds = {Key(seed).words: seed for seed, _ in self._runs}
         return self._runs[0][0] if len(seeds) == 1 else None
 
-    def __add__(self, other: "Estimate") -> "Estimate":
+    def __add__(self, other: Estimate) -> Estimate:
         if not isinstance(other, Estimate):
             return NotImplemented
         if self._known != other._known:
@@ -90,7 +100,7 @@ class Estimate(Pickled):
         runs = _joined(self._runs + other._runs)
         return Estimate(self._moments.merge(other._moments), self._known, runs)
 
-    def __radd__(self, zero: int) -> "Estimate":
+    def __radd__(self, zero: int) -> Estimate:
         return self if isinstance(zero, int) and zero == 0 else NotImplemented
 
     def __repr__(self) -> str:

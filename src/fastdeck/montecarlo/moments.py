@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._core.moments import byte_sums
 from fastdeck.errors import InputError
+from fastdeck.montecarlo.byte_sums import byte_sums
 
 Floats = NDArray[np.float64]
 

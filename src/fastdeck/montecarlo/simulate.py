@@ -1,13 +1,16 @@
 """The mean of a statistic over many deals."""
 
+from __future__ import annotations
+
 import contextlib
 import functools
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastdeck._core.key import Key
 from fastdeck._support.checks import (
     brief,
     check_callable,
@@ -16,21 +19,22 @@ from fastdeck._support.checks import (
     plain_array,
     positive_number,
 )
-from fastdeck._support.parallel import check_threads, threads_for
+from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import seed_text
-from fastdeck.dealing.claims import Claim, Condition, batch_size, meeting
-from fastdeck.dealing.dealer import Dealer
+from fastdeck._support.tasks import check_threads, results, threads_for
+from fastdeck.dealing.checkpoints import batch_size, simulation_spans
+from fastdeck.dealing.dealer import Dealer, parts_of
 from fastdeck.dealing.deals import Deals
-from fastdeck.dealing.source import Source
+from fastdeck.dealing.reservations import Reservation
+from fastdeck.dealing.search import Condition, meeting
+from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.montecarlo import spans
 from fastdeck.montecarlo.estimate import Estimate
 from fastdeck.montecarlo.moments import NO_ROWS, Moments, moments_of
 
 Statistic: TypeAlias = Callable[[Deals], ArrayLike]
 
-_MOST_BATCHES_A_TASK = 128
 _VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is believed
 
 
@@ -60,22 +64,24 @@ def _measure_batch(statistic: Statistic, where: Condition | None, deals: Deals) 
 def _measure(
     statistic: Statistic,
     where: Condition | None,
-    source: Source,
+    setup: Setup,
+    key: Key,
+    size: int,
     stopped: list[bool],
     first: int,
     stop: int,
 ) -> tuple[int, Moments]:
     """`stopped` is shared with threads, which leave early once it has an entry."""
-    total, size = NO_ROWS, batch_size(source)
+    total = NO_ROWS
     for start in range(first, stop, size):
         if stopped:
             break
         count = min(size, stop - start)
         try:
-            total = total.merge(_measure_batch(statistic, where, source.deals(start, count, 1)))
+            total = total.merge(_measure_batch(statistic, where, setup.deals(key, start, count, 1)))
         except Exception as error:
             error.add_note(
-                f"in deals {start} to {start + count - 1} of seed {seed_text(source.seed)}: "
+                f"in deals {start} to {start + count - 1} of seed {seed_text(key.seed)}: "
                 f"dealer[{start}:{start + count}] gives them again"
             )
             raise
@@ -90,25 +96,52 @@ def _meets(moments: Moments, target: float) -> bool:
 def simulate(
     statistic: Statistic,
     dealer: Dealer,
-    n: int,
+    n: SupportsIndex,
     *,
-    start: int | None = None,
+    start: SupportsIndex | None = None,
     where: Condition | None = None,
     target_stderr: float | None = None,
     threads: int | None = None,
-    executor: Any = None,
+    executor: Executor | None = None,
     progress: Progress = None,
 ) -> Estimate:
-    """The mean of `statistic(deals)`, shape (rows,) or (rows, k), over the next `n` deals.
+    """Average a statistic over many deals, in constant memory.
 
+    The answer is the same to the last bit on any number of threads and on any executor.
+
+    Parameters
+    ----------
+    statistic : function
+        From `Deals` to numbers or booleans of shape (rows,) or (rows, k). It is called from
+        several threads unless `threads` is 1.
+    dealer : Dealer
+        Its next `n` deals are used, and its position moves on.
+    n : int
+        How many deals are dealt.
+    start : int, optional
+        Begin at this deal, and leave the dealer's position alone.
+    where : function, optional
+        From `Deals` to one boolean a row. Only those of the `n` deals that meet it count.
+    target_stderr : float, optional
+        End early, once every column's standard error is this small.
+    threads : int, optional
+        By default, as many as the job gains from.
+    executor : concurrent.futures executor or Dask Client, optional
+        Runs the tasks in place of threads.
+    progress : bool, function or None
+        True shows a bar, and None shows one on a terminal. A function is called with each count
+        of deals done.
+
+    Returns
+    -------
+    Estimate
+
+    Examples
+    --------
     >>> def pair(deals):
     ...     return deals.hands[:, 0, 0] // 4 == deals.hands[:, 0, 1] // 4
     >>> round(simulate(pair, Dealer("holdem", 2, rng=1), 1_000_000).mean, 2)
     0.06
-
-    With `start`, the dealer's position is left alone. With `where`, only those of the `n` deals
-    that meet it count. With `target_stderr`, the run may end early. The answer is the same to the
-    last bit on any number of `threads` and on any `executor`.
     """
     check_callable(statistic, "statistic")
     if not isinstance(dealer, Dealer):
@@ -117,17 +150,18 @@ def simulate(
         check_callable(where, "where")
     n, threads = deal_count(n, least=1), check_threads(threads)
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
-    spans.check_executor(executor)
+    check_executor(executor)
     check_progress(progress)
 
-    source, size = dealer._source, batch_size(dealer._source)
+    setup, key, cursor = parts_of(dealer)
+    size = batch_size(setup)
     stopped: list[bool] = []
-    task = functools.partial(_measure, statistic, where, source, stopped)
-    with Claim(dealer._cursor) as claim:
-        done = first = claim.take(n) if start is None else first_deal(start, n)
-        cuts = spans.cut(first, n, size, size * _MOST_BATCHES_A_TASK)
-        workers = threads_for(threads, n * source.deal_ns / 4)
-        total, parts = NO_ROWS, spans.results(task, cuts, workers, executor, stopped)
+    task = functools.partial(_measure, statistic, where, setup, key, size, stopped)
+    with Reservation(cursor) as reserved:
+        done = first = reserved.take(n) if start is None else first_deal(start, n)
+        cuts = simulation_spans(first, n, size)
+        workers = threads_for(threads, n * setup.deal_ns / 4)
+        total, parts = NO_ROWS, results(task, cuts, workers, executor, stopped)
         with contextlib.closing(parts), progress_bar(progress, n, "deals") as advance:
             for stop, moments in parts:
                 total = total.merge(moments)
@@ -136,6 +170,6 @@ def simulate(
                 if target is not None and _meets(total, target):
                     break
         if start is None:
-            claim.keep_only_to(done)
+            reserved.keep_only_to(done)
     reached = None if target is None else _meets(total, target)
-    return Estimate(total, source.known, [(source.seed, range(first, done))], reached)
+    return Estimate(total, setup.known, [(key.seed, range(first, done))], reached)

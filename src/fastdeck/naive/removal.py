@@ -8,7 +8,20 @@ from fastdeck.naive.shuffles import T, listed
 
 
 def deal_by_removal(cards: Iterable[T], players: int) -> tuple[list[list[T]], list[T]]:
-    """Hands and board, each card removed from the front of a copy of the list."""
+    """Deal hold'em by removing each card from the front of a copy of the list.
+
+    Parameters
+    ----------
+    cards : iterable or text
+        The deck, already shuffled.
+    players : int
+        How many hands.
+
+    Returns
+    -------
+    tuple
+        A list of hands, and the board.
+    """
     if cards is None:
         raise InputError("there is no deck to deal from")
     deck, players = listed(cards), whole_number(players, "players", 2)

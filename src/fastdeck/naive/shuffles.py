@@ -1,11 +1,13 @@
 """The two article shuffles. Each returns a new list."""
 
+from __future__ import annotations
+
 import random
 from collections.abc import Iterable
 from typing import TypeVar
 
 from fastdeck._support.checks import brief, whole_number
-from fastdeck._support.seeds import Rng, key_of, seed_from
+from fastdeck._support.seeds import Rng, key_from
 from fastdeck.cards.card import Card
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError, InputTypeError
@@ -24,13 +26,27 @@ def listed(cards: Iterable[T]) -> list[T]:
 def _generator(rng: Rng | random.Random) -> random.Random:
     if isinstance(rng, random.Random):
         return rng
-    return random.Random(sum(word << 64 * i for i, word in enumerate(key_of(seed_from(rng)))))
+    return random.Random(sum(word << 64 * i for i, word in enumerate(key_from(rng).words)))
 
 
 def top_to_random(
     cards: Iterable[T], rng: Rng | random.Random = None, *, moves: int = 10_000
 ) -> list[T]:
-    """Move the first card to a random position, 10,000 times. Fair, and very wasteful."""
+    """Move the first card to a random position, 10,000 times. Fair, and very wasteful.
+
+    Parameters
+    ----------
+    cards : iterable or text
+        Any items. They are not changed.
+    rng : seed or random.Random, optional
+        Where the positions come from.
+    moves : int
+        How many times.
+
+    Returns
+    -------
+    list
+    """
     deck, moves = listed(cards), whole_number(moves, "moves")
     if not deck:
         raise InputError("the deck is empty")
@@ -44,6 +60,15 @@ def nearest_free_slot(cards: Iterable[T], rng: Rng | random.Random = None) -> li
     """Put each card in the free slot nearest to a random one. Badly biased.
 
     The article picks from 1 to 50 for 52 slots, so the last cards end up at the ends of the deck.
+
+    Parameters
+    ----------
+    cards, rng
+        As for `top_to_random`.
+
+    Returns
+    -------
+    list
     """
     deck = listed(cards)
     size = len(deck)

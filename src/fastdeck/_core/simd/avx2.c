@@ -58,6 +58,13 @@ INLINE mask16 equal16(u16v a, u16v b) { return (mask16)(a == b); }
 INLINE mask16 greater16(u16v a, u16v b) { return (mask16)_mm256_cmpgt_epi16(V(a), V(b)); }
 INLINE int any16(mask16 mask) { return any8((mask8)mask); }
 INLINE int count16(mask16 mask) { return __builtin_popcount(_mm256_movemask_epi8(V(mask))) >> 1; }
+/* For values below 2^15. */
+INLINE int sum16(u16v x) {
+    const __m256i pairs = _mm256_madd_epi16(V(x), V(splat16(1)));
+    __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(pairs), _mm256_extracti128_si256(pairs, 1));
+    sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4e));
+    return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xb1)));
+}
 INLINE u16v pick16(mask16 mask, u16v yes, u16v no) {
     return (u16v)pick8((mask8)mask, (u8v)yes, (u8v)no);
 }

@@ -45,6 +45,7 @@ INLINE mask16 equal16(u16v a, u16v b) { return _mm512_cmpeq_epi16_mask(V(a), V(b
 INLINE mask16 greater16(u16v a, u16v b) { return _mm512_cmpgt_epi16_mask(V(a), V(b)); }
 INLINE int any16(mask16 mask) { return mask != 0; }
 INLINE int count16(mask16 mask) { return __builtin_popcount(mask); }
+INLINE int sum16(u16v x) { return _mm512_reduce_add_epi32(_mm512_madd_epi16(V(x), V(splat16(1)))); }
 INLINE u16v pick16(mask16 mask, u16v yes, u16v no) {
     return (u16v)_mm512_mask_mov_epi16(V(no), mask, V(yes));
 }

@@ -21,6 +21,8 @@ enum {
     FD_SMALL_DECK = 64, /* the most cards that are shuffled without leaving the registers */
     FD_PACK = 52,
     FD_MOST_SEATS = 26,
+    FD_MOST_RANKINGS = 2,
+    FD_WIDEST = 64, /* the most deals that any kernel takes at a time */
 };
 
 typedef enum { FD_OK, FD_BAD_ROW, FD_NO_MEMORY } fd_status;
@@ -39,22 +41,54 @@ typedef struct {
     int width;             /* columns in a row */
     const int16_t *places; /* per column: a position below `depth`, or ~card for a known card */
     /* Pins are known cards that differ from row to row; each is swapped into its position.
-     * The vector kernels take them only for a small deck of distinct cards below 64. */
+     * Kernels take them only for a small deck of distinct cards below 64. */
     int pins;
     const int16_t *pinned; /* per pin: its position */
 } fd_plan;
 
+/* The orders that hands can be put in. scoring/rankings.py lists each one's hands. */
+typedef enum { FD_HIGH, FD_SHORT_DECK } fd_order;
+
+/* A hand's score is ladder[rung[major] + colex[minor]]; see hand_value in values.h. */
+typedef struct {
+    fd_order order;
+    const uint16_t *rung, *colex, *ladder;
+} fd_ranking;
+
 /* How a row is scored. Its columns are each seat's cards, seat by seat, and then the board. */
 typedef struct {
     int seats, hole, board;
-    int omaha;      /* exactly two own cards play; otherwise hole + board is 5 to 7 */
-    int short_deck; /* A6789 is a straight, and a flush beats a full house */
-    /* A hand's score is ladder[rung[major] + colex[minor]]; see hand_value in score.h. */
-    const uint16_t *rung, *colex, *ladder;
+    int own;         /* exactly so many of a seat's cards play; 0 for any number */
+    int lowest_card; /* the deck runs from here to FD_PACK - 1 */
+    int ranking_count;
+    fd_ranking rankings[FD_MOST_RANKINGS];
 } fd_rules;
 
-/* pots[seat][k] counts the pots that a seat shared k ways; k = 1 is a win. */
-typedef uint64_t fd_seat_pots[FD_MOST_SEATS + 1];
+/* The values of FD_WIDEST rows lie together: by ranking, seat, major or minor, and row. */
+static inline size_t fd_values_size(const fd_rules *rules) {
+    return (size_t)rules->ranking_count * rules->seats * 2 * FD_WIDEST;
+}
+
+/* What a seat gets from a pot is a number below this, which scoring/pots.py defines. */
+static inline int fd_outcomes(const fd_rules *rules) {
+    return (rules->seats + 1) * (rules->ranking_count > 1 ? rules->seats + 2 : 1);
+}
+
+/* How often each seat had each outcome in the main pot and in any side pots. */
+typedef struct {
+    int count;
+    const uint32_t *contenders; /* per pot: the set of seats that can win it */
+    uint64_t *tallies;          /* by pot, seat and outcome; those that win nothing are unkept */
+} fd_pots;
+
+/* Deals that differ in a few columns only. Each array has room for a multiple of FD_WIDEST. */
+typedef struct {
+    const uint8_t *row; /* the cards that they share */
+    int count, open;
+    const int *columns;          /* per open column: which it is */
+    const uint8_t *const *cards; /* per open column: its card in each deal */
+    const uint16_t *weights;     /* how many deals each stands for, below 2^15; 0 past the last */
+} fd_runouts;
 
 /* FD_BAD_ROW if a row's pins repeat a card, or hold one that the deck lacks. */
 typedef fd_status (*fd_deal)(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
@@ -64,18 +98,25 @@ typedef fd_status (*fd_deal)(const fd_plan *plan, uint64_t start, int count, fd_
 typedef struct {
     const char *name;
     fd_deal deal;
-    /* With `check`, FD_BAD_ROW if a row repeats a card or holds one outside the game's deck. */
-    fd_status (*score)(const fd_rules *rules, fd_rows hands, fd_rows board, int count, int check,
+    /* One seat's scores by the first ranking. With `check`, FD_BAD_ROW if a row repeats a card
+     * or holds one outside the game's deck. */
+    fd_status (*score)(const fd_rules *rules, fd_rows hands, int count, int check,
                        uint16_t *scores);
-    /* Deal, score and add to `pots`. */
+    /* Every seat's values, always checked. */
+    fd_status (*value)(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
+                       uint16_t *values);
+    /* From the values of FD_WIDEST rows to their outcomes, by seat and row. */
+    void (*settle)(const fd_rules *rules, const uint16_t *values, uint16_t *outcomes);
+    /* Deal, value and add to `pots`. */
     fd_status (*play)(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
-                      fd_rows pins, fd_seat_pots *pots);
-    /* A stream's next words. `count` is a multiple of 64. */
+                      fd_rows pins, const fd_pots *pots);
+    /* Value and add to `pots`. */
+    void (*play_out)(const fd_rules *rules, const fd_runouts *runouts, const fd_pots *pots);
+    /* A stream's next words. `count` is a multiple of FD_WIDEST. */
     void (*words)(fd_pcg stream, int count, uint32_t *out);
 } fd_kernel;
 
-/* The kernels that this processor runs, fastest first; NULL past the last. The last one is
- * "portable", whose `deal` and `play` are NULL because they are written in Cython. */
+/* The kernels that this processor runs, fastest first and "portable" last; then NULL. */
 const fd_kernel *fd_kernel_at(int index);
 
 #endif

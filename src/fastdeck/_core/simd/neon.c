@@ -40,6 +40,7 @@ INLINE mask16 equal16(u16v a, u16v b) { return (mask16)(a == b); }
 INLINE mask16 greater16(u16v a, u16v b) { return (mask16)(a > b); }
 INLINE int any16(mask16 mask) { return any8((mask8)mask); }
 INLINE int count16(mask16 mask) { return vaddvq_u16(H(mask >> 15)); }
+INLINE int sum16(u16v x) { return (int)vaddlvq_u16(H(x)); }
 INLINE u16v pick16(mask16 mask, u16v yes, u16v no) {
     return (u16v)vbslq_u16(H(mask), H(yes), H(no));
 }

@@ -1,9 +1,13 @@
-/* The portable kernel's C: scoring, which is score.h with one lane, and words. */
+/* The portable kernel: plain C, one deal at a time. It also serves calls for a few deals. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "kernel.h"
 
 #define INLINE static inline
 #define OUTLINE static
 #define UNROLL
+#define WIDE_LANES 1
 #define UNLIKELY(condition) (condition)
 
 typedef uint16_t u16v, mask16;
@@ -12,6 +16,8 @@ INLINE u16v splat16(int value) { return (u16v)value; }
 INLINE mask16 equal16(u16v a, u16v b) { return (mask16)(0 - (a == b)); }
 INLINE mask16 greater16(u16v a, u16v b) { return (mask16)(0 - (a > b)); }
 INLINE int any16(mask16 mask) { return mask; }
+INLINE int count16(mask16 mask) { return mask & 1; }
+INLINE int sum16(u16v x) { return x; }
 INLINE u16v pick16(mask16 mask, u16v yes, u16v no) { return no ^ ((yes ^ no) & mask); }
 INLINE u16v only_if(mask16 mask, u16v x) { return x & mask; }
 INLINE u16v increment_if(mask16 mask, u16v x) { return (u16v)(x - mask); }
@@ -20,28 +26,151 @@ INLINE u16v max16(u16v a, u16v b) { return a > b ? a : b; }
 INLINE u16v bit16(u16v x) { return (u16v)(1 << x); }
 INLINE u16v widen(const uint8_t *bytes) { return *bytes; }
 
-#include "score.h"
+#include "rankings.h"
 
-static fd_status score(const fd_rules *rules, fd_rows hands, fd_rows board, int count, int check,
+#include "pots.h"
+
+/* Deals that are shuffled in step, which keeps each swap from waiting on the one before. */
+enum { TOGETHER = 16, SLACK = 4 /* a deck's last slot swaps past its end, with no effect */ };
+
+typedef struct {
+    fd_pcg stream;
+    fd_odds odds;
+} slot;
+
+INLINE void swap_slot(slot *from, int index, const int per_word, const fd_source *source,
+                      uint64_t first, int count, uint8_t *decks) {
+    const int size = source->size, p = index * per_word;
+    const fd_odds odds = from->odds;
+    fd_pcg stream = from->stream;
+    uint32_t bounds[4];
+    for (int q = 0; q < per_word; q++) bounds[q] = fd_bound(size, p + q);
+    uint8_t *top = decks + p;
+    for (int deal = 0; deal < count; deal++, top += size + SLACK) {
+        uint32_t word = fd_next_word(&stream);
+        if (!fd_is_fair(word, odds)) word = fd_redraw(source, first + deal, index, odds);
+        for (int q = 0; q < per_word; q++) {
+            uint8_t *partner = top + q + fd_draw(&word, bounds[q]);
+            const uint8_t drawn = *partner;
+            *partner = top[q];
+            top[q] = drawn;
+        }
+    }
+    from->stream = stream;
+}
+
+/* Returns 0 if the pins cannot all hold. */
+static int swap_in_pins(const fd_plan *plan, const uint8_t *pins, uint8_t *deck) {
+    uint64_t placed = 0;
+    for (int i = 0; i < plan->pins; i++) {
+        if (pins[i] == FD_UNKNOWN) continue;
+        uint8_t *found = memchr(deck, pins[i], plan->source.size);
+        if (!found || placed >> pins[i] & 1) return 0;
+        placed |= (uint64_t)1 << pins[i];
+        *found = deck[plan->pinned[i]];
+        deck[plan->pinned[i]] = pins[i];
+    }
+    return 1;
+}
+
+static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins, uint8_t *out) {
+    const fd_source *source = &plan->source;
+    const int size = source->size, width = plan->width, per_word = fd_draws_per_word(size);
+    const int slot_count = (plan->depth + per_word - 1) / per_word;
+    const int16_t *places = plan->places;
+    const uint64_t jump = fd_jump(start % FD_BLOCK);
+    slot *slots = malloc(slot_count * sizeof(slot) + TOGETHER * (size + SLACK));
+    if (!slots) return FD_NO_MEMORY;
+    uint8_t *decks = (uint8_t *)(slots + slot_count);
+    for (int j = 0; j < slot_count; j++) {
+        slots[j].stream = fd_advance(fd_open(source, start / FD_BLOCK, j, 0), jump);
+        slots[j].odds = fd_slot_odds(size, j);
+    }
+    int in_order = 1, sound = 1;
+    for (int c = 0; c < width; c++) in_order &= places[c] == c;
+    for (int done = 0; done < count && sound; done += TOGETHER) {
+        const int rows = count - done < TOGETHER ? count - done : TOGETHER;
+        for (int i = 0; i < rows; i++) memcpy(decks + i * (size + SLACK), plan->deck, size);
+        for (int j = 0; j < slot_count; j++)
+            if (per_word == 4)
+                swap_slot(&slots[j], j, 4, source, start + done, rows, decks);
+            else if (per_word == 3)
+                swap_slot(&slots[j], j, 3, source, start + done, rows, decks);
+            else
+                swap_slot(&slots[j], j, 2, source, start + done, rows, decks);
+        for (int i = 0; i < rows; i++, out += width) {
+            uint8_t *deck = decks + i * (size + SLACK);
+            if (plan->pins) sound &= swap_in_pins(plan, pins.cards + (done + i) * pins.stride, deck);
+            if (in_order)
+                memcpy(out, deck, width);
+            else
+                for (int c = 0; c < width; c++)
+                    out[c] = places[c] < 0 ? (uint8_t)~places[c] : deck[places[c]];
+        }
+    }
+    free(slots);
+    return sound ? FD_OK : FD_BAD_ROW;
+}
+
+/* Adds the cards to `seen`. Returns 0 if one is there already, or is outside the game's deck. */
+INLINE int are_new(const fd_rules *rules, const uint8_t *cards, int count, uint64_t *seen) {
+    for (int c = 0; c < count; c++) {
+        if (cards[c] < rules->lowest_card || cards[c] >= FD_PACK || *seen >> cards[c] & 1) return 0;
+        *seen |= (uint64_t)1 << cards[c];
+    }
+    return 1;
+}
+
+static fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
                        uint16_t *scores) {
+    uint8_t row[8];
+    const uint8_t *columns[8];
+    table_values values;
+    for (int c = 0; c < 8; c++) columns[c] = &row[c];
+    for (int i = 0; i < count; i++) {
+        uint64_t seen = 0;
+        for (int c = 0; c < rules->hole; c++) row[c] = hands.cards[i * hands.stride + c];
+        if (check && !are_new(rules, row, rules->hole, &seen)) return FD_BAD_ROW;
+        value_seats(rules, columns, 0, values);
+        scores[i] = score_of(&rules->rankings[0], values[0][0].major, values[0][0].minor);
+    }
+    return FD_OK;
+}
+
+static fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
+                       uint16_t *out) {
     const int held = rules->seats * rules->hole, width = held + rules->board;
     uint8_t row[FD_PACK];
     const uint8_t *columns[FD_PACK];
-    hand_value values[FD_MOST_SEATS];
+    table_values values;
     for (int c = 0; c < width; c++) columns[c] = &row[c];
     for (int i = 0; i < count; i++) {
         uint64_t seen = 0;
-        for (int c = 0; c < width; c++) {
-            const int code = c < held ? hands.cards[i * hands.stride + c]
-                                      : board.cards[i * board.stride + (c - held)];
-            if (check && (code < lowest_card(rules) || code >= FD_PACK || seen >> code & 1))
-                return FD_BAD_ROW;
-            seen |= (uint64_t)1 << code;
-            row[c] = (uint8_t)code;
-        }
+        memcpy(row, hands.cards + i * hands.stride, held);
+        if (rules->board) memcpy(row + held, board.cards + i * board.stride, rules->board);
+        if (!are_new(rules, row, width, &seen)) return FD_BAD_ROW;
         value_seats(rules, columns, 0, values);
-        for (int seat = 0; seat < rules->seats; seat++)
-            *scores++ = score_of(rules, values[seat].major, values[seat].minor);
+        store_values(rules, values, i, out);
+    }
+    return FD_OK;
+}
+
+static fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
+                      fd_rows pins, const fd_pots *pots) {
+    enum { ROWS = 256 };
+    uint8_t rows[ROWS * FD_PACK];
+    const uint8_t *columns[FD_PACK];
+    table_values values;
+    for (int c = 0; c < plan->width; c++) columns[c] = &rows[c];
+    for (int done = 0; done < count; done += ROWS) {
+        const int some = count - done < ROWS ? count - done : ROWS;
+        if (done && plan->pins) pins.cards += ROWS * pins.stride;
+        const fd_status status = deal(plan, start + done, some, pins, rows);
+        if (status != FD_OK) return status;
+        for (int i = 0; i < some; i++) {
+            value_seats(rules, columns, i * plan->width, values);
+            tally_pots(rules, values, 1, 0, pots);
+        }
     }
     return FD_OK;
 }
@@ -50,4 +179,4 @@ static void words(fd_pcg stream, int count, uint32_t *out) {
     for (int i = 0; i < count; i++) out[i] = fd_next_word(&stream);
 }
 
-const fd_kernel fd_portable = {"portable", NULL, score, NULL, words};
+const fd_kernel fd_portable = {"portable", deal, score, value, settle, play, play_out, words};

@@ -14,7 +14,7 @@
 #define UNROLL _Pragma("GCC unroll 64")
 #endif
 
-enum { WIDE_LANES = LANES / 2 }; /* 16-bit lanes */
+#define WIDE_LANES (LANES / 2) /* 16-bit lanes */
 
 typedef uint8_t u8v __attribute__((vector_size(LANES)));
 typedef uint16_t u16v __attribute__((vector_size(LANES)));

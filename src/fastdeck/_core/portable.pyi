@@ -1,1 +1,0 @@
-# This module is for other Cython modules only; see portable.pxd.

@@ -1,0 +1,16 @@
+from typing import Self
+
+from typing_extensions import disjoint_base
+
+from fastdeck.cards.card import Card, Hand
+
+@disjoint_base
+class Pile:
+    def shuffle(self) -> Self:
+        """Gather every card and shuffle: deal 0 the first time, then 1, ... Returns the deck."""
+    def __len__(self) -> int: ...
+    def _load(self, faces: tuple[Card, ...], order: bytes, top: int, shuffles: int) -> None: ...
+    def _take(self, count: object, remove: bool) -> Hand: ...
+    def _snapshot(self) -> tuple[bytes, int, int]: ...
+
+def draw_codes(pile: Pile, count: int) -> bytes: ...

@@ -1,0 +1,275 @@
+"""Picks hands from ranges, for all the ranged seats jointly. docs/stream.md defines it."""
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
+
+from fastdeck._core.kernels cimport active
+from fastdeck._core.plan cimport MOST_SAMPLED, Sampler
+from fastdeck._core.simd cimport (
+    FD_BLOCK, FD_MOST_SEATS, FD_PACK, RANGES, fd_advance, fd_draw, fd_high_product, fd_is_fair,
+    fd_jump, fd_kernel, fd_odds, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word,
+)
+
+cdef uint64_t[MOST_SAMPLED] JUMPS
+JUMPS = [fd_jump(row) for row in range(MOST_SAMPLED)]
+
+
+cdef inline fd_pcg stream_at(
+    const fd_source *source, uint64_t start, uint32_t slot, uint32_t attempt
+) noexcept nogil:
+    return fd_advance(fd_open(source, start // FD_BLOCK, slot, attempt), fd_jump(start % FD_BLOCK))
+
+
+cdef inline uint64_t take(const Combo *combo, uint64_t *used, uint8_t *out) noexcept nogil:
+    """Returns the cards that were used already."""
+    cdef uint64_t clash = used[0] & combo.cards
+    used[0] |= combo.cards
+    memcpy(out, combo.pair, 2)
+    return clash
+
+
+cdef inline int weighted_index(const Seat *seat, uint32_t point) noexcept nogil:
+    """The first combination whose running weight passes `point`, found without branches."""
+    cdef int first = 0, count = seat.count, half
+    while count > 1:
+        half = count // 2
+        first += half * (seat.combos[first + half - 1].weight_so_far <= point)
+        count -= half
+    return first
+
+
+cdef inline uint64_t pick_freely(
+    const Seat *seat, uint32_t word, uint64_t *used, uint8_t *out
+) noexcept nogil:
+    """Returns 0 unless the attempt fails."""
+    cdef uint64_t clash = not fd_is_fair(word, seat.odds)
+    cdef uint32_t point = fd_draw(&word, seat.odds.outcomes)
+    if seat.odds.outcomes != <uint32_t>seat.count:
+        point = weighted_index(seat, point)
+    return clash | take(&seat.combos[point], used, out)
+
+
+cdef inline bint share_a_card(uint16_t a, uint16_t b) noexcept nogil:
+    cdef uint16_t straight = a ^ b, crossed = a ^ <uint16_t>(b << 8 | b >> 8)
+    return (straight < 256) | (crossed < 256) | (straight & 255 == 0) | (crossed & 255 == 0)
+
+
+cdef uint64_t wide_draw(
+    const fd_source *source, uint64_t start, uint32_t slot, uint32_t attempt, fd_pcg high,
+    fd_pcg low, int row, uint64_t bound
+) noexcept nogil:
+    cdef uint64_t word
+    while True:
+        word = <uint64_t>fd_word(high, JUMPS[row]) << 32 | fd_word(low, JUMPS[row])
+        if word * bound >= bound or word * bound >= (0 - bound) % bound:
+            return fd_high_product(word, bound)
+        # The bound depends on earlier seats, so failing the attempt here would be a bias.
+        slot += 64
+        high = stream_at(source, start, slot, attempt)
+        low = stream_at(source, start, slot + 1, attempt)
+
+
+cdef int keep_live(Seat *seat, bytes hands, bytes weights, uint64_t unseen) except -1:
+    """The hands that can be dealt, with their weights in lowest terms."""
+    cdef const uint8_t *pairs = hands
+    cdef Py_ssize_t i, count = len(hands) // 2
+    cdef uint32_t unit = 0, other, total = 0
+    cdef Combo *combo
+    if len(weights) != 4 * count or count > FD_PACK * (FD_PACK - 1) // 2:
+        raise ValueError("not a range")
+    seat.combos = <Combo *>malloc((count + 1) * sizeof(Combo))
+    if seat.combos == NULL:
+        raise MemoryError
+    for i in range(count):
+        combo = &seat.combos[seat.count]
+        memcpy(combo.pair, pairs + 2 * i, 2)
+        memcpy(&combo.weight, <const char *>weights + 4 * i, 4)
+        if not (combo.pair[1] < combo.pair[0] < FD_PACK and 0 < combo.weight < 1 << 21):
+            raise ValueError("not a range")
+        combo.cards = 1ULL << combo.pair[0] | 1ULL << combo.pair[1]
+        if not combo.cards & ~unseen:
+            seat.count, other = seat.count + 1, combo.weight
+            while other and other != unit:
+                unit, other = other, unit % other
+    for i in range(seat.count):
+        combo = &seat.combos[i]
+        combo.weight = 1 if combo.weight == unit else combo.weight // unit
+        combo.weight_so_far = total = total + combo.weight
+    seat.odds, seat.scale = fd_odds_of(max(total, 1U)), 1
+    return 0
+
+
+cdef class RangeSampler(Sampler):
+    """`ranges` holds each seat's hands, higher card first, and their weights as uint32. Nothing
+    may be sampled if a seat has no hand left among the `unseen` cards.
+
+    With `tracked` cards, `ways[k][used]` guides seat k round them, in units of `scales[k]`.
+    """
+
+    def __cinit__(self, ranges, bytes unseen not None, tracked=(), ways=None, scales=()):
+        cdef uint64_t live = 0
+        cdef uint8_t card
+        cdef Combo *combo
+        cdef int k, i
+        if not 0 < len(ranges) <= FD_MOST_SEATS:
+            raise ValueError("too few or too many ranges")
+        self.seats, self.cards, self.guided = len(ranges), 2 * len(ranges), len(tracked) > 0
+        for card in unseen:
+            live |= 1ULL << (card & 63)
+        for k in range(self.seats):
+            keep_live(&self.ranges[k], ranges[k][0], ranges[k][1], live)
+        if not self.guided:
+            return
+        self.ways = ways
+        if ways is None or ways.shape != (self.seats + 1, 1 << len(tracked)):
+            raise ValueError("the table of ways does not fit the ranges")
+        bits = {card: 1 << index for index, card in enumerate(tracked)}
+        for k in range(self.seats):
+            self.ranges[k].scale = scales[k]
+            for i in range(self.ranges[k].count):
+                combo = &self.ranges[k].combos[i]
+                combo.tracked = bits.get(combo.pair[0], 0) | bits.get(combo.pair[1], 0)
+
+    def __dealloc__(self):
+        cdef int k
+        for k in range(self.seats):
+            free(self.ranges[k].combos)
+
+    @property
+    def sizes(self):
+        """How many hands each seat has left."""
+        return [self.ranges[k].count for k in range(self.seats)]
+
+    def live_hands(self):
+        """For each seat, those hands as (high card, low card, weight)."""
+        cdef Combo combo
+        return tuple([
+            tuple([
+                (combo.pair[0], combo.pair[1], combo.weight)
+                for combo in self.ranges[k].combos[:self.ranges[k].count]
+            ])
+            for k in range(self.seats)
+        ])
+
+    def successes(self, int size, int deals):
+        """How many of the first `deals` deals of the all-zero key need only one attempt."""
+        cdef fd_source source
+        cdef uint8_t out[MOST_SAMPLED * FD_PACK]
+        cdef int start = 0, count, failures = 0
+        memset(&source, 0, sizeof(source))
+        source.size = size
+        while start < deals:
+            count = min(deals - start, MOST_SAMPLED)
+            failures += self.pick(active(), source, start, count, out, 1)
+            start += count
+        return deals - failures
+
+    cdef void sample(
+        self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
+    ) noexcept nogil:
+        self.pick(kernel, source, start, count, out, 0)
+
+    cdef int pick(
+        self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out,
+        uint32_t attempts
+    ) noexcept nogil:
+        """Write two cards a seat for deals in one block. Returns how many deals are still
+        without hands after `attempts` attempts; 0 attempts means as many as it takes."""
+        cdef Attempt pending[MOST_SAMPLED]
+        cdef int rows[MOST_SAMPLED]  # those that still need hands
+        cdef uint32_t attempt = 0
+        cdef int i, k, failures
+        cdef fd_pcg stream
+        source.purpose = RANGES
+        if self.guided:
+            for i in range(count):
+                rows[i] = i
+        else:
+            count, attempt = self.first_free_attempt(kernel, &source, start, count, out, rows), 1
+        # One attempt for all the deals that need it, so that each stream is opened once.
+        while count and (attempts == 0 or attempt < attempts):
+            for i in range(count):
+                pending[i] = Attempt(0, 0, 0, rows[i])
+            for k in range(self.seats):
+                if self.guided:
+                    self.pick_guided(&source, start, k, attempt, pending, count, out)
+                    continue
+                stream = stream_at(&source, start, k, attempt)
+                for i in range(count):
+                    pending[i].failed |= pick_freely(
+                        &self.ranges[k], fd_word(stream, JUMPS[rows[i]]), &pending[i].used,
+                        out + 2 * (rows[i] * self.seats + k),
+                    )
+            failures = 0
+            for i in range(count):
+                rows[failures] = pending[i].row
+                failures += pending[i].failed != 0
+            count, attempt = failures, attempt + 1
+        return count
+
+    cdef int first_free_attempt(
+        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, int count,
+        uint8_t *out, int *rows
+    ) noexcept nogil:
+        """`pick_freely` for every deal, in passes that a compiler vectorises. Lists the rows
+        that fail, and returns how many they are."""
+        cdef uint32_t points[MOST_SAMPLED]
+        cdef uint16_t pairs[FD_MOST_SEATS][MOST_SAMPLED]
+        cdef uint16_t failed[MOST_SAMPLED]
+        cdef size_t row, k, other, seats = self.seats, deals = count
+        cdef int failures = 0
+        cdef const Seat *seat
+        cdef fd_odds odds
+        memset(failed, 0, sizeof(failed))
+        for k in range(seats):
+            seat, odds = &self.ranges[k], self.ranges[k].odds
+            kernel.words(stream_at(source, start, k, 0), (count + 63) // 64 * 64, points)
+            for row in range(deals):
+                failed[row] |= not fd_is_fair(points[row], odds)
+                points[row] = <uint64_t>points[row] * odds.outcomes >> 32
+            if odds.outcomes != <uint32_t>seat.count:
+                for row in range(deals):
+                    points[row] = weighted_index(seat, points[row])
+            for row in range(deals):
+                memcpy(&pairs[k][row], seat.combos[points[row]].pair, 2)
+                memcpy(out + 2 * (row * seats + k), &pairs[k][row], 2)
+            for other in range(k):
+                for row in range(deals):
+                    failed[row] |= share_a_card(pairs[k][row], pairs[other][row])
+        for row in range(deals):
+            rows[failures] = row
+            failures += failed[row]
+        return failures
+
+    cdef void pick_guided(
+        self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
+        Attempt *pending, int count, uint8_t *out
+    ) noexcept nogil:
+        cdef const Seat *hands = &self.ranges[seat]
+        cdef fd_pcg high = stream_at(source, start, 2 * seat, attempt)
+        cdef fd_pcg low = stream_at(source, start, 2 * seat + 1, attempt)
+        cdef const Combo *combo
+        cdef uint64_t bound, point, share
+        cdef int i, c
+        for i in range(count):
+            bound = self.ways[seat, pending[i].tracked] * hands.scale
+            if pending[i].failed or bound == 0:
+                pending[i].failed = 1
+                continue
+            point = wide_draw(source, start, 2 * seat, attempt, high, low, pending[i].row, bound)
+            for c in range(hands.count):
+                combo = &hands.combos[c]
+                if combo.tracked & pending[i].tracked:
+                    continue
+                share = self.ways[seat + 1, pending[i].tracked | combo.tracked]
+                share *= combo.weight
+                if point < share:
+                    pending[i].failed = take(
+                        combo, &pending[i].used, out + 2 * (pending[i].row * self.seats + seat)
+                    )
+                    pending[i].tracked |= combo.tracked
+                    break
+                point -= share
+            else:  # the point fell in what rounding up added to the bound
+                pending[i].failed = 1

@@ -1,0 +1,74 @@
+"""Dealing until enough deals meet a condition."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.key import Key
+from fastdeck._support.checks import row_mask
+from fastdeck._support.machine import allocate
+from fastdeck.dealing.checkpoints import batch_size
+from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.reservations import Reservation
+from fastdeck.dealing.setup import Setup
+from fastdeck.errors import InputError
+
+Condition: TypeAlias = Callable[[Deals], NDArray[Any]]
+
+
+def meeting(where: Condition, deals: Deals) -> NDArray[np.bool_]:
+    deals.cards.flags.writeable = False  # a condition that sorts in place would change them
+    return row_mask(where(deals), len(deals), "where")
+
+
+def _kept_rows(
+    setup: Setup,
+    key: Key,
+    reserved: Reservation,
+    n: int,
+    where: Condition,
+    limit: int,
+    threads: int | None,
+) -> Iterator[tuple[NDArray[np.uint8], NDArray[np.uint64]]]:
+    # Small batches first, so that a request for a few deals does not pay for thousands.
+    size, kept, tried, since_kept = max(256, 2 * n), 0, 0, 0
+    largest = batch_size(setup)
+    while kept < n:
+        if since_kept >= limit:
+            raise InputError(
+                f"none of the last {since_kept:,} deals met the condition ({tried:,} tried, "
+                f"{kept:,} kept); if it is that rare, raise limit="
+            )
+        size = max(1, min(size, largest, limit - since_kept, reserved.left()))
+        start = reserved.take(size)
+        deals = setup.deals(key, start, size, threads)
+        rows = np.flatnonzero(meeting(where, deals))[: n - kept]
+        kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
+        if len(rows):
+            since_kept = size - 1 - int(rows[-1])
+            if kept == n:
+                reserved.keep_only_to(start + int(rows[-1]) + 1)
+            yield deals.cards.take(rows, axis=0), rows.astype(np.uint64) + np.uint64(start)
+        size *= 4
+
+
+def next_deals(
+    setup: Setup,
+    key: Key,
+    reserved: Reservation,
+    n: int,
+    where: Condition | None,
+    limit: int,
+    threads: int | None,
+) -> Deals:
+    """The next `n` deals, or the next `n` that meet the condition."""
+    if where is None:
+        return setup.deals(key, reserved.take(n), n, threads)
+    cards, numbers = allocate((n, len(setup.known.row))), allocate((n,), np.uint64)
+    done = 0
+    for rows, row_numbers in _kept_rows(setup, key, reserved, n, where, limit, threads):
+        cards[done : done + len(rows)], numbers[done : done + len(rows)] = rows, row_numbers
+        done += len(rows)
+    return Deals(setup.known, key, cards, numbers)

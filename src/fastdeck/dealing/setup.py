@@ -1,0 +1,58 @@
+"""All that a deal needs but a seed."""
+
+from typing import Any
+
+from fastdeck._core.key import Key
+from fastdeck._core.plan import Plan, Sampler
+from fastdeck._support.lazy import LazyAttribute
+from fastdeck._support.machine import allocate
+from fastdeck._support.tasks import run_rows
+from fastdeck.cards.card import Card, faces
+from fastdeck.dealing.bulk import deal_ns
+from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.games import deck_of
+from fastdeck.dealing.known import Known
+from fastdeck.dealing.layout import layout_of
+from fastdeck.dealing.range_sampling import range_sampler
+
+
+class Setup:
+    """A game, what is known of it, and how the rest is dealt. It never changes, so dealers,
+    threads and tasks share it. Making one refuses a deal that cannot be."""
+
+    def __init__(self, known: Known) -> None:
+        self.known, self.unseen = known, known.unseen()
+        self.layout = layout_of(known, len(self.unseen))
+        self.deal_ns = deal_ns(len(self.unseen), self.layout.depth)
+        self.sampler: Sampler | None = None
+        self._sampled_columns: list[int] = []
+        if known.ranges:
+            self.sampler = range_sampler(known.ranges, self.unseen)
+            self._sampled_columns = [c for k, _ in known.ranges for c in known.hand_columns(k)]
+            self.deal_ns += self.sampler.deal_ns
+
+    def _plan(self, places: list[int]) -> Plan:
+        pinned = [self.layout.places[column] for column in self._sampled_columns]
+        return Plan(self.unseen, places, self.known.row, pinned, self.sampler)
+
+    @LazyAttribute
+    def plan(self) -> Plan:
+        return self._plan(self.layout.places)
+
+    @LazyAttribute
+    def stacking_plan(self) -> Plan:
+        """Its rows are every live card, in the order that gives a deal when dealt by hand."""
+        return self._plan(self.layout.stacked)
+
+    @LazyAttribute
+    def faces(self) -> tuple[Card, ...]:
+        deck = deck_of(self.known.game)
+        return faces(deck.labels, max(deck.cards) + 1)
+
+    def deals(self, key: Key, start: int, n: int, threads: int | None) -> Deals:
+        out, plan = allocate((n, len(self.known.row))), self.plan
+        run_rows(lambda a, b: plan.deal(key, start + a, out[a:b]), n, self.deal_ns, threads)
+        return Deals(self.known, key, out, range(start, start + n))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Setup, (self.known,)

@@ -1,0 +1,127 @@
+"""The rules of each built-in game, as data. Adding a game is adding a record to RULES."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from fastdeck._support.checks import brief, whole_number
+from fastdeck.cards.composition import MOST_CARDS, SHORT, STANDARD, Composition
+from fastdeck.errors import InputError, InputTypeError
+
+
+class Stage(StrEnum):
+    """The names of the built-in games' stages. Each is also plain text, such as "flop"."""
+
+    PREFLOP = "preflop"
+    FLOP = "flop"
+    TURN = "turn"
+    RIVER = "river"
+    THIRD_STREET = "third street"
+    FOURTH_STREET = "fourth street"
+    FIFTH_STREET = "fifth street"
+    SIXTH_STREET = "sixth street"
+    SEVENTH_STREET = "seventh street"
+    DEAL = "deal"
+
+
+@dataclass(frozen=True)
+class Round:
+    """One stage of a `Game`: it burns, deals round the table, and then deals to the board.
+
+    Parameters
+    ----------
+    name : str
+        What the stage is called.
+    burn : int
+        Cards that are put aside first.
+    hand : int
+        Cards for each seat, dealt one at a time.
+    board : int
+        Cards for the board.
+    """
+
+    name: str
+    burn: int = 0
+    hand: int = 0
+    board: int = 0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str):
+            raise InputTypeError(f"a stage's name must be text, not {brief(self.name)}")
+        for field in ("burn", "hand", "board"):
+            number = whole_number(getattr(self, field), field, 0, MOST_CARDS)
+            object.__setattr__(self, field, number)
+
+
+class Ranking(IntEnum):
+    """An order of hands; the same numbers as fd_order in _core/simd/kernel.h."""
+
+    HIGH = 0
+    SHORT_DECK = 1
+
+
+class Scoring(NamedTuple):
+    """How a showdown is decided. Pickled games hold `name`."""
+
+    name: str
+    rankings: tuple[Ranking, ...]  # each takes an equal part of the pot
+    own: int = 0  # exactly so many of a seat's cards play; 0 for any number
+    deck: Composition = STANDARD
+
+
+class Rules(NamedTuple):
+    stages: tuple[Round, ...]
+    players: tuple[int, int]  # the fewest and the most
+    scoring: Scoring | None
+    other_hand_sizes: tuple[int, ...] = ()  # those of close relatives, which a showdown accepts
+    seats: str | None = None
+
+    @property
+    def deck(self) -> Composition:
+        return self.scoring.deck if self.scoring else STANDARD
+
+
+def flop_stages(hand: int) -> tuple[Round, ...]:
+    return (
+        Round(Stage.PREFLOP, hand=hand),
+        Round(Stage.FLOP, burn=1, board=3),
+        Round(Stage.TURN, burn=1, board=1),
+        Round(Stage.RIVER, burn=1, board=1),
+    )
+
+
+_STREETS = (Stage.FOURTH_STREET, Stage.FIFTH_STREET, Stage.SIXTH_STREET, Stage.SEVENTH_STREET)
+_STUD = (Round(Stage.THIRD_STREET, hand=3), *(Round(name, burn=1, hand=1) for name in _STREETS))
+
+HIGH = Scoring("high", (Ranking.HIGH,))
+OMAHA = Scoring("omaha", (Ranking.HIGH,), own=2)
+SHORT_DECK = Scoring("shortdeck", (Ranking.SHORT_DECK,), deck=SHORT)
+
+RULES = {
+    "holdem": Rules(flop_stages(2), (2, 22), HIGH),
+    "omaha": Rules(flop_stages(4), (2, 11), OMAHA, (5, 6)),
+    "omaha5": Rules(flop_stages(5), (2, 9), OMAHA, (4, 6)),
+    "omaha6": Rules(flop_stages(6), (2, 7), OMAHA, (4, 5)),
+    "shortdeck": Rules(flop_stages(2), (2, 15), SHORT_DECK),
+    "stud": Rules(_STUD, (2, 7), HIGH),
+    "draw": Rules((Round(Stage.DEAL, hand=5),), (2, 10), HIGH),
+    "bridge": Rules((Round(Stage.DEAL, hand=13),), (4, 4), None, seats="NESW"),
+}
+
+SCORINGS = {rules.scoring.name: rules.scoring for rules in RULES.values() if rules.scoring}
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+def game_name(name: object) -> str:
+    """The built-in game that `name` spells: "Hold'em" and "short deck" will do."""
+    if not isinstance(name, str):
+        raise InputTypeError(f"game must be a name or a Game, not {brief(name)}")
+    if name in RULES:
+        return name
+    for known in RULES:
+        if _letters(known) == _letters(name):
+            return known
+    raise InputError(f"there is no game {brief(name)}; choose from {', '.join(RULES)}")

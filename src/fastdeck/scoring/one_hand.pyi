@@ -1,0 +1,3 @@
+import numpy as np
+
+def score_one(cards: object, game: object) -> np.uint16 | None: ...

@@ -1,0 +1,54 @@
+"""`evaluate` for one plain hand, without leaving the core."""
+
+import numpy as np
+
+from libc.stdint cimport uint8_t, uint16_t
+
+from fastdeck.errors import InputError
+from fastdeck.rules import RULES
+from fastdeck.scoring.rankings import hand_classes
+from fastdeck.scoring.scorers import scorer_for
+
+from fastdeck._core.kernels cimport portable
+from fastdeck._core.scorer cimport Scorer
+from fastdeck._core.simd cimport FD_OK, fd_rows
+from fastdeck.cards.plain cimport read_plain
+
+
+cdef enum:
+    MOST = 7
+
+cdef dict prepared = {}  # by built-in game: a scorer for each number of cards, and each score
+
+
+cdef tuple prepare(scoring):
+    scorers = [None] * (MOST + 1)
+    if scoring is None or len(scoring.rankings) > 1:
+        return scorers, None
+    for size in range(MOST + 1):
+        try:
+            scorers[size] = scorer_for(scoring, 1, size, 0)
+        except InputError:
+            pass
+    return scorers, list(np.arange(len(hand_classes(scoring.rankings[0])) + 1, dtype=np.uint16))
+
+
+def score_one(cards, game):
+    """The score, or None if the call is unusual or wrong in any way."""
+    cdef uint8_t hand[MOST]
+    cdef uint16_t score
+    cdef Py_ssize_t size = read_plain(cards, hand, MOST)
+    cdef list scorers, scores
+    if size < 0 or type(game) is not str:
+        return None
+    ready = prepared.get(game)
+    if ready is None:
+        if game not in RULES:
+            return None
+        ready = prepared.setdefault(game, prepare(RULES[game].scoring))
+    scorers, scores = <tuple>ready
+    cdef Scorer scorer = scorers[size]
+    cdef fd_rows rows = fd_rows(&hand[0], 0)
+    if scorer is None or portable().score(&scorer.rules, rows, 1, True, &score) != FD_OK:
+        return None
+    return scores[score]

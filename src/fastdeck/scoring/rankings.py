@@ -1,0 +1,104 @@
+"""Every distinct five-card hand in order, and the tables that turn a hand's value into a score."""
+
+import functools
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.rules import Ranking
+
+Ranks: TypeAlias = tuple[int, ...]
+ACE = 12
+
+
+class Category(IntEnum):
+    """The kinds of poker hand, from HIGH_CARD (0) to STRAIGHT_FLUSH (8).
+
+    They keep these numbers in games that order them otherwise, so compare scores.
+    """
+
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    FOUR_OF_A_KIND = 7
+    STRAIGHT_FLUSH = 8
+
+
+class HandClass(NamedTuple):
+    """The hands that share one score. Ranks are highest first; a straight is made by its lowest rank, plus one."""
+
+    major: int  # these two are the `hand_value` of _core/simd/values.h
+    minor: int
+    category: Category
+    made: Ranks
+    kickers: Ranks
+
+
+def _hands(lowest: int) -> Iterator[tuple[Category, Ranks, Ranks]]:
+    ranks = range(ACE, lowest - 1, -1)
+    straights = {tuple(range(low + 4, low - 1, -1)): low + 1 for low in ranks[4:]}
+    straights[ACE, *ranks[-4:]] = lowest
+    for five in combinations(ranks, 5):
+        if five in straights:
+            yield Category.STRAIGHT, (straights[five],), ()
+            yield Category.STRAIGHT_FLUSH, (straights[five],), ()
+        else:
+            yield Category.HIGH_CARD, (), five
+            yield Category.FLUSH, (), five
+    for category, groups, others in (
+        (Category.PAIR, 1, 3),
+        (Category.TWO_PAIR, 2, 1),
+        (Category.THREE_OF_A_KIND, 1, 2),
+        (Category.FULL_HOUSE, 1, 1),
+        (Category.FOUR_OF_A_KIND, 1, 1),
+    ):
+        for made in combinations(ranks, groups):
+            for kickers in combinations([rank for rank in ranks if rank not in made], others):
+                yield category, made, kickers
+
+
+def _as_set(ranks: Ranks) -> int:
+    return sum([1 << rank for rank in ranks])
+
+
+@functools.cache
+def hand_classes(ranking: Ranking) -> list[HandClass]:
+    """Worst first: a hand's score is its index here, plus one."""
+    short_deck = ranking == Ranking.SHORT_DECK
+    kinds = [0, 0, 1, 2, 3, 5, 4, 6, 7] if short_deck else [0, 0, 1, 2, 3, 4, 5, 6, 7]
+    return sorted(
+        HandClass(kinds[category] << 13 | _as_set(made), _as_set(kickers), category, made, kickers)
+        for category, made, kickers in _hands(4 if short_deck else 0)
+    )
+
+
+@functools.cache
+def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
+    """`rung`, `colex` and `ladder`: a score is ladder[rung[major] + colex[minor]]."""
+    sizes = (np.arange(1 << 13)[:, None] >> np.arange(13) & 1).sum(axis=1)
+    colex = np.zeros(1 << 13, np.uint16)  # a set's place among the sets of its size
+    for size in range(14):
+        colex[sizes == size] = np.arange((sizes == size).sum())
+
+    major, minor = np.array([hand[:2] for hand in hand_classes(ranking)]).T
+    room = np.zeros(1 << 16, np.int64)
+    np.maximum.at(room, major, colex[minor] + 1)
+    rung = (room.cumsum() - room).astype(np.uint16)
+    # The spare room keeps any pair of indexes in bounds, whatever cards reach the kernel.
+    ladder = np.zeros(room.sum() + colex.max() + 1, np.uint16)
+    ladder[rung[major] + colex[minor]] = np.arange(1, len(major) + 1)
+    return rung, colex, ladder
+
+
+@functools.cache
+def categories(ranking: Ranking) -> NDArray[np.uint8]:
+    """Indexed by score."""
+    return np.array([0, *(hand.category for hand in hand_classes(ranking))], np.uint8)

@@ -1,0 +1,34 @@
+"""The names that fastdeck's signatures use, for annotating your own code."""
+
+from fastdeck._support.executors import Executor
+from fastdeck._support.progress import Progress
+from fastdeck._support.seeds import Rng
+from fastdeck.cards.arrays import Cards, CardsLike
+from fastdeck.cards.card import OneHand
+from fastdeck.cards.names import Labels, Style
+from fastdeck.dealing.deck import DeckLike
+from fastdeck.dealing.known import Seat, Seats
+from fastdeck.dealing.search import Condition
+from fastdeck.export.files import PathLike
+from fastdeck.fairness.sources import Shuffles
+from fastdeck.montecarlo.simulate import Statistic
+from fastdeck.scoring.scorers import ScoredGame
+
+__all__ = [
+    "Cards",
+    "CardsLike",
+    "Condition",
+    "DeckLike",
+    "Executor",
+    "Labels",
+    "OneHand",
+    "PathLike",
+    "Progress",
+    "Rng",
+    "ScoredGame",
+    "Seat",
+    "Seats",
+    "Shuffles",
+    "Statistic",
+    "Style",
+]

@@ -1,0 +1,29 @@
+import threading
+
+import pytest
+
+from fastdeck._support.tasks import even_spans, results, run_rows
+
+
+@pytest.mark.parametrize("threads", [1, 2, 7])
+def test_results_come_in_order_up_to_the_first_error(threads):
+    def task(first, stop):
+        if first in (300, 330):
+            raise KeyError(first)
+        return first
+
+    seen = []
+    with pytest.raises(KeyError, match="300"):
+        seen.extend(results(task, even_spans(10**9, 10), threads))
+    assert seen == list(range(0, 300, 10))
+    assert not [thread for thread in threading.enumerate() if thread.name == "fastdeck"]
+
+
+def test_every_row_is_filled_when_no_thread_can_start(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    rows, told = [], []
+    run_rows(lambda first, stop: rows.extend(range(first, stop)), 1000, 10_000, 4, told.append)
+    assert sorted(rows) == list(range(1000)) and sum(told) == 1000
