@@ -11,8 +11,8 @@ def library():
 
 @pytest.mark.parametrize(
     "form",
-    [lambda h: h, lambda h: h[:], lambda h: h.copy(), lambda h: h[:1] + h[1:], lambda h: [*h] + h[:0],
-     lambda h: pickle.loads(pickle.dumps(h))],
+    [lambda h: h, lambda h: h[:], lambda h: h.copy(), lambda h: h[:1] + h[1:],
+     lambda h: list(h) + h[:0], lambda h: pickle.loads(pickle.dumps(h))],
 )  # fmt: skip
 def test_cards_are_found_by_their_own_names(form):
     hand = form(library().draw(4))

@@ -84,7 +84,7 @@ WHOLE, LOW = "?? " * 5, range(26)
         (["Ah2c", "?? ??"], "holdem", "3h 7h Th Jh ??", ""),
         (["AhKh", fd.Range("22+:0.123457,A2+:0.9")], "holdem", "3h 7h Th Jc Js", ""),
         (["AhKh", "QsQd"], "holdem", "3h 7h Th Jc Js", ""),
-        (["AsAhKsKh", "JdTd9c8c"], "omaha", WHOLE, LOW),
+        (["AsAhKsKh", "JdTd9c9h"], "omaha", WHOLE, LOW),
         (["AsAhKsKh", "Jd ?? ?? ??"], "omaha", "Qd 8d 2d 2s 9s", ""),
         (["As Ks Qs 9s 9d 2c 3c", "?? " * 7], "stud", "", range(8, 28)),
         (["As Ah 3c ?? ??", "Ks Qs Js Ts ??"], "draw", "", ""),

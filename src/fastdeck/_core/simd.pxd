@@ -110,6 +110,7 @@ cdef enum:
     REDEAL = 1
     SHOES = 2
     RANGES = 3
+    POSITIONS = 4
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:

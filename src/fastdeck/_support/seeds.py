@@ -33,7 +33,8 @@ _MOST_NUMBERS = 100_000  # in a seed that is a list
 
 
 def _flattened(numbers: Sequence[Any]) -> list[int]:
-    flat, waiting = [], [numbers]
+    flat: list[int] = []
+    waiting = [numbers]
     for _ in range(_MOST_NUMBERS):
         if not waiting:
             return flat

@@ -70,7 +70,8 @@ def _on_threads(
             run(*job, BaseException)
             job = take()
 
-    helpers, due = [], 0
+    helpers: list[threading.Thread] = []
+    due = 0
     try:
         own = take()
         while len(helpers) < threads - 1 and (job := take()):

@@ -19,7 +19,7 @@ _TRACKED_COUNTS = (12, 16, 20)
 _MOST_WAYS = 2**30
 
 
-def packed(hands):
+def packed(hands: Range) -> tuple[bytes, bytes]:
     return hands.combos.tobytes(), np.rint(hands.weights * 1e6).astype(np.uint32).tobytes()
 
 

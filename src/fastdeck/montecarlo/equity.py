@@ -48,7 +48,7 @@ def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
     return scorer, row_ns(scoring, players, game.hand_size)
 
 
-def _play(setup: Setup, key: Key, step: int, first: int, stop: int) -> tuple[int, NDArray[Any]]:
+def _play(setup: Setup, key: Key, step: int, first: int, stop: int) -> tuple[int, Any]:
     scorer, _ = scorer_of(setup.known.game, setup.known.players)
     starts = range(first, stop, step)
     pots = [scorer.play(setup.plan, key, start, min(step, stop - start)) for start in starts]
@@ -161,7 +161,7 @@ def equity(
     check_executor(executor)
     check_progress(progress)
 
-    known = read_known(game_of(game), None, seats, board, dead)  # type: ignore[arg-type]
+    known = read_known(game_of(game), None, seats, board, dead)
     scorer, score_ns = scorer_of(known.game, known.players)
     setup = Setup(known)
     if exact or (exact is None and not sampled):

@@ -96,7 +96,7 @@ cdef class Runouts:
     cdef void count_suits(self, Suits *suits) noexcept nogil:
         """Sets `needed` and `flushless`."""
         cdef int hole = self.rules.hole, own = self.rules.own, seats = self.rules.seats
-        cdef int i, seat, suit, held, shared, needed, given = 0
+        cdef int i, _, seat, suit, held, shared, needed, given = 0
         cdef uint32_t board = 0, hand  # a byte for each suit's count
         for i in range(self.group.size):
             self.row[self.group.columns[i]] = FD_PACK
@@ -118,7 +118,7 @@ cdef class Runouts:
                 suits.needed[suit] = min(suits.needed[suit], needed)
         suits.flushless = 0
         for suit in range(4):
-            for i in range(min(suits.needed[suit] - 1, self.group.size - given)):
+            for _ in range(min(suits.needed[suit] - 1, self.group.size - given)):
                 suits.flushless |= <uint64_t>suit << 8 * given
                 given += 1
 

@@ -36,7 +36,7 @@ def _scoring_of_one_hand(game: str | ScoredGame) -> Scoring:
 
 
 @overload
-def evaluate(
+def evaluate(  # type: ignore[overload-overlap]
     cards: OneHand, game: str | ScoredGame = ..., *, threads: int | None = ...
 ) -> np.uint16: ...
 @overload
@@ -95,7 +95,7 @@ def _evaluate_rows(
 
 
 @overload
-def category(scores: int | np.integer[Any], game: str | ScoredGame = ...) -> Category: ...  # type: ignore[overload-overlap]
+def category(scores: int | np.integer[Any], game: str | ScoredGame = ...) -> Category: ...
 @overload
 def category(scores: ArrayLike, game: str | ScoredGame = ...) -> NDArray[np.uint8]: ...
 def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category | NDArray[np.uint8]:

@@ -33,7 +33,8 @@ class Category(IntEnum):
 
 
 class HandClass(NamedTuple):
-    """The hands that share one score. Ranks are highest first; a straight is made by its lowest rank, plus one."""
+    """The hands that share one score. Ranks are highest first; a straight is made by its lowest
+    rank, plus one."""
 
     major: int  # these two are the `hand_value` of _core/simd/values.h
     minor: int

@@ -30,10 +30,10 @@ def _as_values(scores: NDArray[np.uint16]) -> NDArray[np.uint16]:
     """Scores laid out as the kernels' values, which they can stand for."""
     seats = scores.shape[-1]
     rows = scores.reshape(-1, seats)
-    rows = np.pad(rows, [(0, -len(rows) % GROUP), (0, 0)]).reshape(-1, GROUP, seats)
-    values = np.zeros((len(rows), seats, 2, GROUP), np.uint16)
-    values[:, :, 0] = rows.transpose(0, 2, 1)
-    return values.reshape(len(rows), seats * 2 * GROUP)
+    groups = np.pad(rows, [(0, -len(rows) % GROUP), (0, 0)]).reshape(-1, GROUP, seats)
+    values = np.zeros((len(groups), seats, 2, GROUP), np.uint16)
+    values[:, :, 0] = groups.transpose(0, 2, 1)
+    return values.reshape(len(groups), seats * 2 * GROUP)
 
 
 class Showdown(Pickled):
