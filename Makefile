@@ -7,6 +7,8 @@ CORE = setup.py pyproject.toml \
 	$(wildcard src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd src/fastdeck/_core/simd/*)
 
 .PHONY: demo test lint bench results clean
+# A step leaves its file only if it succeeds, so that a failed one is run again.
+.DELETE_ON_ERROR:
 
 demo: $(VENV)/built
 	$(BIN)/python examples/demo.py
@@ -33,11 +35,12 @@ results: bench
 clean:
 	rm -rf $(VENV) build src/*.egg-info src/fastdeck/*/*.so
 
-$(BIN)/python:
+$(VENV)/created:
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) "pip>=23" "setuptools>=77" "Cython>=3.1"
+	touch $@
 
-$(VENV)/built: $(CORE) | $(BIN)/python
+$(VENV)/built: $(CORE) | $(VENV)/created
 	$(INSTALL) --no-build-isolation --editable .
 	touch $@
 
@@ -50,10 +53,9 @@ $(VENV)/test $(VENV)/lint $(VENV)/bench: %: %.txt
 	$(INSTALL) --requirement $<
 	touch $@
 
-# Peers lag behind new Pythons and platforms, so one without a wheel is left out.
+# Peers lag behind new Pythons and platforms, so one without a wheel is left out until the next run.
 $(VENV)/test-peers $(VENV)/bench-peers: %: %.txt
-	$(INSTALL) --only-binary :all: --requirement $< 2>/dev/null || \
+	$(INSTALL) --only-binary :all: --requirement $< 2>/dev/null && touch $@ || \
 	for peer in $$(cat $<); do \
 		$(INSTALL) --only-binary :all: $$peer || echo "Going on without $$peer."; \
 	done
-	touch $@

@@ -20,6 +20,7 @@ from fastdeck.dealing.games import Game, Round, Stage
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
+from fastdeck.export.reading import load
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.estimate import Estimate
 from fastdeck.montecarlo.pots import Equity
@@ -74,6 +75,7 @@ __all__ = [
     "format_cards",
     "kernel",
     "kernels",
+    "load",
     "naive",
     "parse_cards",
     "redeal",

@@ -9,7 +9,7 @@ from fastdeck.fairness.audit import audit
 
 PACK = list(range(52))
 # The deck, the cards dealt, and the decks in each audit.
-SETTINGS = {
+CASES = {
     "3 cards": (PACK[:3], 3, 1000),
     "8 cards": (PACK[:8], 8, 1000),
     "52 cards": (PACK, 52, 500),
@@ -19,16 +19,16 @@ SETTINGS = {
 }
 
 
-def fair_reports(setting, audits, seed):
-    deck, dealt, n = SETTINGS[setting]
+def fair_reports(case, audits, seed):
+    deck, dealt, n = CASES[case]
     rng = np.random.default_rng(seed)
     return (audit(fair(rng, n, deck, dealt), deck=deck) for _ in range(audits))
 
 
 def alarms(audits=10_000):
-    for seed, setting in enumerate(SETTINGS):
-        p = np.array([report.p_value for report in fair_reports(setting, audits, seed)])
-        print(setting, *(f"{(p < level).mean():.2%}" for level in (0.05, 0.01, 0.001)), sep=" | ")
+    for seed, case in enumerate(CASES):
+        p = np.array([report.p_value for report in fair_reports(case, audits, seed)])
+        print(case, *(f"{(p < level).mean():.2%}" for level in (0.05, 0.01, 0.001)), sep=" | ")
 
 
 def flaws(audits=20):

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 from flawed_shuffles import fair
 
-from fastdeck._core import census
-from fastdeck.fairness import counts as counting
+from fastdeck.export.rows import Rows
+from fastdeck.fairness import counting
+from fastdeck.fairness import counts as counts_module
+from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.counts import Counts
-from fastdeck.fairness.setting import Rows, Setting
 
 
 def counted(rows, deck, step=10**9):
-    counts = Counts(Setting(bytes(deck), rows.shape[1], None, True))
+    counts = Counts(AuditedDeck(bytes(deck), rows.shape[1], None, True))
     for first in range(0, len(rows), step):
         counts.add(Rows(rows[first : first + step], range(first, len(rows))))
     counts.close_window()
@@ -60,8 +61,8 @@ def test_tables_match_plain_counting():
 @pytest.mark.parametrize("deck", [[0, 1, 2, 3], [0, 0, 0, 1]])
 @pytest.mark.parametrize("step", [1, 77, 5000])
 def test_lags_and_repeats_keep_to_their_windows(monkeypatch, deck, step):
-    monkeypatch.setattr(counting, "WINDOW", 700)
-    monkeypatch.setattr(counting, "LAG_SAMPLE", 600)
+    monkeypatch.setattr(counts_module, "WINDOW", 700)
+    monkeypatch.setattr(counts_module, "LAG_SAMPLE", 600)
     rows = fair(np.random.default_rng(2), 1500, deck)
     counts, windows = counted(rows, deck, step), np.split(rows, [700, 1400])
     copies = [n for window in windows for n in Counter(map(bytes, window)).values()]
@@ -88,19 +89,19 @@ BYTES, HASHES, COPIES = table(256, dtype="u1"), table(2, dtype="u8"), table(256,
 @pytest.mark.parametrize(
     ("function", "arguments"),
     [
-        (census.sift, (ROWS, BYTES[:9], COPIES, ROWS.copy(), BYTES[:2])),
-        (census.sift, (ROWS, BYTES, COPIES, ROWS[:1].copy(), BYTES[:2])),
-        (census.sift, (ROWS, BYTES, COPIES, ROWS.copy(), BYTES[:1])),
-        (census.count_cards, (ROWS + 1, table(3, 3), table(3, 3), HASHES)),
-        (census.count_cards, (ROWS, table(2, 3), table(3, 3), HASHES)),
-        (census.count_cards, (ROWS, table(3, 3), table(3, 2), HASHES)),
-        (census.count_cards, (ROWS, table(3, 3), table(3, 3), HASHES[:1])),
-        (census.count_orders, (ROWS + 1, table(3, 3, 3), table(3, 3), None)),
-        (census.count_orders, (ROWS, table(3, 3, 4), table(4, 4), None)),
-        (census.count_orders, (ROWS, table(3, 3, 3), table(2, 3), None)),
-        (census.count_orders, (ROWS, table(3, 3, 3), table(3, 3), table(3, 3, 1, dtype="u1"))),
-        (census.count_matches, (ROWS, 4, False, table(2, 5))),
-        (census.count_matches, (ROWS, 3, False, table(1, 5))),
+        (counting.renumber, (ROWS, BYTES[:9], COPIES, ROWS.copy(), BYTES[:2])),
+        (counting.renumber, (ROWS, BYTES, COPIES, ROWS[:1].copy(), BYTES[:2])),
+        (counting.renumber, (ROWS, BYTES, COPIES, ROWS.copy(), BYTES[:1])),
+        (counting.count_cards, (ROWS + 1, table(3, 3), table(3, 3), HASHES)),
+        (counting.count_cards, (ROWS, table(2, 3), table(3, 3), HASHES)),
+        (counting.count_cards, (ROWS, table(3, 3), table(3, 2), HASHES)),
+        (counting.count_cards, (ROWS, table(3, 3), table(3, 3), HASHES[:1])),
+        (counting.count_orders, (ROWS + 1, table(3, 3, 3), table(3, 3), None)),
+        (counting.count_orders, (ROWS, table(3, 3, 4), table(4, 4), None)),
+        (counting.count_orders, (ROWS, table(3, 3, 3), table(2, 3), None)),
+        (counting.count_orders, (ROWS, table(3, 3, 3), table(3, 3), table(3, 3, 1, dtype="u1"))),
+        (counting.count_matches, (ROWS, 4, False, table(2, 5))),
+        (counting.count_matches, (ROWS, 3, False, table(1, 5))),
     ],
 )
 def test_the_core_refuses_arrays_that_do_not_fit(function, arguments):
@@ -111,5 +112,5 @@ def test_the_core_refuses_arrays_that_do_not_fit(function, arguments):
 def test_the_core_stays_within_its_tables_on_rows_with_equal_cards():
     draws = table(3, 255, 255)
     rows = np.random.default_rng(3).integers(255, size=(130, 255), dtype=np.uint8)
-    census.count_orders(rows, draws, table(255, 255), None)
+    counting.count_orders(rows, draws, table(255, 255), None)
     assert (draws.sum(axis=2) == 130).all()

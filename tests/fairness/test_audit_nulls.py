@@ -6,12 +6,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from measure_audit import SETTINGS, fair_reports
+from measure_audit import CASES, fair_reports
 
 from fastdeck.fairness import tails
+from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.dependence import log_chance_alike
 from fastdeck.fairness.patterns import neighbour_cumulants
-from fastdeck.fairness.setting import Setting
 
 stats = pytest.importorskip("scipy.stats")
 
@@ -23,9 +23,9 @@ SMALL = [([0, 1, 2, 3, 4], 5), ([0, 1, 2, 3, 4], 2), ([0, 0, 0, 1, 2, 2], 6), ([
 def test_neighbour_moments_match_enumeration(deck, dealt, relation):
     rows = np.array(list(itertools.permutations(deck, dealt)))
     totals = relation(rows[:, :-1], rows[:, 1:]).sum(axis=1)
-    setting = Setting(bytes(deck), dealt, None, True)
-    marked = relation(*np.indices((setting.kinds, setting.kinds)))
-    assert neighbour_cumulants(setting, marked)[:2] == pytest.approx((totals.mean(), totals.var()))
+    audited = AuditedDeck(bytes(deck), dealt, None, True)
+    marked = relation(*np.indices((audited.kinds, audited.kinds)))
+    assert neighbour_cumulants(audited, marked)[:2] == pytest.approx((totals.mean(), totals.var()))
 
 
 @pytest.mark.parametrize(("deck", "dealt"), SMALL)
@@ -33,8 +33,8 @@ def test_neighbour_moments_match_enumeration(deck, dealt, relation):
 def test_the_chance_of_equal_rows_matches_enumeration(deck, dealt, alike):
     rows = Counter(itertools.permutations(deck, dealt))
     chance = sum((ways / rows.total()) ** alike for ways in rows.values())
-    setting = Setting(bytes(deck), dealt, None, True)
-    assert math.exp(log_chance_alike(setting, alike)) == pytest.approx(chance)
+    audited = AuditedDeck(bytes(deck), dealt, None, True)
+    assert math.exp(log_chance_alike(audited, alike)) == pytest.approx(chance)
 
 
 @pytest.mark.parametrize(
@@ -61,12 +61,12 @@ def test_the_bias_in_reach_is_found_nine_times_in_ten():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("setting", SETTINGS)
-def test_fair_decks_fail_at_the_stated_rate(setting):
+@pytest.mark.parametrize("case", CASES)
+def test_fair_decks_fail_at_the_stated_rate(case):
     """Tests on whole counts, and tests that overlap, make the rate lower but never higher."""
     audits, level = 400, 0.2
     most = stats.binom.isf(1e-4, audits, level)
-    reports = list(fair_reports(setting, audits, seed=100))
+    reports = list(fair_reports(case, audits, seed=100))
     assert audits * level / 4 < sum(report.p_value < level for report in reports) <= most
     alarms = Counter(test.name for r in reports for test in r.tests if test.p_value < level)
     assert max(alarms.values()) <= most

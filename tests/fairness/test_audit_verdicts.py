@@ -12,7 +12,7 @@ from helpers import python
 import fastdeck as fd
 from fastdeck.cards.composition import STANDARD
 from fastdeck.fairness.audit import audit
-from fastdeck.fairness.ourselves import STREAMS
+from fastdeck.fairness.own_streams import STREAMS
 
 pytest.importorskip("scipy")
 

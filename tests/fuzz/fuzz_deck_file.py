@@ -10,10 +10,11 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["fastdeck.fairness", "fastdeck.cards"]):
-    from fastdeck.errors import InputError
-    from fastdeck.fairness.counts import Counts
     from fastdeck.fairness.deckfile import DeckFile
-    from fastdeck.fairness.setting import Rows, settle
+
+    from fastdeck.errors import InputError
+    from fastdeck.fairness.audited_deck import Rows, settle
+    from fastdeck.fairness.counts import Counts
 
 
 def read(data: bytes) -> None:

@@ -1,12 +1,14 @@
 """From cards in any accepted form to checked uint8 arrays."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, plain_array
+from fastdeck._support.checks import brief, is_list, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import read_text
@@ -100,14 +102,47 @@ def check_named(cards: Cards, labels: Labels = None) -> None:
         raise InputError(f"{cards[index]}{where} is not a card: they run from 0 to {count - 1}")
 
 
-def parse_cards(cards: CardsLike) -> Cards:
-    """Cards in any accepted form, as a new uint8 array.
+def checked_labels(labels: Labels) -> Labels:
+    if labels is None:
+        return None
+    if not (is_list(labels) and all(isinstance(label, str) for label in labels)):
+        raise InputTypeError(f"labels must be a list of names, not {brief(labels)}")
+    if len(labels) > UNKNOWN:
+        raise InputError(f"a deck holds at most {UNKNOWN} different cards, not {len(labels):,}")
+    return tuple(labels)
 
+
+def parse_cards(cards: CardsLike, *, labels: Labels = None) -> Cards:
+    """Read cards in any accepted form.
+
+    Parameters
+    ----------
+    cards : str, int, sequence or array
+        Text such as "AhKd", "A♥ 10♦", "ace of hearts" or the bridge hand "KJ4.AQ8.T932.765";
+        codes; `Card` objects; or rows of any of these.
+    labels : sequence of str, optional
+        A deck's own names for its cards, as in `Deck.labels`. Text then holds these names.
+
+    Returns
+    -------
+    numpy.ndarray
+        A new uint8 array of codes, with an axis for each level of rows.
+
+    Raises
+    ------
+    ValueError
+        If any part of the input is not a card. The message names that part.
+
+    Examples
+    --------
     >>> parse_cards("Ah Kd")
     array([50, 45], dtype=uint8)
+    >>> parse_cards("Bolt, Land", labels=["Land", "Bolt"])
+    array([1, 0], dtype=uint8)
     """
-    array = as_cards(cards).copy()
-    check_named(array)
+    labels = checked_labels(labels)
+    array = as_cards(cards, labels).copy()
+    check_named(array, labels)
     return array
 
 

@@ -1,12 +1,15 @@
 """Cards as text for a terminal, and as HTML for a notebook."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
-from fastdeck._support.checks import brief, is_list
-from fastdeck.cards.arrays import CardsLike, as_cards, check_named
-from fastdeck.cards.names import PACK, RED_JOKER, Labels, Style, name_of
-from fastdeck.errors import InputError, InputTypeError
+from fastdeck._support.checks import brief
+from fastdeck.cards.arrays import CardsLike, as_cards, check_named, checked_labels
+from fastdeck.cards.bridge_notation import pbn_text
+from fastdeck.cards.names import PACK, RED_JOKER, HandStyle, Labels, name_of
+from fastdeck.errors import InputError
 
 _FACE = (
     "display:inline-block;min-width:1.9em;margin:1px;padding:.5em .25em;text-align:center;"
@@ -14,30 +17,80 @@ _FACE = (
 )
 
 
-def cards_text(cards: Iterable[int], labels: Labels = None, style: Style = "short") -> str:
+def cards_text(cards: Iterable[int], labels: Labels = None, style: HandStyle = "short") -> str:
+    if style == "pbn":
+        if labels is not None:
+            raise InputError("PBN is for the standard cards, and these have names of their own")
+        return pbn_text([int(card) for card in cards])
     gap = ", " if style == "long" or labels is not None else " "
     return gap.join(name_of(int(card), labels, style) for card in cards)
 
 
-def format_cards(cards: CardsLike, style: Style = "short", *, labels: Labels = None) -> str:
-    """Cards as text, a line for each row. `parse_cards` reads any line back.
+def deal_line(
+    number: int,
+    hands: Iterable[Iterable[int]],
+    board: Iterable[int],
+    labels: Labels = None,
+    style: HandStyle = "short",
+) -> str:
+    """A deal as `fastdeck deal` prints it. The board is never sorted, as its order matters."""
+    seats = " | ".join(cards_text(hand, labels, style) for hand in hands)
+    shared = cards_text(board, labels, "short" if style == "pbn" else style)
+    return f"{number}: {seats}  board {shared}" if shared else f"{number}: {seats}"
 
+
+def _own_labels(cards: object) -> Iterator[str | None]:
+    """The label that each card brings with it, in the order in which `as_cards` reads them."""
+    if isinstance(cards, list | tuple):
+        for part in cards:
+            yield from _own_labels(part)
+    elif getattr(cards, "labels", None) and isinstance(cards, Iterable):  # a Deck
+        yield from _own_labels(list(cards))
+    elif isinstance(cards, int):
+        yield getattr(cards, "label", None)
+    else:
+        yield from [None] * as_cards(cards).size  # type: ignore[arg-type]
+
+
+def format_cards(cards: CardsLike, style: HandStyle = "short", *, labels: Labels = None) -> str:
+    """Write cards as text, a line for each row.
+
+    Parameters
+    ----------
+    cards : str, int, sequence or array
+        Cards in any form that `parse_cards` takes.
+    style : {"short", "symbols", "long", "file", "pbn"}
+        "file" gives the names that card pictures often have. "pbn" sorts each row by suit and
+        rank, spades first, and takes a row of 52 as the four hands of a deal, North's first.
+    labels : sequence of str, optional
+        A deck's own names for its cards. Cards drawn from such a deck bring theirs.
+
+    Returns
+    -------
+    str
+        Lines that `parse_cards` reads back.
+
+    Examples
+    --------
     >>> [format_cards([50, 45], style) for style in ("short", "symbols", "long", "file")]
     ['Ah Kd', 'A♥ K♦', 'ace of hearts, king of diamonds', 'ace_hearts king_diamonds']
-
-    `labels` are a deck's own names for its cards; cards drawn from such a deck bring theirs.
+    >>> format_cards("2c Ks Qd As", style="pbn")
+    'AK..Q.2'
     """
-    if style not in get_args(Style):
-        raise InputError(f"style must be one of {', '.join(get_args(Style))}, not {brief(style)}")
-    labels = getattr(cards, "labels", None) if labels is None else labels
-    if labels is not None and not (is_list(labels) and all(isinstance(x, str) for x in labels)):
-        raise InputTypeError(f"labels must be a list of names, not {brief(labels)}")
-    own = cards if isinstance(cards, list | tuple) else [cards]
-    if labels is None and own and all(getattr(card, "label", None) for card in own):
-        return ", ".join(map(str, own))
+    if style not in get_args(HandStyle):
+        styles = ", ".join(get_args(HandStyle))
+        raise InputError(f"style must be one of {styles}, not {brief(style)}")
+    labels = checked_labels(getattr(cards, "labels", None) if labels is None else labels)
     array = as_cards(cards, labels)
+    width = array.shape[-1]
+    rows = array.reshape(array.size // max(width, 1), width)
+    own = list(_own_labels(cards)) if labels is None and isinstance(cards, Sequence | int) else []
+    if any(own):
+        # Hands from different decks may give one code different names.
+        names = [label or name_of(int(card)) for label, card in zip(own, rows.flat, strict=True)]
+        by_row = (names[first : first + width] for first in range(0, len(names), width))
+        return "\n".join(cards_text(range(width), row, style) for row in by_row)
     check_named(array, labels)
-    rows = array.reshape(array.size // max(array.shape[-1], 1), array.shape[-1])
     return "\n".join(cards_text(row, labels, style) for row in rows)
 
 

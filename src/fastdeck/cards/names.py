@@ -16,7 +16,21 @@ RANK_WORDS = (
 )
 SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
 
+# Every spelling that is read, in lower case.
+RANK_OF = {
+    **{name: rank for names in (RANKS.lower(), RANK_WORDS) for rank, name in enumerate(names)},
+    "10": 8,
+    "deuce": 0,
+    "trey": 1,
+}
+SUIT_OF = {
+    name: suit
+    for names in (SUITS, SUIT_SYMBOLS, "♧♢♡♤", SUIT_WORDS, [word[:-1] for word in SUIT_WORDS])
+    for suit, name in enumerate(names)
+}
+
 Style: TypeAlias = Literal["short", "symbols", "long", "file"]
+HandStyle: TypeAlias = Literal[Style, "pbn"]
 Labels: TypeAlias = Sequence[str] | None
 
 _OTHER_NAMES = {

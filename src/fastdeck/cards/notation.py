@@ -2,31 +2,22 @@
 
 import functools
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from fastdeck._support.checks import brief
+from fastdeck.cards import bridge_notation as bridge
 from fastdeck.cards.names import (
     BLACK_JOKER,
+    RANK_OF,
     RANK_WORDS,
-    RANKS,
     RED_JOKER,
-    SUIT_SYMBOLS,
-    SUIT_WORDS,
-    SUITS,
+    SUIT_OF,
     UNKNOWN,
     Labels,
 )
 from fastdeck.errors import InputError
 
-_RANK_OF = {
-    **{name: rank for names in (RANKS.lower(), RANK_WORDS) for rank, name in enumerate(names)},
-    "10": 8,
-    "deuce": 0,
-}
-_SUIT_OF = {
-    name: suit
-    for names in (SUITS, SUIT_SYMBOLS, "♧♢♡♤", SUIT_WORDS, [word[:-1] for word in SUIT_WORDS])
-    for suit, name in enumerate(names)
-}
 # Unicode's playing cards run ace, 2 .. 10, jack, knight, queen, king in spades, hearts, ...
 _GLYPHS = {
     chr(0x1F0A0 + 16 * (3 - suit) + place): 4 * rank + suit
@@ -37,38 +28,98 @@ _OTHERS = {
     **_GLYPHS,
     **dict.fromkeys(("bj", "joker", "blackjoker", "\U0001f0cf"), BLACK_JOKER),
     **dict.fromkeys(("rj", "redjoker", "\U0001f0bf", "\U0001f0df"), RED_JOKER),
-    **dict.fromkeys(("??", "?", "unknown", "\U0001f0a0"), UNKNOWN),
+    **dict.fromkeys(("??", "?", "xx", "x", "", "\U0001f0a0"), UNKNOWN),  # "" is what __ leaves
+    **dict.fromkeys(("unknown", "unknownofunknowns"), UNKNOWN),
 }
 
-# Between cards: white space, list punctuation, byte-order marks and zero-width spaces.
-_GAP = r"\s,;\[\]()'\"\ufeff\u200b"
-_VARIANT = "[\ufe0e\ufe0f]?"
+# Between cards, as white space is: list punctuation, byte-order marks and zero-width spaces.
+SEPARATORS = ",;|/[]()'\"\ufeff\u200b"
+_GAP = rf"\s{re.escape(SEPARATORS)}"
+_LONGEST_SHORT_NAME = 4  # 10, a suit symbol and its variant selector
+
+
+class Word(NamedTuple):
+    """A stretch of a line, and the cards that it names, if any."""
+
+    start: int
+    end: int
+    text: str
+    cards: bytes
 
 
 @functools.cache
 def _pattern() -> re.Pattern[str]:
-    rank, suit = "10|[2-9tjqka]", "[cdhs♣♦♥♠♧♢♡♤]"
+    rank, suit, variant = bridge.RANK, bridge.SUIT, bridge.VARIANT
+    card, edge = f"{rank}{suit}{variant}", r"[\w?♠-♧\ufe0e\ufe0f]"
     return re.compile(
-        rf"""[{_GAP}]+
-        | (?P<rank_word>{"|".join(RANK_WORDS)}|deuce|{rank})(?:[\s_]+of)?[\s_]+
-          (?P<suit_word>(?:club|diamond|heart|spade)s?)(?![a-z])
-        | (?P<other>(?:(?:black|red)[\s_]*)?joker|unknown|[br]j|\?\??|[\U0001f0a0-\U0001f0df])
-          {_VARIANT}
-        | (?P<rank>{rank})(?P<suit>{suit}){_VARIANT}
-        | (?P<suit_first>{suit}){_VARIANT}(?P<rank_last>{rank})""",
+        rf"""(?<={edge})\s++{bridge.DASH}\s++(?={edge})(?!{rank}*+\.)
+        | [{_GAP}]+
+        | (?<![\w♠-♧-])(?P<dashed>{card}(?:-{card})++)(?![\w-])
+        | (?: (?P<rank_word>{"|".join(RANK_WORDS)}|deuce|trey|{rank})(?:[\s_]+of)?[\s_]+
+              (?P<suit_word>(?:club|diamond|heart|spade)s?)(?![a-z])
+            | (?P<rank>{rank})(?P<suit>{suit}){variant}
+            | (?P<other>(?:(?:black|red)[\s_]*)?joker|unknown(?:\ of\ unknowns)?|[br]j
+                |\?\??|xx|(?<!x)x|__|[\U0001f0a0-\U0001f0df]){variant}
+          ) (?:(?=(?P<aside>\s*+[(\[](?P<again>[^()\[\]]{{1,30}})[)\]])))?
+        | {bridge.PATTERN}""",
         re.VERBOSE,
     )
 
 
-def _refusal(text: str, folded: str, at: int) -> InputError:
-    source = text if len(text) == len(folded) else folded
-    start = max(0, at - 40)
-    before = re.split(f"[{_GAP}]", source[start:at])[-1]
-    part = re.split(f"[{_GAP}]", source[at : at + 40])[0]
+def _folded(text: str) -> tuple[str, str]:
+    """The text to quote and the text to match, of one length."""
+    folded = text.lower()
+    return text if len(text) == len(folded) else folded, folded
+
+
+def _refusal(text: str, at: int) -> InputError:
+    before = re.split(f"[{_GAP}]", text[max(0, at - 40) : at])[-1]
+    part = re.split(f"[{_GAP}]", text[at : at + 40])[0]
     place = f" in {brief(before + part)}" if before else ""
-    return InputError(
-        f"{brief(part)}{place} is not a card; write a rank and a suit, like Ah or 10d"
-    )
+    advice = "write a rank and a suit, like Ah or 10d"
+    if part.lower() in SUIT_OF or part.count(".") > 1:
+        advice += ", or all four suits of a bridge hand, like AK2..T98.J4"
+    return InputError(f"{brief(part)}{place} is not a card; {advice}")
+
+
+def _one_card(match: re.Match[str]) -> int | None:
+    if rank := match["rank"] or match["rank_word"]:
+        return 4 * RANK_OF[rank] + SUIT_OF[match["suit"] or match["suit_word"]]
+    if match["other"]:  # a knight, or a gap in Unicode's block, is not found
+        return _OTHERS.get(re.sub(r"[\s_]", "", match["other"]))
+    return None
+
+
+def _is_named_again(match: re.Match[str], card: int) -> bool:
+    """As in "nine of clubs (9c)": one name is spelt out, and the other is short."""
+    again = _pattern().fullmatch(match["again"].strip())
+    if again is None or _one_card(again) != card:
+        return False
+    return (len(match[0]) > _LONGEST_SHORT_NAME) != (len(again[0]) > _LONGEST_SHORT_NAME)
+
+
+def _read_dashed(text: str) -> list[int]:
+    cards = [card for name in text.split("-") for card in read_text(name)]
+    if len(cards) == 2 and cards[0] % 4 == cards[1] % 4 and abs(cards[0] - cards[1]) > 4:
+        raise InputError(f"{brief(text)} could be two cards or a run: list them with spaces")
+    return cards
+
+
+def _read_next(text: str, folded: str, at: int) -> tuple[list[int], int]:
+    """The cards of the one name, hand or gap that starts at `at`, and where it ends."""
+    match = _pattern().match(folded, at)
+    if match is None:
+        raise _refusal(text, at)
+    if match.lastgroup is None:
+        return [], match.end()
+    if (card := _one_card(match)) is not None:
+        twice = match["aside"] and _is_named_again(match, card)
+        return [card], match.end("aside" if twice else 0)
+    written = text[at : match.end()]
+    cards = _read_dashed(written) if match["dashed"] else bridge.read(match.lastgroup, written)
+    if not cards:
+        raise _refusal(text, at)
+    return cards, match.end()
 
 
 def _read_labels(text: str, labels: list[str]) -> list[int]:
@@ -87,18 +138,30 @@ def read_text(text: str, labels: Labels = None) -> list[int]:
     """The cards that `text` names. Every character is accounted for, or it is refused."""
     if labels is not None:
         return _read_labels(text, list(labels))
-    folded, cards, at = text.lower(), [], 0
-    while at < len(folded):
-        match = _pattern().match(folded, at)
-        if match is None:
-            raise _refusal(text, folded, at)
-        if match["other"]:
-            card = _OTHERS.get(re.sub(r"[\s_]", "", match["other"]))
-            if card is None:  # a knight, or a gap in the block
-                raise _refusal(text, folded, at)
-            cards.append(card)
-        elif rank := match["rank"] or match["rank_last"] or match["rank_word"]:
-            suit = match["suit"] or match["suit_first"] or match["suit_word"]
-            cards.append(4 * _RANK_OF[rank] + _SUIT_OF[suit])
-        at = match.end()
+    if text.strip() == "-":
+        return [UNKNOWN] * bridge.HAND_SIZE
+    (text, folded), cards, at = _folded(text), [], 0
+    while at < len(text):
+        found, at = _read_next(text, folded, at)
+        cards += found
     return cards
+
+
+def read_words(line: str, gaps: str) -> Iterator[Word]:
+    """Each word of a line in which cards stand among other text, with `gaps` between words.
+
+    A word names cards only if all of it does. A name that has spaces in it is one word.
+    """
+    (line, folded), end = _folded(line), 0
+    word = re.compile(rf"[^\s{re.escape(gaps)}]+")
+    while match := word.search(line, end):
+        start, cards = match.start(), []
+        try:
+            found, end = _read_next(line, folded, start)
+            cards += found
+            while end < len(line) and line[end] not in gaps and not line[end].isspace():
+                found, end = _read_next(line, folded, end)
+                cards += found
+        except InputError:
+            cards, end = [], match.end()
+        yield Word(start, end, line[start:end], bytes(cards))

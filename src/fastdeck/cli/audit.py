@@ -5,13 +5,14 @@ import contextlib
 import dataclasses
 import functools
 import importlib
+import itertools
 import os
 import random
 import re
 import runpy
 import secrets
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from fastdeck.cards.composition import (
@@ -19,13 +20,14 @@ from fastdeck.cards.composition import (
     STANDARD,
     Composition,
     build_composition,
+    counted_composition,
     named_composition,
 )
 from fastdeck.cli import options
 from fastdeck.errors import InputError
 from fastdeck.fairness.audit import LEVEL, audit
 from fastdeck.fairness.heatmap import check_picture_path
-from fastdeck.fairness.ourselves import STREAMS
+from fastdeck.fairness.own_streams import STREAMS
 from fastdeck.fairness.sources import Shuffles
 from fastdeck.naive.shuffles import nearest_free_slot, top_to_random
 
@@ -38,16 +40,21 @@ _OWN_DECKS = 1_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 passed, 1 failed, 2 bad input."
+    parser.epilog = "Exit status: 0 passed, 1 failed, 2 bad input or another error."
     add = parser.add_argument
-    add("source", help=f"a text or .npy file, module:function, file.py:function, or {_NAMES}")
+    add("source", help=f"a file of decks, module:function, file.py:function, or {_NAMES}")
     add(
         "-n",
         type=options.count,
         help="decks to test (default: a whole file, 1e6 of fastdeck's, 10,000 of a function's)",
     )
     add("--seed", type=options.seed, help="for a shuffle given by name (default: a fresh one)")
-    add("--deck", help="standard, short, or the cards in their starting order (default: inferred)")
+    add(
+        "--deck",
+        action="append",
+        help="standard, short, the cards in their starting order, or names and their copies, "
+        "like Land=24,Bolt=4; repeats add up (default: inferred)",
+    )
     add("--packs", type=options.count, help="copies of that deck in the shoe")
     add("--jokers", type=options.count, help="jokers after the packs")
     add("--level", type=float, default=LEVEL, help="the false-alarm rate (default: %(default)s)")
@@ -55,14 +62,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the report as JSON")
 
 
+def _named_deck(text: str) -> Composition:
+    if text in ("standard", "short"):
+        return STANDARD if text == "standard" else SHORT
+    if "=" in text:
+        counts: dict[str, int] = {}
+        for part in text.split(","):
+            match = re.fullmatch(r"(.+)=\s*([0-9]{1,9})", part.strip())
+            if match is None or match[1].strip() in counts:
+                raise InputError(f"--deck needs each name once, like Land=24, not {part!r}")
+            counts[match[1].strip()] = int(match[2])
+        return counted_composition(counts)
+    words = text.replace(",", " ").split()
+    numbers = all(re.fullmatch("[0-9]{1,9}", word) for word in words)
+    return named_composition([int(word) for word in words] if numbers else text)
+
+
 def _deck(args: argparse.Namespace) -> Composition | None:
     if args.deck is None and args.packs is None and args.jokers is None:
         return None
-    base = {None: STANDARD, "standard": STANDARD, "short": SHORT}.get(args.deck)
-    if base is None:
-        words = args.deck.replace(",", " ").split()
-        numbers = all(re.fullmatch("[0-9]{1,9}", word) for word in words)
-        base = named_composition([int(word) for word in words] if numbers else args.deck)
+    base = _named_deck(",".join(args.deck or ["standard"]))
     return build_composition(base, 1 if args.packs is None else args.packs, args.jokers or 0, None)
 
 
@@ -84,8 +103,12 @@ def _function(name: str) -> Callable[[list[Any]], object]:
         raise InputError(f"{module} has no function called {path}")
 
     def shuffle(cards: list[Any]) -> object:
+        most = 2 * len(cards)
         try:
-            return function(cards)
+            result = function(cards)
+            if isinstance(result, Iterable) and not isinstance(result, str | Mapping | set):
+                return list(itertools.islice(result, most))  # a generator only runs now
+            return result
         except (Exception, SystemExit) as error:
             raise InputError(f"{name} raised {type(error).__name__}: {error}") from error
 
@@ -123,5 +146,6 @@ def run(args: argparse.Namespace) -> int:
         report = dataclasses.replace(report, notes=(*report.notes, f"The seed was {seed}."))
     if args.plot is not None and report.counts.any():
         report.plot(args.plot)
-    print(report.to_json() if args.json else report)
+    with contextlib.suppress(BrokenPipeError):  # the status still gives the verdict
+        print(report.to_json() if args.json else report)
     return 0 if report.passed else 1

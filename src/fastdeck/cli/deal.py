@@ -4,8 +4,10 @@ import argparse
 import sys
 
 from fastdeck._support.seeds import seed_text
-from fastdeck.cards.names import Style
+from fastdeck.cards.display import deal_line
+from fastdeck.cards.names import HandStyle
 from fastdeck.cli import options
+from fastdeck.cli.output import tell
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.games import GAMES
 from fastdeck.errors import InputError
@@ -21,15 +23,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="SEAT=CARDS",
-        help="known cards or a range, like 0=AsKs, 1=QQ+,AK or S=AsKsQs; may be repeated",
+        help="known cards or a range, like 0=AsKs, 1=QQ+,AK or S=AKQ.J2..; may be repeated",
     )
-    add("--board", help="known board cards")
-    add("--dead", help="cards that are out of the deck")
+    options.add_known_cards(parser)
     add("--seed", type=options.seed, help="default: a fresh one, which is reported")
     add("--start", type=options.count, default=0, help="the first deal number")
     add("--threads", type=options.count, help="default: all cores")
     add("-o", "--output", metavar="FILE", help="write a .npy, .csv, .parquet or .pbn file")
-    add("--style", choices=("short", "symbols", "long"), help="default: symbols on a terminal")
+    add(
+        "--style",
+        choices=("short", "symbols", "long", "pbn"),
+        help="pbn sorts each hand by suit (default: symbols on a terminal)",
+    )
 
 
 def _hands(texts: list[str]) -> dict[int | str, str]:
@@ -45,7 +50,7 @@ def _hands(texts: list[str]) -> dict[int | str, str]:
     return hands
 
 
-def _default_style() -> Style:
+def _default_style() -> HandStyle:
     unicode = "utf" in (sys.stdout.encoding or "").lower()
     return "symbols" if sys.stdout.isatty() and unicode else "short"
 
@@ -64,9 +69,11 @@ def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         dealer.save(args.output, args.n, threads=args.threads)
     if args.seed is None:
-        print(f"seed {seed_text(dealer.seed)}", file=sys.stderr)
+        tell(f"seed {seed_text(dealer.seed)}")
     if args.output is not None:
         return 0
+    style = args.style or _default_style()
     for deals in batches:
-        print("\n".join(deals._lines(len(deals), args.style or _default_style())))
+        rows = zip(deals.numbers.tolist(), deals.hands.tolist(), deals.board.tolist(), strict=True)
+        print("\n".join(deal_line(*row, style=style) for row in rows))
     return 0

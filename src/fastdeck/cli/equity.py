@@ -11,8 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("seats", nargs="+", metavar="SEAT", help='cards, a range or "random"')
     add("--game", default="holdem", help="any poker game that `fastdeck deal` knows")
-    add("--board", help="known board cards")
-    add("--dead", help="cards that are out of the deck")
+    options.add_known_cards(parser)
     add("--exact", action="store_const", const=True, help="enumerate, even if that takes minutes")
     add("--trials", type=options.count, help="sample this many deals, like 1e8")
     add("--target-stderr", type=float, help="sample until every standard error is this small")

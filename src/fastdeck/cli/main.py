@@ -1,18 +1,22 @@
 """The entry point: picks a command, and turns errors into one line and an exit status."""
 
 import argparse
+import contextlib
 import io
 import os
 import sys
+import traceback
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 from fastdeck import __version__
 from fastdeck._core.kernels import kernel
 from fastdeck.cli import audit, bench, deal, equity
+from fastdeck.cli.output import flush, tell
 from fastdeck.errors import FastdeckError, InputError
 
-BAD_INPUT, INTERRUPTED = 2, 130
+ERROR, INTERRUPTED = 2, 130
 
 _COMMANDS = {
     "deal": (deal, "print deals, or write them to a file"),
@@ -41,22 +45,31 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(argv: Sequence[str] | None) -> int:
+    status = 0
+    # A reader that closes the pipe has all that it wants, and that changes no verdict.
+    with contextlib.suppress(BrokenPipeError):
+        try:
+            args = _parser().parse_args(argv)
+            kernel()  # a bad FASTDECK_KERNEL is reported before anything else is printed
+            status = args.run(args)
+        finally:
+            flush(sys.stdout)
+    return status
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    sys.stdout = sys.stdout or io.StringIO()  # it is None if the shell closed it
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115  None if the shell closed it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    status = 0
     try:
-        args = _parser().parse_args(argv)
-        kernel()  # a bad FASTDECK_KERNEL is reported before anything else is printed
-        status = args.run(args)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has all that it wants. Python would complain as it flushed on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (FastdeckError, OSError) as error:
-        print("fastdeck:", " ".join(str(error).splitlines()), file=sys.stderr)
-        return BAD_INPUT
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: tell(f"fastdeck: warning: {message}")
+            return _run(argv)
+    except (FastdeckError, OSError, MemoryError) as error:
+        tell(f"fastdeck: {' '.join(str(error).splitlines()) or type(error).__name__}")
+    except Exception:  # Python's own status for this, 1, would mean a biased shuffle
+        tell(traceback.format_exc())
     except KeyboardInterrupt:
         return INTERRUPTED
-    return status
+    return ERROR

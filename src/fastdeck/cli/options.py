@@ -1,4 +1,4 @@
-"""How the commands read numbers."""
+"""Options that several commands share."""
 
 import argparse
 import re
@@ -14,6 +14,12 @@ def count(text: str) -> int:
         if denominator == 1:
             return numerator
     raise argparse.ArgumentTypeError(f"{text!r} is not a whole number like 500, 10_000 or 1e6")
+
+
+def add_known_cards(parser: argparse.ArgumentParser) -> None:
+    """--board and --dead, each a list of texts or None."""
+    parser.add_argument("--board", action="append", help="known board cards; may be repeated")
+    parser.add_argument("--dead", action="append", help="cards out of the deck; may be repeated")
 
 
 def seed(text: str) -> int:

@@ -24,7 +24,7 @@ from fastdeck.dealing.claims import Claim, Condition, batch_size, next_deals
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.games import Game, game_of
 from fastdeck.dealing.known import Hands, read_known
-from fastdeck.dealing.sheets import sheet_for
+from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.source import Source
 from fastdeck.dealing.table import Table, stacked_table
 from fastdeck.errors import InputError, InputTypeError
@@ -160,7 +160,7 @@ class Dealer(Pickled):
                     yield next_deals(source, claim, count, where, limit, threads)
                     advance(count)
 
-            save(path, sheet_for(source.known, self.seed), batches(), n)
+            save(path, schema_for(source.known, self.seed), batches(), n)
 
     def table(self) -> Table:
         """The next deal, to be dealt stage by stage."""

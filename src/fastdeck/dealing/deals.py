@@ -16,7 +16,7 @@ from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.names import Style
 from fastdeck.dealing.games import Game
 from fastdeck.dealing.known import Known
-from fastdeck.dealing.sheets import sheet_for
+from fastdeck.dealing.schema import schema_for
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
 from fastdeck.export.tables import to_arrow, to_pandas
@@ -74,15 +74,15 @@ class Deals(Pickled):
         batch = self._batch()
         step = max(1, _SAVED_CARDS // batch.cards.shape[1])
         parts = (batch[first : first + step] for first in range(0, len(batch), step))
-        save(path, sheet_for(self._known, self.seed), parts, len(batch))
+        save(path, schema_for(self._known, self.seed), parts, len(batch))
 
     def to_arrow(self, *, names: bool = False) -> Any:
         """A pyarrow Table: `deal`, then a column for each card, as codes or as `names`."""
-        return to_arrow(sheet_for(self._known, self.seed), self._batch(), names)
+        return to_arrow(schema_for(self._known, self.seed), self._batch(), names)
 
     def to_pandas(self, *, names: bool = False) -> Any:
         """A DataFrame indexed by deal number, with a column for each card."""
-        return to_pandas(sheet_for(self._known, self.seed), self._batch(), names)
+        return to_pandas(schema_for(self._known, self.seed), self._batch(), names)
 
     def __len__(self) -> int:
         if self.cards.ndim == 1:

@@ -1,1 +1,1 @@
-"""Deals as files, Arrow tables and pandas frames."""
+"""Deals to and from files, Arrow tables and pandas frames."""

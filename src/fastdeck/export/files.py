@@ -10,15 +10,16 @@ import numpy as np
 
 from fastdeck._support.checks import brief
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.export.sheet import Batches, Sheet
+from fastdeck.export.csv_file import write_csv
+from fastdeck.export.pbn import write_pbn
+from fastdeck.export.schema import Batches, Schema
 from fastdeck.export.tables import write_parquet
-from fastdeck.export.text import write_csv, write_pbn
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-def write_npy(file: BinaryIO, sheet: Sheet, batches: Batches, n: int) -> None:
-    header = {"descr": "|u1", "fortran_order": False, "shape": (n, len(sheet.columns))}
+def write_npy(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
+    header = {"descr": "|u1", "fortran_order": False, "shape": (n, len(schema.columns))}
     np.lib.format.write_array_header_1_0(file, header)
     for batch in batches:
         file.write(np.ascontiguousarray(batch.cards).data)
@@ -49,20 +50,24 @@ def _replacing(path: str) -> Iterator[BinaryIO]:
         with contextlib.suppress(OSError):
             os.remove(temporary)
         if isinstance(error, OSError) and error.errno and error.filename in (None, temporary):
-            error.filename, error.filename2 = path, None
+            raise OSError(error.errno, error.strerror, path) from None
         raise
 
 
-def save(path: PathLike, sheet: Sheet, batches: Batches, n: int) -> None:
-    import shutil
-
+def check_path(path: object) -> None:
     if not isinstance(path, str | os.PathLike):
         raise InputTypeError(f"path must be a file name, not {brief(path)}")
+
+
+def save(path: PathLike, schema: Schema, batches: Batches, n: int) -> None:
+    import shutil
+
+    check_path(path)
     suffix = os.path.splitext(path)[1].lower()
     if suffix not in _FORMATS:
         raise InputError(f"{os.fspath(path)} must end in one of {', '.join(_FORMATS)}")
-    if suffix == ".pbn" and not sheet.is_bridge:
-        raise InputError(f"PBN is for bridge, not {sheet.about['game']}")
+    if suffix == ".pbn" and not schema.bridge_seats:
+        raise InputError(f"PBN is for bridge, not {schema.about['game']}")
     target = os.path.realpath(path)  # write through a link, and keep it
     if os.path.exists(target) and not os.path.isfile(target):
         raise InputError(f"{os.fspath(path)} is not an ordinary file")
@@ -70,7 +75,7 @@ def save(path: PathLike, sheet: Sheet, batches: Batches, n: int) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     write, card_bytes = _FORMATS[suffix]
     needed, free = (
-        n * len(sheet.columns) * card_bytes,
+        n * len(schema.columns) * card_bytes,
         shutil.disk_usage(os.path.dirname(target)).free,
     )
     if needed > free:
@@ -79,4 +84,4 @@ def save(path: PathLike, sheet: Sheet, batches: Batches, n: int) -> None:
             f"and the disk has {free / 1e9:,.1f} GB free"
         )
     with _replacing(target) as file:
-        write(file, sheet, batches, n)
+        write(file, schema, batches, n)

@@ -11,6 +11,7 @@ from fastdeck.fairness.tails import Tail, bias_in_reach, least_of
 
 _TESTS = (
     tables.card_by_position,
+    tables.card_by_hand,
     tables.pair_order,
     tables.next_card,
     patterns.permutation_patterns,
@@ -56,6 +57,14 @@ def _diagnose(counts: Counts, failed: list[Outcome]) -> tuple[str, str]:
             f"The decks repeat as if there were only about 2^{bits:.0f} of them: the generator is "
             "seeded afresh from a small seed or the clock, or part of the record is duplicated."
         )
+    if by_hand := [by_name[n] for n in (tables.BY_HAND, tables.SUIT_LENGTHS) if n in by_name]:
+        worst = max(by_hand, key=lambda outcome: outcome.tail.surprise)
+        return worst.finding, worst.cause
+    if tables.POSITION in by_name and (counts.places == counts.n).any():
+        return by_name[tables.POSITION].finding, (
+            "A position always holds the same card: it is never shuffled, or the deals were made "
+            "with known cards."
+        )
     # Where a card lands is what a player feels, so it leads unless another test is well ahead.
     position = by_name.get(tables.POSITION)
     if position and position.tail.surprise > 0.6 * worst.tail.surprise:
@@ -64,20 +73,20 @@ def _diagnose(counts: Counts, failed: list[Outcome]) -> tuple[str, str]:
 
 
 def judge(counts: Counts, level: float, unit: str, notes: list[str]) -> Report:
-    setting, n, notes = counts.setting, counts.n, list(notes)
+    deck, n, notes = counts.deck, counts.n, list(notes)
     outcomes, unseen = [], None
-    if n >= setting.fewest_decks:
+    if n >= deck.fewest_decks:
         outcomes = [outcome for test in _TESTS for outcome in test(counts)]
         cell_level = level / (2 * len(outcomes) * counts.places.size)
-        unseen = bias_in_reach(n, float(setting.shares.min()), cell_level)
+        unseen = bias_in_reach(n, float(deck.shares.min()), cell_level)
     elif counts.faulty:
-        notes.append(f"The other tests need {setting.fewest_decks:,} sound decks.")
+        notes.append(f"The other tests need {deck.fewest_decks:,} sound decks.")
     else:
         raise InputError(
-            f"too few decks: {n:,} cannot show that a shuffle of {setting.size:,} cards is fair; "
-            f"the audit needs at least {setting.fewest_decks:,}"
+            f"too few decks: {n:,} cannot show that a shuffle of {deck.size:,} cards is fair; "
+            f"the audit needs at least {deck.fewest_decks:,}"
         )
-    if outcomes and not (setting.whole and setting.distinct):
+    if outcomes and not (deck.whole and deck.distinct):
         notes.append("Tests that need a whole deck of different cards were left out.")
     if n > LAG_SAMPLE:
         notes.append(
@@ -98,8 +107,8 @@ def judge(counts: Counts, level: float, unit: str, notes: list[str]) -> Report:
         unseen_bias=unseen,
         faults=tuple(f"{unit} {number} {fault}" for number, fault in counts.faults),
         notes=tuple(notes),
-        cards=tuple(setting.names),
-        deck_size=setting.size,
+        cards=tuple(deck.names),
+        deck_size=deck.size,
         counts=counts.places.T.copy(),
-        expected=n * setting.shares,
+        expected=n * deck.shares,
     )

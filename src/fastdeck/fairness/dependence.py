@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.counts import Counts
 from fastdeck.fairness.outcome import Outcome, how_often
-from fastdeck.fairness.setting import Setting
 from fastdeck.fairness.tables import VARIANTS, draw_ranges
 from fastdeck.fairness.tails import Tail, special, upper_tail, worst_cell
 
@@ -17,8 +17,8 @@ _SPARSE = 0.01  # below this many further copies of a repeated deck, repeats are
 
 
 def lag_scan(counts: Counts) -> Iterator[Outcome]:
-    setting = counts.setting
-    chances = np.full(counts.matches.shape[:2], (setting.shares**2).sum())
+    deck = counts.deck
+    chances = np.full(counts.matches.shape[:2], (deck.shares**2).sum())
     if counts.variants:
         chances[1:] = 1 / draw_ranges(counts).sum(axis=2)
     cell = worst_cell(counts.matches, counts.lag_pairs, chances[..., None])
@@ -37,21 +37,22 @@ def lag_scan(counts: Counts) -> Iterator[Outcome]:
     )
 
 
-def log_chance_alike(setting: Setting, rows: int) -> float:
+def log_chance_alike(deck: AuditedDeck, rows: int) -> float:
     """The log of the chance that so many fair rows are all the same."""
-    gammaln, dealt = special().gammaln, setting.dealt
-    if setting.whole:
-        return (rows - 1) * float(gammaln(setting.copies + 1).sum() - gammaln(dealt + 1))
+    gammaln, dealt = special().gammaln, deck.dealt
+    orders = sum(math.lgamma(hand.stop - hand.start + 1) for hand in deck.sorted_hands)
+    if deck.whole:
+        return (rows - 1) * float(gammaln(deck.copies + 1).sum() - gammaln(dealt + 1) + orders)
     # The sum over rows of their chance to that power, built up one kind of card at a time.
     ways = np.full(dealt + 1, -np.inf)
     ways[0] = 0
-    for copies in setting.copies.tolist():
+    for copies in deck.copies.tolist():
         before, ways = ways, ways.copy()
         for taken in range(1, min(copies, dealt) + 1):
             weight = rows * (gammaln(copies + 1) - gammaln(copies - taken + 1)) - gammaln(taken + 1)
             ways[taken:] = np.logaddexp(ways[taken:], before[:-taken] + weight)
-    every_row = gammaln(setting.size + 1) - gammaln(setting.size - dealt + 1)
-    return float(ways[dealt] + gammaln(dealt + 1) - rows * every_row)
+    every_row = gammaln(deck.size + 1) - gammaln(deck.size - dealt + 1)
+    return float(ways[dealt] + gammaln(dealt + 1) - rows * every_row + (rows - 1) * orders)
 
 
 def pairs_compared(counts: Counts) -> int:
@@ -59,16 +60,18 @@ def pairs_compared(counts: Counts) -> int:
 
 
 def repeats_expected(counts: Counts) -> float:
-    return pairs_compared(counts) * (math.exp(log_chance_alike(counts.setting, 2)) + _HASH_CLASH)
+    return pairs_compared(counts) * (math.exp(log_chance_alike(counts.deck, 2)) + _HASH_CLASH)
 
 
 def repeats(counts: Counts) -> Iterator[Outcome]:
-    setting, seen, expected = counts.setting, counts.equal_pairs, repeats_expected(counts)
-    log_two, log_three = log_chance_alike(setting, 2), log_chance_alike(setting, 3)
+    deck, seen, expected = counts.deck, counts.equal_pairs, repeats_expected(counts)
+    if deck.sorted_hands and not deck.distinct:  # such hands differ in their number of orders
+        return
+    log_two, log_three = log_chance_alike(deck, 2), log_chance_alike(deck, 3)
     if max(counts.windows) * math.exp(log_three - log_two) < _SPARSE:
         more = float(special().gammainc(seen, expected)) if seen else 1.0
         fewer = float(special().gammaincc(seen + 1, expected))
-    elif setting.whole or setting.distinct:
+    elif deck.whole or deck.distinct:
         # All rows are equally likely, so only three equal rows tie the pairs together.
         chance = math.exp(log_two)
         variance = expected * (1 - chance)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.counts import Counts
 from fastdeck.fairness.outcome import Outcome, how_often
-from fastdeck.fairness.setting import Setting
 from fastdeck.fairness.tails import total_of, worst_cell
 
 _ANY_POSITION = (
@@ -32,7 +32,7 @@ def cycle_count(counts: Counts) -> int:
 
 
 def permutation_patterns(counts: Counts) -> Iterator[Outcome]:
-    size, n = counts.setting.size, counts.n
+    size, n = counts.deck.size, counts.n
     if counts.variants < 3 or size < 3:
         return
     yield _average("fixed points", int(counts.places.trace()), n, (1, 1, 1), _ANY_POSITION)
@@ -56,9 +56,9 @@ def permutation_patterns(counts: Counts) -> Iterator[Outcome]:
     )
 
 
-def neighbour_cumulants(setting: Setting, marked: NDArray[np.bool_]) -> tuple[float, float, float]:
+def neighbour_cumulants(deck: AuditedDeck, marked: NDArray[np.bool_]) -> tuple[float, float, float]:
     """Of how many neighbours in a row are a marked pair of kinds. The third is approximate."""
-    size, gaps, copies = setting.size, setting.dealt - 1, setting.copies
+    size, gaps, copies = deck.size, deck.dealt - 1, deck.copies
     pairs = np.outer(copies, copies) - np.diag(copies)  # of two different physical cards
     total, mutual = int((marked * pairs).sum()), int(((marked & marked.T) * pairs).sum())
     leads, trails = marked @ copies - marked.diagonal(), copies @ marked - marked.diagonal()
@@ -94,6 +94,6 @@ def neighbour_patterns(counts: Counts) -> Iterator[Outcome]:
             "Copies of a card are clumped, or are kept apart: the packs are not shuffled as one.",
         ),
     ):
-        cumulants = neighbour_cumulants(counts.setting, marked)
+        cumulants = neighbour_cumulants(counts.deck, marked)
         if cumulants[1] > 1e-9:
             yield _average(name, int(counts.follows[marked].sum()), counts.n, cumulants, cause)

@@ -1,10 +1,12 @@
 """The audit's verdict, as fields, text, JSON or a picture."""
 
+from __future__ import annotations
+
 import dataclasses
 import json
 import os
 import textwrap
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +14,27 @@ from numpy.typing import NDArray
 from fastdeck.fairness.heatmap import heat_map
 from fastdeck.fairness.outcome import percent
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 _WIDTH = 100
 
 
 class Result(NamedTuple):
-    """One test. `p_value` is its own; `passed` allows for the number of tests."""
+    """One test of an audit.
+
+    Attributes
+    ----------
+    name : str
+        Such as "card by position".
+    p_value : float
+        The test's own, with no allowance for the other tests.
+    passed : bool
+        With that allowance.
+    finding : str
+        The largest departure from a fair shuffle, whether or not it is significant.
+    """
 
     name: str
     p_value: float
@@ -32,10 +50,33 @@ def _p_text(p: float) -> str:
 class Report:
     """What `audit` found. It prints as a table, and is true if the shuffle passed.
 
-    `p_value` is for the battery as a whole. `largest_bias` and `likely_cause` are None after a
-    pass. `unseen_bias` is the share by which one card could favour one position and still pass
-    one time in ten. `counts[i, j]` is how often `cards[i]` landed in position j, and
-    `expected[i]` what a fair shuffle gives. `faults` names the first rows with wrong cards.
+    Attributes
+    ----------
+    p_value : float
+        For the battery as a whole.
+    level : float
+        The p-value below which a shuffle fails.
+    n : int
+        The decks that were read.
+    tests : tuple of Result
+        Each test's `name`, own `p_value`, `passed` and `finding`.
+    largest_bias, likely_cause : str or None
+        In words; None after a pass. The cause is a guess from which tests fail most.
+    unseen_bias : float or None
+        The share by which one card could favour one position and still pass one time in ten.
+        None if too few decks had the right cards.
+    faults : tuple of str
+        The first five rows with wrong cards.
+    notes : tuple of str
+        How the source was read, and whatever was skipped or assumed.
+    cards : tuple of str
+        The name of each different card, in starting order.
+    deck_size : int
+        The cards in the deck, with all their copies.
+    counts : numpy.ndarray
+        `counts[i, j]` is how often `cards[i]` landed in position j.
+    expected : numpy.ndarray
+        `expected[i]` is how often a fair shuffle puts `cards[i]` in any one position.
     """
 
     p_value: float
@@ -54,6 +95,7 @@ class Report:
 
     @property
     def passed(self) -> bool:
+        """Whether `p_value` is at least `level`."""
         return self.p_value >= self.level
 
     def __bool__(self) -> bool:
@@ -61,6 +103,7 @@ class Report:
 
     @property
     def headline(self) -> str:
+        """The verdict, the number of decks and the p-value, in one line."""
         dealt, p = self.counts.shape[1], _p_text(self.p_value)
         rows = "decks of" if dealt == self.deck_size else f"deals of {dealt:,} from"
         return (
@@ -99,7 +142,14 @@ class Report:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The verdict as plain values, without the table of counts."""
+        """Give the verdict as plain values.
+
+        Returns
+        -------
+        dict
+            The attributes but for the table of counts, with `passed`, `dealt` (the cards in a
+            row) and `summary` (the verdict in words).
+        """
         plain = ("passed", "p_value", "level", "n", "deck_size")
         words = ("largest_bias", "likely_cause", "unseen_bias")
         return {
@@ -112,11 +162,29 @@ class Report:
         }
 
     def to_json(self) -> str:
+        """Give the verdict as JSON.
+
+        Returns
+        -------
+        str
+            What `to_dict` gives, indented.
+        """
         return json.dumps(self.to_dict(), indent=2)
 
-    def plot(self, path: str | os.PathLike[str] | None = None, *, ax: Any = None) -> Any:
-        """Draw the card-by-position heat map, on `ax` if given. Returns the matplotlib figure.
+    def plot(self, path: str | os.PathLike[str] | None = None, *, ax: Axes | None = None) -> Figure:
+        """Draw the card-by-position heat map. Needs matplotlib.
 
-        It is saved to `path`, if given, in the format that the suffix names.
+        Parameters
+        ----------
+        path : str or path, optional
+            Where to save it, in the format that the suffix names.
+        ax : matplotlib.axes.Axes, optional
+            Axes to draw on, in place of a new figure.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that holds the map.
         """
-        return heat_map(self.counts, self.expected, self.cards, self.headline, path, ax)
+        figure: Figure = heat_map(self.counts, self.expected, self.cards, self.headline, path, ax)
+        return figure

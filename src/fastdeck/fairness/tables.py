@@ -1,44 +1,82 @@
 """Tests on tables of counts: where cards land, how they pair, and the draws behind them."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck.cards.names import SUIT_WORDS
 from fastdeck.fairness.counts import Counts
 from fastdeck.fairness.outcome import Outcome, how_often
 from fastdeck.fairness.tails import chi_square, either, worst_cell
 
 VARIANTS = ("forward", "backward", "inside-out")
-POSITION = "card by position"
+POSITION, BY_HAND, SUIT_LENGTHS = "card by position", "card by hand", "suit lengths"
 
 
 def card_by_position(counts: Counts) -> Iterator[Outcome]:
-    setting, n = counts.setting, counts.n
-    size, dealt, kinds = setting.size, setting.dealt, setting.kinds
-    residuals = (counts.places - n * setting.shares) / np.sqrt(n * setting.shares)
+    deck, n = counts.deck, counts.n
+    size, dealt, kinds = deck.size, deck.dealt, deck.kinds
+    residuals = (counts.places - n * deck.shares) / np.sqrt(n * deck.shares)
     # Dealing without replacement stretches the contrasts between positions and shrinks each
     # card's total, to nothing for a whole deck. So Pearson's statistic has two parts.
     totals = residuals.mean(axis=0)
     statistic = ((residuals - totals) ** 2).sum() * (size - 1) / size
     freedom = (dealt - 1) * (kinds - 1)
-    if not setting.whole:
+    if not deck.whole:
         statistic += dealt * (totals**2).sum() * (size - 1) / (size - dealt)
         freedom += kinds - 1
-    cell = worst_cell(counts.places, n, setting.shares)
+    cell = worst_cell(counts.places, n, deck.shares)
     position, kind = cell.at
     yield Outcome(
         POSITION,
         either(chi_square(statistic, freedom), cell.tail),
-        how_often(setting.names[kind], f"lands {setting.place(position)}", cell.ratio),
+        how_often(deck.names[kind], f"lands {deck.place(position)}", cell.ratio),
         "Where a card lands depends on where it starts. That happens when each card is swapped "
         "with any position rather than one not yet settled, when a sort has a random comparator, "
         "and when a card takes the nearest free slot.",
     )
 
 
+def card_by_hand(counts: Counts) -> Iterator[Outcome]:
+    """Where hands are sorted, a bias is spread over a hand's positions, so they are added up."""
+    deck, hands = counts.deck, counts.deck.sorted_hands
+    if not hands or not deck.distinct:
+        return
+    names = [f"cards {hand.start + 1} to {hand.stop}" for hand in hands]
+    sizes = [hand.stop - hand.start for hand in hands]
+    held = [counts.places[hand].sum(axis=0) for hand in hands]
+    cell = worst_cell(held, counts.n, np.array(sizes)[:, None] / deck.size)
+    yield Outcome(
+        BY_HAND,
+        cell.tail,
+        how_often(deck.names[cell.at[1]], f"is among {names[cell.at[0]]}", cell.ratio),
+        "Some hands are favoured with certain cards: the shuffle is biased, some cards were "
+        "fixed, or the deals were picked by a condition.",
+    )
+    if not len(counts.suit_lengths):
+        return
+    in_suit = np.bincount(np.frombuffer(deck.cards, np.uint8) % 4, minlength=4).tolist()
+    chances = np.zeros(counts.suit_lengths.shape)
+    for hand, suit, length in np.ndindex(chances.shape):
+        if length <= sizes[hand]:
+            others = math.comb(deck.size - in_suit[suit], sizes[hand] - length)
+            ways = math.comb(in_suit[suit], length) * others
+            chances[hand, suit, length] = ways / math.comb(deck.size, sizes[hand])
+    cell = worst_cell(counts.suit_lengths, counts.n, chances)
+    hand, suit, length = cell.at
+    yield Outcome(
+        SUIT_LENGTHS,
+        cell.tail,
+        how_often(f"the hand of {names[hand]}", f"has {length} in {SUIT_WORDS[suit]}", cell.ratio),
+        "The hands are too flat or too wild, as when tricks are gathered and hardly shuffled, "
+        "or the deals were picked by shape.",
+    )
+
+
 def pair_order(counts: Counts) -> Iterator[Outcome]:
-    setting, n, size = counts.setting, counts.n, counts.setting.size
+    deck, n, size = counts.deck, counts.n, counts.deck.size
     if counts.variants < 3 or size < 3:
         return
     upper = np.triu(np.ones((size, size)), 1)
@@ -49,7 +87,7 @@ def pair_order(counts: Counts) -> Iterator[Outcome]:
     drift = chi_square(3 * along / (size + 1), size - 1)
     rest = chi_square(3 * ((signs**2).sum() - along), (size - 1) * (size - 2) // 2)
     cell = worst_cell(counts.ahead, n, upper / 2)
-    first, second = (setting.names[kind] for kind in cell.at)
+    first, second = (deck.names[kind] for kind in cell.at)
     yield Outcome(
         "order of pairs",
         either(drift, rest, cell.tail),
@@ -60,12 +98,12 @@ def pair_order(counts: Counts) -> Iterator[Outcome]:
 
 
 def next_card(counts: Counts) -> Iterator[Outcome]:
-    setting, size = counts.setting, counts.setting.size
-    if not setting.distinct or setting.dealt < 2:
+    deck, size = counts.deck, counts.deck.size
+    if not deck.distinct or deck.dealt < 2:
         return
-    chance = (setting.dealt - 1) / (size * (size - 1))
+    chance = (deck.dealt - 1) / (size * (size - 1))
     cell = worst_cell(counts.follows, counts.n, chance * (1 - np.eye(size)))
-    first, second = (setting.names[kind] for kind in cell.at)
+    first, second = (deck.names[kind] for kind in cell.at)
     yield Outcome(
         "next card",
         cell.tail,
@@ -76,7 +114,7 @@ def next_card(counts: Counts) -> Iterator[Outcome]:
 
 def draw_ranges(counts: Counts) -> NDArray[np.bool_]:
     """By variant and position, the positions that Fisher-Yates may swap it with."""
-    position, other = np.indices((counts.setting.dealt, counts.setting.kinds))
+    position, other = np.indices((counts.deck.dealt, counts.deck.kinds))
     return np.array([other >= position, other <= position, other <= position])[: counts.variants]
 
 

@@ -7,10 +7,10 @@ from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.dealing.games import deck_of
 from fastdeck.dealing.known import Known
-from fastdeck.export.sheet import FORMAT_VERSION, Sheet
+from fastdeck.export.schema import FORMAT_VERSION, Schema
 
 
-def sheet_for(known: Known, seed: SeedSequence) -> Sheet:
+def schema_for(known: Known, seed: SeedSequence) -> Schema:
     game, composition = known.game, deck_of(known.game)
 
     def given(columns: range) -> str | None:
@@ -36,4 +36,5 @@ def sheet_for(known: Known, seed: SeedSequence) -> Sheet:
     columns += [f"board_{k}" for k in range(game.board_size)]
     names = [name_of(code, game.labels) for code in range(max(composition.cards) + 1)]
     one_pack = game.labels is None and sorted(composition.cards) == list(range(PACK))
-    return Sheet(columns, names, about, one_pack and (known.players, game.hand_size) == (4, 13))
+    is_bridge = one_pack and (known.players, game.hand_size) == (4, 13)
+    return Schema(columns, names, about, game.seat_names(4) if is_bridge else None)

@@ -1,4 +1,4 @@
-"""The counting behind the fairness audit. Cards are renumbered 0 .. kinds - 1 by `sift`."""
+"""The counting behind the fairness audit. Cards are renumbered 0 .. kinds - 1 by `renumber`."""
 
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
@@ -21,7 +21,7 @@ cdef int check_below(const uint8_t[:, ::1] rows, Py_ssize_t kinds) except -1:
     return 0
 
 
-def sift(
+def renumber(
     const uint8_t[:, ::1] rows not None, const uint8_t[::1] kind_of not None,
     const int16_t[::1] copies not None, uint8_t[:, ::1] out not None, uint8_t[::1] faulty not None
 ):
@@ -98,13 +98,13 @@ def count_cards(
             hashes[i] = mix(state ^ word)
 
 
-cdef struct Desk:
+cdef struct Lanes:
     uint8_t cards[256 * LANES]  # by position, then lane
     uint8_t landed[256 * LANES]  # by card, then lane
     uint8_t drawn[256 * LANES]  # by position, then lane
 
 
-cdef void replay(Desk *desk, const uint8_t *cards, Py_ssize_t size, bint backward) noexcept nogil:
+cdef void replay(Lanes *work, const uint8_t *cards, Py_ssize_t size, bint backward) noexcept nogil:
     """Find the swaps by which Fisher-Yates turns a deck in order into each lane's cards.
 
     An entry of `drawn` follows the card that ends in that position, until its turn comes.
@@ -113,26 +113,26 @@ cdef void replay(Desk *desk, const uint8_t *cards, Py_ssize_t size, bint backwar
     cdef uint8_t move[LANES]
     cdef uint8_t here
     cdef uint8_t *where
-    memcpy(desk.drawn, cards, size * LANES)
+    memcpy(work.drawn, cards, size * LANES)
     for step in range(size):
         i = size - 1 - step if backward else step
         here = <uint8_t>i
         for lane in range(LANES):
-            move[lane] = desk.drawn[i * LANES + lane] ^ here
+            move[lane] = work.drawn[i * LANES + lane] ^ here
         for later in range(0 if backward else i + 1, i if backward else size):
-            where = &desk.drawn[later * LANES]
+            where = &work.drawn[later * LANES]
             for lane in range(LANES):
                 where[lane] ^= move[lane] & <uint8_t>(0 - <int>(where[lane] == here))
 
 
 cdef void count_drawn(
-    Desk *desk, Py_ssize_t lanes, Py_ssize_t size, Py_ssize_t kinds, int64_t *counts
+    Lanes *work, Py_ssize_t lanes, Py_ssize_t size, Py_ssize_t kinds, int64_t *counts
 ) noexcept nogil:
     cdef Py_ssize_t i, lane, _
     cdef uint8_t a, b, c, d
     cdef const uint8_t *drawn
     for i in range(size):
-        drawn = &desk.drawn[i * LANES]
+        drawn = &work.drawn[i * LANES]
         # Read ahead, since a store could change `drawn`, for all C knows.
         for _ in range(lanes // 4):
             a, b, c, d = drawn[0], drawn[1], drawn[2], drawn[3]
@@ -146,32 +146,32 @@ cdef void count_drawn(
         counts += kinds
 
 
-cdef Py_ssize_t count_odd(Desk *desk, Py_ssize_t lanes, Py_ssize_t size) noexcept nogil:
+cdef Py_ssize_t count_odd(Lanes *work, Py_ssize_t lanes, Py_ssize_t size) noexcept nogil:
     cdef uint8_t odd[LANES]
     cdef Py_ssize_t i, lane, total = 0
     memset(odd, 0, LANES)
     for i in range(size):
         for lane in range(LANES):
-            odd[lane] ^= desk.drawn[i * LANES + lane] != <uint8_t>i
+            odd[lane] ^= work.drawn[i * LANES + lane] != <uint8_t>i
     for lane in range(lanes):
         total += odd[lane]
     return total
 
 
 cdef void count_ahead(
-    Desk *desk, const uint8_t *rows, Py_ssize_t lanes, Py_ssize_t kinds, int64_t *ahead
+    Lanes *work, const uint8_t *rows, Py_ssize_t lanes, Py_ssize_t kinds, int64_t *ahead
 ) noexcept nogil:
     cdef Py_ssize_t a, b, lane
     cdef uint8_t total
-    memset(desk.landed, 0, kinds * LANES)  # idle lanes then count nothing
+    memset(work.landed, 0, kinds * LANES)  # idle lanes then count nothing
     for lane in range(lanes):
         for a in range(kinds):
-            desk.landed[rows[lane * kinds + a] * LANES + lane] = <uint8_t>a
+            work.landed[rows[lane * kinds + a] * LANES + lane] = <uint8_t>a
     for a in range(kinds):
         for b in range(a + 1, kinds):
             total = 0
             for lane in range(LANES):
-                total += desk.landed[a * LANES + lane] < desk.landed[b * LANES + lane]
+                total += work.landed[a * LANES + lane] < work.landed[b * LANES + lane]
             ahead[a * kinds + b] += total
 
 
@@ -189,7 +189,7 @@ def count_orders(
     cdef Py_ssize_t variants = draws.shape[0], block, first, lanes, variant, i, lane, odd = 0
     cdef bint tracing = trace is not None
     cdef const uint8_t *cards
-    cdef Desk *desk
+    cdef Lanes *work
     check_below(rows, kinds)
     if size > kinds or variants != (3 if size == kinds else 1) or draws.shape[1] != size:
         raise ValueError("the draws do not fit the rows")
@@ -197,8 +197,8 @@ def count_orders(
         raise ValueError("the arrays do not fit each other")
     if tracing and (trace.shape[0] != variants or trace.shape[1] != size or trace.shape[2] != n):
         raise ValueError("the trace does not fit the rows")
-    desk = <Desk *>calloc(1, sizeof(Desk))
-    if desk == NULL:
+    work = <Lanes *>calloc(1, sizeof(Lanes))
+    if work == NULL:
         raise MemoryError
     with nogil:
         for block in range((n + LANES - 1) // LANES):
@@ -206,21 +206,21 @@ def count_orders(
             lanes, cards = min(n - first, <Py_ssize_t>LANES), &rows[first, 0]
             for i in range(size):
                 for lane in range(lanes):
-                    desk.cards[i * LANES + lane] = cards[lane * size + i]
+                    work.cards[i * LANES + lane] = cards[lane * size + i]
             for variant in range(variants):
                 if variant < 2:
-                    replay(desk, desk.cards, size, variant == 1)
+                    replay(work, work.cards, size, variant == 1)
                 else:
                     # Inside-out makes the backward swaps in reverse, so it gives the inverse.
-                    count_ahead(desk, cards, lanes, kinds, &ahead[0, 0])
-                    replay(desk, desk.landed, size, True)
-                    odd += count_odd(desk, lanes, size)
-                count_drawn(desk, lanes, size, kinds, &draws[variant, 0, 0])
+                    count_ahead(work, cards, lanes, kinds, &ahead[0, 0])
+                    replay(work, work.landed, size, True)
+                    odd += count_odd(work, lanes, size)
+                count_drawn(work, lanes, size, kinds, &draws[variant, 0, 0])
                 if tracing:
                     for i in range(size):
                         for lane in range(lanes):
-                            trace[variant, i, first + lane] = desk.drawn[i * LANES + lane]
-        free(desk)
+                            trace[variant, i, first + lane] = work.drawn[i * LANES + lane]
+        free(work)
     return odd
 
 

@@ -18,8 +18,8 @@ class Batch(Protocol):
 Batches: TypeAlias = Iterable[Batch]
 
 
-class Sheet(NamedTuple):
+class Schema(NamedTuple):
     columns: list[str]  # one for each card in a row
     names: list[str]  # of each card, by its code
     about: dict[str, Any]  # enough to deal the same cards again; plain values
-    is_bridge: bool
+    bridge_seats: list[str] | None  # their names, if four seats share one pack

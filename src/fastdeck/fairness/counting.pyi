@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-def sift(
+def renumber(
     rows: NDArray[np.uint8],
     kind_of: NDArray[np.uint8],
     copies: NDArray[np.int16],

@@ -1,0 +1,93 @@
+"""Cards written suit by suit, as bridge players and Portable Bridge Notation (PBN) write them."""
+
+import re
+from collections.abc import Sequence
+
+from fastdeck._support.checks import brief
+from fastdeck.cards.names import PACK, RANK_OF, RANKS, SUIT_OF, UNKNOWN, name_of
+from fastdeck.errors import InputError
+
+HAND_SIZE = 13
+SEATS = "NESW"
+
+# These patterns are for text in lower case.
+RANK = "(?:10|[2-9tqka]|j(?!oker))"
+SUIT = "[cdhs♠-♧]"
+VARIANT = "[\ufe0e\ufe0f]?"
+DASH = "[-\u2013\u2014]"
+
+_SPELLINGS = {"s": "[s♠♤]", "h": "[h♥♡]", "d": "[d♦♢]", "c": "[c♣♧]"}
+# Ranks after a space, unless they begin a card of their own, as in "♠A K♥" or "♠A 9 of clubs".
+_SPACED = rf"(?:[ \xa0]+{RANK}++(?![\w.♠-♧]|[\s_]+(?:of|club|diamond|heart|spade)))"
+_SUIT_CARDS = rf"{VARIANT}:?(?:[ ]*{DASH}|{RANK}*+{_SPACED}*+)"
+# A suit without ranks is a void only among three or four suits in order. Elsewhere it is more
+# likely to be a card that has lost its rank.
+_IN_ORDER = "|".join(
+    r"[\s,;/|]*+".join(_SPELLINGS[suit] + _SUIT_CARDS for suit in order)
+    for order in ("shdc", "cdhs", "shd", "shc", "sdc", "hdc")
+)
+_DOTTED = r"\.".join([f"(?:{DASH}|{RANK}*+)"] * 4) + r"(?![\w.])"
+_GIVEN = rf"(?:{_DOTTED}|-(?![\w.]))"
+_SEAT_AND_CARDS = rf"s:\s*+(?:{RANK}{SUIT}{VARIANT})++(?!\w)"
+# The x of "♠AKx" is a spade, which an unknown card would not record.
+PATTERN = rf"""(?!{_SEAT_AND_CARDS})(?P<suits>{_IN_ORDER})(?!\w|[ ]*x)
+    | (?P<deal>[nesw]:\s*+{_GIVEN}(?:\s++{_GIVEN})*+)
+    | (?<![\w.])(?P<dotted>{_DOTTED})(?!\s++-)
+    | (?!{_SEAT_AND_CARDS})
+      (?P<one_suit>{SUIT}{VARIANT}:?{RANK}++|(?:[♠-♧]{VARIANT}:?|[cdhs]:){_SPACED}++)(?![ ]*x)"""
+
+
+def _suit_cards(suit: int, ranks: str) -> list[int]:
+    return [4 * RANK_OF[rank] + suit for rank in re.findall(RANK, ranks)]
+
+
+def _read_dotted(hand: str) -> list[int]:
+    suits = zip((3, 2, 1, 0), hand.lower().split("."), strict=False)
+    return [card for suit, ranks in suits for card in _suit_cards(suit, ranks)]
+
+
+def _read_deal(text: str) -> list[int]:
+    hands = [_read_dotted(hand) for hand in text[2:].split()]
+    if len(hands) != len(SEATS):
+        raise InputError(
+            f"{brief(text)} must list four hands, not {len(hands)}; write - for an unknown one"
+        )
+    first, cards = SEATS.index(text[0].upper()), []
+    for seat, name in enumerate(SEATS):
+        hand = hands[seat - first]
+        if len(hand) > HAND_SIZE:
+            raise InputError(f"seat {name} has {len(hand)} cards in {brief(text)}")
+        cards += hand + [UNKNOWN] * (HAND_SIZE - len(hand))
+    return cards
+
+
+def read(form: str, text: str) -> list[int]:
+    """The cards of text that matched the group `form` of PATTERN; none if it is not cards."""
+    if form == "deal":
+        return _read_deal(text)
+    if form == "dotted":
+        return _read_dotted(text)
+    suits = re.findall(f"({SUIT})([^cdhs♠-♧]*)", text.lower())
+    cards = [card for suit, ranks in suits for card in _suit_cards(SUIT_OF[suit], ranks)]
+    # Words such as "cat", "c52" and "DATA" have the form of a suit and its ranks.
+    plain_word = text.isalnum() and not (text.isupper() and len(set(cards)) == len(cards))
+    return [] if form == "one_suit" and len(cards) > 1 and plain_word else cards
+
+
+def _dotted(cards: Sequence[int]) -> str:
+    known = sorted((card for card in cards if card != UNKNOWN), reverse=True)
+    if known and known[0] >= PACK:
+        raise InputError(f"PBN has no way to write {name_of(known[0])}")
+    suits = ("".join(RANKS[c // 4] for c in known if c % 4 == suit) for suit in (3, 2, 1, 0))
+    return ".".join(suits) if known else "-"
+
+
+def pbn_text(cards: Sequence[int]) -> str:
+    """One hand, sorted; or the four hands of a whole deal, North's first."""
+    if len(cards) == PACK:
+        hands = (cards[first : first + HAND_SIZE] for first in range(0, PACK, HAND_SIZE))
+        return "N:" + " ".join(map(_dotted, hands))
+    hand, unknown = _dotted(cards), ["??"] * cards.count(UNKNOWN)
+    if hand == "-":
+        return hand if len(cards) == HAND_SIZE else " ".join(unknown)
+    return " ".join([hand, *unknown])

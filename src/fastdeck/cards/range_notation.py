@@ -1,0 +1,193 @@
+"""The parser for ranges written as text."""
+
+import itertools
+import re
+import warnings
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from fastdeck._support.checks import brief
+from fastdeck.cards.names import PACK, RANK_OF, RANKS, SUITS
+from fastdeck.cards.notation import read_text
+from fastdeck.errors import InputError
+
+Combo: TypeAlias = tuple[int, int]  # the higher card first
+
+WHOLE = 1_000_000  # weights are kept in millionths, so that dealing needs no floating point
+_ACE = 12
+_NUMBER = r"(?:\d{1,9}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,3})?"
+_TOKEN = rf"""[\s,;\ufeff]+
+    | \[(?P<open>{_NUMBER})\] | \[/(?P<close>{_NUMBER})\]
+    | (?P<group>{_NUMBER})(?P<percent>%)?\s?\( | (?P<end>\))
+    | (?P<hands>[^\s,;:@\[\]()]+(?:\s-\s[^\s,;:@\[\]()]+)?)
+      (?:\s?:\s?(?P<fraction>{_NUMBER})(?P<sign>%)? | \s?@\s?(?P<at>{_NUMBER})%?)?
+      (?=[\s,;\[)]|$)"""
+# A weight that would be in bounds if its comma were a decimal point.
+_DECIMAL_COMMA = r"""(?: :\s?(?=0,) | :\s?(?=\d\d?,\d{1,30}%) | @\s?
+      | (?<![\w.])(?=0,\d{1,30}\(|\d\d?,\d%\s?\() | \[ )
+    (\d\d?,\d{1,30})(?![\w.+:@-]|\s[-:@])"""
+
+
+class _Shape(NamedTuple):
+    high: int
+    low: int
+    suits: str  # "" for any, "s", "o", or the suit of each card
+
+    def combos(self) -> Iterator[Combo]:
+        for first, second in itertools.product(range(4), repeat=2):
+            fits = ("", "s" if first == second else "o", SUITS[first] + SUITS[second])
+            if self.suits in fits and 4 * self.high + first > 4 * self.low + second:
+                yield 4 * self.high + first, 4 * self.low + second
+
+    def __str__(self) -> str:
+        if len(self.suits) == 2:
+            return RANKS[self.high] + self.suits[0] + RANKS[self.low] + self.suits[1]
+        return RANKS[self.high] + RANKS[self.low] + self.suits
+
+
+class _Term(NamedTuple):
+    """Tools disagree on whether T9s+ takes in the `connectors` above it."""
+
+    text: str
+    shapes: list[_Shape]
+    connectors: list[_Shape]
+    weight: int
+
+
+def _shape(text: str, term: str) -> _Shape:
+    if match := re.fullmatch("([2-9tjqka])([2-9tjqka])([so]?)", text):
+        low, high = sorted(RANK_OF[rank] for rank in match.group(1, 2))
+        if high == low and match[3]:
+            raise InputError(f"{brief(term)}: a pair is neither suited nor offsuit")
+        return _Shape(high, low, match[3])
+    try:
+        cards = sorted(read_text(text), reverse=True)
+    except InputError:
+        raise InputError(
+            f"{brief(term)} is not a hand or a span of hands, like AhKh, AKs, QQ+ or A5s-A2s"
+        ) from None
+    if len(cards) != 2 or cards[0] == cards[1] or cards[0] >= PACK:
+        raise InputError(f"{brief(term)} is not a hand of two different cards")
+    return _Shape(cards[0] // 4, cards[1] // 4, SUITS[cards[0] % 4] + SUITS[cards[1] % 4])
+
+
+def _raised_together(shape: _Shape, top: int) -> list[_Shape]:
+    high, low, suits = shape
+    return [_Shape(high + up, low + up, suits) for up in range(top - high + 1)]
+
+
+def _kickers(shape: _Shape, top: int) -> list[_Shape]:
+    return [shape._replace(low=kicker) for kicker in range(shape.low, top + 1)]
+
+
+def _span(first: str, last: str, term: str) -> list[_Shape]:
+    bottom, top = sorted((_shape(first, term), _shape(last, term)))
+    suits = bottom.suits + top.suits
+    if suits in ("s", "o") and bottom.high != bottom.low:  # KQ-JTs says "suited" once
+        bottom, top = bottom._replace(suits=suits), top._replace(suits=suits)
+    if bottom.suits == top.suits and bottom.high - bottom.low == top.high - top.low:
+        return _raised_together(bottom, top.high)
+    if bottom.suits == top.suits and bottom.high == top.high != top.low:
+        return _kickers(bottom, top.low)
+    raise InputError(
+        f"{brief(term)}: the ends of a span must share their suits, and their top card or their gap"
+    )
+
+
+def _shapes(term: str) -> tuple[list[_Shape], list[_Shape]]:
+    """The hands that a term holds, and the connectors that some tools would add."""
+    text = term.lower().replace("10", "t").replace(" ", "")
+    if term.lower() in ("random", "100%"):
+        return [_Shape(high, low, "") for high in range(13) for low in range(high + 1)], []
+    if re.fullmatch(f"{_NUMBER}%", term):
+        raise InputError(
+            f"{brief(term)}: tools rank hands differently, so write top{term} for fastdeck's "
+            "ranking, or list the hands meant"
+        )
+    if match := re.fullmatch(r"([3-9tjqka])x([so]?)(\+?)", text):
+        highs = range(RANK_OF[match[1]], _ACE + 1 if match[3] else RANK_OF[match[1]] + 1)
+        return [_Shape(high, low, match[2]) for high in highs for low in range(high)], []
+    first, dash, last = text.partition("-")
+    if dash:
+        return _span(first, last, term), []
+    shape = _shape(text.removesuffix("+"), term)
+    if not text.endswith("+"):
+        return [shape], []
+    if shape.high == shape.low:
+        return _raised_together(shape, _ACE), []
+    connectors = _raised_together(shape, _ACE)[1:] if shape.high == shape.low + 1 else []
+    return _kickers(shape, shape.high - 1), connectors
+
+
+def _weight(number: str, whole: int, term: str) -> int:
+    if float(number) > whole:
+        raise InputError(f"{brief(term)}: a weight must be from 0 to {whole}")
+    return round(float(number) / whole * WHOLE)
+
+
+def _terms(text: str) -> Iterator[_Term]:
+    groups: list[tuple[str, int]] = []  # what closes each open group, and its weight
+    token, at = re.compile(_TOKEN, re.VERBOSE | re.IGNORECASE), 0
+    while at < len(text):
+        match = token.match(text, at)
+        if match is None:
+            raise InputError(f"cannot read the range from {brief(text[at:])} on")
+        term, at = match[0], match.end()
+        if number := match["open"] or match["group"]:
+            if groups:
+                raise InputError(f"{brief(term)} opens a weighted group inside another")
+            weight = _weight(number, 100 if match["open"] or match["percent"] else 1, term)
+            groups.append((f"[/{number}]" if match["open"] else ")", weight))
+        elif match["close"] or match["end"]:
+            if not groups or groups.pop()[0] != term:
+                raise InputError(f"{brief(term)} closes nothing in the range")
+        elif match["hands"]:
+            weight = groups[0][1] if groups else WHOLE
+            if number := match["fraction"] or match["at"]:
+                if groups:
+                    raise InputError(f"{brief(term)} has a weight inside a weighted group")
+                weight = _weight(number, 100 if match["at"] or match["sign"] else 1, term)
+            yield _Term(match["hands"], *_shapes(match["hands"]), weight)
+    if groups:
+        raise InputError(f"the range lacks its closing {groups[0][0]!r}")
+
+
+def _weights(terms: list[_Term], with_connectors: bool) -> dict[Combo, int]:
+    by_shape: dict[_Shape, int] = {}  # in the order of their last mention
+    for term in terms:
+        for shape in term.shapes + term.connectors * with_connectors:
+            by_shape.pop(shape, None)
+            by_shape[shape] = term.weight
+    weights = {combo: weight for shape, weight in by_shape.items() for combo in shape.combos()}
+    return {combo: weight for combo, weight in sorted(weights.items()) if weight}
+
+
+def _check_connectors(terms: list[_Term], weights: dict[Combo, int]) -> None:
+    other = _weights(terms, True) if any(term.connectors for term in terms) else weights
+    differing = {combo for combo, _ in weights.items() ^ other.items()}
+    for term in terms:
+        if any(differing.intersection(shape.combos()) for shape in term.connectors):
+            hand = term.shapes[0]
+            raise InputError(
+                f"{brief(term.text)} means different things in different tools: write {hand} for "
+                f"that hand alone, or {hand}-{term.connectors[-1]} for the connectors above it too"
+            )
+
+
+def read_range(text: str) -> dict[Combo, int]:
+    """Each hand that has a weight, in rising order, with that weight in millionths."""
+    comma = re.search(_DECIMAL_COMMA, text, re.VERBOSE) if "," in text else None
+    advice = f"write {comma[1].replace(',', '.')} if {comma[1]} is one weight" if comma else ""
+    try:
+        terms = list(_terms(text))
+    except InputError as error:
+        raise (InputError(f"{error}; {advice}") if comma else error) from None
+    weights = _weights(terms, False)
+    _check_connectors(terms, weights)
+    if comma:
+        warnings.warn(
+            f"the comma of {comma[1]} in {brief(text)} was taken to separate two terms: {advice}, "
+            "or else put a space after the comma",
+            stacklevel=3,
+        )
+    return weights

@@ -1,0 +1,39 @@
+"""Writes CSV."""
+
+import codecs
+import re
+from typing import BinaryIO
+
+from fastdeck.export.csv_rows import csv_rows
+from fastdeck.export.schema import Batches, Schema
+
+_TEXT_BYTES = 4 << 20  # made at a time
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+# Text that a spreadsheet would take for a formula, a number, a truth value or a date.
+_NOT_TEXT = rf"(?is)(?![^\W\d_]).*|true|false|({_MONTHS})[a-z]*\W*\d.*"
+
+
+def cell_text(text: str, guarded: bool) -> str:
+    if guarded and re.fullmatch(_NOT_TEXT, text):
+        text = "'" + text
+    if re.search(r'[",;\t\r\n]', text):
+        text = '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _cell(text: str, guarded: bool) -> bytes:
+    return b"," + cell_text(text, guarded).encode(errors="backslashreplace")
+
+
+def write_csv(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
+    header = b"deal" + b"".join(_cell(column, True) for column in schema.columns) + b"\n"
+    cells = [_cell(name, schema.about["labels"] is not None) for name in schema.names]
+    cells += [b","] * (256 - len(cells))
+    if not b"".join([header, *cells]).isascii():
+        file.write(codecs.BOM_UTF8)  # without it, Excel guesses another encoding
+    file.write(header)
+    step = max(1, _TEXT_BYTES // (len(schema.columns) * max(map(len, cells))))
+    for batch in batches:
+        for first in range(0, len(batch.cards), step):
+            rows = slice(first, first + step)
+            file.write(csv_rows(batch.cards[rows], batch.numbers[rows], tuple(cells)))

@@ -1,0 +1,69 @@
+"""What every reader hands back: rows of cards in batches, and how they were understood."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.cards.arrays import Cards, as_cards
+from fastdeck.cards.names import Labels
+from fastdeck.errors import FastdeckError, InputError
+
+# Cards come by name, as fastdeck's own codes, or as a file's numbers, whose meaning is unknown.
+Spelling: TypeAlias = Literal["names", "codes", "numbers"]
+NumberedRow: TypeAlias = tuple[int, bytes | bytearray]
+
+BATCH_CARDS = 2**21
+
+
+class Rows(NamedTuple):
+    """Rows of one length, and the line or row that each came from."""
+
+    cards: Cards
+    numbers: Sequence[int]
+
+
+@dataclasses.dataclass
+class RowStream:
+    batches: Iterator[Rows]
+    unit: str = "row"  # what a row's number counts
+    total: int | None = None
+    width: int = 0  # of a row, where a header gives it
+    spelling: Spelling = "codes"
+    labelled_places: frozenset[int] = frozenset()  # the cards that follow a word such as "board"
+    notes: list[str] = dataclasses.field(default_factory=list)  # they grow as batches are read
+    doubts: list[str] = dataclasses.field(default_factory=list)  # notes on what might be cards
+
+
+def batched(rows: Iterable[NumberedRow], most: int) -> Iterator[Rows]:
+    """Starts a new batch wherever the rows' length changes."""
+    for size, alike in itertools.groupby(rows, lambda row: len(row[1])):
+        while part := list(itertools.islice(alike, most)):
+            numbers, cards = zip(*part, strict=True)
+            yield Rows(np.frombuffer(b"".join(cards), np.uint8).reshape(len(part), size), numbers)
+
+
+def cards_from(part: Any, first: int, labels: Labels) -> Cards:
+    """The cards of the part of a source that starts at row `first`."""
+    try:
+        return as_cards(part, labels)
+    except FastdeckError as error:
+        raise type(error)(f"counting from row {first:,}: {error}") if first else error from None
+
+
+def check_shape(array: NDArray[Any]) -> None:
+    if array.ndim != 2:
+        raise InputError(f"decks must have shape (decks, cards), not {array.shape}")
+
+
+def array_batches(array: NDArray[Any], first: int, labels: Labels) -> Iterator[Rows]:
+    check_shape(array)
+    step = max(BATCH_CARDS // max(array.shape[1], 1), 1)
+    for start in range(0, len(array), step):
+        cards = cards_from(array[start : start + step], first + start, labels)
+        if cards.ndim != 2:
+            raise InputError("each entry of an array of decks must be one card")
+        yield Rows(cards, range(first + start, first + start + len(cards)))

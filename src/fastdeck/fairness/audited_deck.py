@@ -1,0 +1,67 @@
+"""What is being shuffled: the deck, its starting order, and how many cards a row shows."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.cards.arrays import Cards
+from fastdeck.cards.names import PACK, UNKNOWN, Labels, name_of
+from fastdeck.errors import InputError
+
+
+class AuditedDeck:
+    """Tables are indexed by kind: different cards are numbered in their starting order."""
+
+    def __init__(self, cards: bytes, dealt: int, labels: Labels, numbered: bool) -> None:
+        self.cards, self.dealt, self._labels, self._numbered = cards, dealt, labels, numbered
+        self._held = Counter(cards)
+        self.size, self.kinds = len(cards), len(self._held)
+        if self.kinds < 2:
+            raise InputError("an audit needs a deck of at least two different cards")
+        if dealt > self.size:
+            raise InputError(f"the rows have {dealt:,} cards, but the deck has {self.size:,}")
+        self.copies: NDArray[np.int64] = np.array(list(self._held.values()), np.int64)
+        self.shares = self.copies / self.size
+        self.names = [self.name(card) for card in self._held]
+        self.kind_of = np.full(256, UNKNOWN, np.uint8)
+        self.kind_of[list(self._held)] = range(self.kinds)
+        self.whole, self.distinct = dealt == self.size, self.kinds == self.size
+        self.even = bool(self.copies.min() == self.copies.max())
+        self.has_suits = labels is None and not numbered and max(cards) < PACK
+        self.sorted_hands: list[slice] = []  # the parts of a row whose order means nothing
+
+    @property
+    def fewest_decks(self) -> int:
+        """Pearson's statistic needs each card to be expected five times in each position."""
+        return max(100, -(-5 * self.size // int(self.copies.min())))
+
+    def name(self, card: int) -> str:
+        if card == UNKNOWN:
+            return "an unknown card"
+        return f"card {card}" if self._numbered else name_of(card, self._labels)
+
+    def row_text(self, row: Cards, most: int = 60) -> str:
+        names = [
+            str(c) if self._numbered else name_of(c, self._labels) for c in row[:most].tolist()
+        ]
+        return (", " if self._labels else " ").join(names) + " ..." * (len(row) > most)
+
+    def place(self, position: int) -> str:
+        if position == 0:
+            return "first"
+        return "last" if position == self.size - 1 else f"in position {position + 1}"
+
+    def fault(self, row: Cards) -> str:
+        """What is wrong with a row that the deck cannot supply."""
+        seen = Counter(row.tolist())
+        parts = [] if len(row) == self.dealt else [f"has {len(row):,} cards, not {self.dealt:,}"]
+        for verb, cards in (
+            ("repeats", [card for card in seen - self._held if card in self._held]),
+            ("adds", [card for card in seen if card not in self._held]),
+            ("lacks", list(self._held - seen) if self.whole else []),
+        ):
+            if cards:
+                more = f" and {len(cards) - 3} more" if len(cards) > 3 else ""
+                parts.append(f"{verb} {', '.join(map(self.name, cards[:3]))}{more}")
+        return " and ".join(parts)

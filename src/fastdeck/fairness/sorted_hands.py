@@ -1,0 +1,60 @@
+"""Rows whose hands were sorted before they were recorded, as in every PBN file.
+
+The audit puts each such hand in a random order. If the deal was fair, every order of the row is
+then equally likely again, so the other tests hold as they are.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.cards.arrays import Cards
+from fastdeck.fairness.audited_deck import AuditedDeck
+
+_FEWEST_STEPS = 40  # so many rows, all rising at one place, are not chance
+_FIRST_LOOK = 32
+
+
+def _sort_keys() -> Iterator[NDArray[np.int64]]:
+    """By number, by rank alone, or by suit and then rank; aces high or low; up or down."""
+    rank, suit = np.divmod(np.arange(256), 4)
+    keys = [np.arange(256)]
+    for ranks in (rank, np.where(rank == 12, -1, rank)):
+        orders = itertools.permutations(range(4))
+        keys += [ranks, *(np.array(order)[suit] * 100 + ranks for order in orders)]
+    for key in keys:
+        yield from (key, -key)
+
+
+def _rising(rows: Cards, key: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """For each pair of neighbouring places, whether it is in order, but for a rare slip."""
+    if not ((np.diff(key[rows[:_FIRST_LOOK]]) < 0).sum(axis=0) <= 1).any():
+        return np.zeros(rows.shape[1] - 1, bool)
+    steps = np.diff(key[rows])
+    rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
+    return np.asarray((rises >= _FEWEST_STEPS) & (200 * falls <= rises))
+
+
+def find_sorted_hands(
+    sample: list[Cards], deck: AuditedDeck, labelled_places: frozenset[int]
+) -> list[slice]:
+    rows = np.array([row for row in sample if len(row) == deck.dealt], np.uint8)
+    if len(rows) < _FEWEST_STEPS:
+        return []
+    rising = max((_rising(rows, key) for key in _sort_keys()), key=np.count_nonzero)
+    ends = [at for at in range(1, deck.dealt) if not rising[at - 1] or at in labelled_places]
+    hands = [slice(a, b) for a, b in itertools.pairwise([0, *ends, deck.dealt]) if b - a > 1]
+    # Unless it is all shared out into hands, a whole deck with sorted parts is badly shuffled.
+    if deck.whole and (len(hands) < 2 or len(hands) <= len(ends)):
+        return []
+    return hands
+
+
+def describe(hands: list[slice]) -> str:
+    places = [f"{hand.start + 1} to {hand.stop}" for hand in hands]
+    return (
+        f"The hands are sorted (cards {', '.join(places[:8])}{' ...' * (len(places) > 8)}), so "
+        "they were tested without regard to order. If nothing sorted them, the shuffle is biased."
+    )
