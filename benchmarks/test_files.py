@@ -1,4 +1,4 @@
-"""Exports, and starting up."""
+"""Exports, reading files, and starting up."""
 
 import os
 import subprocess
@@ -45,3 +45,14 @@ def test_import(timed, who):
         return subprocess.call(command, env=settings)
 
     assert timed("start Python and import", who, 1, run, 15) == 0
+
+
+@pytest.mark.parametrize("form", ["plain text", "CSV"])
+def test_audit_of_a_file(timed, tmp_path, form):
+    pytest.importorskip("scipy")
+    path, n, dealer = tmp_path / "decks.csv", 200_000, fd.Dealer("bridge", rng=1)
+    if form == "CSV":
+        dealer.save(path, n)
+    else:
+        path.write_text(fd.format_cards(dealer.deal(n).cards))
+    assert timed("audit a deck in a file", f"fastdeck, {form}", n, lambda: fd.audit(path), 5).n == n

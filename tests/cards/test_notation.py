@@ -38,7 +38,12 @@ def test_glyphs_agree_with_their_unicode_names():
 @pytest.mark.parametrize(
     ("text", "part"),
     [("1h", "1h"), ("0H", "0H"), ("Ah Kx", "Kx"), ("AhK", "K"), ("AKs", "AKs"), ("Ah 11d", "11d"),
-     ("Ah\0", r"\\x00"), ("ace of heartsy", "e' in 'ace"), ("İh", "i̇h"), ("50 45", "50")],
+     ("Ah\0", r"\\x00"), ("ace of heartsy", "e' in 'ace"), ("İh", "i̇h"), ("50 45", "50"),
+     ("Ah s", "s"), ("HA D10 S C4", "S"), ("♠AK♥", "♥"), ("♠AKx", "♠AKx"), ("S H D", "S"),
+     ("AKx.Q.J.2", "AKx.Q.J.2"), ("Ah ...", "..."), ("AK.Q.J", "AK.Q.J"), ("cat", "cat"),
+     ("c52", "c52"), ("xxx", "x"), ("Xh", "h"), ("- Ah", "-"), ("Ah - - Kd", "-"),
+     ("A.K.Q.J - 2.3.4.5", "A.K.Q.J"), ("2c-5c", "2c-5c"), ("JhJd-9h9d", "-9h9d"),
+     ("S:AhKd", "S:AhKd")],
 )  # fmt: skip
 def test_refusals_name_the_part_at_fault(text, part):
     with pytest.raises(ValueError, match=f"^'{part}'"):
@@ -86,8 +91,9 @@ def test_text_is_never_dropped(text):
         cards = fd.parse_cards(text)
     except fd.FastdeckError:
         return
-    plain = text.replace("10", "T").replace("♥", "h").strip()
-    assert sorted(filter(str.isalnum, plain)) == sorted(filter(str.isalnum, fd.format_cards(cards)))
+    ranks = [letter for letter in text.replace("10", "T") if letter in "AKT29"]
+    assert ranks == [letter for letter in fd.format_cards(cards) if letter in "AKT29"]
+    assert (fd.UNKNOWN in cards) == ("?" in text or "x" in text)
 
 
 def test_card():
@@ -105,3 +111,75 @@ def test_card():
     for bad in ("AhKd", "", 54):
         with pytest.raises(ValueError):
             fd.Card(bad)
+
+
+HAND = "Ks Js 4s Ah Qh 8h Td 9d 3d 2d 7c 6c 5c"
+NO_HEARTS = "As Ks Qs 2s Td 9d 8d 6d 4d 3d Jc 4c 2c"
+
+
+@pytest.mark.parametrize(
+    ("cards", "texts"),
+    [
+        (HAND, ["KJ4.AQ8.T932.765", "SKJ4HAQ8DT932C765", "♠KJ4 ♥AQ8 ♦T932 ♣765",
+                "S:KJ4 H:AQ8 D:10932 C:765", "kj4.aq8.10932.765", "skj4haq8dt932c765",
+                "♠ K J 4\n♥ A Q 8\n♦ 10 9 3 2\n♣ 7 6 5", "S KJ4, H AQ8, D T932, C 765"]),
+        (NO_HEARTS, ["AKQ2..T98643.J42", "AKQ2.-.T98643.J42", "♠AKQ2 ♥— ♦T98643 ♣J42",
+                     "SAKQ2HDT98643CJ42", "S:AKQ2 H:- D:T98643 C:J42", "SAKQ2 DT98643 CJ42"]),
+        ("As Ks Qd", ["♠AK♥ ♦Q", "♠AK ♥ ♦Q ♣", "AK..Q.", "♠A K♠ Q♦", "♠ A K ♦ Q"]),
+        ("As Kh Qd 9c", ["♠A ♥K ♦Q 9♣", "SA HK DQ 9 of clubs", "As-Kh-Qd-9c"]),
+        ("9c", ["NINE OF CLUBS (9c)", "9c (nine of clubs)", "nine of clubs [9♣]"]),
+        ("9c 9c", ["9c (9c)", "nine of clubs 9c", "nine of clubs (9c), nine of clubs (9c)"]),
+        ("3s ??", ["[TREY OF SPADES (3s), UNKNOWN OF UNKNOWNS (??)]", "3sXx", "3s __"]),
+        ("9c 4d Kh", ["9c - 4d - Kh", "C9 - D4 - HK", "nine of clubs (4d) Kh"]),
+        ("Qs Jd 5c 5h 2d 8h 9s", ["QsJd|5c5h/2d8h9s"]),
+        ("?? ??", ["X X", "XxXx", "__ __"]),
+        ("??", ["Xx", "__", "x"]),
+    ],
+)  # fmt: skip
+def test_forms_from_bridge_and_from_other_tools(cards, texts):
+    for text in texts:
+        assert fd.format_cards(text) == cards, text
+
+
+@pytest.mark.parametrize("first", "NESW")
+def test_a_deal_has_norths_hand_first_as_in_endplay(first):
+    types = pytest.importorskip("endplay.types")
+    ranks = "AKQJT98765432"
+    suits = [ranks[:4], ranks[4:7], ranks[7:10], ranks[10:]]
+    text = f"{first}:" + " ".join(".".join(suits[k:] + suits[:k]) for k in range(4))
+    for seat, hand in zip(types.Player, fd.parse_cards(text).reshape(4, 13), strict=True):
+        assert fd.format_cards(hand, "pbn") == types.Deal(text)[seat].to_pbn()
+
+
+def test_a_deal_may_leave_cards_out():
+    hands = fd.parse_cards("W:KJ4.AQ8.T932.765 - A... -").reshape(4, 13)
+    lines = ["-", "A..." + " ??" * 12, "-", "KJ4.AQ8.T932.765"]
+    assert fd.format_cards(hands, "pbn").split("\n") == lines
+    assert fd.format_cards(hands.ravel(), "pbn") == "N:- A... - KJ4.AQ8.T932.765"
+    for text, message in [("N:- - -", "four hands"), ("N:AKQJT98765432.A.. - - -", "14 cards")]:
+        with pytest.raises(ValueError, match=message):
+            fd.parse_cards(text)
+
+
+@given(st.lists(st.sampled_from([*range(52), 255]), max_size=14))
+def test_pbn_reads_back_sorted(cards):
+    expected = sorted(cards, key=lambda card: (card == 255, -(card % 4), -card))
+    assert fd.parse_cards(fd.format_cards(cards, "pbn")).tolist() == expected
+
+
+def test_labels():
+    assert fd.parse_cards(["b, a", "a ??"], labels=["a", "b"]).tolist() == [[1, 0], [0, 255]]
+    for cards, labels in [("Ah", ["a"]), ([1], ["a"]), ("a", "a")]:
+        with pytest.raises(fd.FastdeckError):
+            fd.parse_cards(cards, labels=labels)
+
+
+def test_hands_keep_their_own_names():
+    deck, other = fd.Deck.from_counts({"Land": 3, "Bolt": 3}), fd.Deck.from_counts({"Skip": 2})
+    hands = [deck.draw(2), deck.draw(2), other.draw(2)]
+    assert fd.format_cards(hands) == "Land, Land\nLand, Bolt\nSkip, Skip"
+    assert fd.format_cards([deck, other.shuffle()]) == "Bolt, Bolt\nSkip, Skip"
+    assert fd.format_cards([hands[0][0], "Ah"]) == "Land, Ah"
+    for cards in (hands, "Ah BJ"):
+        with pytest.raises(ValueError, match="PBN"):
+            fd.format_cards(cards, "pbn")

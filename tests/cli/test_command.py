@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,7 +46,7 @@ def test_equity(capsys):
     "line",
     ["", "shuffle", "deal -n 1.5", "deal -n -1", "deal -n 1e30", "deal --players 1",
      "deal --seed x", "equity AhAs Ah2c",
-     "deal --hand AsKs", "deal --hand 0=As --hand 0=Ks", "deal --board Xx", "deal --game snap",
+     "deal --hand AsKs", "deal --hand 0=As --hand 0=Ks", "deal --board Kx", "deal --game snap",
      "deal -o missing/a.csv", "deal -o a.xls", "equity AhAs", "equity AA AA AA"],
 )  # fmt: skip
 def test_bad_input_is_one_line_and_status_2(capsys, line):
@@ -65,3 +66,59 @@ def test_a_closed_pipe_ends_quietly():
 def test_bench(capsys):
     status, out, _ = run(capsys, "bench --quick")
     assert status == 0 and fd.kernel() in out and out.count("x\n") == 10
+
+
+def test_repeated_cards_add_up(capsys):
+    assert (
+        "49.723%" in run(capsys, "equity AhKh QsQd --board 2h7h --board 9c --dead 3h --dead 4h")[1]
+    )
+    line = "deal -n 9 --seed 1 "
+    together = run(capsys, line + "--board 2h7h --dead AsAh")
+    assert run(capsys, line + "--board 2h --board 7h --dead As --dead Ah") == together
+
+
+def test_sorted_bridge_hands(capsys):
+    out = run(capsys, "deal --game bridge --seed 42 --start 14 --style pbn --hand S=AK...")[1]
+    # The first board of fixtures/v1/export.pbn.
+    assert out == "14: JT98.K7643.743.T | 42.QJ985.9.KQ742 | AK65.2.AT82.A653 | Q73.AT.KQJ65.J98\n"
+
+
+def test_a_warning_is_one_line(capsys):
+    status, _, err = run(capsys, "equity KK,AA:0,55 QsQd --board 2h7h9c")
+    assert (status, err.count("\n")) == (0, 1) and "0.55" in err
+
+
+def status_with(line, stream, target):
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, stream: target}
+    command = [sys.executable, "-m", "fastdeck", *line.split()]
+    return subprocess.run(command, env={**os.environ, "PYTHONUNBUFFERED": ""}, text=True, **streams)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="closes a pipe")
+@pytest.mark.parametrize(
+    ("line", "stream", "status"),
+    [
+        ("audit nearest-free-slot -n 300", "stdout", 1),
+        ("deal -n x", "stderr", 2),
+        ("deal", "stderr", 0),
+    ],
+)
+def test_a_closed_pipe_changes_no_status(line, stream, status):
+    pytest.importorskip("scipy")
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = status_with(line, stream, writer)
+    os.close(writer)
+    assert (result.returncode, bool(result.stdout), bool(result.stderr)) == (
+        status,
+        not status,
+        False,
+    )
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+@pytest.mark.parametrize("line", ["deal --seed 1", "deal --seed 1 -n 1e4", "--help"])
+def test_a_full_disk_is_one_line_and_status_2(line):
+    with open("/dev/full", "w") as full:
+        result = status_with(line, "stdout", full)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1) and "space" in result.stderr

@@ -110,8 +110,8 @@ for suffix in {FORMATS}:
     path.write_text("precious")
     try:
         fd.Dealer("bridge").save(path, 50_000)
-    except OSError:
-        print(path.read_text())
+    except OSError as error:
+        print(path.read_text() * str(error).endswith(path.name + "'"))
 """
     assert output_of(code, cwd=tmp_path).split() == ["precious"] * 4
     assert len(os.listdir(tmp_path)) == 4

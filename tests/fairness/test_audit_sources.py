@@ -4,6 +4,7 @@ import argparse
 import itertools
 import json
 import random
+import re
 import sys
 
 import numpy as np
@@ -133,6 +134,16 @@ FILES = {
     "timed numbers": [f"12:30,{i},{line}" for i, line in enumerate(numbers(","))],
     "fenced": ["```csv", *NAMES, "```"],
     "gaps": ["# a note", *NAMES[:100], "", ";;;", " ", *NAMES[100:], ""],
+    "total": ["My deals,,,,", *numbers(","), "Total,7650,200,,,"],
+    "seats": ["N: {} E: {} S:{} W: {}".format(*re.findall(".{38} ?", line)) for line in NAMES],
+    "JSON": [
+        json.dumps({"id": i, "top": d[:2], "rest": d[2:]}) for i, d in enumerate(DECKS.tolist())
+    ],
+    "numbered seats": [f"seat 1: {d[:26]} seat 2: {d[26:]}" for d in DECKS.tolist()],
+    "filtered": [f"{i * 3},{line}" for i, line in enumerate(numbers(","))],
+    "restarted": [f"{i % 60},{line}" for i, line in enumerate(numbers(","))],
+    "remarks": [f"{line},{'recut' * (i % 9 == 0)}" for i, line in enumerate(NAMES)],
+    "club header": ["id," + ",".join(f"c{i}" for i in range(1, 53)), *NAMES],
     "joined": ["deck", *NAMES[:100], "\ufeffdeck", *NAMES[100:]],
 }
 
@@ -232,6 +243,7 @@ def run(tmp_path, monkeypatch):
     (tmp_path / "my_shuffles.py").write_text(
         "def turn(cards):\n    print('turning')\n    cards.reverse()\n"
         "def broken(cards):\n    return cards[52]\n"
+        "def lazy(cards):\n    yield cards[52]\n"
     )
     parser = argparse.ArgumentParser()
     command.add_arguments(parser)
@@ -245,6 +257,7 @@ def run(tmp_path, monkeypatch):
         ("fastdeck -n 1e3 --seed 1 --deck short --packs 2 --jokers 2", 0, 74),
         ("nearest-free-slot -n 500", 1, 52),
         ("random:shuffle -n 500 --deck 1,2,3,4,5", 0, 5),
+        ("random:shuffle -n 500 --deck Land=3,Bolt=2 --deck Elf=1", 0, 6),
         ("my_shuffles:turn -n 300", 1, 52),
         ("my_shuffles.py:turn -n 300", 1, 52),
         ("decks.txt", 0, 52),
@@ -265,6 +278,8 @@ def test_the_command(run, saved, capsys, line, status, size):
         ("no_such_module:shuffle", "cannot load"),
         ("my_shuffles.py:other", "no function called other"),
         ("my_shuffles.py:broken", "raised IndexError"),
+        ("my_shuffles.py:lazy", "raised IndexError"),
+        ("random:shuffle --deck a=1,a=2", "each name once"),
         ("random:shuffle --seed 1", "--seed is only"),
     ],
 )

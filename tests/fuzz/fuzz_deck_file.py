@@ -7,29 +7,30 @@ import io
 import sys
 
 import atheris
-import numpy as np
 
-with atheris.instrument_imports(include=["fastdeck.fairness", "fastdeck.cards"]):
-    from fastdeck.fairness.deckfile import DeckFile
-
+with atheris.instrument_imports(include=["fastdeck"]):
     from fastdeck.errors import InputError
-    from fastdeck.fairness.audited_deck import Rows, settle
+    from fastdeck.export.reading import read_text_file
     from fastdeck.fairness.counts import Counts
+    from fastdeck.fairness.deck_inference import infer_deck
 
 
 def read(data: bytes) -> None:
     labels = ("Basic Land", "Bolt", "7") if data[:1] == b"!" else None
     try:
-        file = DeckFile(io.BytesIO(data.removeprefix(b"!")), labels)
-        decks = [np.frombuffer(deck, np.uint8) for _, deck in file.decks()]
+        stream = read_text_file(
+            io.StringIO(data.removeprefix(b"!").decode(errors="replace"), None), labels
+        )
+        batches = list(stream.batches)
+        decks = [deck for rows in batches for deck in rows.cards]
         if not decks:
             return
-        setting, _ = settle(decks, None, file.spelling, False)
+        deck, _ = infer_deck(decks, None, stream.spelling)
     except InputError:
         return
-    counts = Counts(setting)
-    for deck in decks:
-        counts.add(Rows(deck[None], [0]))
+    counts = Counts(deck)
+    for rows in batches:
+        counts.add(rows)
     assert counts.n + counts.faulty == len(decks)
     assert all(fault for _, fault in counts.faults)
 

@@ -9,7 +9,7 @@ with atheris.instrument_imports(include=["fastdeck"]):
     import fastdeck as fd
 
 PIECES = [
-    *"23456789TJQKAcdhso+-,;:@%()[]/. ?♥\ufe0f\U0001f0b1",
+    *"23456789TJQKAcdhsoxNS|_+-,;:@%()[]/. ?♥\ufe0f\U0001f0b1",
     "10",
     "50",
     "0.5",

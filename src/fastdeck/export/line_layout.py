@@ -72,11 +72,6 @@ class LineLayout:
         self.places = self._places_of(others)
 
     def _places_of(self, others: list[list[tuple[int, str]]]) -> frozenset[int]:
-        if self._notation.spelling == "numbers":
-            # In "Red 1, Blue 7" the numbers are only parts of names.
-            varied = {at for row in others for at, text in row if text not in self.constant}
-            if len(varied) > max(2, self.size // 2) or (self.size == 2 and varied > {1}):
-                others = [[(at, t) for at, t in row if t in self.constant] for row in others]
         counts = Counter(
             at for row in others for at in {at for at, text in row if not may_hold_a_card(text)}
         )

@@ -9,7 +9,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,16 +50,15 @@ def _read_npy(path: PathLike, labels: Labels) -> RowStream:
     return RowStream(batches(), total=total, width=width)
 
 
-def _lines(text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
+def _lines(text: TextIO) -> Iterator[tuple[int, str]]:
     for numbered in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
         if len(numbered[1]) == _LONGEST_LINE:
             raise InputError(f"line {numbered[0]} is too long: the file needs one deck a line")
         yield numbered
 
 
-def read_text_file(file: io.BufferedReader, labels: Labels) -> RowStream:
-    # Bytes that do not decode are harmless in a title, and are refused among the cards.
-    lines = _lines(io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "replace"))
+def read_text_file(text: TextIO, labels: Labels) -> RowStream:
+    lines = _lines(text)
     head = list(itertools.islice(lines, 100))
     lines = itertools.chain(head, lines)
     if labels is None and is_pbn(line for _, line in head):
@@ -83,7 +82,9 @@ def open_deals(path: PathLike, labels: Labels) -> Iterator[RowStream]:
         elif start.startswith(_PARQUET):
             yield read_parquet(file, labels)
         else:
-            yield read_text_file(file, labels)
+            # Bytes that do not decode are harmless in a title, and are refused among the cards.
+            with io.TextIOWrapper(file, json.detect_encoding(start), "replace") as text:
+                yield read_text_file(text, labels)
 
 
 def load(path: PathLike, *, labels: Labels = None) -> Cards:

@@ -14,9 +14,10 @@ NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{0,30})?(e[+-]?\d{1,3})?", re.ASCII | re
 GAPS = SEPARATORS + "{}<>=:*`\x1a"
 _NUMBER_GAPS = GAPS.replace("/", "").replace(":", "")  # dates and times stay whole
 _LETTER = rf"[^\s{re.escape(GAPS)}]"
-# A number is no card if a colon makes it a label, or a spreadsheet's apostrophe makes it text.
-_NUMBER_WORD = re.compile(
-    rf"'\d+(?![\w'.])|(?:{_LETTER}|/|(?<=\d):(?=\d\d))+(?P<colon>:|(?=['\"]:))?"
+# A number is no card if it is part of a name in CSV, such as '7 or Red 1, or if a colon follows.
+_NUMBER_WORD = (
+    r"'\d+(?![\w'.])|(?<=,)(?:[^\W\d]+ )++\d+(?=,|$)"
+    rf"|(?:{_LETTER}|/|(?<=\d):(?=\d\d))+(?P<colon>:|(?=['\"]:))?"
 )
 
 
@@ -30,7 +31,7 @@ class Notation(NamedTuple):
 
 
 def _numbers(line: str) -> Iterator[Word]:
-    for match in _NUMBER_WORD.finditer(line):
+    for match in re.finditer(_NUMBER_WORD, line):
         number = float(match[0]) if match["colon"] is None and NUMBER.fullmatch(match[0]) else -1.0
         is_card = number.is_integer() and 0 <= number < UNKNOWN
         yield Word(*match.span(), match[0], bytes([int(number)] if is_card else []))

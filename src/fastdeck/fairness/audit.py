@@ -55,9 +55,7 @@ def _understand(
     if composition and stream.unit == "call":  # a function must give back all that it was given
         return AuditedDeck(composition.cards, len(composition.cards), composition.labels, False), []
     if stream.spelling == "names" and 2 * sum(UNKNOWN in row for row in sample) > len(sample):
-        raise InputError(
-            "most rows have unknown cards or hands, and an audit needs to see them all"
-        )
+        raise InputError("most rows have unknown cards or hands, and an audit must see them all")
     deck, notes = infer_deck(sample, composition, stream.spelling)
     deck.sorted_hands = sorted_hands.find_sorted_hands(sample, deck, stream.labelled_places)
     return deck, notes + [sorted_hands.describe(deck.sorted_hands)] * bool(deck.sorted_hands)

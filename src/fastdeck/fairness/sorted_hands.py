@@ -44,6 +44,8 @@ def find_sorted_hands(
     if len(rows) < _FEWEST_STEPS:
         return []
     rising = max((_rising(rows, key) for key in _sort_keys()), key=np.count_nonzero)
+    fixed = (rows == rows[0]).all(axis=0)  # the ace of spades is always ahead, but not sorted
+    rising &= ~fixed[:-1] & ~fixed[1:]
     ends = [at for at in range(1, deck.dealt) if not rising[at - 1] or at in labelled_places]
     hands = [slice(a, b) for a, b in itertools.pairwise([0, *ends, deck.dealt]) if b - a > 1]
     # Unless it is all shared out into hands, a whole deck with sorted parts is badly shuffled.
