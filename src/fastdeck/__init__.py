@@ -20,6 +20,7 @@ from fastdeck.dealing.games import Game
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
+from fastdeck.export.reading import load
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.equity_result import Equity
 from fastdeck.montecarlo.estimate import Estimate
@@ -77,6 +78,7 @@ __all__ = [
     "format_cards",
     "kernel",
     "kernels",
+    "load",
     "naive",
     "parse_cards",
     "redeal",

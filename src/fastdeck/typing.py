@@ -5,7 +5,7 @@ from fastdeck._support.progress import Progress
 from fastdeck._support.seeds import Rng
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.card import OneHand
-from fastdeck.cards.names import Labels, Style
+from fastdeck.cards.names import HandStyle, Labels, Style
 from fastdeck.dealing.deck import DeckLike
 from fastdeck.dealing.known import Seat, Seats
 from fastdeck.dealing.search import Condition
@@ -20,6 +20,7 @@ __all__ = [
     "Condition",
     "DeckLike",
     "Executor",
+    "HandStyle",
     "Labels",
     "OneHand",
     "PathLike",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NoReturn, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
 
 from numpy.random import SeedSequence
 
@@ -28,13 +28,16 @@ from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.games import Game, game_of
 from fastdeck.dealing.known import Known, Seats, read_known
 from fastdeck.dealing.reservations import Reservation
+from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
 from fastdeck.dealing.setup import Setup
-from fastdeck.dealing.sheets import sheet_for
 from fastdeck.dealing.source import Source
 from fastdeck.dealing.table import Table, stacked_table
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 SEARCH_LIMIT = 100_000_000
 _MOST_SPAWNED = 1_000_000
@@ -105,6 +108,11 @@ class Dealer(Pickled):
     def seed(self) -> SeedSequence:
         """Pass it as `rng=` to replay this dealer."""
         return self._key.seed
+
+    @property
+    def probability(self) -> Fraction:
+        """Of the deals with the known cards, the exact share that fit every `Holding`."""
+        return self._setup.probability
 
     @property
     def position(self) -> int:
@@ -235,7 +243,7 @@ class Dealer(Pickled):
                     yield next_deals(setup, self._key, reserved, count, where, most, threads)
                     tell(count)
 
-            save(path, sheet_for(setup.known, self.seed), batches(), total)
+            save(path, schema_for(setup.known, self.seed), batches(), total)
 
     def table(self) -> Table:
         """The next deal as a `Table`, which deals the same cards stage by stage."""

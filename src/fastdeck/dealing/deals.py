@@ -15,11 +15,10 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import restore_seed, seed_state
 from fastdeck.cards.arrays import Cards
-from fastdeck.cards.display import cards_html, cards_text, table_html
-from fastdeck.cards.names import Style
+from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.games import Game
 from fastdeck.dealing.known import Known
-from fastdeck.dealing.sheets import sheet_for
+from fastdeck.dealing.schema import schema_for
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
 from fastdeck.export.tables import to_arrow, to_pandas
@@ -104,7 +103,7 @@ class Deals(Pickled):
         batch = self._batch()
         step = max(1, _SAVED_CARDS // batch.cards.shape[1])
         parts = (batch[first : first + step] for first in range(0, len(batch), step))
-        save(path, sheet_for(self._known, self.seed), parts, len(batch))
+        save(path, schema_for(self._known, self.seed), parts, len(batch))
 
     def to_arrow(self, *, names: bool = False) -> pyarrow.Table:
         """These deals as an Arrow table.
@@ -119,7 +118,7 @@ class Deals(Pickled):
         pyarrow.Table
             The column `deal`, and then one for each card.
         """
-        return to_arrow(sheet_for(self._known, self.seed), self._batch(), names)
+        return to_arrow(schema_for(self._known, self.seed), self._batch(), names)
 
     def to_pandas(self, *, names: bool = False) -> pandas.DataFrame:
         """These deals as a pandas frame.
@@ -134,7 +133,7 @@ class Deals(Pickled):
         pandas.DataFrame
             Indexed by deal number, with a column for each card.
         """
-        return to_pandas(sheet_for(self._known, self.seed), self._batch(), names)
+        return to_pandas(schema_for(self._known, self.seed), self._batch(), names)
 
     def __len__(self) -> int:
         if self.cards.ndim == 1:
@@ -169,19 +168,10 @@ class Deals(Pickled):
         """These deals, with a first axis."""
         return Deals(self._known, self._key, np.atleast_2d(self.cards), self._numbers)
 
-    def _first_rows(self, most: int) -> Iterator[tuple[int, list[Cards]]]:
-        """Each deal's number, and its hands followed by its board if it has one."""
+    def _first_rows(self) -> Iterator[tuple[int, Cards, Cards]]:
+        """Each shown deal's number, hands and board."""
         batch = self._batch()
-        for number, hands, board in zip(
-            self._numbers[:most], batch.hands, batch.board, strict=False
-        ):
-            yield int(number), [*hands, board] if len(board) else [*hands]
-
-    def _lines(self, most: int, style: Style = "short") -> Iterator[str]:
-        for number, groups in self._first_rows(most):
-            texts = [cards_text(cards, self.game.labels, style) for cards in groups]
-            board = f"  board {texts.pop()}" if self.game.board_size else ""
-            yield f"{number}: {' | '.join(texts)}{board}"
+        return zip(map(int, self._numbers[:_SHOWN]), batch.hands, batch.board, strict=False)
 
     def _title(self) -> str:
         count = len(self._numbers)
@@ -189,15 +179,16 @@ class Deals(Pickled):
 
     def __repr__(self) -> str:
         more = ["..."] * (len(self._numbers) > _SHOWN)
-        return "\n".join([self._title(), *self._lines(_SHOWN), *more])
+        lines = (deal_line(*deal, self.game.labels) for deal in self._first_rows())
+        return "\n".join([self._title(), *lines, *more])
 
     def _repr_html_(self) -> str:
         header = ["deal", *self.game.seat_names(self.players), *["board"] * bool(self.board.size)]
         rows = (
-            [str(number), *(cards_html(cards, self.game.labels) for cards in groups)]
-            for number, groups in self._first_rows(_SHOWN)
+            [str(number), *(cards_html(cards, self.game.labels) for cards in (*hands, board))]
+            for number, hands, board in self._first_rows()
         )
-        return table_html(header, rows, self._title())
+        return table_html(header, (row[: len(header)] for row in rows), self._title())
 
     def _state(self) -> dict[str, Any]:
         return {

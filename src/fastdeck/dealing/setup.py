@@ -1,5 +1,6 @@
 """All that a deal needs but a seed."""
 
+from fractions import Fraction
 from typing import Any
 
 from fastdeck._core.key import Key
@@ -30,6 +31,8 @@ class Setup:
             self.sampler = range_sampler(known.ranges, self.unseen)
             self._sampled_columns = [c for k, _ in known.ranges for c in known.hand_columns(k)]
             self.deal_ns += self.sampler.deal_ns
+
+    probability = Fraction(1)  # nothing given so far rules out a deal
 
     def _plan(self, places: list[int]) -> Plan:
         pinned = [self.layout.places[column] for column in self._sampled_columns]
