@@ -9,6 +9,7 @@ from fastdeck._support.seeds import STREAM_VERSION
 from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
+from fastdeck.cards.holding import Holding
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.ranges import Range
 from fastdeck.cards.tallies import HCP, suit_lengths, tally
@@ -17,6 +18,7 @@ from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import Deck
 from fastdeck.dealing.games import Game
+from fastdeck.dealing.hidden import deal_hidden
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
@@ -62,6 +64,7 @@ __all__ = [
     "FastdeckError",
     "Game",
     "Hand",
+    "Holding",
     "Range",
     "Report",
     "Round",
@@ -72,6 +75,7 @@ __all__ = [
     "audit",
     "category",
     "deal",
+    "deal_hidden",
     "describe",
     "equity",
     "evaluate",

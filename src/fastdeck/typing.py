@@ -5,6 +5,7 @@ from fastdeck._support.progress import Progress
 from fastdeck._support.seeds import Rng
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.card import OneHand
+from fastdeck.cards.holding import Amount, ShapeLike
 from fastdeck.cards.names import HandStyle, Labels, Style
 from fastdeck.dealing.deck import DeckLike
 from fastdeck.dealing.known import Seat, Seats
@@ -15,6 +16,7 @@ from fastdeck.montecarlo.simulate import Statistic
 from fastdeck.scoring.scorers import ScoredGame
 
 __all__ = [
+    "Amount",
     "Cards",
     "CardsLike",
     "Condition",
@@ -29,6 +31,7 @@ __all__ = [
     "ScoredGame",
     "Seat",
     "Seats",
+    "ShapeLike",
     "Shuffles",
     "Statistic",
     "Style",

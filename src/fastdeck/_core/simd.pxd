@@ -111,6 +111,8 @@ cdef enum:
     SHOES = 2
     RANGES = 3
     POSITIONS = 4
+    HOLDINGS = 5
+    HIDDEN = 6
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:

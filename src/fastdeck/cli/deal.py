@@ -1,14 +1,19 @@
 """fastdeck deal"""
 
 import argparse
+import re
 import sys
 
+from fastdeck._support.checks import brief
 from fastdeck._support.seeds import seed_text
 from fastdeck.cards.display import deal_line
+from fastdeck.cards.holding import PACK_POINTS, Holding
 from fastdeck.cards.names import HandStyle
 from fastdeck.cli import options
 from fastdeck.cli.output import tell
 from fastdeck.dealing.dealer import Dealer
+from fastdeck.dealing.games import Game, game_of, seated
+from fastdeck.dealing.known import Seat, seat_number
 from fastdeck.errors import InputError
 from fastdeck.rules import RULES
 
@@ -25,6 +30,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SEAT=CARDS",
         help="known cards or a range, like 0=AsKs, 1=QQ+,AK or S=AKQ.J2..; may be repeated",
     )
+    add(
+        "--points",
+        action="append",
+        default=[],
+        metavar="SEAT=POINTS",
+        help="high-card points, like N=15-17, N=22+ or N=12; may be repeated",
+    )
+    add(
+        "--shape",
+        action="append",
+        default=[],
+        metavar="SEAT=SHAPE",
+        help="like N=balanced, S=5431,6xxx (spades first) or 'E=any 4441'; may be repeated",
+    )
     options.add_known_cards(parser)
     add("--seed", type=options.seed, help="default: a fresh one, which is reported")
     add("--start", type=options.count, default=0, help="the first deal number")
@@ -37,16 +56,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _hands(texts: list[str]) -> dict[int | str, str]:
-    hands: dict[int | str, str] = {}
+def _by_seat(game: Game, players: int, flag: str, texts: list[str]) -> dict[int, str]:
+    values: dict[int, str] = {}
     for text in texts:
-        name, equals, cards = text.partition("=")
-        seat = int(name) if name.isdecimal() and len(name) < 9 else name
+        name, equals, value = text.partition("=")
         if not equals:
-            raise InputError(f"--hand needs a seat, as in --hand 0={text}")
-        if seat in hands:
-            raise InputError(f"seat {seat} is given twice")
-        hands[seat] = cards
+            raise InputError(f"{flag} needs a seat, as in {flag} 0={text}")
+        seat = seat_number(game, players, int(name) if name.isdecimal() and len(name) < 9 else name)
+        if seat in values:
+            raise InputError(f"seat {name} is given twice in {flag}")
+        values[seat] = value
+    return values
+
+
+def _points(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,9})(?:(\+)|-([0-9]{1,9}))?", text.replace(" ", ""))
+    if match is None:
+        raise InputError(f"--points takes 15-17, 22+ or 12 after the seat, not {brief(text)}")
+    return int(match[1]), PACK_POINTS if match[2] else int(match[3] or match[1])
+
+
+def _hands(args: argparse.Namespace) -> dict[int, Seat]:
+    game = game_of(args.game)
+    players = seated(game, args.players)
+    cards = _by_seat(game, players, "--hand", args.hand)
+    points = _by_seat(game, players, "--points", args.points)
+    shapes = _by_seat(game, players, "--shape", args.shape)
+    hands: dict[int, Seat] = {**cards}
+    for seat in {*points, *shapes}:
+        hands[seat] = Holding(
+            None if cards.get(seat, "random").strip().lower() == "random" else cards[seat],
+            points=_points(points[seat]) if seat in points else None,
+            shape=shapes.get(seat),
+        )
     return hands
 
 
@@ -59,7 +101,7 @@ def run(args: argparse.Namespace) -> int:
     dealer = Dealer(
         args.game,
         args.players,
-        hands=_hands(args.hand),
+        hands=_hands(args),
         board=args.board,
         dead=args.dead,
         rng=args.seed,

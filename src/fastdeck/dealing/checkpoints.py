@@ -20,6 +20,8 @@ def _deal_cost(setup: Setup) -> float:
     if isinstance(ranges := setup.sampler, RangeSampler):
         attempt = sum(20 + 2 * hands if ranges.guided else 4 for hands in ranges.sizes)
         cost += attempt * PILOT_DEALS / ranges.successes(size, PILOT_DEALS)
+    if setup.holdings is not None:
+        cost += 100 * setup.holdings.attempts or 2000
     return cost
 
 

@@ -57,7 +57,8 @@ class Dealer(Pickled):
     players : int, optional
         By default the length of a list of `hands`, or else 6 or the nearest that the game allows.
     hands : mapping or list, optional
-        For a seat, by number or name: its cards (all, or the first few), a range, or "random".
+        For a seat, by number or name: its cards (all, or the first few), a range, a `Holding`, or
+        "random".
     board : cards, optional
         The board, or its first few cards. "??" skips a place.
     dead : cards, optional

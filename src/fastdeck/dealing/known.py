@@ -1,4 +1,4 @@
-"""What is known before the deal: hands, ranges, board cards and dead cards."""
+"""What is known before the deal: hands, ranges, holdings, board cards and dead cards."""
 
 import contextlib
 import functools
@@ -8,17 +8,27 @@ from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.holding import MOST_POINTS, Holding, terms_of
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.plain import plain_cards
 from fastdeck.cards.ranges import Range
+from fastdeck.cards.shapes import Bounds, Shape, all_shapes
 from fastdeck.dealing.games import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
 
-Seat: TypeAlias = CardsLike | Range | None
+Seat: TypeAlias = CardsLike | Range | Holding | None
 Seats: TypeAlias = Mapping[Any, Seat] | Sequence[Seat] | None
 
 _UNKNOWN = bytes([UNKNOWN])
 _COMPASS = {"north": "N", "east": "E", "south": "S", "west": "W"}
+
+
+class SeatHolding(NamedTuple):
+    """A seat's `Holding`, less its cards, in plain values. Pickles hold them by position."""
+
+    seat: int
+    points: Bounds
+    shapes: tuple[Shape, ...]  # all that the hand may have, rising
 
 
 class Known(NamedTuple):
@@ -29,6 +39,7 @@ class Known(NamedTuple):
     row: bytes  # each seat's cards and then the board's, UNKNOWN where they are to be dealt
     dead: bytes = b""
     ranges: tuple[tuple[int, Range], ...] = ()  # by rising seat
+    holdings: tuple[SeatHolding, ...] = ()  # likewise
 
     def unseen(self) -> bytes:
         """The cards that get shuffled."""
@@ -45,7 +56,7 @@ class Known(NamedTuple):
         return range(self.players * self.game.hand_size, len(self.row))
 
 
-def _seat_number(game: Game, players: int, seat: object) -> int:
+def seat_number(game: Game, players: int, seat: object) -> int:
     if not isinstance(seat, str):
         return whole_number(seat, "a seat", 0, players - 1)
     names = game.seat_names(players)
@@ -75,7 +86,7 @@ def _codes(game: Game, cards: CardsLike | None) -> bytes:
     return bytes(as_list(cards, game.labels))
 
 
-def _read_seat(game: Game, seat: Seat) -> bytes | Range:
+def _read_seat(game: Game, seat: CardsLike | Range | None) -> bytes | Range:
     if isinstance(seat, Range):
         if not _takes_ranges(game):
             raise InputError(f"a range needs two-card hands from one pack, unlike {game.name}'s")
@@ -114,10 +125,27 @@ def _too_many(cards: bytes, size: int, holder: str) -> InputError:
     return InputError(f"too many cards: {holder} holds {size}, not {len(cards)}")
 
 
+def _read_holding(
+    game: Game, players: int, seat: int, holding: Holding
+) -> tuple[bytes, list[SeatHolding]]:
+    """Its cards, and its condition unless every hand meets that."""
+    if players != 4 or game.labels is not None or not _is_one_pack(deck_of(game).cards):
+        raise InputError(
+            "a Holding needs four seats and one pack, without jokers or names of its own, "
+            f"unlike {game.name} for {players}"
+        )
+    try:
+        cards, points, shapes = terms_of(holding, game.hand_size)
+    except InputError as error:
+        raise InputError(f"the Holding of {game.seat_names(players)[seat]}: {error}") from None
+    is_free = points == (0, MOST_POINTS) and shapes == all_shapes(game.hand_size)
+    return cards, [] if is_free else [SeatHolding(seat, points, shapes)]
+
+
 def _by_number(game: Game, players: int, hands: Mapping[Any, Seat]) -> list[Seat]:
     seats: dict[int, Seat] = {}
     for name, seat in hands.items():
-        number = _seat_number(game, players, name)
+        number = seat_number(game, players, name)
         if number in seats:
             raise InputError(f"seat {brief(name)} is given twice")
         seats[number] = seat
@@ -142,9 +170,14 @@ def read_known(
         raise InputTypeError(
             f'hands must be like {{0: "AsKs"}} or ["AsKs", ...], not {brief(hands)}'
         )
-    row, ranges = b"", []
+    row, ranges, holdings = b"", [], []
+    held: bytes | Range
     for number, seat in enumerate(hands):
-        held = _read_seat(game, seat)
+        if isinstance(seat, Holding):
+            held, condition = _read_holding(game, count, number, seat)
+            holdings += condition
+        else:
+            held = _read_seat(game, seat)
         if isinstance(held, Range):
             held = _simplified(held)
         if isinstance(held, Range):
@@ -153,8 +186,10 @@ def read_known(
         if len(held) > game.hand_size:
             raise _too_many(held, game.hand_size, f"seat {number} of {game.name}")
         row += held.ljust(game.hand_size, _UNKNOWN)
+    if ranges and holdings:
+        raise InputError("a deal cannot have both a range and a Holding; leave one to where=")
     shared = _codes(game, board)
     if len(shared) > game.board_size:
         raise _too_many(shared, game.board_size, f"the board of {game.name}")
     row += shared.ljust(game.board_size, _UNKNOWN)
-    return Known(game, count, row, _codes(game, dead), tuple(ranges))
+    return Known(game, count, row, _codes(game, dead), tuple(ranges), tuple(holdings))

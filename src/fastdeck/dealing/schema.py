@@ -5,6 +5,7 @@ from numpy.random import SeedSequence
 from fastdeck._support.seeds import STREAM_VERSION, seed_state
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
+from fastdeck.cards.shapes import shape_arguments
 from fastdeck.dealing.games import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.export.schema import FORMAT_VERSION, Schema
@@ -32,6 +33,12 @@ def schema_for(known: Known, seed: SeedSequence) -> Schema:
         "dead": cards_text(known.dead, game.labels) or None,
         "labels": None if game.labels is None else list(game.labels),
     }
+    if known.holdings:  # as arguments of Holding; its cards are in "hands"
+        holdings = {
+            seat: {"points": points, **shape_arguments(shapes, game.hand_size)}
+            for seat, points, shapes in known.holdings
+        }
+        about["holdings"] = [holdings.get(seat) for seat in range(known.players)]
     columns = [f"{s}_{k}" for s in game.seat_names(known.players) for k in range(game.hand_size)]
     columns += [f"board_{k}" for k in range(game.board_size)]
     names = [name_of(code, game.labels) for code in range(max(composition.cards) + 1)]

@@ -1,7 +1,8 @@
 """All that a deal needs but a seed."""
 
-from fractions import Fraction
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan, Sampler
@@ -12,9 +13,13 @@ from fastdeck.cards.card import Card, faces
 from fastdeck.dealing.bulk import deal_ns
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.games import deck_of
+from fastdeck.dealing.holding_sampling import Holdings
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.layout import layout_of
 from fastdeck.dealing.range_sampling import range_sampler
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 
 class Setup:
@@ -30,9 +35,17 @@ class Setup:
         if known.ranges:
             self.sampler = range_sampler(known.ranges, self.unseen)
             self._sampled_columns = [c for k, _ in known.ranges for c in known.hand_columns(k)]
+        self.holdings = Holdings(known, self.unseen) if known.holdings else None
+        if self.holdings is not None:
+            self.sampler, self._sampled_columns = self.holdings.sampler, self.holdings.columns
+        if self.sampler is not None:
             self.deal_ns += self.sampler.deal_ns
 
-    probability = Fraction(1)  # nothing given so far rules out a deal
+    @property
+    def probability(self) -> Fraction:
+        from fractions import Fraction  # slow to import
+
+        return Fraction(1) if self.holdings is None else self.holdings.probability()
 
     def _plan(self, places: list[int]) -> Plan:
         pinned = [self.layout.places[column] for column in self._sampled_columns]

@@ -162,6 +162,8 @@ def equity(
     check_progress(progress)
 
     known = read_known(game_of(game), None, seats, board, dead)
+    if known.holdings:
+        raise InputError("equity takes no Holding: simulate the showdowns of a Dealer that has it")
     scorer, score_ns = scorer_of(known.game, known.players)
     setup = Setup(known)
     if exact or (exact is None and not sampled):

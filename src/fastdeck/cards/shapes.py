@@ -1,0 +1,101 @@
+"""Shapes: a hand's lengths in spades, hearts, diamonds and clubs."""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from fastdeck._support.checks import brief
+from fastdeck.errors import InputError
+
+Shape: TypeAlias = tuple[int, ...]
+Bounds: TypeAlias = tuple[int, int]  # least and most
+
+SUIT_SIZE = 13
+SHAPE_SUITS = ("spades", "hearts", "diamonds", "clubs")
+_BALANCED = ("any 4333", "any 4432", "any 5332")
+_LONGEST_TEXT = 100_000
+
+
+@functools.cache
+def all_shapes(size: int) -> tuple[Shape, ...]:
+    """Of a hand of at most 13 cards, in rising order."""
+    three = itertools.product(range(size + 1), repeat=3)
+    return tuple((*lengths, size - sum(lengths)) for lengths in three if sum(lengths) <= size)
+
+
+def within(shapes: Iterable[Shape], lengths: Iterable[Bounds]) -> list[Shape]:
+    kept = list(shapes)
+    for suit, (least, most) in enumerate(lengths):
+        kept = [shape for shape in kept if least <= shape[suit] <= most]
+    return kept
+
+
+def length_bounds(shapes: Iterable[Shape]) -> list[Bounds]:
+    return [(min(lengths), max(lengths)) for lengths in zip(*shapes, strict=True)]
+
+
+def read_patterns(text: str) -> frozenset[str]:
+    """Each is four digits or x's, spades first."""
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"a shape may have at most {_LONGEST_TEXT:,} characters")
+    patterns: set[str] = set()
+    for written in text.split(","):
+        for term in _BALANCED if written.strip().lower() == "balanced" else [written]:
+            match = re.fullmatch(r"(any\s*)?([0-9x]{4})", term.strip().lower())
+            if match is None:
+                raise InputError(
+                    f"{brief(term.strip())} is not a shape: write terms like 5431 (spades first), "
+                    "5xxx, any 4333 or balanced, with commas between them"
+                )
+            if (cards := _cards_named(match[2])) > SUIT_SIZE:
+                raise InputError(f"the shape {match[2]} has {cards} cards, which no hand has")
+            patterns.update(
+                map("".join, itertools.permutations(match[2])) if match[1] else [match[2]]
+            )
+    return frozenset(patterns)
+
+
+def _cards_named(pattern: str) -> int:
+    return sum(map(int, pattern.replace("x", "")))
+
+
+def check_sizes(patterns: Iterable[str], size: int) -> None:
+    """A term that no hand can have is a slip, which the other terms would hide."""
+    for pattern in sorted(patterns, reverse=True):
+        cards = _cards_named(pattern)
+        if cards > size or (cards < size and "x" not in pattern):
+            raise InputError(f"the shape {pattern} has {cards} cards, but a hand has {size}")
+
+
+def matching(patterns: frozenset[str], size: int) -> list[Shape]:
+    by_suits: dict[tuple[int, ...], set[Shape]] = {}
+    for pattern in patterns:
+        suits = tuple(suit for suit, letter in enumerate(pattern) if letter != "x")
+        by_suits.setdefault(suits, set()).add(tuple(int(pattern[suit]) for suit in suits))
+    found: set[Shape] = set()
+    for suits, lengths in by_suits.items():
+        found.update(s for s in all_shapes(size) if tuple([s[k] for k in suits]) in lengths)
+    return sorted(found)
+
+
+def shape_arguments(shapes: Iterable[Shape], size: int) -> dict[str, Bounds | str]:
+    """Arguments of `Holding` that allow just these shapes, of which there is at least one."""
+    wanted = set(shapes)
+    if wanted == set(matching(read_patterns("balanced"), size)):
+        return {"shape": "balanced"}
+    bounds = length_bounds(wanted)
+    arguments: dict[str, Bounds | str] = {
+        suit: pair for suit, pair in zip(SHAPE_SUITS, bounds, strict=True) if pair != (0, size)
+    }
+    possible = set(within(all_shapes(size), bounds))
+    if wanted != possible:
+        terms = set()
+        for shape in wanted:
+            any_order = possible.intersection(itertools.permutations(shape)) <= wanted
+            lengths = sorted(shape, reverse=True) if any_order else shape
+            # Only one suit can pass nine cards, so the other three say how long it is.
+            terms.add("any " * any_order + "".join(str(n) if n < 10 else "x" for n in lengths))
+        arguments["shape"] = ", ".join(sorted(terms))
+    return arguments

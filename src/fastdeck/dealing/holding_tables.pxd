@@ -1,0 +1,100 @@
+# A set of honours has four bits a suit, clubs lowest and in each suit the jack lowest. `Lengths`
+# are a number of cards in each suit, packed in the same way, so they add as plain numbers.
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+ctypedef uint32_t Lengths
+
+
+cdef enum:
+    MOST_BLOCKS = 625  # 0 to 4 honours in each suit
+    MOST_SETS = 1296  # of honours with given lengths
+    MOST_SPOT_LENGTHS = 670  # with a given total
+    SPOT_LENGTHS = 10000  # 0 to 9 in each suit
+
+
+cdef struct Wide:
+    uint64_t low, high
+
+
+# A seat's unknown places, or all the places that have no condition.
+cdef struct Share:
+    int size, least, most
+    bint any_shape
+    const uint8_t *shape_fits  # by Lengths
+
+
+# One side's ways to divide its cards between its two shares.
+cdef struct Splits:
+    int count
+    uint16_t *honours  # per split: the lengths of the first share's honours
+    int16_t *honour_ways  # by split and set
+    uint32_t *spot_ways  # by split and spot lengths
+
+
+# One number of honours for each share and suit.
+cdef struct Case:
+    Wide deals_so_far  # in its block, itself included
+    Wide spot_ways
+    uint32_t honour_ways
+    uint16_t splits[2]
+
+
+# The cases in which the first side's honours have the same lengths.
+cdef struct Block:
+    Wide deals_so_far  # itself included
+    Lengths honours
+    int set_count, spot_count, case_count
+    uint16_t *sets  # the first side's honours
+    uint16_t *spots  # the lengths of the first side's spot cards
+    uint32_t *spot_choices  # per spot lengths: the ways to choose such cards
+    Splits sides[2]
+    Case *cases
+
+
+cdef class HoldingTables:
+    cdef object conditions
+    cdef Share shares[2][2]
+    cdef uint32_t honours
+    cdef Lengths spots
+    cdef Block blocks[MOST_BLOCKS]
+    cdef int block_count
+    cdef Wide total
+    cdef uint16_t spot_lengths[SPOT_LENGTHS]  # by total, and then rising
+    cdef int first_with_total[64]
+    cdef uint8_t points[1 << 16]  # of a set
+    # The ways to choose x of x + y spot cards, for two suits at once; 0 past nine of a suit.
+    cdef uint16_t choose[256][256]
+
+
+cdef int sets_with(uint32_t honours, Lengths lengths, uint16_t *out) noexcept nogil
+
+
+cdef inline Lengths lengths_of(uint32_t honours) noexcept nogil:
+    honours -= honours >> 1 & 0x5555
+    return (honours & 0x3333) + (honours >> 2 & 0x3333)
+
+
+cdef inline int total_of(Lengths lengths) noexcept nogil:
+    return (lengths & 15) + (lengths >> 4 & 15) + (lengths >> 8 & 15) + (lengths >> 12)
+
+
+cdef inline uint32_t choices(HoldingTables tables, Lengths taken, Lengths left) noexcept nogil:
+    """0 if `left` is a difference that went below zero in some suit."""
+    cdef uint32_t minors = tables.choose[taken & 255][left & 255]
+    return minors * tables.choose[taken >> 8][left >> 8 & 255]
+
+
+cdef inline bint points_fit(const Share *share, int points) noexcept nogil:
+    return (share.least <= points) & (points <= share.most)
+
+
+cdef inline bint is_less(Wide a, Wide b) noexcept nogil:
+    return a.high < b.high + (a.low < b.low)
+
+
+cdef inline Wide plus(Wide a, Wide b) noexcept nogil:
+    return Wide(a.low + b.low, a.high + b.high + (a.low + b.low < a.low))
+
+
+cdef inline Wide minus(Wide a, Wide b) noexcept nogil:
+    return Wide(a.low - b.low, a.high - b.high - (a.low < b.low))

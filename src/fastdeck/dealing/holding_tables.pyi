@@ -1,0 +1,15 @@
+from collections.abc import Callable
+from typing import Self
+
+from typing_extensions import disjoint_base
+
+@disjoint_base
+class HoldingTables:
+    def __new__(
+        cls,
+        shares: tuple[tuple[int, int, int, bool, bytes], ...],
+        unseen: bytes,
+        advance: Callable[[int], object],
+    ) -> Self: ...
+    @property
+    def deals(self) -> int: ...

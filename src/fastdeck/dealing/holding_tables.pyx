@@ -1,0 +1,397 @@
+"""Counts the deals that fit some holdings, and keeps the tables that lead back to each deal.
+
+Points depend only on who has which honours, and shape only on lengths. So once each share's
+number of honours in each suit is fixed (a case), the deals are the ways to place the honours times
+the ways to place the spot cards. Each factor is a sum over what the first of two sides holds, of
+the ways to split that between its two shares times the ways to split the rest.
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memcpy, memset
+
+from fastdeck._core.simd cimport fd_high_product
+
+
+cdef enum:
+    MOST_SPLITS = 625
+    MOST_CASES = 6561  # in a block
+
+# The subsets of one suit's honours, by their size. Each list starts with its length.
+cdef uint8_t[16][5][7] SUBSETS
+
+
+cdef void list_subsets() noexcept:
+    cdef uint32_t held, subset
+    cdef uint8_t *found
+    for held in range(16):
+        for subset in range(16):
+            if not subset & ~held:
+                found = SUBSETS[held][lengths_of(subset)]
+                found[0] += 1
+                found[found[0]] = subset
+
+
+list_subsets()
+
+
+cdef int sets_with(uint32_t honours, Lengths lengths, uint16_t *out) noexcept nogil:
+    """Lists the subsets of `honours` with these lengths, rising. Returns how many they are."""
+    cdef int count = 1, suit, k, i
+    cdef const uint8_t *subsets
+    out[0] = 0
+    for suit in range(4):
+        subsets = SUBSETS[honours >> 4 * suit & 15][lengths >> 4 * suit & 15]
+        for k in reversed(range(<int>subsets[0])):
+            for i in range(count):
+                out[k * count + i] = out[i] | subsets[k + 1] << 4 * suit
+        count *= subsets[0]
+    return count
+
+
+cdef inline int index_of(Lengths lengths, int base) noexcept nogil:
+    cdef int majors = (lengths >> 12) * base + (lengths >> 8 & 15)
+    return (majors * base + (lengths >> 4 & 15)) * base + (lengths & 15)
+
+
+cdef inline Lengths lengths_at(int index, int base) noexcept nogil:
+    cdef int majors = index // (base * base), minors = index % (base * base)
+    return majors // base << 12 | majors % base << 8 | minors // base << 4 | minors % base
+
+
+cdef inline bint is_within(Lengths lengths, Lengths most) noexcept nogil:
+    """Whether subtracting borrows in no suit."""
+    return not ((most - lengths) ^ most ^ lengths) & 0x11110
+
+
+# A side's tables for one block, before what leads to no deal is dropped.
+cdef struct Draft:
+    int count
+    uint16_t honours[MOST_SPLITS]
+    int16_t honour_ways[MOST_SPLITS][MOST_SETS]
+    uint32_t spot_ways[MOST_SPLITS][MOST_SPOT_LENGTHS]
+    uint8_t spots_used[MOST_SPOT_LENGTHS]
+    # By one share's honours, if the other takes any shape: see `count_with_any_shape`.
+    bint has_counted[MOST_SPLITS]
+    uint32_t counted[MOST_SPLITS][SPOT_LENGTHS]
+
+
+cdef struct Workspace:
+    Draft drafts[2]
+    uint16_t sets[2][MOST_SETS]
+    uint16_t spots[2][MOST_SPOT_LENGTHS]
+    int set_count, spot_count
+    int16_t split_of[0x4445]  # by the first share's honours; 0 if none, or else 1 + its index
+    uint32_t sums[2 * 0x9999 + 1]
+    Case cases[MOST_CASES]
+
+
+cdef void count_honours(HoldingTables tables, Workspace *work, int side) noexcept nogil:
+    """Lists the side's splits that have the points right for some set."""
+    cdef const Share *shares = tables.shares[side]
+    cdef Draft *draft = &work.drafts[side]
+    cdef uint32_t held, subset
+    cdef Lengths first
+    cdef int k, least, most, points
+    draft.count = 0
+    for k in range(work.set_count):
+        held = subset = work.sets[side][k]
+        least = max(shares[0].least, tables.points[held] - shares[1].most)
+        most = min(shares[0].most, tables.points[held] - shares[1].least)
+        while True:
+            points = tables.points[subset]
+            if (least <= points) & (points <= most):
+                first = lengths_of(subset)
+                if not work.split_of[first]:
+                    memset(draft.honour_ways[draft.count], 0, work.set_count * sizeof(int16_t))
+                    draft.honours[draft.count] = first
+                    work.split_of[first] = draft.count = draft.count + 1
+                draft.honour_ways[work.split_of[first] - 1][k] += 1
+            if not (subset and shares[1].size):
+                break
+            subset = (subset - 1) & held
+    for k in range(draft.count):
+        work.split_of[draft.honours[k]] = 0
+
+
+cdef int fitting_spots(
+    HoldingTables tables, const Share *share, Lengths honours, uint16_t *out
+) noexcept nogil:
+    """Lists the lengths of spot cards that complete these honours to a right shape."""
+    cdef int total = share.size - total_of(honours), count = 0, i
+    if total < 0:
+        return 0
+    for i in range(tables.first_with_total[total], tables.first_with_total[total + 1]):
+        if share.shape_fits[honours + tables.spot_lengths[i]]:
+            out[count], count = tables.spot_lengths[i], count + 1
+    return count
+
+
+cdef const uint32_t *count_with_any_shape(
+    HoldingTables tables, Draft *draft, const Share *share, Lengths honours
+) noexcept nogil:
+    """For any spot cards, by their lengths in base 10, the ways for `share` to take its own.
+    Pascal's rule, a suit at a time, does that for every block at once."""
+    cdef uint16_t fitting[MOST_SPOT_LENGTHS]
+    cdef int index = index_of(honours, 5), step = 1, start, least, i
+    cdef uint32_t *ways = draft.counted[index]
+    if not draft.has_counted[index]:
+        draft.has_counted[index] = True
+        for i in range(fitting_spots(tables, share, honours, fitting)):
+            ways[index_of(fitting[i], 10)] = 1
+        while step < SPOT_LENGTHS:
+            for start in range(SPOT_LENGTHS // (10 * step)):
+                for least in range(1, 10):
+                    for i in reversed(range((10 * start + least) * step, 10 * (start + 1) * step)):
+                        ways[i] += ways[i - step]
+            step *= 10
+    return ways
+
+
+cdef void count_spots(
+    HoldingTables tables, Workspace *work, int side, int split, Lengths lengths
+) noexcept nogil:
+    cdef const Share *shares = tables.shares[side]
+    cdef Draft *draft = &work.drafts[side]
+    cdef const uint16_t *spots = work.spots[side]
+    cdef const uint32_t *counted
+    cdef uint32_t *ways = draft.spot_ways[split]
+    cdef Lengths[2] honours = [draft.honours[split], lengths - draft.honours[split]]
+    cdef uint16_t fitting[2][MOST_SPOT_LENGTHS]
+    cdef Lengths first, second
+    cdef int shaped = shares[0].any_shape and not shares[1].any_shape, firsts, seconds, i, j
+    if shares[1].size and shares[1 - shaped].any_shape:
+        counted = count_with_any_shape(tables, draft, &shares[shaped], honours[shaped])
+        for i in range(work.spot_count):
+            ways[i] = counted[index_of(spots[i], 10)]
+        return
+    firsts = fitting_spots(tables, &shares[0], honours[0], fitting[0])
+    seconds = fitting_spots(tables, &shares[1], honours[1], fitting[1])
+    for i in range(work.spot_count):
+        work.sums[spots[i]] = 0
+    for i in range(firsts):
+        first = fitting[0][i]
+        for j in range(seconds):
+            second = fitting[1][j]
+            work.sums[first + second] += choices(tables, first, second)
+    for i in range(work.spot_count):
+        ways[i] = work.sums[spots[i]]
+
+
+cdef bint list_sides(HoldingTables tables, Workspace *work, Lengths lengths) noexcept nogil:
+    """Lists what the two sides may hold, if the first's honours have these lengths."""
+    cdef int total = tables.shares[0][0].size + tables.shares[0][1].size - total_of(lengths)
+    cdef int side, points, i
+    cdef bint fits
+    cdef const Share *shares
+    if total < 0:
+        return False
+    work.set_count = work.spot_count = 0
+    for i in range(sets_with(tables.honours, lengths, work.sets[0])):
+        work.sets[0][work.set_count], fits = work.sets[0][i], True
+        work.sets[1][work.set_count] = tables.honours ^ work.sets[0][i]
+        for side in range(2):
+            shares, points = tables.shares[side], tables.points[work.sets[side][work.set_count]]
+            fits &= shares[0].least + shares[1].least <= points <= shares[0].most + shares[1].most
+        work.set_count += fits
+    for i in range(tables.first_with_total[total], tables.first_with_total[total + 1]):
+        work.spots[0][work.spot_count] = tables.spot_lengths[i]
+        work.spots[1][work.spot_count] = tables.spots - tables.spot_lengths[i]
+        work.spot_count += 1
+    return work.set_count and work.spot_count
+
+
+cdef void *copy_of(const void *items, size_t size) noexcept nogil:
+    cdef void *copy = malloc(size + 1)
+    return memcpy(copy, items, size) if copy != NULL else NULL
+
+
+cdef bint keep_splits(
+    const Draft *draft, const Block *block, const uint16_t *kept, Splits *splits
+) noexcept nogil:
+    """In rising order, and with only the spot lengths listed in `kept`. False without memory."""
+    cdef int i, k, place
+    splits.count = draft.count
+    splits.honours = <uint16_t *>malloc(draft.count * sizeof(uint16_t))
+    splits.honour_ways = <int16_t *>malloc(draft.count * block.set_count * sizeof(int16_t))
+    splits.spot_ways = <uint32_t *>malloc(draft.count * block.spot_count * sizeof(uint32_t))
+    if splits.honours == NULL or splits.honour_ways == NULL or splits.spot_ways == NULL:
+        return False
+    for i in range(draft.count):
+        place = 0
+        for k in range(draft.count):
+            place += draft.honours[k] < draft.honours[i]
+        splits.honours[place] = draft.honours[i]
+        memcpy(
+            splits.honour_ways + place * block.set_count, draft.honour_ways[i],
+            block.set_count * sizeof(int16_t),
+        )
+        for k in range(block.spot_count):
+            splits.spot_ways[place * block.spot_count + k] = draft.spot_ways[i][kept[k]]
+    return True
+
+
+cdef Wide list_cases(Block *block, Case *cases) noexcept nogil:
+    """Returns the block's deals. One term of spot ways is below 126^4 * 2^36, so it fits 64 bits;
+    their sum may not."""
+    cdef uint64_t weights[MOST_SPOT_LENGTHS]
+    cdef const int16_t *first
+    cdef const int16_t *second
+    cdef const uint32_t *spot_ways
+    cdef Wide deals = Wide(0, 0), spots
+    cdef int sets = block.set_count, lengths = block.spot_count, honours, i, j, k
+    for i in range(block.sides[0].count):
+        first = block.sides[0].honour_ways + i * sets
+        for k in range(lengths):
+            weights[k] = <uint64_t>block.spot_choices[k] * block.sides[0].spot_ways[i * lengths + k]
+        for j in range(block.sides[1].count):
+            second, honours, spots = block.sides[1].honour_ways + j * sets, 0, Wide(0, 0)
+            spot_ways = block.sides[1].spot_ways + j * lengths
+            for k in range(sets):
+                honours += first[k] * second[k]
+            for k in range(lengths if honours else 0):
+                spots = plus(spots, Wide(weights[k] * spot_ways[k], 0))
+            if spots.low or spots.high:
+                deals = plus(deals, Wide(spots.low * honours, fd_high_product(spots.low, honours)))
+                deals.high += spots.high * honours
+                cases.deals_so_far, cases.spot_ways, cases.honour_ways = deals, spots, honours
+                cases.splits[0], cases.splits[1] = i, j
+                cases, block.case_count = cases + 1, block.case_count + 1
+    return deals
+
+
+cdef void release(Block *block) noexcept nogil:
+    cdef int side
+    for side in range(2):
+        free(block.sides[side].honours)
+        free(block.sides[side].honour_ways)
+        free(block.sides[side].spot_ways)
+    free(block.sets)
+    free(block.spots)
+    free(block.spot_choices)
+    free(block.cases)
+    memset(block, 0, sizeof(Block))
+
+
+cdef bint add_block(HoldingTables tables, Workspace *work, Lengths lengths) noexcept nogil:
+    """False if out of memory."""
+    cdef Block *block = &tables.blocks[tables.block_count]
+    cdef Lengths[2] held = [lengths, lengths_of(tables.honours) - lengths]
+    cdef uint16_t kept[MOST_SPOT_LENGTHS]
+    cdef uint32_t ways[MOST_SPOT_LENGTHS]
+    cdef Draft *draft
+    cdef Lengths spots
+    cdef int side, split, i, count = 0
+    if not (is_within(lengths, lengths_of(tables.honours)) and list_sides(tables, work, lengths)):
+        return True
+    for side in range(2):
+        draft = &work.drafts[side]
+        count_honours(tables, work, side)
+        memset(draft.spots_used, 0, sizeof(draft.spots_used))
+        for split in range(draft.count):
+            count_spots(tables, work, side, split, held[side])
+            for i in range(work.spot_count):
+                draft.spots_used[i] |= draft.spot_ways[split][i] != 0
+    for i in range(work.spot_count):
+        if work.drafts[0].spots_used[i] and work.drafts[1].spots_used[i]:
+            spots = work.spots[0][count] = work.spots[0][i]
+            kept[count], ways[count] = i, choices(tables, spots, tables.spots - spots)
+            count += 1
+    if not count:
+        return True
+    block.honours, block.set_count, block.spot_count = lengths, work.set_count, count
+    block.sets = <uint16_t *>copy_of(work.sets[0], work.set_count * sizeof(uint16_t))
+    block.spots = <uint16_t *>copy_of(work.spots[0], count * sizeof(uint16_t))
+    block.spot_choices = <uint32_t *>copy_of(ways, count * sizeof(uint32_t))
+    if block.sets == NULL or block.spots == NULL or block.spot_choices == NULL:
+        return False
+    for side in range(2):
+        if not keep_splits(&work.drafts[side], block, kept, &block.sides[side]):
+            return False
+    block.deals_so_far = tables.total = plus(tables.total, list_cases(block, work.cases))
+    if not block.case_count:
+        release(block)
+        return True
+    block.cases = <Case *>copy_of(work.cases, block.case_count * sizeof(Case))
+    tables.block_count += 1
+    return block.cases != NULL
+
+
+cdef void list_spot_lengths(HoldingTables tables) noexcept:
+    cdef int next_with_total[64]
+    cdef int index, total
+    cdef Lengths lengths
+    for index in range(SPOT_LENGTHS):
+        lengths = lengths_at(index, 10)
+        tables.first_with_total[total_of(lengths) + 1] += is_within(lengths, tables.spots)
+    for total in range(63):
+        next_with_total[total] = tables.first_with_total[total]
+        tables.first_with_total[total + 1] += tables.first_with_total[total]
+    for index in range(SPOT_LENGTHS):
+        lengths = lengths_at(index, 10)
+        if is_within(lengths, tables.spots):
+            tables.spot_lengths[next_with_total[total_of(lengths)]] = lengths
+            next_with_total[total_of(lengths)] += 1
+
+
+cdef void fill_constants(HoldingTables tables) noexcept:
+    cdef int ways[16][16]
+    cdef int x, y
+    for x in range(16):
+        for y in range(16):
+            ways[x][y] = 0 if x + y > 9 else ways[x - 1][y] + ways[x][y - 1] if x and y else 1
+    for x in range(256):
+        for y in range(256):
+            tables.choose[x][y] = ways[x & 15][y & 15] * ways[x >> 4][y >> 4]
+    for x in range(16):
+        for y in range(1 << x):
+            tables.points[1 << x | y] = tables.points[y] + x % 4 + 1
+
+
+cdef class HoldingTables:
+    """`shares` are four of (places, least points, most points, whether any shape will do, a byte
+    for each `Lengths` that says whether it will do). The first two are the first side. Between
+    them they take all the `unseen` cards. `advance` is told of each of the 625 blocks."""
+
+    def __cinit__(self, tuple shares not None, bytes unseen not None, advance):
+        cdef Workspace *work
+        cdef Share *share
+        cdef uint8_t card
+        cdef bint done
+        cdef int index
+        self.conditions = shares
+        for card in unseen:
+            if card >= 36:
+                self.honours |= 1U << (card % 4 * 4 + card // 4 - 9)
+            else:
+                self.spots += 1U << 4 * (card % 4)
+        for index in range(4):
+            share = &self.shares[index // 2][index % 2]
+            share.size, share.least, share.most, share.any_shape = shares[index][:4]
+            share.shape_fits = <bytes?>shares[index][4]
+        fill_constants(self)
+        list_spot_lengths(self)
+        work = <Workspace *>calloc(1, sizeof(Workspace))
+        if work == NULL:
+            raise MemoryError
+        try:
+            for index in range(MOST_BLOCKS):
+                with nogil:
+                    done = add_block(self, work, lengths_at(index, 5))
+                if not done:
+                    raise MemoryError
+                PyErr_CheckSignals()
+                advance(1)
+        finally:
+            free(work)
+
+    def __dealloc__(self):
+        cdef int index
+        for index in range(MOST_BLOCKS):
+            release(&self.blocks[index])
+
+    @property
+    def deals(self):
+        """The ways to divide the cards among the shares that fit them all."""
+        return <object>self.total.high << 64 | self.total.low
