@@ -25,7 +25,7 @@ from fastdeck._support.tasks import (
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.cards.plain import plain_cards
-from fastdeck.dealing.hidden_worlds import FAULTS, SEAT_LIMIT, STREAM_WORLDS, TABLE_BYTES, Positions
+from fastdeck.dealing.hidden_positions import FAULTS, SEAT_LIMIT, STREAM_WORLDS, TABLE_BYTES, Positions
 from fastdeck.errors import InputError, InputTypeError
 
 _MOST_CARDS = 4096
@@ -67,7 +67,7 @@ def _hand_sizes(sizes: ArrayLike) -> NDArray[np.int64]:
         )
     if array.dtype.kind not in "iu":
         raise InputTypeError(f"sizes must be integers, not {array.dtype}")
-    return array.astype(np.int64, copy=False)
+    return array if array.dtype == np.int64 else array.astype(np.int64)
 
 
 def _by_seat(value: ArrayLike | None, name: str, seats: int, last: str) -> NDArray[np.bool_] | None:
@@ -85,8 +85,6 @@ def _in_rows(arrays: list[Any]) -> tuple[tuple[int, ...], list[Any]]:
     """The leading axes of unseen, sizes, voids and allowed together, and each with one such."""
     axes = (-1, -1, -2, -2)
     shapes = [a.shape[:own] for a, own in zip(arrays, axes, strict=True) if a is not None]
-    if not any(shapes):
-        return (), [a if a is None else a[None] for a in arrays]
     try:
         leading = np.broadcast_shapes(*shapes)
     except ValueError:
@@ -102,7 +100,8 @@ def _in_rows(arrays: list[Any]) -> tuple[tuple[int, ...], list[Any]]:
 
 
 def _refusal(fault: int, row: int, leading: tuple[int, ...], arrays: list[Any]) -> InputError:
-    cards, sizes = arrays[0][row][arrays[0][row] != UNKNOWN], arrays[1][row].tolist()
+    cards, sizes = np.atleast_2d(arrays[0])[row], np.atleast_2d(arrays[1])[row].tolist()
+    cards = cards[cards != UNKNOWN]
     highest = cards.max(initial=0)
     reason = {
         "size": f"sizes cannot be negative, as in {sizes}",
@@ -125,7 +124,9 @@ def _deal_in_tasks(
     threads: int | None,
     progress: Progress,
 ) -> tuple[int, int]:
-    rows, n = out.shape[:2]
+    rows, n = math.prod(out.shape[:-3]), out.shape[-3]
+    if not rows:
+        return 0, 0
     # Each part of a row counts its position afresh, so it is long enough to repay that.
     part = STREAM_WORLDS * (4 + int(positions.most_limbs) // STREAM_WORLDS)
     parts = rows * max(-(-n // part), 1)
@@ -204,9 +205,14 @@ def deal_hidden(
     if cards.shape[-1] > _MOST_CARDS:
         raise InputError(f"a position has at most {_MOST_CARDS:,} cards, not {cards.shape[-1]:,}")
     check_progress(progress)
-    masks = _by_seat(voids, "voids", seats, "4"), _by_seat(allowed, "allowed", seats, "kinds")
-    leading, arrays = _in_rows([cards, hands, *masks])
-    rows, positions = len(arrays[0]), Positions(*arrays)
+    lacking = _by_seat(voids, "voids", seats, "4")
+    permitted = _by_seat(allowed, "allowed", seats, "kinds")
+    arrays: list[Any] = [cards, hands, lacking, permitted]
+    leading: tuple[int, ...] = ()
+    one_mask = (lacking is None or lacking.ndim == 2) and (permitted is None or permitted.ndim == 2)
+    if cards.ndim > 1 or hands.ndim > 1 or not one_mask:
+        leading, arrays = _in_rows(arrays)
+    rows, positions = math.prod(leading), Positions(*arrays)
     first, step = first_deal(start, rows), _MEASURED_CARDS // (cards.shape[-1] + 8)
     if rows > step:  # before the long check, refuse a result that cannot be held
         allocate((rows * worlds, seats * max(int(hands.flat[0]), 1)))
@@ -214,20 +220,23 @@ def deal_hidden(
         fault, row = positions.measure(row, min(row + step, rows))
         if fault:
             raise _refusal(fault, row, leading, arrays)
-    shape = (worlds, seats, positions.width)
-    out: Cards = allocate((rows * worlds, seats, positions.width)).reshape(rows, *shape)
-    job_ns = rows * (_ROW_NS + _CARD_NS * worlds * cards.shape[-1])
-    job_ns += _LIMB_NS * int(positions.total_limbs)
-    if job_ns < WORTH_A_THREAD_NS and worlds <= STREAM_WORLDS and progress is False:
-        if rng is None or type(rng) is int:  # nothing to rewind
-            fault, row = positions.deal(key_from(rng), first, out, 0, rows, STREAM_WORLDS, [])
-            if fault:
-                raise _refusal(fault, row, leading, arrays)
-            return out.reshape(leading + shape)
+    out: Cards = allocate((rows * worlds, seats, positions.width))
+    if leading:
+        out = out.reshape(*leading, worlds, seats, positions.width)
+    job_ns: float = rows * (_ROW_NS + _CARD_NS * worlds * cards.shape[-1])
+    job_ns += _LIMB_NS * positions.total_limbs
+    is_small = job_ns < WORTH_A_THREAD_NS and worlds <= STREAM_WORLDS and progress is False
+    if is_small and (rng is None or type(rng) is int):  # no tasks, and nothing to rewind
+        fault, row = positions.deal(key_from(rng), first, out, 0, rows, STREAM_WORLDS, [])
+        if fault:
+            raise _refusal(fault, row, leading, arrays)
+        return out
     with rewound_on_error(rng):
         key = key_from(rng)
-        if rows:
+        if is_small:
+            fault, row = positions.deal(key, first, out, 0, rows, STREAM_WORLDS, [])
+        else:
             fault, row = _deal_in_tasks(positions, key, first, out, job_ns, threads, progress)
-            if fault:
-                raise _refusal(fault, row, leading, arrays)
-    return out.reshape(leading + shape)
+        if fault:
+            raise _refusal(fault, row, leading, arrays)
+    return out

@@ -131,7 +131,7 @@ cdef void plan_table(Position *position, const Links *links, bint by_cards) noex
         position.entries *= position.most[other] + 1
 
 
-cdef int limbs_needed(const Position *position) noexcept nogil:
+cdef int limbs_needed(Position *position) noexcept nogil:
     """From a bound on the count: a step has at most as many choices as its options have members,
     and as there are members left. It sizes the table, and decides nothing else."""
     cdef const Groups *chosen = position.chosen
@@ -204,7 +204,7 @@ cdef inline void multiply(uint64_t *number, uint64_t factor, int limbs) noexcept
 
 
 cdef inline int fill_table(
-    const Position *position, uint64_t *table, const int limbs, list stopped
+    Position *position, uint64_t *table, const int limbs, list stopped
 ) except -1 nogil:
     """Entries that no choices lead to may overflow, but none that matters reads them."""
     cdef const Groups *chosen = position.chosen

@@ -5,7 +5,8 @@ from libc.string cimport memcpy, memset
 
 from fastdeck._core.plan cimport Sampler
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_PACK, HOLDINGS, count_bits, fd_kernel, fd_next_word, fd_open, fd_pcg, fd_source,
+    FD_BLOCK, FD_PACK, HOLDINGS, fd_draw, fd_is_fair, fd_kernel, fd_next_word, fd_odds_of, fd_open,
+    fd_pcg, fd_source,
 )
 from fastdeck.dealing.holding_tables cimport (
     MOST_SETS, Block, Case, HoldingTables, Lengths, Share, Wide, choices, is_less, lengths_of,
@@ -13,16 +14,43 @@ from fastdeck.dealing.holding_tables cimport (
 )
 
 
+cdef enum:
+    PER_WORD = 5  # draws; 52^5 is below 2^32
+    ROOM = 16  # for a suit's spot cards, or a hand
+    TOGETHER = 64  # deals that take each step in turn, so that none waits on its last step
+
+cdef uint32_t[FD_PACK + 1][10] ORDERS  # of k out of n cards, where that fits
+cdef uint8_t[4][16][4] HONOUR_CARDS  # by suit and set, rising
+
+
+cdef void fill_constants() noexcept:
+    cdef int n, k, suit, held, rank
+    for n in range(FD_PACK + 1):
+        ORDERS[n][0] = 1
+        for k in range(min(n, 9)):
+            ORDERS[n][k + 1] = ORDERS[n][k] * <uint32_t>(n - k)
+    for suit in range(4):
+        for held in range(16):
+            for rank in range(4):
+                HONOUR_CARDS[suit][held][lengths_of(held & ((1 << rank) - 1))] = (
+                    4 * (9 + rank) + suit
+                )
+
+
+fill_constants()
+
+
 cdef inline fd_pcg stream_of(fd_source *source, uint64_t number) noexcept nogil:
     source.purpose = HOLDINGS
     return fd_open(source, number // FD_BLOCK, number % FD_BLOCK, 0)
 
 
-cdef inline uint32_t draw(fd_pcg *stream, uint32_t bound) noexcept nogil:
-    cdef uint64_t product = <uint64_t>fd_next_word(stream) * bound
-    while <uint32_t>product < bound and <uint32_t>product < (0U - bound) % bound:
-        product = <uint64_t>fd_next_word(stream) * bound
-    return product >> 32
+cdef inline uint32_t fair_word(fd_pcg *stream, uint32_t outcomes) noexcept nogil:
+    """The next word that is fair for draws whose bounds multiply to `outcomes`."""
+    cdef uint32_t word = fd_next_word(stream)
+    while word * outcomes < outcomes and not fd_is_fair(word, fd_odds_of(outcomes)):
+        word = fd_next_word(stream)
+    return word
 
 
 cdef inline uint64_t filled_below(uint64_t bits) noexcept nogil:
@@ -44,13 +72,27 @@ cdef inline Wide wide_draw(fd_pcg *stream, Wide bound) noexcept nogil:
             return point
 
 
-cdef inline uint8_t take(fd_pcg *stream, uint8_t *cards, uint32_t count) noexcept nogil:
-    """Swap a random one of `count` cards to the front."""
-    cdef uint32_t other = draw(stream, count)
+cdef inline uint8_t swap_to_front(uint32_t *word, uint8_t *cards, uint32_t count) noexcept nogil:
+    cdef size_t other = fd_draw(word, count)
     cdef uint8_t card = cards[other]
     cards[other] = cards[0]
     cards[0] = card
     return card
+
+
+cdef inline void pick(fd_pcg *stream, uint8_t *cards, int count, int wanted) noexcept nogil:
+    """Bring `wanted` of `count` cards to the front, in random order."""
+    cdef uint32_t word
+    cdef int i
+    while wanted >= PER_WORD:
+        word = fair_word(stream, ORDERS[count][PER_WORD])
+        for i in range(PER_WORD):
+            swap_to_front(&word, cards + i, count - i)
+        cards, count, wanted = cards + PER_WORD, count - PER_WORD, wanted - PER_WORD
+    if wanted:
+        word = fair_word(stream, ORDERS[count][wanted])
+        for i in range(wanted):
+            swap_to_front(&word, cards + i, count - i)
 
 
 cdef class TriedHoldings(Sampler):
@@ -106,12 +148,13 @@ cdef class TriedHoldings(Sampler):
 cdef inline bint attempt(TriedHoldings self, fd_pcg *stream, uint8_t *cards) noexcept nogil:
     cdef uint32_t left = self.size, value
     cdef const Share *share
-    cdef int k, _
+    cdef int k, i
     for k in range(self.seats):
         share, value = &self.shares[k], 0
-        for _ in range(share.size):
-            value += self.values[take(stream, cards, left)]
-            cards, left = cards + 1, left - 1
+        pick(stream, cards, left, share.size)
+        for i in range(share.size):
+            value += self.values[cards[i]]
+        cards, left = cards + share.size, left - share.size
         if not points_fit(share, value >> 16) & share.shape_fits[value & 0xFFFF]:
             return False
     return True
@@ -207,15 +250,17 @@ cdef inline void place_spots(
 ) noexcept nogil:
     cdef const uint32_t *first = block.sides[0].spot_ways + case.splits[0] * block.spot_count
     cdef const uint32_t *second = block.sides[1].spot_ways + case.splits[1] * block.spot_count
-    cdef uint64_t ways, left
-    cdef int k = -1
+    cdef uint64_t ways, left = point.low
+    cdef Py_ssize_t k = -1
     while True:
         k += 1
         ways = <uint64_t>block.spot_choices[k] * first[k] * second[k]
-        if is_less(point, Wide(ways, 0)):
-            break
-        point = minus(point, Wide(ways, 0))
-    left, ways = point.low, block.spot_choices[k]
+        if left < ways:
+            if not point.high:
+                break
+            point.high -= 1
+        left -= ways
+    ways = block.spot_choices[k]
     ways *= split_spots(tables, 0, honours, block.spots[k], ways * second[k], &left, spots)
     split_spots(tables, 1, honours, tables.spots - block.spots[k], ways, &left, spots)
 
@@ -227,7 +272,7 @@ cdef class CountedHoldings(Sampler):
     cdef HoldingTables tables
     cdef int seats[4]
     cdef int seat_count
-    cdef uint8_t spot_cards[4][9]
+    cdef uint8_t spot_cards[4][ROOM]
 
     def __cinit__(self, HoldingTables tables not None, seats, bytes unseen not None):
         cdef int k, share, suit
@@ -242,49 +287,79 @@ cdef class CountedHoldings(Sampler):
     cdef void sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
     ) noexcept nogil:
-        cdef uint32_t honours[4]
-        cdef Lengths spots[4]
-        cdef const Block *block
-        cdef const Case *case
-        cdef fd_pcg stream
-        cdef int row
-        for row in range(count):
-            stream = stream_of(&source, start + row)
-            case = find_case(self.tables, wide_draw(&stream, self.tables.total), &block)
-            place_honours(self.tables, block, case, draw(&stream, case.honour_ways), honours)
-            place_spots(
-                self.tables, block, case, wide_draw(&stream, case.spot_ways), honours, spots
+        cdef int done = 0
+        while done < count:
+            deal_together(
+                self, &source, start + done, min(count - done, TOGETHER), out + done * self.cards
             )
-            write_hands(self, stream, honours, spots, out + row * self.cards)
+            done += TOGETHER
 
 
-cdef inline void write_hands(
-    CountedHoldings self, fd_pcg stream, const uint32_t *honours, const Lengths *spots,
-    uint8_t *out
+cdef struct Walk:
+    fd_pcg stream
+    Wide point
+    const Block *block
+    const Case *case
+    uint32_t honours[4]
+    Lengths spots[4]
+    uint8_t spot_cards[4][ROOM]
+    uint8_t hand[ROOM + 4]  # honours are copied four at a time
+    Lengths dealt  # of the spot cards
+
+
+cdef inline void gather_hand(Walk *walk, Lengths unseen, int share) noexcept nogil:
+    cdef uint32_t held = walk.honours[share], word, wanted, count, i, suit
+    cdef Lengths lengths = lengths_of(held), spots = walk.spots[share], dealt = walk.dealt
+    cdef uint8_t *hand = walk.hand
+    cdef uint8_t *cards
+    cdef fd_pcg stream = walk.stream
+    for suit in range(4):
+        memcpy(hand, HONOUR_CARDS[suit][held >> 4 * suit & 15], 4)
+        hand += lengths >> 4 * suit & 15
+    for suit in range(4):
+        cards = walk.spot_cards[suit] + (dealt >> 4 * suit & 15)
+        count, wanted = (unseen - dealt) >> 4 * suit & 15, spots >> 4 * suit & 15
+        word = fair_word(&stream, ORDERS[count][wanted])
+        for i in range(wanted):
+            hand[i] = swap_to_front(&word, cards + i, count - i)
+        hand += wanted
+    walk.stream, walk.dealt = stream, dealt + spots
+
+
+cdef void deal_together(
+    CountedHoldings self, fd_source *source, uint64_t start, int count, uint8_t *out
 ) noexcept nogil:
-    cdef uint8_t cards[4][9]
-    cdef uint8_t suits[13 + 9]
-    cdef uint8_t hand[16]
-    cdef Lengths left = self.tables.spots, dealt = 0, lengths
-    cdef uint32_t held, bit, suit, size, count, i
-    cdef int k
-    memcpy(cards, self.spot_cards, sizeof(cards))
+    cdef Walk walks[TOGETHER]
+    cdef Walk *walk
+    cdef fd_pcg stream
+    cdef uint32_t word
+    cdef int row, k, share, size
+    for row in range(count):
+        walks[row].stream, walks[row].dealt = stream_of(source, start + row), 0
+        memcpy(walks[row].spot_cards, self.spot_cards, sizeof(self.spot_cards))
+    for row in range(count):
+        walks[row].point = wide_draw(&walks[row].stream, self.tables.total)
+    for row in range(count):
+        walks[row].case = find_case(self.tables, walks[row].point, &walks[row].block)
+    for row in range(count):
+        walk = &walks[row]
+        word = fair_word(&walk.stream, walk.case.honour_ways)
+        place_honours(
+            self.tables, walk.block, walk.case, fd_draw(&word, walk.case.honour_ways), walk.honours
+        )
+        walk.point = wide_draw(&walk.stream, walk.case.spot_ways)
+    for row in range(count):
+        walk = &walks[row]
+        place_spots(self.tables, walk.block, walk.case, walk.point, walk.honours, walk.spots)
     for k in range(self.seat_count):
-        held, lengths, size, count = honours[self.seats[k]], spots[self.seats[k]], 0, 0
-        while held:
-            bit, held = count_bits((held - 1) & ~held), held & (held - 1)
-            hand[size], size = 36 + bit % 4 * 4 + bit // 4, size + 1
-        # One loop over all the suits, since the processor cannot guess where each would end.
-        for suit in range(4):
-            memset(suits + count, suit, 9)
-            count += lengths >> 4 * suit & 15
-        for i in range(count):
-            suit = suits[i]
-            hand[size + i] = take(
-                &stream, cards[suit] + (dealt >> 4 * suit & 15), left >> 4 * suit & 15
-            )
-            left, dealt = left - (1U << 4 * suit), dealt + (1U << 4 * suit)
-        size += count
-        for i in range(size):
-            out[i] = take(&stream, hand + i, size - i)
+        share = self.seats[k]
+        size = self.tables.shares[share // 2][share % 2].size
+        for row in range(count):
+            gather_hand(&walks[row], self.tables.spots, share)
+        for row in range(count):
+            stream = walks[row].stream
+            pick(&stream, walks[row].hand, size, size - 1)
+            walks[row].stream = stream
+        for row in range(count):
+            memcpy(out + row * self.cards, walks[row].hand, size)
         out += size

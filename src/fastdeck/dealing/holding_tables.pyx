@@ -338,9 +338,12 @@ cdef void list_spot_lengths(HoldingTables tables) noexcept:
 cdef void fill_constants(HoldingTables tables) noexcept:
     cdef int ways[16][16]
     cdef int x, y
-    for x in range(16):
-        for y in range(16):
-            ways[x][y] = 0 if x + y > 9 else ways[x - 1][y] + ways[x][y - 1] if x and y else 1
+    memset(ways, 0, sizeof(ways))
+    for x in range(10):
+        ways[x][0] = ways[0][x] = 1
+    for x in range(1, 10):
+        for y in range(1, 10 - x):
+            ways[x][y] = ways[x - 1][y] + ways[x][y - 1]
     for x in range(256):
         for y in range(256):
             tables.choose[x][y] = ways[x & 15][y & 15] * ways[x >> 4][y >> 4]
