@@ -1,9 +1,14 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 import stored
+from hypothesis import given
+from hypothesis import strategies as st
 
 import fastdeck as fd
 from fastdeck.cli.main import main
+from fastdeck.export.text_rows import TextRows
 
 LABELS = ["Basic Land", "Land", "7", "0", "=1+1", 'Say "hi", twice', "Æther\nVial", " x", "deal"]
 DECK = fd.Deck.from_counts(dict.fromkeys(LABELS, 2))
@@ -169,3 +174,28 @@ def test_pbn_refuses_seats_that_it_cannot_place(tmp_path):
     game = fd.Game("whist", [fd.Round("deal", hand=13)], seats=["South", "b", "c", "d"])
     with pytest.raises(ValueError, match="cannot place"):
         fd.Dealer(game).save(tmp_path / "boards.pbn", 1)
+
+
+@given(
+    st.sampled_from(["{i}: {a} {b} board {c}", "{i},{a},{b},{c},ok", "09:30 {a}{b} {c}"]),
+    st.sampled_from([str, lambda card: fd.format_cards([card], "symbols")]),
+    st.integers(0, 25),
+    st.sampled_from(["", " ", "7", ":", ",", "A", "♥", " 2♥ ", " 2.3.4.5 ", " ok ", "\0", "-"]),
+)
+def test_looking_words_up_agrees_with_parsing_them(form, spell, at, slip):
+    rows = fd.deal(300, 3, deck=range(8), rng=1).tolist()
+    lines = [
+        form.format(i=i, a=spell(a), b=spell(b), c=spell(c)) for i, (a, b, c) in enumerate(rows)
+    ]
+    lines[-2] = lines[-2][:at] + slip + lines[-2][at + 1 :]
+
+    def read():
+        try:
+            batches = TextRows(enumerate(lines), None).stream.batches
+            return [row for rows in batches for row in rows.cards.tolist()]
+        except ValueError as error:
+            return str(error)
+
+    quickly = read()
+    with mock.patch.object(TextRows, "_learn"):
+        assert read() == quickly

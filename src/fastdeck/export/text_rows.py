@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from fastdeck._support.checks import brief
-from fastdeck.cards.names import Labels
+from fastdeck.cards.names import UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import Word
 from fastdeck.errors import InputError
 from fastdeck.export.line_layout import LineLayout, cards_of, other_words
@@ -16,11 +16,12 @@ from fastdeck.export.words import GAPS, NUMBER, may_hold_a_card, notation_of
 
 Line: TypeAlias = tuple[int, str]
 
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 130, 2**18
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 2**18
 _MOST_REMARKS = 30  # above the rows, and again below them
 _MOST_QUOTED = 8
 _LONGEST_LEARNT = 32
 _BLANK = GAPS + " \t\n\xa0"
+_OWN_HEADER = r"deal,.*_\d+"
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's #REF! is not one
 
 
@@ -59,6 +60,12 @@ class TextRows:
         lines = self._without_comments(lines)
         sample = _sample(lines)
         texts = [line for _, line in sample]
+        if not texts or re.fullmatch(_OWN_HEADER, texts[0].strip(_BLANK)):
+            self.stream.width = len(re.findall(r'_\d+"?(?:,|$)', "".join(texts[:1])))
+            if len(texts) < 2:
+                return
+            if labels is None and any(",#" in text for text in texts):  # cards without names
+                labels = [name_of(card) for card in range(UNKNOWN)]
         notation = notation_of(texts[:: len(texts) // 12 + 1], labels)
         self._layout = layout = LineLayout(notation, texts)
         self.stream.spelling, self.stream.labelled_places = notation.spelling, layout.places
@@ -66,8 +73,11 @@ class TextRows:
         self._word = notation.gaps and re.compile(rf"[^ \t\n{re.escape(notation.gaps)}]+")
         self._vocabulary = Vocabulary("", "", 0)
         if not layout.size:
-            self._refuse_unless_empty(sample, labels)
-            return
+            number, line = sample[len(sample) // 2]
+            hint = "; if the deck has names of its own, give them (deck=, --deck or labels=)"
+            raise InputError(
+                f"line {number}: found no card in {brief(line.strip())}{hint * (labels is None)}"
+            )
         rows = sample[self._skip_headings(sample) :]
         for number, line in rows:
             if layout.fits(words := layout.split(line)):
@@ -106,16 +116,6 @@ class TextRows:
                 f"Skipped in line {number}, and at the same places in the other lines: "
                 f"{_quoted(list(map(brief, others)))}.",
                 any(not text[0].isdigit() for text in set(others) - self._layout.constant),
-            )
-
-    def _refuse_unless_empty(self, sample: list[Line], labels: Labels) -> None:
-        if len(sample) == 1 and sample[0][1].lstrip(_BLANK).startswith("deal,"):
-            self.stream.width = len(re.findall(r'_\d+"?(?:,|$)', sample[0][1]))
-        elif sample:
-            number, line = sample[len(sample) // 2]
-            hint = "; if the deck has names of its own, give them (deck=, --deck or labels=)"
-            raise InputError(
-                f"line {number}: found no card in {brief(line.strip())}{hint * (labels is None)}"
             )
 
     def _skip_headings(self, sample: list[Line]) -> int:
