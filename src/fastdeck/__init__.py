@@ -10,7 +10,6 @@ from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.cards.ranges import Range
 from fastdeck.cards.tallies import HCP, suit_lengths, tally
 from fastdeck.dealing.bulk import deal, redeal, shuffled
 from fastdeck.dealing.dealer import Dealer
@@ -21,10 +20,13 @@ from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
 from fastdeck.export.reading import load
+from fastdeck.montecarlo.equities import Equities, equities
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.equity_result import Equity
 from fastdeck.montecarlo.estimate import Estimate
+from fastdeck.montecarlo.range_equity import RangeEquity, range_equity
 from fastdeck.montecarlo.simulate import simulate
+from fastdeck.ranges.range import Range
 from fastdeck.rules import Round, Stage
 from fastdeck.scoring.hands import Description, category, describe, evaluate
 from fastdeck.scoring.rankings import Category
@@ -57,12 +59,14 @@ __all__ = [
     "Deals",
     "Deck",
     "Description",
+    "Equities",
     "Equity",
     "Estimate",
     "FastdeckError",
     "Game",
     "Hand",
     "Range",
+    "RangeEquity",
     "Report",
     "Round",
     "Shoes",
@@ -73,6 +77,7 @@ __all__ = [
     "category",
     "deal",
     "describe",
+    "equities",
     "equity",
     "evaluate",
     "format_cards",
@@ -81,6 +86,7 @@ __all__ = [
     "load",
     "naive",
     "parse_cards",
+    "range_equity",
     "redeal",
     "showdown",
     "shuffled",

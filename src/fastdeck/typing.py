@@ -12,12 +12,14 @@ from fastdeck.dealing.search import Condition
 from fastdeck.export.files import PathLike
 from fastdeck.fairness.sources import Shuffles
 from fastdeck.montecarlo.simulate import Statistic
+from fastdeck.ranges.range import DealtGame
 from fastdeck.scoring.scorers import ScoredGame
 
 __all__ = [
     "Cards",
     "CardsLike",
     "Condition",
+    "DealtGame",
     "DeckLike",
     "Executor",
     "HandStyle",

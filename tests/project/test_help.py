@@ -24,7 +24,7 @@ def public():
 
 PUBLIC = dict(public())
 RESULTS = {"Deals", "Description", "Equity", "Estimate", "Report", "Hand", "FastdeckError"}
-RESULTS |= {"Category", "Stage"}
+RESULTS |= {"Category", "Stage", "Equities", "RangeEquity"}
 
 
 @pytest.mark.parametrize("name", PUBLIC)

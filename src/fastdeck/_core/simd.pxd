@@ -111,6 +111,7 @@ cdef enum:
     SHOES = 2
     RANGES = 3
     POSITIONS = 4
+    FOUR_CARD_RANGES = 7
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:
@@ -128,3 +129,12 @@ cdef inline fd_rows rows_of(const uint8_t[:, :] cards) except *:
             raise ValueError("rows must run forwards")
         rows = fd_rows(&cards[0, 0], cards.strides[0] if cards.shape[0] > 1 else 0)
     return rows
+
+
+cdef inline uint64_t with_suits(uint64_t cards, const uint8_t *suits) noexcept nogil:
+    """A set of cards with each suit s changed to suits[s]."""
+    cdef uint64_t image = 0
+    cdef int suit
+    for suit in range(4):
+        image |= (cards >> suit & 0x1111111111111ULL) << suits[suit]
+    return image

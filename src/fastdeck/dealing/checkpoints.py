@@ -19,7 +19,7 @@ def _deal_cost(setup: Setup) -> float:
     cost = 2 + depth / 3 if size <= 64 else depth + size / 30
     if isinstance(ranges := setup.sampler, RangeSampler):
         attempt = sum(20 + 2 * hands if ranges.guided else 4 for hands in ranges.sizes)
-        cost += attempt * PILOT_DEALS / ranges.successes(size, PILOT_DEALS)
+        cost += attempt * PILOT_DEALS / max(ranges.successes(size, PILOT_DEALS), 1)
     return cost
 
 

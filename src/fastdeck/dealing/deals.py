@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 from numpy.random import SeedSequence
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._support.checks import brief, plain_array, row_mask
@@ -88,9 +88,16 @@ class Deals(Pickled):
             span = np.arange(len(span), dtype=np.uint64) * step + first
         return span if self.cards.ndim == 2 else span[0]
 
-    def showdown(self, *, threads: int | None = None) -> Showdown:
-        """Who wins each deal: the `Showdown` that `showdown` gives, on as many `threads`."""
-        return showdown(self.hands, self.board, self.game, threads=threads)
+    def showdown(
+        self,
+        folded: ArrayLike | None = None,
+        stakes: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+    ) -> Showdown:
+        """Who wins each deal, as a `Showdown`. `folded`, `stakes` and `threads` are as for
+        `fastdeck.showdown`."""
+        return showdown(self.hands, self.board, self.game, folded, stakes, threads=threads)
 
     def save(self, path: PathLike) -> None:
         """Write these deals to a file. A failure leaves any existing one whole.

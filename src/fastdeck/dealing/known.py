@@ -10,9 +10,9 @@ from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.plain import plain_cards
-from fastdeck.cards.ranges import Range
 from fastdeck.dealing.games import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.ranges.range import HAND_SIZES, Range, hand_size_of, millionths_of
 
 Seat: TypeAlias = CardsLike | Range | None
 Seats: TypeAlias = Mapping[Any, Seat] | Sequence[Seat] | None
@@ -61,7 +61,9 @@ def _is_one_pack(cards: bytes) -> bool:
 
 
 def _takes_ranges(game: Game) -> bool:
-    return game.hand_size == 2 and game.labels is None and _is_one_pack(deck_of(game).cards)
+    return (
+        game.hand_size in HAND_SIZES and game.labels is None and _is_one_pack(deck_of(game).cards)
+    )
 
 
 def _codes(game: Game, cards: CardsLike | None) -> bytes:
@@ -77,8 +79,9 @@ def _codes(game: Game, cards: CardsLike | None) -> bytes:
 
 def _read_seat(game: Game, seat: Seat) -> bytes | Range:
     if isinstance(seat, Range):
-        if not _takes_ranges(game):
-            raise InputError(f"a range needs two-card hands from one pack, unlike {game.name}'s")
+        if not _takes_ranges(game) or hand_size_of(seat) != game.hand_size:
+            size = {2: "two", 4: "four"}[hand_size_of(seat)]
+            raise InputError(f"this range needs {size}-card hands from one pack, unlike {game}'s")
         return seat
     if not isinstance(seat, str):
         return _codes(game, seat)
@@ -90,15 +93,17 @@ def _read_seat(game: Game, seat: Seat) -> bytes | Range:
         cards = _codes(game, seat)
     except InputError as as_cards:
         if not _takes_ranges(game):
+            if game.labels is None and ("xx" in seat or "*" in seat):
+                raise InputError(f"{as_cards}; ranges are for hands of two or four cards") from None
             raise
         try:
-            return Range(seat)
+            return Range(seat, game)
         except InputError as as_range:
             raise InputError(f"as a range, {as_range}; as cards, {as_cards}") from None
     if len(cards) > game.hand_size and _takes_ranges(game):
         # "AhKh QsQd" is a range; "Ah Kh Qs Qd" is just too many cards.
         with contextlib.suppress(InputError):
-            return Range(seat)
+            return Range(seat, game)
     return cards
 
 
@@ -106,7 +111,8 @@ def _simplified(hands: Range) -> bytes | Range:
     """One hand is known cards, and all hands alike are unknown ones: neither can collide."""
     if len(hands) == 1:
         return hands.combos.tobytes()
-    every_hand = len(hands) == PACK * (PACK - 1) // 2 and len(set(hands.weights)) == 1
+    weights = millionths_of(hands)
+    every_hand = len(hands) == len(weights) and weights.min() == weights.max()
     return b"" if every_hand else hands
 
 

@@ -6,16 +6,18 @@ from fastdeck._core.simd cimport FD_MOST_SEATS, fd_kernel, fd_odds, fd_source
 
 cdef struct Combo:
     uint64_t cards  # as a set
-    uint32_t weight, weight_so_far  # the latter includes this combination
+    uint32_t weight
     uint32_t tracked  # its tracked cards, as a set of their indexes
-    uint8_t pair[2]
+    uint8_t codes[4]
 
 
 cdef struct Seat:
     int count
-    fd_odds odds
-    uint64_t scale
+    uint32_t heaviest
+    fd_odds odds  # for two-card hands, whose total fits
+    uint64_t total, scale
     Combo *combos
+    uint64_t *running  # each combination's weight and those before it
 
 
 cdef struct Attempt:
@@ -25,7 +27,7 @@ cdef struct Attempt:
 
 
 cdef class RangeSampler(Sampler):
-    cdef int seats
+    cdef int seats, hand_size
     cdef Seat ranges[FD_MOST_SEATS]
     cdef const uint32_t[:, ::1] ways
     cdef readonly bint guided
@@ -39,6 +41,10 @@ cdef class RangeSampler(Sampler):
         uint8_t *out, int *rows
     ) noexcept nogil
     cdef void pick_guided(
+        self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
+        Attempt *pending, int count, uint8_t *out
+    ) noexcept nogil
+    cdef void pick_four(
         self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
         Attempt *pending, int count, uint8_t *out
     ) noexcept nogil

@@ -12,6 +12,7 @@ class RangeSampler(Sampler):
     def __new__(
         cls,
         ranges: Sequence[tuple[bytes, bytes]],
+        hand_size: int,
         unseen: bytes,
         tracked: Sequence[int] = (),
         ways: NDArray[np.uint32] | None = None,

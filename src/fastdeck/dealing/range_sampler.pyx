@@ -7,8 +7,9 @@ from libc.string cimport memcpy, memset
 from fastdeck._core.kernels cimport active
 from fastdeck._core.plan cimport MOST_SAMPLED, Sampler
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_MOST_SEATS, FD_PACK, RANGES, fd_advance, fd_draw, fd_high_product, fd_is_fair,
-    fd_jump, fd_kernel, fd_odds, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word,
+    FD_BLOCK, FD_MOST_SEATS, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_draw,
+    fd_high_product, fd_is_fair, fd_jump, fd_kernel, fd_odds, fd_odds_of, fd_open, fd_pcg, fd_source,
+    fd_word,
 )
 
 cdef uint64_t[MOST_SAMPLED] JUMPS
@@ -21,20 +22,20 @@ cdef inline fd_pcg stream_at(
     return fd_advance(fd_open(source, start // FD_BLOCK, slot, attempt), fd_jump(start % FD_BLOCK))
 
 
-cdef inline uint64_t take(const Combo *combo, uint64_t *used, uint8_t *out) noexcept nogil:
+cdef inline uint64_t take(const Combo *combo, int size, uint64_t *used, uint8_t *out) noexcept nogil:
     """Returns the cards that were used already."""
     cdef uint64_t clash = used[0] & combo.cards
     used[0] |= combo.cards
-    memcpy(out, combo.pair, 2)
+    memcpy(out, combo.codes, size)
     return clash
 
 
-cdef inline int weighted_index(const Seat *seat, uint32_t point) noexcept nogil:
+cdef inline int weighted_index(const Seat *seat, uint64_t point) noexcept nogil:
     """The first combination whose running weight passes `point`, found without branches."""
     cdef int first = 0, count = seat.count, half
     while count > 1:
         half = count // 2
-        first += half * (seat.combos[first + half - 1].weight_so_far <= point)
+        first += half * (seat.running[first + half - 1] <= point)
         count -= half
     return first
 
@@ -45,9 +46,9 @@ cdef inline uint64_t pick_freely(
     """Returns 0 unless the attempt fails."""
     cdef uint64_t clash = not fd_is_fair(word, seat.odds)
     cdef uint32_t point = fd_draw(&word, seat.odds.outcomes)
-    if seat.odds.outcomes != <uint32_t>seat.count:
+    if seat.heaviest > 1:
         point = weighted_index(seat, point)
-    return clash | take(&seat.combos[point], used, out)
+    return clash | take(&seat.combos[point], 2, used, out)
 
 
 cdef inline bint share_a_card(uint16_t a, uint16_t b) noexcept nogil:
@@ -55,7 +56,7 @@ cdef inline bint share_a_card(uint16_t a, uint16_t b) noexcept nogil:
     return (straight < 256) | (crossed < 256) | (straight & 255 == 0) | (crossed & 255 == 0)
 
 
-cdef uint64_t wide_draw(
+cdef inline uint64_t wide_draw(
     const fd_source *source, uint64_t start, uint32_t slot, uint32_t attempt, fd_pcg high,
     fd_pcg low, int row, uint64_t bound
 ) noexcept nogil:
@@ -70,24 +71,27 @@ cdef uint64_t wide_draw(
         low = stream_at(source, start, slot + 1, attempt)
 
 
-cdef int keep_live(Seat *seat, bytes hands, bytes weights, uint64_t unseen) except -1:
+cdef int keep_live(Seat *seat, bytes hands, bytes weights, int size, uint64_t unseen) except -1:
     """The hands that can be dealt, with their weights in lowest terms."""
-    cdef const uint8_t *pairs = hands
-    cdef Py_ssize_t i, count = len(hands) // 2
-    cdef uint32_t unit = 0, other, total = 0
+    cdef const uint8_t *codes = hands
+    cdef Py_ssize_t i, k, count = len(weights) // 4
+    cdef uint32_t unit = 0, other
     cdef Combo *combo
-    if len(weights) != 4 * count or count > FD_PACK * (FD_PACK - 1) // 2:
+    if len(hands) != size * count or count > (1326 if size == 2 else 270_725):
         raise ValueError("not a range")
-    seat.combos = <Combo *>malloc((count + 1) * sizeof(Combo))
+    seat.combos = <Combo *>malloc((count + 1) * (sizeof(Combo) + sizeof(uint64_t)))
     if seat.combos == NULL:
         raise MemoryError
+    seat.running = <uint64_t *>(seat.combos + count + 1)
     for i in range(count):
         combo = &seat.combos[seat.count]
-        memcpy(combo.pair, pairs + 2 * i, 2)
+        memset(combo, 0, sizeof(Combo))
         memcpy(&combo.weight, <const char *>weights + 4 * i, 4)
-        if not (combo.pair[1] < combo.pair[0] < FD_PACK and 0 < combo.weight < 1 << 21):
+        for k in range(size):
+            combo.codes[k] = codes[size * i + k]
+            combo.cards |= 1ULL << min(combo.codes[k], 63)
+        if not 0 < combo.weight < 1 << 21:
             raise ValueError("not a range")
-        combo.cards = 1ULL << combo.pair[0] | 1ULL << combo.pair[1]
         if not combo.cards & ~unseen:
             seat.count, other = seat.count + 1, combo.weight
             while other and other != unit:
@@ -95,30 +99,36 @@ cdef int keep_live(Seat *seat, bytes hands, bytes weights, uint64_t unseen) exce
     for i in range(seat.count):
         combo = &seat.combos[i]
         combo.weight = 1 if combo.weight == unit else combo.weight // unit
-        combo.weight_so_far = total = total + combo.weight
-    seat.odds, seat.scale = fd_odds_of(max(total, 1U)), 1
+        seat.running[i] = seat.total = seat.total + combo.weight
+        seat.heaviest = max(seat.heaviest, combo.weight)
+    seat.odds, seat.scale = fd_odds_of(max(<uint32_t>seat.total, 1U)), 1
     return 0
 
 
 cdef class RangeSampler(Sampler):
-    """`ranges` holds each seat's hands, higher card first, and their weights as uint32. Nothing
-    may be sampled if a seat has no hand left among the `unseen` cards.
+    """`ranges` holds each seat's hands of `hand_size` cards, highest first, and their weights as
+    uint32. Nothing may be sampled if a seat has no hand left among the `unseen` cards.
 
     With `tracked` cards, `ways[k][used]` guides seat k round them, in units of `scales[k]`.
     """
 
-    def __cinit__(self, ranges, bytes unseen not None, tracked=(), ways=None, scales=()):
+    def __cinit__(
+        self, ranges, int hand_size, bytes unseen not None, tracked=(), ways=None, scales=()
+    ):
         cdef uint64_t live = 0
         cdef uint8_t card
         cdef Combo *combo
         cdef int k, i
         if not 0 < len(ranges) <= FD_MOST_SEATS:
             raise ValueError("too few or too many ranges")
-        self.seats, self.cards, self.guided = len(ranges), 2 * len(ranges), len(tracked) > 0
+        if not (hand_size == 2 or (hand_size == 4 and len(ranges) <= 13 and not tracked)):
+            raise ValueError("these hands cannot be sampled")
+        self.seats, self.hand_size, self.guided = len(ranges), hand_size, len(tracked) > 0
+        self.cards = hand_size * self.seats
         for card in unseen:
-            live |= 1ULL << (card & 63)
+            live |= <uint64_t>(card < FD_PACK) << (card & 63)
         for k in range(self.seats):
-            keep_live(&self.ranges[k], ranges[k][0], ranges[k][1], live)
+            keep_live(&self.ranges[k], ranges[k][0], ranges[k][1], hand_size, live)
         if not self.guided:
             return
         self.ways = ways
@@ -129,7 +139,7 @@ cdef class RangeSampler(Sampler):
             self.ranges[k].scale = scales[k]
             for i in range(self.ranges[k].count):
                 combo = &self.ranges[k].combos[i]
-                combo.tracked = bits.get(combo.pair[0], 0) | bits.get(combo.pair[1], 0)
+                combo.tracked = bits.get(combo.codes[0], 0) | bits.get(combo.codes[1], 0)
 
     def __dealloc__(self):
         cdef int k
@@ -142,11 +152,11 @@ cdef class RangeSampler(Sampler):
         return [self.ranges[k].count for k in range(self.seats)]
 
     def live_hands(self):
-        """For each seat, those hands as (high card, low card, weight)."""
+        """For each seat, those hands of two cards as (high card, low card, weight)."""
         cdef Combo combo
         return tuple([
             tuple([
-                (combo.pair[0], combo.pair[1], combo.weight)
+                (combo.codes[0], combo.codes[1], combo.weight)
                 for combo in self.ranges[k].combos[:self.ranges[k].count]
             ])
             for k in range(self.seats)
@@ -174,15 +184,15 @@ cdef class RangeSampler(Sampler):
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out,
         uint32_t attempts
     ) noexcept nogil:
-        """Write two cards a seat for deals in one block. Returns how many deals are still
+        """Write each seat's cards for deals in one block. Returns how many deals are still
         without hands after `attempts` attempts; 0 attempts means as many as it takes."""
         cdef Attempt pending[MOST_SAMPLED]
         cdef int rows[MOST_SAMPLED]  # those that still need hands
         cdef uint32_t attempt = 0
         cdef int i, k, failures
         cdef fd_pcg stream
-        source.purpose = RANGES
-        if self.guided:
+        source.purpose = RANGES if self.hand_size == 2 else FOUR_CARD_RANGES
+        if self.guided or self.hand_size == 4:
             for i in range(count):
                 rows[i] = i
         else:
@@ -194,6 +204,9 @@ cdef class RangeSampler(Sampler):
             for k in range(self.seats):
                 if self.guided:
                     self.pick_guided(&source, start, k, attempt, pending, count, out)
+                    continue
+                if self.hand_size == 4:
+                    self.pick_four(&source, start, k, attempt, pending, count, out)
                     continue
                 stream = stream_at(&source, start, k, attempt)
                 for i in range(count):
@@ -228,11 +241,11 @@ cdef class RangeSampler(Sampler):
             for row in range(deals):
                 failed[row] |= not fd_is_fair(points[row], odds)
                 points[row] = <uint64_t>points[row] * odds.outcomes >> 32
-            if odds.outcomes != <uint32_t>seat.count:
+            if seat.heaviest > 1:
                 for row in range(deals):
                     points[row] = weighted_index(seat, points[row])
             for row in range(deals):
-                memcpy(&pairs[k][row], seat.combos[points[row]].pair, 2)
+                memcpy(&pairs[k][row], seat.combos[points[row]].codes, 2)
                 memcpy(out + 2 * (row * seats + k), &pairs[k][row], 2)
             for other in range(k):
                 for row in range(deals):
@@ -266,10 +279,29 @@ cdef class RangeSampler(Sampler):
                 share *= combo.weight
                 if point < share:
                     pending[i].failed = take(
-                        combo, &pending[i].used, out + 2 * (pending[i].row * self.seats + seat)
+                        combo, 2, &pending[i].used, out + 2 * (pending[i].row * self.seats + seat)
                     )
                     pending[i].tracked |= combo.tracked
                     break
                 point -= share
             else:  # the point fell in what rounding up added to the bound
                 pending[i].failed = 1
+
+    cdef void pick_four(
+        self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
+        Attempt *pending, int count, uint8_t *out
+    ) noexcept nogil:
+        """A free attempt with 64-bit words, since these weights can total more than 2^32."""
+        cdef const Seat *hands = &self.ranges[seat]
+        cdef fd_pcg high = stream_at(source, start, 2 * seat, attempt)
+        cdef fd_pcg low = stream_at(source, start, 2 * seat + 1, attempt)
+        cdef uint64_t point
+        cdef int i, row
+        for i in range(count):
+            row = pending[i].row
+            point = wide_draw(source, start, 2 * seat, attempt, high, low, row, hands.total)
+            if hands.heaviest > 1:
+                point = weighted_index(hands, point)
+            pending[i].failed |= take(
+                &hands.combos[point], 4, &pending[i].used, out + 4 * (row * self.seats + seat)
+            )

@@ -7,20 +7,17 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck.cards.ranges import Range
 from fastdeck.dealing.range_sampler import RangeSampler
 from fastdeck.errors import InputError
+from fastdeck.ranges.range import Range, hand_size_of, packed
 
 WeightedHands: TypeAlias = tuple[tuple[int, int, int], ...]  # high card, low card, whole weight
 
 PILOT_DEALS = 4096
+_LONG_PILOT_DEALS = 2**18
 _GOOD_ENOUGH = 16  # successes in the pilot
 _TRACKED_COUNTS = (12, 16, 20)
 _MOST_WAYS = 2**30
-
-
-def packed(hands: Range) -> tuple[bytes, bytes]:
-    return hands.combos.tobytes(), np.rint(hands.weights * 1e6).astype(np.uint32).tobytes()
 
 
 def _contested(seats: tuple[WeightedHands, ...]) -> list[int]:
@@ -68,7 +65,7 @@ def _count_ways(
 @functools.lru_cache(maxsize=2)
 def _guided(ranges: tuple[tuple[bytes, bytes], ...], unseen: bytes) -> RangeSampler:
     """Kept, because it can take seconds and every task of a cluster run asks for the same."""
-    seats = RangeSampler(ranges, unseen).live_hands()
+    seats = RangeSampler(ranges, 2, unseen).live_hands()
     impossible = InputError("no such deal exists: these ranges cannot all be dealt at once")
     if len({card for hands in seats for hand in hands for card in hand[:2]}) < 2 * len(seats):
         raise impossible
@@ -77,7 +74,7 @@ def _guided(ranges: tuple[tuple[bytes, bytes], ...], unseen: bytes) -> RangeSamp
         ways, scales = _count_ways(seats, contested[:count])
         if not ways[0, 0]:
             raise impossible
-        sampler = RangeSampler(ranges, unseen, contested[:count], ways, scales)
+        sampler = RangeSampler(ranges, 2, unseen, contested[:count], ways, scales)
         successes = sampler.successes(len(unseen), PILOT_DEALS)
         if successes >= _GOOD_ENOUGH or count >= len(contested):
             break
@@ -92,12 +89,19 @@ def _guided(ranges: tuple[tuple[bytes, bytes], ...], unseen: bytes) -> RangeSamp
 
 def range_sampler(seats: tuple[tuple[int, Range], ...], unseen: bytes) -> RangeSampler:
     ranges = tuple([packed(hands) for _, hands in seats])
-    sampler = RangeSampler(ranges, unseen)
+    size = hand_size_of(seats[0][1])
+    sampler = RangeSampler(ranges, size, unseen)
     if 0 in sampler.sizes:
         seat, hands = seats[sampler.sizes.index(0)]
         raise InputError(f"seat {seat} has no hand left in its range, {str(hands)[:60]!r}")
-    for deals in (64, PILOT_DEALS):  # the first few of the pilot mostly decide it
+    # The first few deals of a pilot mostly decide it. Four-card hands have no guided way.
+    for deals in (64, PILOT_DEALS) if size == 2 else (64, PILOT_DEALS, _LONG_PILOT_DEALS):
         if (successes := sampler.successes(len(unseen), deals)) >= _GOOD_ENOUGH:
-            sampler.deal_ns = 4 * len(seats) * deals / successes
+            sampler.deal_ns = 2 * size * len(seats) * deals / successes
             return sampler
-    return _guided(ranges, unseen)
+    if size == 2:
+        return _guided(ranges, unseen)
+    raise InputError(
+        f"these ranges cannot be dealt together, or need over {_LONG_PILOT_DEALS // _GOOD_ENOUGH:,} "
+        'attempts a deal: widen them, or make some seats "random"'
+    )

@@ -27,11 +27,11 @@ cdef class Enumeration:
     cdef double weight  # of the deals in those tallies
     cdef double total, deals
 
-    cdef void load(
-        self, const uint8_t *row, uint64_t unseen, uint32_t ranged, uint32_t dealt_in
-    ) noexcept nogil
+    cdef void load(self, const uint8_t *row, uint64_t unseen, uint32_t ranged) noexcept nogil
+    cdef int poll(self) except -1 nogil
     cdef uint32_t find_symmetries(self, const uint8_t *row) noexcept nogil
     cdef double count_deals(self, bint by_class) noexcept nogil
+    cdef void clear(self) noexcept nogil
     cdef int walk_part(self, int part) except -1 nogil
     cdef void weigh(self, double weight) noexcept nogil
     cdef int walk(self, int level, Branch branch) except -1 nogil

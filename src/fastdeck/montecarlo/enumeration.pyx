@@ -13,7 +13,9 @@ from libc.string cimport memcpy, memset
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.scorer cimport Scorer
-from fastdeck._core.simd cimport FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, count_bits, fd_outcomes
+from fastdeck._core.simd cimport (
+    FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, count_bits, fd_outcomes, with_suits,
+)
 from fastdeck.dealing.range_sampler cimport Combo, RangeSampler, Seat
 from fastdeck.montecarlo.runouts cimport MOST_OPEN, Group, Runouts
 
@@ -23,7 +25,6 @@ cdef enum:
     WEIGHT_BITS = 11  # a range's weights are played in two parts, which the kernels can add
 
 cdef object empty = np.empty
-cdef uint64_t CLUBS = 0x1111111111111
 cdef uint8_t[24][4] EXCHANGES  # of suits; the first changes nothing
 EXCHANGES = list(permutations(range(4)))
 # About how many classes so many cards fall into; see runouts.pyx.
@@ -31,11 +32,11 @@ cdef double[MOST_OPEN + 1] CLASSES = [1, 52, 250, 2000, 12_000, 60_000, 200_000,
 
 
 cdef inline uint64_t exchanged(uint64_t cards, int index) noexcept nogil:
-    cdef uint64_t image = 0
-    cdef int suit
-    for suit in range(4):
-        image |= (cards >> suit & CLUBS) << EXCHANGES[index][suit]
-    return image
+    return with_suits(cards, EXCHANGES[index])
+
+
+cdef inline uint64_t as_word(const uint8_t *codes) noexcept nogil:
+    return codes[0] | codes[1] << 8 | codes[2] << 16 | codes[3] << 24
 
 
 cdef bint keeps_range(const Seat *seat, int index) noexcept nogil:
@@ -97,8 +98,10 @@ cdef class Enumeration:
             raise ValueError("the row does not fit the rules")
         if count_bits(seats) != (0 if sampler is None else sampler.seats):
             raise ValueError("the ranges do not fit the seats")
+        if sampler is not None and sampler.hand_size != self.last.rules.hole:
+            raise ValueError("the ranges do not fit the hands")
         self.sampler = sampler
-        self.load(row, cards, seats, self.contenders[0])
+        self.load(row, cards, seats)
 
     def size(self):
         """The most deals that there can be, about how many are played, and the walk's parts."""
@@ -121,10 +124,7 @@ cdef class Enumeration:
         PyBuffer_Release(&view)
         return pots, self.total, int(self.deals)
 
-    cdef void load(
-        self, const uint8_t *row, uint64_t unseen, uint32_t ranged, uint32_t dealt_in
-    ) noexcept nogil:
-        """Seats outside `dealt_in` get no more cards, and must be no contenders."""
+    cdef void load(self, const uint8_t *row, uint64_t unseen, uint32_t ranged) noexcept nogil:
         cdef int seats = self.last.rules.seats, hole = self.last.rules.hole
         cdef int seat, column, first, stop, largest, count = 0
         cdef Group *group
@@ -142,7 +142,7 @@ cdef class Enumeration:
             stop = first + (hole if seat < seats else self.last.rules.board)
             for column in range(first, stop):
                 self.last.row[column] = row[column] if row[column] < FD_PACK else 0
-            if seat < seats and (ranged | ~dealt_in) >> seat & 1:
+            if seat < seats and ranged >> seat & 1:
                 continue
             group, self.ranges[count] = &self.groups[count], NULL
             group.seat, group.size = seat if seat < seats else -1, 0
@@ -204,12 +204,16 @@ cdef class Enumeration:
                 rows = min(rows, before * CLASSES[self.last.group.size])
         return rows
 
-    cdef int walk_part(self, int part) except -1 nogil:
-        """A part of -1 is the whole walk. Leaves the results in `pots`, `total` and `deals`."""
+    cdef void clear(self) noexcept nogil:
         self.cells = self.last.pots.count * self.last.rules.seats * fd_outcomes(&self.last.rules)
         memset(self.pots, 0, self.cells * sizeof(double))
         memset(self.last.pots.tallies, 0, self.cells * sizeof(uint64_t))
-        self.part, self.weight, self.total, self.deals = part, 0, 0, 0
+        self.weight, self.total, self.deals = 0, 0, 0
+
+    cdef int walk_part(self, int part) except -1 nogil:
+        """A part of -1 is the whole walk. Leaves the results in `pots`, `total` and `deals`."""
+        self.clear()
+        self.part = part
         self.walk(0, self.root)
         self.weigh(0)
         return 0
@@ -224,17 +228,23 @@ cdef class Enumeration:
                 self.last.pots.tallies[cell] = 0
         self.weight = weight
 
+    cdef int poll(self) except -1 nogil:
+        """Lets Ctrl-C through now and then. Returns 1 if no result is wanted any more."""
+        if self.last.played > ROWS_BETWEEN_POLLS:
+            with gil:
+                PyErr_CheckSignals()
+                if self.stopped:
+                    return 1
+            self.last.played = 0
+        return 0
+
     cdef int walk(self, int level, Branch branch) except -1 nogil:
         """Returns 1 to give up."""
         cdef const Seat *seat = self.ranges[level]
         cdef const Combo *combo
         cdef int i, column
-        if self.last.played > ROWS_BETWEEN_POLLS:
-            self.last.played = 0
-            with gil:
-                PyErr_CheckSignals()
-                if self.stopped:
-                    return 1
+        if self.poll():
+            return 1
         if level + 1 >= self.group_count:
             self.finish(&branch)
             return 0
@@ -245,7 +255,7 @@ cdef class Enumeration:
             combo = &seat.combos[i]
             if not combo.cards & ~branch.unseen and (level or self.part in (i, -1)):
                 for column in range(self.groups[level].size):
-                    self.last.row[self.groups[level].columns[column]] = combo.pair[column]
+                    self.last.row[self.groups[level].columns[column]] = combo.codes[column]
                 if self.descend(level, &branch, combo.cards, combo.weight):
                     return 1
         return 0
@@ -272,13 +282,13 @@ cdef class Enumeration:
             self.last.play_all(branch.unseen, stands_for)
             return
         self.last.played += seat.count // 8
-        while shift < 2 * WEIGHT_BITS and seat.odds.outcomes - seat.count + 1 >> shift:
+        while seat.heaviest >> shift:
             self.weigh(branch.weight * (1 << shift))
             for i in range(seat.count):
                 combo = &seat.combos[i]
                 if not combo.cards & ~branch.unseen:
                     weight = combo.weight >> shift & (1 << WEIGHT_BITS) - 1
-                    self.last.add(combo.pair[0] | combo.pair[1] << 8, weight)
+                    self.last.add(as_word(combo.codes), weight)
                     self.total += self.weight * weight
                     self.deals += 0 if shift else branch.deals
             self.last.play()

@@ -30,7 +30,7 @@ from fastdeck.dealing.known import Seat, read_known
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.montecarlo.equity_result import Equity
-from fastdeck.montecarlo.exact import HOUR_NS, QUICK_NS, ExactJob
+from fastdeck.montecarlo.exact import HOUR_NS, QUICK_NS, exact_job
 from fastdeck.scoring.scorers import row_ns, scorer_for, scoring_of
 
 _LOCAL_TASK_NS, _REMOTE_TASK_NS = 20_000_000, 500_000_000
@@ -46,6 +46,15 @@ def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
         remove_cards(scoring.deck.cards, deck_of(game).cards, None, where)
     scorer = scorer_for(scoring, players, game.hand_size, game.board_size)
     return scorer, row_ns(scoring, players, game.hand_size)
+
+
+def check_method(trials: object, exact: object, target_stderr: object = None) -> int | None:
+    """Returns `trials`."""
+    if not (exact is None or isinstance(exact, bool | np.bool_)):
+        raise InputTypeError(f"exact must be True, False or None, not {brief(exact)}")
+    if exact and (trials is not None or target_stderr is not None):
+        raise InputError("exact=True enumerates every deal, so it takes no trials or target_stderr")
+    return None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
 
 
 def _play(setup: Setup, key: Key, step: int, first: int, stop: int) -> tuple[int, Any]:
@@ -146,17 +155,12 @@ def equity(
     """
     if not is_list(seats):
         raise InputTypeError(f'seats must be a list like ["AhAs", "KdKc"], not {brief(seats)}')
-    if not (exact is None or exact is True or isinstance(exact, bool | np.bool_)):
-        raise InputTypeError(f"exact must be True, False or None, not {brief(exact)}")
-    if trials is not None:
-        trials = whole_number(trials, "trials", 1, MOST_TRIALS)
+    trials = check_method(trials, exact, target_stderr)
     if target_stderr is not None:
         target_stderr = positive_number(target_stderr, "target_stderr")
         if trials is None and target_stderr < 1e-7:
             raise InputError("target_stderr below 1e-7 could take weeks: give trials= as a limit")
     sampled = trials is not None or target_stderr is not None
-    if exact and sampled:
-        raise InputError("exact=True enumerates every deal, so it takes no trials or target_stderr")
     threads = check_threads(threads)
     check_executor(executor)
     check_progress(progress)
@@ -165,7 +169,7 @@ def equity(
     scorer, score_ns = scorer_of(known.game, known.players)
     setup = Setup(known)
     if exact or (exact is None and not sampled):
-        job = ExactJob(setup, scorer, score_ns)
+        job = exact_job(setup, scorer, score_ns)
         if exact and job.nanoseconds > HOUR_NS:
             raise InputError(
                 f"enumerating up to {job.deals:.2g} deals would take hours or more; "

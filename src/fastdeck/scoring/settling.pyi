@@ -4,3 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 def pay(values: NDArray[np.uint16], table: NDArray[Any], out: NDArray[Any]) -> None: ...
+def fold(values: NDArray[np.uint16], folded: NDArray[np.uint8]) -> None: ...
+def fill_folded(
+    rows: NDArray[np.uint8], folded: NDArray[np.uint8], hole: int, lowest_card: int
+) -> None: ...
+def pay_stakes(
+    values: NDArray[np.uint16],
+    shares: NDArray[np.float64],
+    stakes: NDArray[np.float64],
+    out: NDArray[np.float64],
+) -> None: ...

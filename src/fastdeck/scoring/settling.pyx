@@ -1,10 +1,12 @@
 """From the hands' values to what each seat gets."""
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
-    FD_MOST_RANKINGS, FD_MOST_SEATS, FD_WIDEST, fd_kernel, fd_outcomes, fd_rules, fd_values_size,
+    FD_MOST_RANKINGS, FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, FD_WIDEST, fd_kernel, fd_outcomes,
+    fd_rules, fd_values_size,
 )
 
 
@@ -46,3 +48,113 @@ def pay(
                 to = &out[group * FD_WIDEST, seat]
                 for row in range(min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)):
                     to[row * seats] = paid[outcomes[seat][row]]
+
+
+cdef int make_pots(
+    const double *stakes, const uint32_t *bits, int seats, double *amounts, uint32_t *contenders
+) noexcept nogil:
+    """The main pot and the side pots, as pots.py defines them; returns how many. `bits` has each
+    seat's bit in a set of contenders, or 0 if it has folded."""
+    cdef double level, below = -1, paid = 0
+    cdef int seat, count = 0
+    cdef uint32_t left
+    while True:
+        left, level = 0, 0
+        for seat in range(seats):
+            if bits[seat] and stakes[seat] > below:
+                level = min(level, stakes[seat]) if left else stakes[seat]
+                left |= bits[seat]
+        if not left:
+            break
+        amounts[count], contenders[count] = 0, left
+        for seat in range(seats):
+            amounts[count] += max(min(stakes[seat], level) - paid, 0.0)
+        count, below, paid = count + 1, level, level
+    for seat in range(seats if count else 0):
+        amounts[count - 1] += max(stakes[seat] - paid, 0.0)
+    return count
+
+
+cdef inline void take_out(const fd_rules *rules, uint16_t *values, int seat, int row) noexcept nogil:
+    """A value of 0 is no hand, and wins nothing."""
+    cdef int ranking
+    for ranking in range(rules.ranking_count):
+        values[(ranking * rules.seats + seat) * 2 * FD_WIDEST + row] = 0
+        values[((ranking * rules.seats + seat) * 2 + 1) * FD_WIDEST + row] = 0
+
+
+def fold(uint16_t[:, ::1] values not None, const uint8_t[:, :] folded not None):
+    cdef fd_rules rules = shape_of(values, folded.shape[0], folded.shape[1])
+    cdef Py_ssize_t row
+    cdef int seat
+    with nogil:
+        for row in range(folded.shape[0]):
+            for seat in range(rules.seats):
+                if folded[row, seat]:
+                    take_out(&rules, &values[row // FD_WIDEST, 0], seat, row % FD_WIDEST)
+
+
+def fill_folded(
+    uint8_t[:, ::1] rows not None, const uint8_t[:, :] folded not None, int hole, int lowest_card
+):
+    """Give folded seats, for their unknown cards, any that the row does not hold."""
+    cdef Py_ssize_t row, column
+    cdef uint64_t used
+    cdef int card
+    if folded.shape[0] != rows.shape[0] or not 0 < folded.shape[1] * hole <= rows.shape[1]:
+        raise ValueError("the arrays do not fit each other")
+    with nogil:
+        for row in range(rows.shape[0]):
+            used, card = 0, lowest_card & 63
+            for column in range(rows.shape[1]):
+                used |= 1ULL << (rows[row, column] & 63)
+            for column in range(folded.shape[1] * hole):
+                if rows[row, column] == FD_UNKNOWN and folded[row, <int>column // hole]:
+                    while card < FD_PACK and used >> card & 1:
+                        card += 1
+                    rows[row, column], card = card, card + 1
+
+
+def pay_stakes(
+    const uint16_t[:, ::1] values not None, const double[::1] shares not None,
+    const double[:, :] stakes not None, double[:, ::1] out not None
+):
+    """What each seat takes from all the pots. `shares` is by outcome."""
+    cdef const fd_kernel *kernel = active()
+    cdef fd_rules rules = shape_of(values, out.shape[0], out.shape[1])
+    cdef uint16_t contending[FD_MOST_RANKINGS * FD_MOST_SEATS * 2 * FD_WIDEST]
+    cdef uint16_t outcomes[FD_MOST_SEATS][FD_WIDEST]
+    cdef double amounts[FD_WIDEST][FD_MOST_SEATS]
+    cdef uint32_t contenders[FD_WIDEST][FD_MOST_SEATS]
+    cdef double staked[FD_MOST_SEATS]
+    cdef uint32_t bits[FD_MOST_SEATS]
+    cdef int counts[FD_WIDEST]
+    cdef Py_ssize_t group, first
+    cdef int rows, row, seat, pot, most
+    cdef const uint16_t *hand
+    if stakes.shape[0] != out.shape[0] or stakes.shape[1] != out.shape[1]:
+        raise ValueError("the arrays do not fit each other")
+    if shares.shape[0] != fd_outcomes(&rules):
+        raise ValueError("the table does not fit the seats")
+    with nogil:
+        for group in range((out.shape[0] + FD_WIDEST - 1) // FD_WIDEST):
+            first, most = group * FD_WIDEST, 0
+            rows = min(out.shape[0] - first, <Py_ssize_t>FD_WIDEST)
+            memset(&out[first, 0], 0, rows * rules.seats * sizeof(double))
+            for row in range(rows):
+                for seat in range(rules.seats):
+                    hand = &values[group, seat * 2 * FD_WIDEST + row]
+                    staked[seat] = stakes[first + row, seat]
+                    bits[seat] = <uint32_t>((hand[0] | hand[FD_WIDEST]) != 0) << seat
+                counts[row] = make_pots(staked, bits, rules.seats, amounts[row], contenders[row])
+                most = max(most, counts[row])
+            memcpy(contending, &values[group, 0], values.shape[1] * sizeof(uint16_t))
+            for pot in range(most):
+                for row in range(rows if pot else 0):
+                    for seat in range(rules.seats if pot < counts[row] else 0):
+                        if not contenders[row][pot] >> seat & 1:
+                            take_out(&rules, contending, seat, row)
+                kernel.settle(&rules, contending, &outcomes[0][0])
+                for row in range(rows):
+                    for seat in range(rules.seats if pot < counts[row] else 0):
+                        out[first + row, seat] += amounts[row][pot] * shares[outcomes[seat][row]]

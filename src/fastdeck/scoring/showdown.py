@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.scorer import GROUP, Scorer
 from fastdeck._support.lazy import LazyAttribute
@@ -16,24 +16,26 @@ from fastdeck._support.pickling import Pickled
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import CardsLike, as_cards, as_rows, check_rows
 from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.padding import common_shape, flat_rows
 from fastdeck.errors import InputError
-from fastdeck.scoring.pots import payouts
+from fastdeck.scoring.pots import payouts, read_folded, read_stakes
 from fastdeck.scoring.scorers import ScoredGame, check_sizes, row_ns, scorer_for, scoring_of
-from fastdeck.scoring.settling import pay
+from fastdeck.scoring.settling import fill_folded, fold, pay, pay_stakes
 
 
 def _groups(first: int, stop: int) -> slice:
     return slice(first // GROUP, -(-stop // GROUP))
 
 
-def _as_values(scores: NDArray[np.uint16]) -> NDArray[np.uint16]:
+def _as_values(by_ranking: list[NDArray[np.uint16]]) -> NDArray[np.uint16]:
     """Scores laid out as the kernels' values, which they can stand for."""
-    seats = scores.shape[-1]
-    rows = scores.reshape(-1, seats)
-    groups = np.pad(rows, [(0, -len(rows) % GROUP), (0, 0)]).reshape(-1, GROUP, seats)
-    values = np.zeros((len(groups), seats, 2, GROUP), np.uint16)
+    scores = np.concatenate(by_ranking, axis=-1)
+    hands = scores.shape[-1]
+    rows = scores.reshape(-1, hands)
+    groups = np.pad(rows, [(0, -len(rows) % GROUP), (0, 0)]).reshape(-1, GROUP, hands)
+    values = np.zeros((len(groups), hands, 2, GROUP), np.uint16)
     values[:, :, 0] = groups.transpose(0, 2, 1)
-    return values.reshape(len(groups), seats * 2 * GROUP)
+    return values.reshape(len(groups), hands * 2 * GROUP)
 
 
 class Showdown(Pickled):
@@ -46,38 +48,68 @@ class Showdown(Pickled):
     """
 
     _scorer: Scorer
+    _stakes: NDArray[np.float64] | None = None  # a row for each deal
 
     def __init__(self, scores: NDArray[np.uint16]) -> None:
-        vars(self)["scores"] = scores
-        self._shape, self._values = scores.shape, _as_values(scores)
+        self._restore({"scores": scores})
 
-    def _filled(self, dtype: type[np.generic], fill: Callable[[Any, Any], None]) -> NDArray[Any]:
+    def _filled(
+        self, dtype: type[np.generic], fill: Callable[[Any, Any, slice], None]
+    ) -> NDArray[Any]:
         out = allocate((math.prod(self._shape[:-1]), self._shape[-1]), dtype)
-        run_rows(
-            lambda first, stop: fill(self._values[_groups(first, stop)], out[first:stop]),
-            len(out),
-            self._shape[-1],
-            1,
-        )
+
+        def fill_rows(first: int, stop: int) -> None:
+            fill(self._values[_groups(first, stop)], out[first:stop], slice(first, stop))
+
+        run_rows(fill_rows, len(out), 4 * self._shape[-1], 1)
         return out.reshape(self._shape)
 
+    @property
+    def _rankings(self) -> int:
+        return int(self._values.shape[1]) // (self._shape[-1] * 2 * GROUP)
+
+    @property
+    def _shares(self) -> NDArray[np.float64]:
+        return payouts(self._shape[-1], self._rankings).share
+
     def _paid(self, table: NDArray[Any]) -> NDArray[Any]:
-        return self._filled(table.dtype.type, lambda values, out: pay(values, table, out))
+        return self._filled(table.dtype.type, lambda values, out, _: pay(values, table, out))
+
+    def _scores_by(self, ranking: int) -> NDArray[np.uint16]:
+        if ranking >= self._rankings:
+            return np.zeros(self._shape, np.uint16)
+        look_up = self._scorer.look_up
+        return self._filled(np.uint16, lambda values, out, _: look_up(values, ranking, out))
 
     @LazyAttribute
     def scores(self) -> NDArray[np.uint16]:
-        """Each seat's score, as `evaluate` gives it: higher wins."""
-        return self._filled(np.uint16, lambda values, out: self._scorer.look_up(values, 0, out))
+        """Each seat's score, as `evaluate` gives it: higher wins. 0 for a folded seat."""
+        return self._scores_by(0)
+
+    @LazyAttribute
+    def low_scores(self) -> NDArray[np.uint16]:
+        """Each seat's score for the low half of a split pot: higher wins, and 0 is no low."""
+        return self._scores_by(1)
 
     @LazyAttribute
     def winners(self) -> NDArray[np.bool_]:
-        """True for each seat that gets any of the pot."""
-        return self._paid((payouts(self._shape[-1], 1).share > 0).view(np.uint8)).view(np.bool_)
+        """True for each seat that gets any of the main pot."""
+        return self._paid((self._shares > 0).view(np.uint8)).view(np.bool_)
 
     @LazyAttribute
     def shares(self) -> NDArray[np.float64]:
-        """Each seat's part of the pot. A deal's shares sum to 1."""
-        return self._paid(payouts(self._shape[-1], 1).share)
+        """Each seat's part of the main pot. A deal's shares sum to 1."""
+        return self._paid(self._shares)
+
+    @LazyAttribute
+    def winnings(self) -> NDArray[np.float64]:
+        """What each seat takes from the main and side pots, its own stake included."""
+        if (stakes := self._stakes) is None:
+            raise InputError("winnings need stakes=, which is what each seat put in")
+        return self._filled(
+            np.float64,
+            lambda values, out, rows: pay_stakes(values, self._shares, stakes[rows], out),
+        )
 
     def __repr__(self) -> str:
         if len(self._shape) == 1:
@@ -85,16 +117,23 @@ class Showdown(Pickled):
         return f"<Showdown of shape {self._shape}>"
 
     def _state(self) -> dict[str, Any]:
-        return {"scores": self.scores}
+        low = self.low_scores if self._rankings > 1 else None
+        return {"scores": self.scores, "low_scores": low, "stakes": self._stakes}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        Showdown.__init__(self, state["scores"])
+        given = {name: state.get(name) for name in ("scores", "low_scores")}
+        scores = {name: array for name, array in given.items() if array is not None}
+        vars(self).update(scores)
+        self._shape, self._stakes = state["scores"].shape, state.get("stakes")
+        self._values = _as_values(list(scores.values()))
 
 
 def showdown(
     hands: CardsLike,
     board: CardsLike | None = None,
     game: str | ScoredGame = "holdem",
+    folded: ArrayLike | None = None,
+    stakes: ArrayLike | None = None,
     *,
     threads: int | None = None,
 ) -> Showdown:
@@ -108,13 +147,17 @@ def showdown(
         The shared cards; a flop or a turn will do. Leading axes broadcast with those of `hands`.
     game : str or Game
         Whose rules apply. Hands of a size that it does not deal are refused.
+    folded : array of bool, shape (..., players), optional
+        A folded seat wins nothing, and its cards may be unknown.
+    stakes : array of shape (..., players), optional
+        What each seat put in, which makes the main pot and any side pots.
     threads : int, optional
         By default, as many as the job gains from.
 
     Returns
     -------
     Showdown
-        With `scores`, `winners` and `shares`, each of shape (..., players).
+        With `scores`, `winners`, `shares` and, given stakes, `winnings`, each of shape (..., players).
 
     Examples
     --------
@@ -128,25 +171,30 @@ def showdown(
         raise InputError('hands needs a row for each player, like ["AhAs", "KdKc"]')
     (seats, hole), leading = held.shape[-2:], held.shape[:-2]
     check_sizes(game, hole, shared.shape[-1])
-    if shared.shape[:-1] != leading:
-        try:
-            leading = np.broadcast_shapes(leading, shared.shape[:-1])
-        except ValueError:
-            raise InputError(
-                f"hands of shape {held.shape} do not match boards of shape {shared.shape}"
-            ) from None
-        held = np.broadcast_to(held, (*leading, seats, hole))
-        shared = np.broadcast_to(shared, leading + shared.shape[-1:])
-    scorer, rows = scorer_for(scoring, seats, hole, shared.shape[-1]), math.prod(leading)
+    scorer = scorer_for(scoring, seats, hole, shared.shape[-1])
+    held = held.reshape(*leading, seats * hole)
+    out = None if folded is None else read_folded(folded, seats).view(np.uint8)
+    staked = None if stakes is None else read_stakes(stakes, seats)
+    if shared.shape[:-1] != leading or out is not None or staked is not None:
+        leading = common_shape({"hands": held, "board": shared, "folded": out, "stakes": staked})
+    rows = math.prod(leading)
     values = allocate((-(-rows // GROUP), len(scoring.rankings) * seats * 2 * GROUP), np.uint16)
-    held, shared = held.reshape(rows, seats * hole), shared.reshape(rows, shared.shape[-1])
+    held, shared = flat_rows(held, leading), flat_rows(shared, leading)
+    out = None if out is None else flat_rows(out, leading)
 
     def fill(first: int, stop: int) -> None:
         parts = as_rows(held[first:stop]), as_rows(shared[first:stop])
+        if out is not None:
+            cards = np.ascontiguousarray(np.hstack(parts))
+            fill_folded(cards, out[first:stop], hole, scoring.deck.cards[0])
+            parts = cards[:, : seats * hole], cards[:, seats * hole :]
         if not scorer.value(*parts, values[_groups(first, stop)]):
             check_rows(np.hstack(parts), scoring.deck.cards, None, first, leading)
+        if out is not None:
+            fold(values[_groups(first, stop)], out[first:stop])
 
-    run_rows(fill, rows, row_ns(scoring, seats, hole), threads)
+    run_rows(fill, rows, row_ns(scoring, seats, hole) * (1 if out is None else 4), threads)
     result = Showdown.__new__(Showdown)
     result._shape, result._values, result._scorer = (*leading, seats), values, scorer
+    result._stakes = None if staked is None else flat_rows(staked, leading)
     return result

@@ -1,31 +1,24 @@
-"""The parser for ranges written as text."""
+"""The terms of a range of two-card hands."""
 
 import itertools
 import re
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.names import PACK, RANK_OF, RANKS, SUITS
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError
+from fastdeck.ranges.hand_order import HAND_ORDER
+from fastdeck.ranges.terms import NUMBER, Term
 
 Combo: TypeAlias = tuple[int, int]  # the higher card first
 
-WHOLE = 1_000_000  # weights are kept in millionths, so that dealing needs no floating point
 _ACE = 12
-_NUMBER = r"(?:\d{1,9}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,3})?"
-_TOKEN = rf"""[\s,;\ufeff]+
-    | \[(?P<open>{_NUMBER})\] | \[/(?P<close>{_NUMBER})\]
-    | (?P<group>{_NUMBER})(?P<percent>%)?\s?\( | (?P<end>\))
-    | (?P<hands>[^\s,;:@\[\]()]+(?:\s-\s[^\s,;:@\[\]()]+)?)
-      (?:\s?:\s?(?P<fraction>{_NUMBER})(?P<sign>%)? | \s?@\s?(?P<at>{_NUMBER})%?)?
-      (?=[\s,;\[)]|$)"""
-# A weight that would be in bounds if its comma were a decimal point.
-_DECIMAL_COMMA = r"""(?: :\s?(?=0,) | :\s?(?=\d\d?,\d{1,30}%) | @\s?
-      | (?<![\w.])(?=0,\d{1,30}\(|\d\d?,\d%\s?\() | \[ )
-    (\d\d?,\d{1,30})(?![\w.+:@-]|\s[-:@])"""
+_HANDS = PACK * (PACK - 1) // 2
 
 
 class _Shape(NamedTuple):
@@ -94,12 +87,23 @@ def _span(first: str, last: str, term: str) -> list[_Shape]:
     )
 
 
+def _top(percent: float, term: str) -> list[_Shape]:
+    """Whole kinds of hand, as many as come nearest to that share of all the hands."""
+    if not 0 < percent <= 100:
+        raise InputError(f"{brief(term)}: the top share must be above 0 and at most 100 per cent")
+    shapes = [_shape(name.lower(), name) for name in HAND_ORDER]
+    counts = np.cumsum([{"": 6, "s": 4, "o": 12}[shape.suits] for shape in shapes])
+    return shapes[: 1 + np.abs(counts - percent * _HANDS / 100).argmin()]
+
+
 def _shapes(term: str) -> tuple[list[_Shape], list[_Shape]]:
     """The hands that a term holds, and the connectors that some tools would add."""
     text = term.lower().replace("10", "t").replace(" ", "")
     if term.lower() in ("random", "100%"):
         return [_Shape(high, low, "") for high in range(13) for low in range(high + 1)], []
-    if re.fullmatch(f"{_NUMBER}%", term):
+    if match := re.fullmatch(rf"top\s?({NUMBER})%", term.lower()):
+        return _top(float(match[1]), term), []
+    if re.fullmatch(f"{NUMBER}%", term):
         raise InputError(
             f"{brief(term)}: tools rank hands differently, so write top{term} for fastdeck's "
             "ranking, or list the hands meant"
@@ -117,39 +121,6 @@ def _shapes(term: str) -> tuple[list[_Shape], list[_Shape]]:
         return _raised_together(shape, _ACE), []
     connectors = _raised_together(shape, _ACE)[1:] if shape.high == shape.low + 1 else []
     return _kickers(shape, shape.high - 1), connectors
-
-
-def _weight(number: str, whole: int, term: str) -> int:
-    if float(number) > whole:
-        raise InputError(f"{brief(term)}: a weight must be from 0 to {whole}")
-    return round(float(number) / whole * WHOLE)
-
-
-def _terms(text: str) -> Iterator[_Term]:
-    groups: list[tuple[str, int]] = []  # what closes each open group, and its weight
-    token, at = re.compile(_TOKEN, re.VERBOSE | re.IGNORECASE), 0
-    while at < len(text):
-        match = token.match(text, at)
-        if match is None:
-            raise InputError(f"cannot read the range from {brief(text[at:])} on")
-        term, at = match[0], match.end()
-        if number := match["open"] or match["group"]:
-            if groups:
-                raise InputError(f"{brief(term)} opens a weighted group inside another")
-            weight = _weight(number, 100 if match["open"] or match["percent"] else 1, term)
-            groups.append((f"[/{number}]" if match["open"] else ")", weight))
-        elif match["close"] or match["end"]:
-            if not groups or groups.pop()[0] != term:
-                raise InputError(f"{brief(term)} closes nothing in the range")
-        elif match["hands"]:
-            weight = groups[0][1] if groups else WHOLE
-            if number := match["fraction"] or match["at"]:
-                if groups:
-                    raise InputError(f"{brief(term)} has a weight inside a weighted group")
-                weight = _weight(number, 100 if match["at"] or match["sign"] else 1, term)
-            yield _Term(match["hands"], *_shapes(match["hands"]), weight)
-    if groups:
-        raise InputError(f"the range lacks its closing {groups[0][0]!r}")
 
 
 def _weights(terms: list[_Term], with_connectors: bool) -> dict[Combo, int]:
@@ -174,20 +145,10 @@ def _check_connectors(terms: list[_Term], weights: dict[Combo, int]) -> None:
             )
 
 
-def read_range(text: str) -> dict[Combo, int]:
-    """Each hand that has a weight, in rising order, with that weight in millionths."""
-    comma = re.search(_DECIMAL_COMMA, text, re.VERBOSE) if "," in text else None
-    advice = f"write {comma[1].replace(',', '.')} if {comma[1]} is one weight" if comma else ""
-    try:
-        terms = list(_terms(text))
-    except InputError as error:
-        raise (InputError(f"{error}; {advice}") if comma else error) from None
+def weigh_two_card_hands(given: Iterator[Term]) -> NDArray[np.uint32]:
+    terms = [_Term(text, *_shapes(text), weight) for text, weight in given]
     weights = _weights(terms, False)
     _check_connectors(terms, weights)
-    if comma:
-        warnings.warn(
-            f"the comma of {comma[1]} in {brief(text)} was taken to separate two terms: {advice}, "
-            "or else put a space after the comma",
-            stacklevel=3,
-        )
-    return weights
+    by_number = np.zeros(_HANDS, np.uint32)
+    by_number[[high * (high - 1) // 2 + low for high, low in weights]] = list(weights.values())
+    return by_number

@@ -1,0 +1,31 @@
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.key import Key
+from fastdeck._core.scorer import Scorer
+
+@final
+class Positions:
+    def __new__(
+        cls,
+        scorer: Scorer,
+        deck: bytes,
+        hands: NDArray[np.uint8],
+        board: NDArray[np.uint8],
+        dead: NDArray[np.uint8],
+        folded: NDArray[np.uint8],
+    ) -> Self: ...
+    def size(self, deals: NDArray[np.float64], played: NDArray[np.float64]) -> int: ...
+    def solve(
+        self,
+        key: Key,
+        start: int,
+        exact: NDArray[np.uint8],
+        trials: NDArray[np.int64],
+        stakes: NDArray[np.float64] | None,
+        payouts: NDArray[np.float64],
+        out: NDArray[np.float64],
+        stopped: list[bool],
+    ) -> None: ...

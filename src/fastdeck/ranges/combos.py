@@ -1,0 +1,42 @@
+"""Every hand of two or four cards, numbered in rising order of highest card, next and so on."""
+
+import functools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.cards.arrays import Cards
+from fastdeck.cards.names import PACK
+
+WHOLE = 1_000_000  # weights are kept in millionths, so that dealing needs no floating point
+
+_CHOOSE = np.array([[math.comb(card, k) for card in range(PACK)] for k in range(5)])
+
+
+class Combos(NamedTuple):
+    cards: Cards  # highest first
+    sets: NDArray[np.uint64]  # a bit for each card
+
+
+@functools.cache
+def all_combos(size: int) -> Combos:
+    cards = np.arange(PACK, dtype=np.uint8)[:, None]
+    for k in range(1, size):
+        below = [cards[: _CHOOSE[k, top]] for top in range(PACK)]
+        tops = np.repeat(np.arange(PACK, dtype=np.uint8), _CHOOSE[k])
+        cards = np.column_stack([tops, np.concatenate(below)])
+    return Combos(cards, (np.uint64(1) << cards.astype(np.uint64)).sum(axis=1))
+
+
+def combo_numbers(hands: NDArray[Any]) -> NDArray[np.intp]:
+    """For rows of different cards, in any order."""
+    numbers: NDArray[np.intp] = _CHOOSE[np.arange(1, hands.shape[1] + 1), np.sort(hands)].sum(
+        axis=1
+    )
+    return numbers
+
+
+def as_set(cards: bytes) -> np.uint64:
+    return np.uint64(sum([1 << card for card in set(cards) if card < PACK]))

@@ -1,0 +1,99 @@
+"""The 169 kinds of two-card hand as a grid: aces first, and suited hands above the diagonal."""
+
+from __future__ import annotations
+
+import math
+import os
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastdeck._support.pictures import check_picture_path, new_axes
+from fastdeck.cards.arrays import Cards
+from fastdeck.cards.display import table_html
+from fastdeck.cards.names import RANKS
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_DOWN = RANKS[::-1]
+NAMES = [
+    _DOWN[min(row, column)] + _DOWN[max(row, column)] + "s" * (row < column) + "o" * (row > column)
+    for row in range(13)
+    for column in range(13)
+]
+# Orange through white to blue, which colour-blind readers can tell apart. Black shows on them all.
+_SCALE = np.array([[235, 130, 60], [250, 248, 240], [80, 150, 220]])
+
+
+def cells_of(combos: Cards) -> NDArray[np.intp]:
+    high, low = 12 - combos.T.astype(np.intp) // 4
+    return np.where(combos[:, 0] % 4 == combos[:, 1] % 4, 13 * high + low, 13 * low + high)
+
+
+def cell_names(combos: Cards) -> list[str]:
+    return [NAMES[cell] for cell in cells_of(combos)]
+
+
+def mean_by_cell(
+    combos: Cards, values: NDArray[np.float64], weights: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    cells = cells_of(combos)
+    sums, totals = (np.bincount(cells, each, 169) for each in (values * weights, weights))
+    return (sums / np.where(totals > 0, totals, math.nan)).reshape(13, 13)
+
+
+def _colours(values: ArrayLike) -> NDArray[np.intp]:
+    shares = np.nan_to_num(np.asarray(values, float), nan=0.5)
+    return np.stack([np.interp(shares, [0, 0.5, 1], part) for part in _SCALE.T], -1).astype(np.intp)
+
+
+def grid_text(grid: NDArray[np.float64], colour: bool) -> str:
+    def cell(value: float) -> str:
+        if math.isnan(value):
+            return "    ."
+        red, green, blue = (_colours(value) * 5 + 127) // 255  # most terminals have 256 colours
+        text = f"{100 * value:5.{1 if value < 0.9995 else 0}f}"
+        return (
+            f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
+            if colour
+            else text
+        )
+
+    rows = [rank + "".join(map(cell, row)) for rank, row in zip(_DOWN, grid, strict=True)]
+    header = " " + "".join(f"{rank:>5}" for rank in _DOWN)
+    return "\n".join([header, *rows, "per cent; suited hands are above the diagonal"])
+
+
+def grid_html(grid: NDArray[np.float64], title: str) -> str:
+    def cell(name: str, value: float) -> str:
+        if math.isnan(value):
+            return f'<div style="color:#999;text-align:center">{name}<br>&nbsp;</div>'
+        style = "background:rgb({},{},{});color:#111;text-align:center".format(*_colours(value))
+        return f'<div style="{style}"><b>{name}</b><br>{100 * value:.1f}</div>'
+
+    cells = list(map(cell, NAMES, grid.flat))
+    return table_html([], (cells[first : first + 13] for first in range(0, 169, 13)), title)
+
+
+def grid_picture(
+    grid: NDArray[np.float64], title: str, path: str | os.PathLike[str] | None, ax: Axes | None
+) -> Figure:
+    if path is not None:
+        check_picture_path(path)
+    ax = ax or new_axes(6.4, 6.7)
+    ax.imshow(np.where(np.isnan(grid)[..., None], 228, _colours(grid)), interpolation="nearest")
+    for cell, (name, value) in enumerate(zip(NAMES, grid.flat, strict=True)):
+        text, ink = (name, "#888") if math.isnan(value) else (f"{name}\n{100 * value:.1f}", "#111")
+        ax.text(cell % 13, cell // 13, text, color=ink, size=8, ha="center", va="center")
+    edges = np.arange(14) - 0.5
+    ax.hlines(edges, -0.5, 12.5, "white")
+    ax.vlines(edges, -0.5, 12.5, "white")
+    ax.set_title(title, parse_math=False, size=10, wrap=True)
+    ax.set_axis_off()
+    figure: Figure = ax.figure.figure  # type: ignore[assignment]
+    if path is not None:
+        figure.savefig(path)
+    return figure

@@ -1,0 +1,1 @@
+HAND_ORDER = ["AA", "KK", "QQ", "JJ", "TT"]

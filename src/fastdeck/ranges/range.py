@@ -1,0 +1,334 @@
+"""Weighted ranges of hands."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastdeck._support.checks import brief, plain_array, positive_number
+from fastdeck._support.lazy import LazyAttribute
+from fastdeck._support.pickling import Pickled
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list, check_rows, first_where
+from fastdeck.cards.card import Hand, faces, refuse_labelled
+from fastdeck.cards.composition import STANDARD
+from fastdeck.cards.display import cards_text
+from fastdeck.cards.names import PACK
+from fastdeck.errors import InputError, InputTypeError
+from fastdeck.ranges.combos import WHOLE, all_combos, as_set, combo_numbers
+from fastdeck.ranges.four_card_notation import weigh_four_card_hands
+from fastdeck.ranges.grid import grid_html, mean_by_cell
+from fastdeck.ranges.terms import read_range
+from fastdeck.ranges.text import EMPTY, range_text
+from fastdeck.ranges.two_card_notation import weigh_two_card_hands
+from fastdeck.rules import RULES, game_name
+
+# By the size of a hand: its notation, and the longest text, which has room to list every hand.
+_NOTATIONS = {2: (weigh_two_card_hands, 100_000), 4: (weigh_four_card_hands, 5_000_000)}
+HAND_SIZES = tuple(_NOTATIONS)
+
+
+class DealtGame(Protocol):
+    """What a range needs of a `Game`."""
+
+    @property
+    def hand_size(self) -> int:
+        """How many cards a seat gets."""
+
+
+def _sizes_for(game: str | DealtGame | None) -> tuple[int, ...]:
+    if game is None:
+        return HAND_SIZES
+    size = getattr(game, "hand_size", None)
+    size = size or sum(stage.hand for stage in RULES[game_name(game)].stages)
+    if size not in HAND_SIZES:
+        raise InputError(f"ranges are of two-card or four-card hands, and {game} deals {size}")
+    return (size,)
+
+
+def _in_millionths(weights: ArrayLike, count: int) -> NDArray[np.uint32]:
+    given = plain_array(weights, "weights")
+    if given.dtype.kind not in "biuf":
+        raise InputTypeError(f"weights must be numbers, not {given.dtype}")
+    if given.shape != (count,):
+        raise InputError(f"weights must have shape ({count},), one a hand, not {given.shape}")
+    numbers = given.astype(np.float64)
+    if (wrong := ~((numbers >= 0) & (numbers < math.inf))).any():
+        (index,), _ = first_where(wrong)
+        raise InputError(f"weight {index} must be finite and at least 0, not {given[index]}")
+    largest = numbers.max(initial=0)
+    if largest > 1 or not np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0):
+        numbers /= largest
+    return np.rint(numbers * WHOLE).astype(np.uint32)
+
+
+class Range(Pickled):
+    """Hands of two cards, or of four, with weights. A range never changes.
+
+    `len` counts the hands, and iteration gives each. ``in`` takes a hand, or text such as "AKs",
+    all of whose hands must be there. ``a | b`` keeps the larger weight of each hand, ``a & b`` the
+    smaller, and ``a - b`` the difference. `str` gives text that reads back to an equal range.
+
+    Parameters
+    ----------
+    text : str
+        Terms such as AhKh, AKs, QQ+, A5s-A2s, top15% or random, separated by commas or spaces;
+        for four cards, such as AAxx, AsKs** or JT98$ds. Each may have a weight from 0 to 1, as in
+        AA:0.5, which is kept to six decimals. Where terms overlap, the last one's weight holds.
+    game : str or Game, optional
+        Decides the size of a hand. By default it is two, unless the text only reads as four.
+
+    Raises
+    ------
+    ValueError
+        If a term cannot be read, or no hand has any weight.
+
+    Warns
+    -----
+    UserWarning
+        If a comma could be a decimal comma, as in AA:0,55.
+
+    Examples
+    --------
+    >>> hands = Range("QQ+, AKs, A5s-A2s:0.5")
+    >>> len(hands), float(hands.weights.sum()), "AhKh" in hands
+    (38, 30.0, True)
+    >>> hands - Range("KK+")
+    Range('QQ,AKs,A5s-A2s:0.5')
+    """
+
+    _millionths: NDArray[np.uint32]  # for every hand of its size; see combos.py
+    _size: int
+
+    def __init__(self, text: str, game: str | DealtGame | None = None) -> None:
+        if not isinstance(text, str):
+            raise InputTypeError(f"a range must be text, not {brief(text)}")
+        errors = []
+        for self._size in _sizes_for(game):
+            weigh, longest = _NOTATIONS[self._size]
+            try:
+                if len(text) > longest:
+                    raise InputError(f"a range may have at most {longest:,} characters")
+                self._millionths = read_range("" if text == EMPTY else text, weigh)
+                break
+            except InputError as error:
+                errors.append(error)
+        else:
+            raise errors[-1] if "$" in text or "*" in text or "xx" in text else errors[0]
+        if text != EMPTY and not self._millionths.any():
+            raise InputError(
+                f"the range {brief(text)} holds no hands with a weight of a millionth or more"
+            )
+        if self._size == 2 or (self._millionths != WHOLE).any():  # "random" alone means two cards
+            vars(self)["_text"] = text
+
+    @classmethod
+    def _of(cls, millionths: NDArray[np.uint32], size: int) -> Self:
+        hands = cls.__new__(cls)
+        hands._millionths, hands._size = millionths, size
+        return hands
+
+    @classmethod
+    def from_combos(cls, combos: CardsLike, weights: ArrayLike | None = None) -> Self:
+        """A range of the given hands.
+
+        Parameters
+        ----------
+        combos : cards of shape (k, 2) or (k, 4)
+            Different hands, in any order.
+        weights : array of shape (k,), optional
+            On any scale. Unless they are at most 1 and have at most six decimals, they are divided
+            by the largest and rounded to six. A hand whose weight is then 0 is left out.
+
+        Returns
+        -------
+        Range
+        """
+        refuse_labelled(combos)
+        hands = np.atleast_2d(as_cards(combos))
+        if hands.ndim != 2 or hands.shape[1] not in HAND_SIZES:
+            raise InputError(f"combos must have shape (k, 2) or (k, 4), not {hands.shape}")
+        count, size = hands.shape
+        if (hands >= PACK).any() or not np.diff(np.sort(hands)).all():
+            check_rows(hands, STANDARD.cards, None, 0, (count,))
+        numbers = combo_numbers(hands)
+        repeated = np.flatnonzero(np.bincount(numbers)[numbers] > 1)
+        if len(repeated):
+            first, second = np.flatnonzero(numbers == numbers[repeated[0]])[:2]
+            raise InputError(f"rows {first} and {second} are both {cards_text(hands[first])}")
+        millionths = np.zeros(math.comb(PACK, size), np.uint32)
+        millionths[numbers] = WHOLE if weights is None else _in_millionths(weights, count)
+        return cls._of(millionths, size)
+
+    @classmethod
+    def from_weights(cls, weights: ArrayLike) -> Self:
+        """A range from a weight for each of the 1,326 two-card hands.
+
+        Parameters
+        ----------
+        weights : array of shape (1326,)
+            In the order of ``Range("random").combos``, and scaled as by `from_combos`.
+
+        Returns
+        -------
+        Range
+        """
+        return cls._of(_in_millionths(weights, math.comb(PACK, 2)), 2)
+
+    @classmethod
+    def top(cls, percent: float) -> Self:
+        """The best hold'em hands, by their equity against three random hands.
+
+        Parameters
+        ----------
+        percent : float
+            Their share of all the hands, as near as whole kinds of hand, such as AKs, allow.
+
+        Returns
+        -------
+        Range
+
+        Examples
+        --------
+        >>> Range.top(2) == Range("JJ+")
+        True
+        """
+        return cls(f"top{positive_number(percent, 'percent'):.10g}%", "holdem")
+
+    @LazyAttribute
+    def _text(self) -> str:
+        return range_text(self._millionths, self._size)
+
+    @LazyAttribute
+    def _numbers(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self._millionths)
+
+    @LazyAttribute
+    def _packed(self) -> tuple[bytes, bytes]:
+        return self.combos.tobytes(), self._millionths[self._numbers].tobytes()
+
+    @property
+    def combos(self) -> Cards:
+        """The hands, a row each: highest card first, in rising order."""
+        return all_combos(self._size).cards.take(self._numbers, 0)
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        """The weight of each of `combos`, above 0 and at most 1."""
+        return self._millionths[self._numbers].astype(np.float64) / WHOLE
+
+    def without(self, cards: CardsLike) -> Self:
+        """The range, less each hand that holds any of `cards`, such as a board."""
+        refuse_labelled(cards)
+        free = all_combos(self._size).sets & as_set(bytes(as_list(cards))) == 0
+        return self._of(self._millionths * free, self._size)
+
+    def grid(self) -> NDArray[np.float64]:
+        """The mean weight of each kind of two-card hand, such as AKs.
+
+        Returns
+        -------
+        ndarray of shape (13, 13)
+            Aces first, suited hands above the diagonal, and NaN where the range has none.
+        """
+        if self._size != 2:
+            raise InputError("only a range of two-card hands has a grid")
+        combos = all_combos(2).cards
+        means = mean_by_cell(combos, self._millionths / WHOLE, np.ones(len(combos)))
+        return np.where(means > 0, means, math.nan)
+
+    def within(self, deck: bytes) -> list[tuple[int, ...]]:
+        """List the hands that some cards can deal.
+
+        Parameters
+        ----------
+        deck : bytes
+            The codes of the cards that are left.
+
+        Returns
+        -------
+        list of tuples of int
+            Each hand's cards, and then its weight in millionths.
+        """
+        held, weights = set(deck), self._millionths[self._numbers].tolist()
+        hands = zip(self.combos.tolist(), weights, strict=True)
+        return [(*combo, weight) for combo, weight in hands if held.issuperset(combo)]
+
+    def _combined(self, other: object, how: Callable[[Any, Any], Any]) -> Any:
+        if not isinstance(other, Range):
+            return NotImplemented
+        if other._size != self._size:
+            raise InputError("a range of two-card hands cannot be combined with one of four")
+        return self._of(how(self._millionths, other._millionths), self._size)
+
+    def __or__(self, other: Range) -> Self:
+        return self._combined(other, np.maximum)  # type: ignore[no-any-return]
+
+    def __and__(self, other: Range) -> Self:
+        return self._combined(other, np.minimum)  # type: ignore[no-any-return]
+
+    def __sub__(self, other: Range) -> Self:
+        return self._combined(other, lambda a, b: a - np.minimum(a, b))  # type: ignore[no-any-return]
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __iter__(self) -> Iterator[Hand]:
+        cards = faces(None, PACK)
+        return (Hand(map(cards.__getitem__, combo)) for combo in self.combos.tolist())
+
+    def __contains__(self, hand: CardsLike) -> bool:
+        try:
+            cards = as_list(hand)
+        except InputError:
+            if not isinstance(hand, str):
+                raise
+            wanted = Range(hand, "holdem" if self._size == 2 else "omaha")
+            return bool(self._millionths[wanted._numbers].all())
+        sound = len(cards) == len(set(cards)) == self._size and max(cards) < PACK
+        return sound and bool(self._millionths[combo_numbers(np.array([cards]))[0]])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Range) and self._packed == other._packed
+
+    def __hash__(self) -> int:
+        return hash(self._packed)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"Range({self._text!r})"
+
+    def _repr_html_(self) -> str | None:
+        return grid_html(self.grid(), f"{len(self):,} hands") if self._size == 2 else None
+
+    def _state(self) -> dict[str, Any]:
+        weights = self._millionths[self._numbers].tolist()
+        by_hand = dict(zip(map(tuple, self.combos.tolist()), weights, strict=True))
+        return {"text": vars(self).get("_text"), "millionths": by_hand, "size": self._size}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._size, by_hand = state.get("size", 2), state["millionths"]
+        self._millionths = np.zeros(math.comb(PACK, self._size), np.uint32)
+        hands = np.array(list(by_hand), np.uint8).reshape(-1, self._size)
+        self._millionths[combo_numbers(hands)] = list(by_hand.values())
+        if state["text"] is not None:
+            vars(self)["_text"] = state["text"]
+
+
+def hand_size_of(hands: Range) -> int:
+    return hands._size
+
+
+def millionths_of(hands: Range) -> NDArray[np.uint32]:
+    """The weight of every hand of its size. It must not be changed."""
+    return hands._millionths
+
+
+def packed(hands: Range) -> tuple[bytes, bytes]:
+    """Its `combos`, and their weights in millionths as uint32."""
+    return hands._packed
