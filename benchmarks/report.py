@@ -15,6 +15,10 @@ DOCS = Path(__file__).parent.parent / "docs"
 MARK = "<!-- From here on, `make results` writes this page. -->"
 
 SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
+AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
+AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
+STACKED = ("a bridge deal: 25-27 balanced", "deal")
+FIRST_DEAL = "the first bridge deal, over three million"
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
     (SHUFFLE, "fastdeck", "NumPy", 50),
@@ -27,6 +31,12 @@ TARGETS = [
     (HOLDEM, "fastdeck, known and dead cards", "fastdeck", 0.8),
     (HOLDEM, "fastdeck, through simulate", "fastdeck", 0.8),
     ("try a bridge deal against a condition", "fastdeck", "dealer", 10),
+    ("a bridge deal: 15-17 balanced", "fastdeck", "dealer", 40),
+    (STACKED[0], "fastdeck", "deal", 2),
+    *[(f"a bridge deal: {name}", "fastdeck", STACKED, 1) for name in AUCTIONS[2:]],
+    *[(FIRST_DEAL, f"fastdeck, {name}", (SHUFFLE, "NumPy"), 1) for name in AUCTIONS],
+    ("a world of hearts, 100 a position", "fastdeck", "Numba", 3),
+    ("one call: one world of hearts", "fastdeck", "random.shuffle of 52", 1),
     ("redeal 17 places, about half known", "fastdeck", "NumPy", 30),
     ("step 4,096 shoes, reshuffles included", "fastdeck", "NumPy", 3),
     ("score seven cards", "fastdeck", "pkrbot", 35),

@@ -1,13 +1,23 @@
-"""A game-AI author samples the hidden cards of many positions at once."""
+"""A hearts player asks who holds the queen of spades, in two positions at once."""
 
 import numpy as np
 
 import fastdeck as fd
 
-# Each row is our hand, the opponent's and the board.
-positions = fd.parse_cards(["Ah Kh ?? ?? 2h 7h 9c ?? ??", "Qs Qd Ac ?? 2h 7h 9c Td ??"])
-worlds = fd.redeal(np.repeat(positions[:, None], 100_000, axis=1), rng=1)
+SEATS = ("left", "across", "right")
+CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 
-result = fd.showdown(worlds[..., :4].reshape(2, -1, 2, 2), worlds[..., 4:])
-for position, share in zip(positions, result.shares[..., 0].mean(axis=1), strict=True):
-    print(f"{fd.format_cards(position)}: {share:.4f}")
+# The cards that we have not seen, and how many each opponent holds.
+unseen = ["Qs 9s 4s Kh 8h 3h Jd 7d 2d", "Qs 5s Ah Th 6h 2h Kd 9d Ac 8c 3c"]
+sizes = [[3, 3, 3], [4, 4, 3]]
+
+# The suits that they have failed to follow.
+voids = np.zeros((2, 3, 4), bool)
+voids[0, 0, SPADES] = voids[0, 1, HEARTS] = True
+voids[1, 2, [HEARTS, DIAMONDS]] = True
+
+worlds = fd.deal_hidden(unseen, sizes, 100_000, voids=voids, rng=1)
+has_queen = (worlds == fd.parse_cards("Qs")[0]).any(axis=-1).mean(axis=1)
+for position, chances in enumerate(has_queen):
+    for seat, chance in zip(SEATS, chances, strict=True):
+        print(f"position {position}, the queen is {seat}: {chance:.3f}")

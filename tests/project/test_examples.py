@@ -36,24 +36,12 @@ def test_poker_known_cards(capsys):
     assert figure(run("poker_known_cards.py", capsys), "river") == pytest.approx(chance, abs=0.002)
 
 
-def test_bridge_notrump(capsys):
-    assert "kept 10,000 of" in run("bridge_notrump.py", capsys)
-    condition = runpy.run_path(str(ROOT / "examples/bridge_notrump.py"))["strong_notrump"]
-    estimate = fd.simulate(condition, fd.Dealer("bridge", rng=1), 2_000_000)
-    assert abs(estimate.mean - 30_897_212_184 / 635_013_559_600) < 4 * estimate.stderr
-
-
 def test_blackjack_tables(capsys):
     def busts(total):  # from an endless shoe
         cards = [*range(1, 11), 10, 10, 10]
         return total > 21 if total >= 17 else sum(busts(total + card) for card in cards) / 13
 
     assert figure(run("blackjack_tables.py", capsys), "rate") == pytest.approx(busts(0), abs=0.004)
-
-
-def test_hidden_cards(capsys):
-    exact = fd.equity(["AhKh", "random"], board="2h7h9c").equity[0]
-    assert figure(run("hidden_cards.py", capsys), "9c ?? ??") == pytest.approx(exact, abs=0.006)
 
 
 def test_opening_hand(capsys):

@@ -80,14 +80,14 @@ def matching(patterns: frozenset[str], size: int) -> list[Shape]:
     return sorted(found)
 
 
-def shape_arguments(shapes: Iterable[Shape], size: int) -> dict[str, Bounds | str]:
+def shape_arguments(shapes: Iterable[Shape], size: int) -> dict[str, list[int] | str]:
     """Arguments of `Holding` that allow just these shapes, of which there is at least one."""
     wanted = set(shapes)
     if wanted == set(matching(read_patterns("balanced"), size)):
         return {"shape": "balanced"}
     bounds = length_bounds(wanted)
-    arguments: dict[str, Bounds | str] = {
-        suit: pair for suit, pair in zip(SHAPE_SUITS, bounds, strict=True) if pair != (0, size)
+    arguments: dict[str, list[int] | str] = {
+        suit: [*pair] for suit, pair in zip(SHAPE_SUITS, bounds, strict=True) if pair != (0, size)
     }
     possible = set(within(all_shapes(size), bounds))
     if wanted != possible:

@@ -25,17 +25,24 @@ from fastdeck._support.tasks import (
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.cards.plain import plain_cards
-from fastdeck.dealing.hidden_positions import FAULTS, SEAT_LIMIT, STREAM_WORLDS, TABLE_BYTES, Positions
+from fastdeck.dealing.hidden_positions import (
+    FAULTS,
+    SEAT_LIMIT,
+    STREAM_WORLDS,
+    TABLE_BYTES,
+    Positions,
+)
 from fastdeck.errors import InputError, InputTypeError
 
 _MOST_CARDS = 4096
 _MEASURED_CARDS = 1 << 18  # at a time, so that Ctrl-C is seen
+_BOOL, _CARD, _INT64 = map(np.dtype, (np.bool_, np.uint8, np.int64))  # quick to compare
 _ROW_NS, _LIMB_NS, _CARD_NS = 500, 3, 3
 
 
 def _unseen_cards(unseen: CardsLike) -> Cards:
     """Rows in a list may differ in length."""
-    if type(unseen) is np.ndarray and unseen.dtype == np.uint8 and unseen.ndim:
+    if type(unseen) is np.ndarray and unseen.dtype == _CARD and unseen.ndim:
         return unseen
     if (plain := plain_cards(unseen)) is not None:
         return np.frombuffer(plain, np.uint8)
@@ -67,14 +74,14 @@ def _hand_sizes(sizes: ArrayLike) -> NDArray[np.int64]:
         )
     if array.dtype.kind not in "iu":
         raise InputTypeError(f"sizes must be integers, not {array.dtype}")
-    return array if array.dtype == np.int64 else array.astype(np.int64)
+    return array if array.dtype == _INT64 else array.astype(np.int64)
 
 
 def _by_seat(value: ArrayLike | None, name: str, seats: int, last: str) -> NDArray[np.bool_] | None:
     if value is None:
         return None
     array = plain_array(value, name)
-    if array.dtype != np.bool_:
+    if array.dtype != _BOOL:
         raise InputTypeError(f"{name} must be booleans, not {array.dtype}")
     if array.ndim < 2 or array.shape[-2] != seats or (last == "4" and array.shape[-1] != 4):
         raise InputError(f"{name} must have shape (..., {seats}, {last}), not {array.shape}")
@@ -112,7 +119,9 @@ def _refusal(fault: int, row: int, leading: tuple[int, ...], arrays: list[Any]) 
         "allow more of the seats, or more of the cards, the same",
         "no world": f"no world fits: the cards that the seats may hold cannot fill hands of {sizes}",
     }[FAULTS[fault]]
-    return InputError(f"{row_name(np.unravel_index(row, leading))}: {reason}" if leading else reason)
+    return InputError(
+        f"{row_name(np.unravel_index(row, leading))}: {reason}" if leading else reason
+    )
 
 
 def _deal_in_tasks(

@@ -35,7 +35,7 @@ def schema_for(known: Known, seed: SeedSequence) -> Schema:
     }
     if known.holdings:  # as arguments of Holding; its cards are in "hands"
         holdings = {
-            seat: {"points": points, **shape_arguments(shapes, game.hand_size)}
+            seat: {"points": list(points), **shape_arguments(shapes, game.hand_size)}
             for seat, points, shapes in known.holdings
         }
         about["holdings"] = [holdings.get(seat) for seat in range(known.players)]

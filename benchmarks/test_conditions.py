@@ -1,0 +1,115 @@
+"""Bridge auctions, and the hidden hands of hearts."""
+
+import os
+import random
+import runpy
+import shutil
+import subprocess
+from pathlib import Path
+
+import compiled_hidden
+import numpy as np
+import pytest
+from hearts_positions import hearts_positions
+
+import fastdeck as fd
+from fastdeck.dealing import holding_sampling
+
+AUCTIONS = runpy.run_path(str(Path(__file__).parent.parent / "tests/auctions.py"))["AUCTIONS"]
+
+
+def kept(name):
+    return f"a bridge deal: {name}"
+
+
+def installed(name):
+    program = shutil.which(name, path=os.environ["PATH"] + ":/usr/games")
+    if not program:
+        pytest.skip(f"needs Debian's {name}")
+    return program
+
+
+def output(command, script=None):
+    return subprocess.run(command, input=script, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize("name", AUCTIONS)
+def test_auction(timed, name):
+    dealer = fd.Dealer("bridge", hands=AUCTIONS[name][0], rng=1)
+    assert len(timed(kept(name), "fastdeck", 20_000, lambda: dealer.deal(20_000, threads=1), 10))
+
+
+@pytest.mark.parametrize("name", AUCTIONS)
+def test_first_deal(timed, name):
+    def run():
+        holding_sampling._counted.cache_clear()
+        return fd.Dealer("bridge", hands=AUCTIONS[name][0], rng=1)[0]
+
+    # Timed for each of three million shuffles, which is what it may take.
+    work = "the first bridge deal, over three million"
+    assert len(set(timed(work, f"fastdeck, {name}", 3_000_000, run, 3).cards)) == 52
+
+
+def test_notrump_dealer(timed):
+    command, n = [installed("dealer"), "-v"], 15_000
+    script = f"""generate {100 * n} produce {n}
+condition hcp(north) >= 15 and hcp(north) <= 17 and shape(north, any 4333 + any 4432 + any 5332)
+action average hcp(north)
+"""
+    text = timed(kept("15-17 balanced"), "dealer", n, lambda: output(command, script), 10)
+    assert 15 < float(text.split()[0]) < 17
+
+
+def test_smart_stacking(timed, tmp_path):
+    """Enough deals that the tables, which Deal builds at the start, count for little."""
+    script, n = tmp_path / "stack.tcl", 400_000
+    script.write_text("""shapecond flat {$s*$s+$h*$h+$d*$d+$c*$c<=47}
+deal::input smartstack north flat hcp 25 27
+proc write_deal {} {}
+deal_finished {puts [hcp north]}
+""")
+    command = [installed("deal"), "-i", str(script), str(n)]
+    assert 25 <= int(timed(kept("25-27 balanced"), "deal", n, lambda: output(command), 1)) <= 27
+
+
+HEARTS = "a world of hearts, 100 a position"
+UNSEEN, SIZES, VOIDS = hearts_positions(1200)
+
+
+def assert_legal(worlds):
+    lengths = fd.suit_lengths(worlds[:, -1])
+    assert (lengths.sum(axis=-1) == SIZES).all() and not lengths[VOIDS].any()
+
+
+def test_hearts(timed):
+    def run():
+        return fd.deal_hidden(UNSEEN, SIZES, 100, voids=VOIDS, rng=1, threads=1)
+
+    assert_legal(timed(HEARTS, "fastdeck", 100 * len(UNSEEN), run))
+
+
+def test_hearts_numba(timed):
+    def run():
+        return compiled_hidden.hidden_hands(UNSEEN, SIZES, VOIDS, 100)
+
+    assert_legal(timed(HEARTS, "Numba", 100 * len(UNSEEN), run))
+
+
+ONE_WORLD = "one call: one world of hearts"
+
+
+def test_one_world(timed):
+    positions = list(zip(UNSEEN, SIZES, VOIDS, strict=True))
+
+    def run():
+        return [
+            fd.deal_hidden(cards, sizes, voids=voids, rng=1) for cards, sizes, voids in positions
+        ]
+
+    assert np.shape(timed(ONE_WORLD, "fastdeck", len(positions), run)[0]) == (1, 3, 13)
+
+
+def test_one_shuffle(timed):
+    cards, rng = list(range(52)), random.Random(1)
+    timed(ONE_WORLD, "random.shuffle of 52", 1, lambda: rng.shuffle(cards), 30, 1000)
+    assert cards != sorted(cards)
