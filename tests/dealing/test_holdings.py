@@ -312,7 +312,9 @@ def test_conditions_that_rule_out_nothing():
         ({"S": Holding(spades=7, hearts=7)}, "of S: no shape"),
         ({"S": Holding(shape="4333, 4332")}, "of S: the shape 4332 has 12 cards"),
         ({"S": Holding("As"), "N": "As"}, "As is used more often"),
-        ([Holding(points=(0, 9))] * 4, "N, E, S and W"),
+        ([Holding(points=(0, 9))] * 4, "N, E, S and W: they allow 36 points"),
+        ([Holding(shape="any 7222")] * 3 + [Holding(shape="4333")], "N, E, S and W"),
+        ({"N": Holding(points=37), "E": Holding(points=(0, 3), shape="0x00", hearts=13)}, "of E"),
     ],
 )
 def test_impossible_holdings_name_their_seats(hands, message):

@@ -117,7 +117,7 @@ def _refusal(fault: int, row: int, leading: tuple[int, ...], arrays: list[Any]) 
         "kind": f"allowed needs a column for each code up to {highest}",
         "large": f"counting the worlds would take over {TABLE_BYTES >> 20} MB: "
         "allow more of the seats, or more of the cards, the same",
-        "no world": f"no world fits: the cards that the seats may hold cannot fill hands of {sizes}",
+        "no world": f"no world fits: what the seats may hold cannot fill hands of {sizes}",
     }[FAULTS[fault]]
     return InputError(
         f"{row_name(np.unravel_index(row, leading))}: {reason}" if leading else reason

@@ -108,19 +108,24 @@ class Holdings:
 
     def _refuse_excess(self, shares: dict[int, Share]) -> None:
         """The commonest slips, which need no counting and have a reason to give."""
-        least = {}
+        least, most = {}, {}
         for seat, share in shares.items():
             shapes = np.flatnonzero(np.frombuffer(share.shape_fits, np.bool_))
             if not len(shapes):
                 raise self._no_deal([seat], ": no shape meets its lengths, shape and known cards")
             if share.most < 0 or (share.least and not share.size):
                 raise self._no_deal([seat], ": its known cards have the wrong points")
-            least[seat] = [share.least, *(shapes[:, None] >> _SHIFTS & 15).min(axis=0).tolist()]
+            lengths = shapes[:, None] >> _SHIFTS & 15
+            least[seat] = [share.least, *lengths.min(axis=0).tolist()]
+            most[seat] = [share.most, *lengths.max(axis=0).tolist()]
+        take_all = sum(share.size for share in shares.values()) == len(self._unseen)
         supply = zip(("points", *SHAPE_SUITS), _needs(self._unseen), strict=True)
         for index, (what, left) in enumerate(supply):
             if (needed := sum(needs[index] for needs in least.values())) > left:
                 seats = [seat for seat, needs in least.items() if needs[index]]
                 raise self._no_deal(seats, f": {needed} {what} are wanted, of {left} to be dealt")
+            if take_all and (room := sum(limits[index] for limits in most.values())) < left:
+                raise self._no_deal(shares, f": they allow {room} {what}, of {left} to be dealt")
 
     def _can_be_counted(self) -> bool:
         return len(self._shares) < 4 or len(self.columns) == len(self._unseen)
