@@ -15,6 +15,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 MARK = "<!-- From here on, `make results` writes this page. -->"
 
 SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
+EVERY_HAND = "every hand against every hand, on a "
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
     (SHUFFLE, "fastdeck", "NumPy", 50),
@@ -35,7 +36,32 @@ TARGETS = [
     ("equity trial, range v range", "fastdeck", "pokerfast", 3),
     ("exact equity, AhAs v KdKc", "fastdeck", "pokerfast", 1.5),
     ("exact equity, range v range", "fastdeck", "pokerfast", 1.5),
-    ("equity trial, Omaha", "fastdeck", "poker-equity", 12),
+    ("equity trial, Omaha", "fastdeck", "poker-equity", 25),
+    ("equity trial, Omaha, AAxx v KKxx", "fastdeck", "poker-equity", 10),
+    ("equity trial, Omaha hi-lo", "fastdeck", "poker-equity", 15),
+    *(
+        (f"equity trial, {game}", "fastdeck", "poker-equity", 20)
+        for game in ("stud hi-lo", "razz", "deuce-to-seven", "badugi")
+    ),
+    (EVERY_HAND + "flop", "fastdeck", "xiapl", 80),
+    (EVERY_HAND + "turn", "fastdeck", "xiapl", 50),
+    (EVERY_HAND + "river", "fastdeck", "xiapl", 40),
+    ("about 200 hands against 300, on a flop", "fastdeck", "xiapl", 8),
+    ("about 200 hands against 300, on a flop", "fastdeck, the total", "pokerfast", 15),
+    (
+        "every hand against any, before the flop",
+        "fastdeck",
+        (EVERY_HAND + "flop", "fastdeck"),
+        0.001,
+    ),
+    ("different heads-up flops, exact", "fastdeck", "xiapl", 8),
+    ("different rivers against any hand, exact", "fastdeck", "eval7", 20),
+    (
+        "equity trial, 1,000 in each of 10,000 positions",
+        "fastdeck",
+        ("equity trial, AhAs v KdKc", "fastdeck"),
+        0.5,
+    ),
     ("one call: score seven cards", "fastdeck, an array", "phevaluator", 4),
     ("one call: score seven cards", "fastdeck, a list", "phevaluator", 4),
     ("one call: score seven cards as text", "fastdeck", "phevaluator", 1),

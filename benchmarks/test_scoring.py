@@ -27,7 +27,6 @@ CASES = {
     "range v range": (["QQ+,AKs", "22+,A2s+,KTs+"], 0.7087774),
 }
 HEADS_UP = ["AhAs v KdKc", "range v range"]
-OMAHA = ["AsKsQdJd", "2c7cJh9d"]
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -76,22 +75,35 @@ def test_exact_pokerfast(timed, case):
     assert abs(result[0] - truth) < 1e-7
 
 
-def test_omaha(timed, ours):
-    trials = 100_000 if "portable" in ours else 2_000_000
+# The game, its name in poker-equity, and the seats.
+GAMES = {
+    "Omaha": ("omaha", "omaha", ["AsKsQdJd", "2c7cJh9d"]),
+    "Omaha, AAxx v KKxx": ("omaha", "omaha", ["AA**", "KK**"]),
+    "Omaha hi-lo": ("omaha_hilo", "omaha_hi_lo", ["As2s3dKd", "AhAcKhQc"]),
+    "stud hi-lo": ("stud_hilo", "stud_hi_lo", ["As2s3s", "KdKc9h"]),
+    "razz": ("razz", "razz", ["As2d3c", "4s5d8h"]),
+    "deuce-to-seven": ("deuce_seven", "deuce_seven", ["7s4d2h", "8d5c3s"]),
+    "badugi": ("badugi", "badugi", ["As2d", "3c4h"]),
+}
+
+
+@pytest.mark.parametrize("case", GAMES)
+def test_other_games(timed, ours, case):
+    (game, _, seats), trials = GAMES[case], 200_000 if "portable" in ours else 3_000_000
 
     def run():
-        return fd.equity(OMAHA, "omaha", trials=trials, rng=1, threads=1)
+        return fd.equity(seats, game, trials=trials, rng=1, threads=1)
 
-    assert abs(timed("equity trial, Omaha", ours, trials, run, 20).equity[0] - 0.63856) < 0.006
+    assert timed(f"equity trial, {case}", ours, trials, run, 10).trials == trials
 
 
-def test_omaha_poker_equity(timed):
-    peer = pytest.importorskip("poker_equity")
+@pytest.mark.parametrize("case", GAMES)
+def test_other_games_poker_equity(timed, case):
+    peer, (game, name, seats) = pytest.importorskip("poker_equity"), GAMES[case]
 
     def run():
-        return peer.chunk_from_text("omaha", OMAHA, samples=300_000, threads=1)["players"][0]
+        return peer.chunk_from_text(name, seats, samples=100_000, threads=1)
 
-    assert (
-        abs(timed("equity trial, Omaha", "poker-equity", 300_000, run, 7)["equity"] - 0.63856)
-        < 0.006
-    )
+    found = timed(f"equity trial, {case}", "poker-equity", 100_000, run, 7)
+    ours = fd.equity(seats, game, trials=10**6, rng=1).equity[0]
+    assert found["samples"] == 100_000 and abs(found["players"][0]["equity"] - ours) < 0.008

@@ -28,7 +28,8 @@ from fastdeck.montecarlo.range_equity import RangeEquity, range_equity
 from fastdeck.montecarlo.simulate import simulate
 from fastdeck.ranges.range import Range
 from fastdeck.rules import Round, Stage
-from fastdeck.scoring.hands import Description, category, describe, evaluate
+from fastdeck.scoring.description import Description, describe
+from fastdeck.scoring.hands import category, evaluate
 from fastdeck.scoring.rankings import Category
 from fastdeck.scoring.showdown import Showdown, showdown
 

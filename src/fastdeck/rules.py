@@ -58,15 +58,21 @@ class Ranking(IntEnum):
 
     HIGH = 0
     SHORT_DECK = 1
+    ACE_TO_FIVE = 2
+    EIGHT_OR_BETTER = 3
+    DEUCE_TO_SEVEN = 4
+    BADUGI = 5
 
 
 class Scoring(NamedTuple):
     """How a showdown is decided. Pickled games hold `name`."""
 
     name: str
-    rankings: tuple[Ranking, ...]  # each takes an equal part of the pot
+    rankings: tuple[Ranking, ...]  # each takes an equal part of the pot, if a hand qualifies
     own: int = 0  # exactly so many of a seat's cards play; 0 for any number
     deck: Composition = STANDARD
+    cards: tuple[int, int] = (5, 7)  # the fewest and the most that a hand is chosen from
+    flushes_only: bool = True  # suits count for nothing else
 
 
 class Rules(NamedTuple):
@@ -96,6 +102,11 @@ _STUD = (Round(Stage.THIRD_STREET, hand=3), *(Round(name, burn=1, hand=1) for na
 HIGH = Scoring("high", (Ranking.HIGH,))
 OMAHA = Scoring("omaha", (Ranking.HIGH,), own=2)
 SHORT_DECK = Scoring("shortdeck", (Ranking.SHORT_DECK,), deck=SHORT)
+OMAHA_HILO = Scoring("omaha_hilo", (Ranking.HIGH, Ranking.EIGHT_OR_BETTER), own=2)
+HILO = Scoring("stud_hilo", (Ranking.HIGH, Ranking.EIGHT_OR_BETTER))
+RAZZ = Scoring("razz", (Ranking.ACE_TO_FIVE,))
+DEUCE_SEVEN = Scoring("deuce_seven", (Ranking.DEUCE_TO_SEVEN,), cards=(5, 5))
+BADUGI = Scoring("badugi", (Ranking.BADUGI,), cards=(4, 4), flushes_only=False)
 
 RULES = {
     "holdem": Rules(flop_stages(2), (2, 22), HIGH),
@@ -105,6 +116,12 @@ RULES = {
     "shortdeck": Rules(flop_stages(2), (2, 15), SHORT_DECK),
     "stud": Rules(_STUD, (2, 7), HIGH),
     "draw": Rules((Round(Stage.DEAL, hand=5),), (2, 10), HIGH),
+    "omaha_hilo": Rules(flop_stages(4), (2, 11), OMAHA_HILO, (5, 6)),
+    "omaha5_hilo": Rules(flop_stages(5), (2, 9), OMAHA_HILO, (4, 6)),
+    "stud_hilo": Rules(_STUD, (2, 7), HILO),
+    "razz": Rules(_STUD, (2, 7), RAZZ),
+    "deuce_seven": Rules((Round(Stage.DEAL, hand=5),), (2, 10), DEUCE_SEVEN),
+    "badugi": Rules((Round(Stage.DEAL, hand=4),), (2, 13), BADUGI),
     "bridge": Rules((Round(Stage.DEAL, hand=13),), (4, 4), None, seats="NESW"),
 }
 

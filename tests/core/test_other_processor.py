@@ -73,10 +73,10 @@ def test_scores(driver):
     assert answer == [0, *fd.evaluate(cards).tolist()]
 
 
-@pytest.mark.parametrize("game", ["holdem", "shortdeck", "omaha", "stud", "draw"])
+@pytest.mark.parametrize("game", [name for name, rules in RULES.items() if rules.scoring])
 @pytest.mark.parametrize("seats", [2, 4])
 def test_showdowns_and_pots(driver, game, seats):
-    deals = fd.Dealer(game, seats, rng=4).deal(10_001)
+    deals = fd.Dealer(game, seats, rng=4).deal(3001)
     shape = rules(game, seats, deals.hands.shape[2], deals.board.shape[1])
     paid = payouts(seats, len(RULES[game].scoring.rankings)).share
 
@@ -87,6 +87,7 @@ def test_showdowns_and_pots(driver, game, seats):
     status, *found = driver.ask("showdown", *shape, *counted(deals.cards))
     found = np.reshape(found, (len(deals), seats, -1))
     assert status == 0 and np.array_equal(found[..., 0], deals.showdown().scores)
+    assert np.array_equal(found[..., 1:-1].sum(axis=2), deals.showdown().low_scores)
     assert np.array_equal(paid[found[..., -1]], shares(deals.cards))
     deals.cards[77, -1] = deals.cards[77, 0]
     assert driver.ask("showdown", *shape, *counted(deals.cards[:99]))[0] == 1

@@ -106,6 +106,9 @@ done.set()
         "dealer.deal(1, where=lambda d: d.board[:, 0] > 99, limit=10**15, threads=T)",
         "fd.equity(['AK', '22'], trials=10**13, threads=T)",
         "fd.equity(['AsKsQdJd', 'random'], 'omaha', exact=True, threads=T)",
+        "fd.equities([['AhKh', 'random']] * 2, trials=10**11, threads=T)",
+        "fd.equities([['AhKh', 'Qs', 'random']] * 2, exact=True, threads=T)",
+        "fd.range_equity('random', fd.Range.from_weights(np.arange(1326)), threads=T)",
         "fd.simulate(lambda d: time.sleep(0.05) or d.board, dealer, 10**13, threads=T)",
     ],
 )

@@ -11,6 +11,14 @@ from reference import stream, table
 import fastdeck as fd
 
 MOST = {"holdem": 22, "omaha": 11, "omaha5": 9, "omaha6": 7, "shortdeck": 15, "stud": 7, "draw": 10}
+MOST |= {
+    "omaha_hilo": 11,
+    "omaha5_hilo": 9,
+    "stud_hilo": 7,
+    "razz": 7,
+    "deuce_seven": 10,
+    "badugi": 13,
+}
 SEATINGS = [(game, n) for game, most in MOST.items() for n in (2, 6, most - 1, most)] + [
     ("bridge", 4)
 ]

@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pytest
 import stored
+import stored_poker
 
 import fastdeck as fd
 
@@ -74,3 +75,24 @@ def test_exports_are_still_written_the_same(tmp_path, suffix):
         assert np.array_equal(np.load(old), np.load(new))
     else:
         assert old.read_bytes() == new.read_bytes()
+
+
+def test_seeded_poker_results_stay_the_same(kernel):
+    assert json.loads((stored.FIXTURES / "v2/poker.json").read_text()) == stored_poker.seeded()
+
+
+def test_poker_pickles_open_whole():
+    def shown(kept):
+        arrays = kept["showdown"].winnings, kept["showdown"].low_scores, kept["equities"].stderr
+        more = kept["description"].low.cards, kept["range equity"].histogram, kept["game"].scoring
+        return repr((kept, arrays, more))
+
+    kept = pickle.loads((stored.FIXTURES / "v2/poker.pickle").read_bytes())
+    assert shown(kept) == shown(stored_poker.objects())
+
+
+def test_an_exact_equity_of_the_first_release_opens_whole():
+    kept = pickle.loads((V1 / "exact_equity.pickle").read_bytes())
+    now = fd.equity(["AK", "AQ+,TT:0.3", "AsKd"], board="Ac7d2h")
+    assert (kept.exact, kept.trials, kept.seats, kept.seed) == (True, now.trials, now.seats, None)
+    assert np.array([kept.equity, kept.tie]) == pytest.approx(np.array([now.equity, now.tie]))

@@ -8,7 +8,8 @@ from reference.stream import RANGES, is_fair, word
 
 def lowest_terms(seat, unseen):
     live = {hand: weight for hand, weight in sorted(seat.items()) if set(hand) <= set(unseen)}
-    return {hand: weight // gcd(*live.values()) for hand, weight in live.items()}
+    unit = gcd(*live.values())
+    return {hand: weight // unit for hand, weight in live.items()}
 
 
 def hand_at(point, shares):
@@ -100,3 +101,19 @@ def hand_picker(seats, unseen, key):
         return next(filter(None, attempts))
 
     return pick
+
+
+def four_card_hands(seats, unseen, key, number):
+    seats = [lowest_terms(seat, unseen) for seat in seats]
+
+    def pick(k, attempt):
+        total = sum(seats[k].values())
+        for slot in range(2 * k, 1 << 16, 64):
+            high, low = (word(key, 7, number, len(unseen), slot + i, attempt) for i in (0, 1))
+            if is_fair(w := high << 32 | low, total, 64):
+                return hand_at(w * total >> 64, seats[k])
+
+    for attempt in range(2**32):
+        hands = [pick(k, attempt) for k in range(len(seats))]
+        if len({card for hand in hands for card in hand}) == 4 * len(seats):
+            return hands

@@ -16,6 +16,12 @@ STAGES = {
     "shortdeck": flop_game(2),
     "stud": [(0, 3, 0), *[(1, 1, 0)] * 4],
     "draw": [(0, 5, 0)],
+    "omaha_hilo": flop_game(4),
+    "omaha5_hilo": flop_game(5),
+    "stud_hilo": [(0, 3, 0), *[(1, 1, 0)] * 4],
+    "razz": [(0, 3, 0), *[(1, 1, 0)] * 4],
+    "deuce_seven": [(0, 5, 0)],
+    "badugi": [(0, 4, 0)],
     "bridge": [(0, 13, 0)],
 }
 

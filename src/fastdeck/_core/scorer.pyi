@@ -19,6 +19,7 @@ class Scorer:
         board: int,
         own: int,
         lowest_card: int,
+        flushes_only: bool,
         rankings: Sequence[tuple[int, tuple[NDArray[np.uint16], ...]]],
     ) -> Self: ...
     def score(self, hands: NDArray[np.uint8], scores: NDArray[np.uint16]) -> bool: ...

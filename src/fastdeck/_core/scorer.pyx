@@ -19,9 +19,11 @@ cdef class Scorer:
     """Scores rows of `seats` hands of `hole` cards, followed by `board` cards. Each of `rankings`
     is an order and its tables; see fd_rules in simd/kernel.h."""
 
-    def __cinit__(self, int seats, int hole, int board, int own, int lowest_card, rankings):
+    def __cinit__(
+        self, int seats, int hole, int board, int own, int lowest_card, bint flushes_only, rankings
+    ):
         cdef const uint16_t[::1] rung, colex, ladder
-        cdef bint playable = 5 <= hole + board <= 7 and hole > 0 and board >= 0
+        cdef bint playable = 4 + flushes_only <= hole + board <= 7 and hole > 0 and board >= 0
         if own:
             playable = own == 2 <= hole <= 6 and 3 <= board <= 5
         if not (playable and 0 < seats <= FD_MOST_SEATS and seats * hole + board <= FD_PACK):
@@ -36,7 +38,7 @@ cdef class Scorer:
         self.width = seats * hole + board
         self.rules.seats, self.rules.hole, self.rules.board = seats, hole, board
         self.rules.own, self.rules.lowest_card = own, lowest_card
-        self.rules.ranking_count = len(self.tables)
+        self.rules.flushes_only, self.rules.ranking_count = flushes_only, len(self.tables)
 
     def score(self, const uint8_t[:, :] hands not None, uint16_t[::1] scores not None):
         """For one seat and no board. False if a row repeats a card, or holds one that the game's

@@ -53,8 +53,7 @@ cdef extern from "kernel.h" nogil:
         const int16_t *pinned
 
     ctypedef enum fd_order:
-        FD_HIGH
-        FD_SHORT_DECK
+        pass
 
     ctypedef struct fd_ranking:
         fd_order order
@@ -63,7 +62,7 @@ cdef extern from "kernel.h" nogil:
         const uint16_t *ladder
 
     ctypedef struct fd_rules:
-        int seats, hole, board, own, lowest_card, ranking_count
+        int seats, hole, board, own, lowest_card, flushes_only, ranking_count
         fd_ranking rankings[FD_MOST_RANKINGS]
 
     size_t fd_values_size(const fd_rules *rules)

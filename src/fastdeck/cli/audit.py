@@ -15,6 +15,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from fastdeck._support.pictures import check_picture_path
 from fastdeck.cards.composition import (
     SHORT,
     STANDARD,
@@ -26,7 +27,6 @@ from fastdeck.cards.composition import (
 from fastdeck.cli import options
 from fastdeck.errors import InputError
 from fastdeck.fairness.audit import LEVEL, audit
-from fastdeck.fairness.heatmap import check_picture_path
 from fastdeck.fairness.own_streams import STREAMS
 from fastdeck.fairness.sources import Shuffles
 from fastdeck.naive.shuffles import nearest_free_slot, top_to_random

@@ -42,7 +42,8 @@ class Game(Pickled):
     seats : list of str, optional
         A name for each seat.
     scoring : str, optional
-        "high" (the best five of 5 to 7 cards), "omaha" or "shortdeck". None for no showdown.
+        "high" (the best five of 5 to 7 cards), "omaha", "shortdeck", "omaha_hilo", "stud_hilo",
+        "razz", "deuce_seven" or "badugi": as in that game. None for no showdown.
 
     Attributes
     ----------

@@ -102,6 +102,7 @@ def range_sampler(seats: tuple[tuple[int, Range], ...], unseen: bytes) -> RangeS
     if size == 2:
         return _guided(ranges, unseen)
     raise InputError(
-        f"these ranges cannot be dealt together, or need over {_LONG_PILOT_DEALS // _GOOD_ENOUGH:,} "
+        f"these ranges cannot be dealt together, or need over "
+        f"{_LONG_PILOT_DEALS // _GOOD_ENOUGH:,} "
         'attempts a deal: widen them, or make some seats "random"'
     )

@@ -3,27 +3,17 @@
 import math
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.extras import need
+from fastdeck._support.pictures import check_picture_path, new_axes
 from fastdeck.errors import InputError
 
-_PURPOSE = "the heat map"
 _MOST_LABELS = 14
 _NOISE_ERRORS = 12  # the scale spans at least this many standard errors, so noise stays pale
 _WIDEST = 4.0  # doublings
-
-
-def check_picture_path(path: str | os.PathLike[str]) -> None:
-    formats = need("matplotlib.backend_bases", _PURPOSE).FigureCanvasBase.get_supported_filetypes()
-    if Path(path).suffix[1:].lower() not in formats:
-        raise InputError(f"cannot draw to {Path(path).name}: end the name in .png, .svg or .pdf")
-    if not Path(path).parent.is_dir():
-        raise InputError(f"cannot draw to {path}: there is no folder {Path(path).parent}")
 
 
 def heat_map(
@@ -38,10 +28,7 @@ def heat_map(
         check_picture_path(path)
     if not counts.any():
         raise InputError("there is nothing to draw: no deck has the right cards")
-    if ax is None:
-        # A bare Figure needs no display, and leaves pyplot's state alone.
-        figure = need("matplotlib.figure", _PURPOSE).Figure((7, 5.8), 130, layout="constrained")
-        ax = figure.subplots()
+    ax = ax or new_axes(7, 5.8)
     doublings = np.log2(np.maximum(counts / expected[:, None], 2**-_WIDEST))
     noise = math.log2(1 + _NOISE_ERRORS / math.sqrt(expected.min()))
     reach = min(max(noise, float(np.abs(doublings).max())), _WIDEST)

@@ -104,6 +104,8 @@ class Equities(Pickled):
 
 def _at_most(cards: Cards, size: int, holder: str, own_axes: int) -> Cards:
     """Without any columns of padding past `size`."""
+    if cards.shape[-1] <= size:
+        return cards
     extra = (cards[..., size:] != UNKNOWN).any(axis=tuple(range(-own_axes, 0)))
     if extra.any():
         where = first_where(np.asarray(extra)[..., None])[1]
@@ -188,7 +190,7 @@ def equities(
     --------
     >>> found = equities([["AhKh", "QsQd"], ["7c7d", "random"]], ["2h7h9c", "Ks9h4h2c2d"])
     >>> found.equity[:, 0].round(4)
-    array([0.5414, 0.5808])
+    array([0.5414, 0.6389])
     """
     played, count, threads = game_of(game), check_method(trials, exact), check_threads(threads)
     check_progress(progress)

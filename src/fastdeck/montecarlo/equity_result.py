@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,34 @@ def _divisors(seats: int, outcomes: int, payout: str) -> tuple[NDArray[np.intp],
     """The outcomes that pay something, and 1 over that. Dividing by 3 rounds just once."""
     paid = getattr(payouts(seats, 1 + (outcomes > seats + 1)), payout)
     return np.flatnonzero(paid), 1 / paid[paid > 0]
+
+
+def shown_cards(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
+    return {name: cards_text(cards) for name, cards in (("board", board), ("dead", dead)) if cards}
+
+
+def equity_table(
+    seats: Sequence[str],
+    columns: Mapping[str, Any],
+    shown: Mapping[str, str],
+    trials: int,
+    seed: SeedSequence | None,
+) -> str:
+    """Every column but the winnings is a share."""
+    names = [seat if len(seat) <= 40 else seat[:37] + "..." for seat in seats]
+    width = max(map(len, ["seat", *names]))
+    lines = [f"{'seat':{width}}" + "".join(f"{title:>10}" for title in columns)]
+    for seat, name in enumerate(names):
+        cells = (
+            f" {column[seat]:9,.2f}" if title == "winnings" else f"{column[seat]:10.3%}"
+            for title, column in columns.items()
+        )
+        lines.append(f"{name:{width}}" + "".join(cells))
+    if shown:
+        lines.append("; ".join(f"{name} {cards}" for name, cards in shown.items()))
+    if seed is None:
+        return "\n".join([*lines, f"exact, over {trials:,} deals"])
+    return "\n".join([*lines, f"sampled, {trials:,} trials, seed {seed_text(seed)}"])
 
 
 class Equity(Pickled):
@@ -66,8 +95,7 @@ class Equity(Pickled):
     @LazyAttribute
     def _shown(self) -> dict[str, str]:
         board = self._known.row[self._known.board_columns().start :].rstrip(bytes([UNKNOWN]))
-        groups = {"board": board, "dead": self._known.dead}
-        return {name: cards_text(cards) for name, cards in groups.items() if cards}
+        return shown_cards(board, self._known.dead)
 
     @property
     def seed(self) -> SeedSequence | None:
@@ -97,6 +125,11 @@ class Equity(Pickled):
         return self._mean("tie")
 
     @LazyAttribute
+    def low(self) -> NDArray[np.float64]:
+        """The part of `equity` that comes from the low halves of split pots."""
+        return self._mean("low")
+
+    @LazyAttribute
     def stderr(self) -> NDArray[np.float64]:
         """The standard error of `equity`; 0 if that is exact."""
         if self.exact or self.trials < 2:
@@ -117,6 +150,7 @@ class Equity(Pickled):
             "equity": self.equity.tolist(),
             "win": self.win.tolist(),
             "tie": self.tie.tolist(),
+            "low": self.low.tolist(),
             "stderr": [None if np.isnan(error) else error for error in self.stderr.tolist()],
             "trials": self.trials,
             "exact": self.exact,
@@ -126,20 +160,13 @@ class Equity(Pickled):
         }
 
     def __repr__(self) -> str:
-        names = [seat if len(seat) <= 40 else seat[:37] + "..." for seat in self.seats]
-        width = max(map(len, ["seat", *names]))
         columns = {"equity": self.equity, "win": self.win, "tie": self.tie}
-        summary = f"exact, over {self.trials:,} deals"
-        if self.seed is not None:
+        if self._pots.shape[1] > len(self._pots) + 1:
+            columns["low"] = self.low
+        if not self.exact:
             columns["stderr"] = self.stderr
-            missed = "; the target error was not reached" * (self.reached is False)
-            summary = f"sampled, {self.trials:,} trials, seed {seed_text(self.seed)}{missed}"
-        lines = [f"{'seat':{width}}" + "".join(f"{title:>10}" for title in columns)]
-        for seat, name in enumerate(names):
-            lines.append(f"{name:{width}}" + "".join(f"{c[seat]:10.3%}" for c in columns.values()))
-        if self._shown:
-            lines.append("; ".join(f"{name} {cards}" for name, cards in self._shown.items()))
-        return "\n".join([*lines, summary])
+        table = equity_table(self.seats, columns, self._shown, self.trials, self.seed)
+        return table + "; the target error was not reached" * (self.reached is False)
 
     def _state(self) -> dict[str, Any]:
         return {

@@ -35,9 +35,10 @@ cdef class Runouts:
     """The owner sets `kernel`, `rules`, `pots`, `row` and the `group` that is open in it."""
 
     cdef bint has_classes(self) noexcept nogil:
-        """Whether the group's cards can make a flush in only one suit at a time."""
+        """Whether the group's suits count only in a flush, and in one suit at a time."""
         cdef int from_hand = self.rules.own if self.rules.own else self.rules.hole
-        return self.group.seat >= 0 or 2 * (5 - from_hand) > self.rules.board
+        cdef bint one_suit = self.group.seat >= 0 or 2 * (5 - from_hand) > self.rules.board
+        return self.rules.flushes_only and one_suit
 
     cdef void play_all(self, uint64_t unseen, const int *stands_for) noexcept nogil:
         cdef Suits suits

@@ -1,9 +1,8 @@
-"""The value of a poker hand, as a number and in words."""
+"""The value of a poker hand, as a number."""
 
 from __future__ import annotations
 
-from itertools import combinations
-from typing import Any, Self, overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,17 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._support.checks import brief, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list, as_rows, check_rows
-from fastdeck.cards.card import Card, Hand, OneHand, refuse_labelled
-from fastdeck.cards.names import RANK_WORDS
+from fastdeck.cards.arrays import CardsLike, as_cards, as_list, as_rows, check_rows
+from fastdeck.cards.card import OneHand, refuse_labelled
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
 from fastdeck.rules import Scoring
 from fastdeck.scoring.one_hand import score_one
-from fastdeck.scoring.rankings import ACE, Category, HandClass, categories, hand_classes
+from fastdeck.scoring.rankings import Category, categories
 from fastdeck.scoring.scorers import ScoredGame, row_ns, scorer_for, scoring_of
 
 
-def _scoring_of_one_hand(game: str | ScoredGame) -> Scoring:
+def scoring_of_hand(game: str | ScoredGame) -> Scoring:
     try:
         return scoring_of(game)
     except FastdeckError as error:
@@ -51,16 +49,17 @@ def evaluate(
     Parameters
     ----------
     cards : cards of shape (..., 5 to 7)
-        One hand, or a hand in each row. Hole cards and board go together.
+        One hand, or a hand in each row, with hole cards and board together. Deuce-to-seven
+        takes five cards, and badugi four.
     game : str or Game
-        Whose ranking applies. Omaha needs `showdown`.
+        Whose ranking applies. Omaha and hi-lo need `showdown`.
     threads : int, optional
         By default, as many as the job gains from.
 
     Returns
     -------
     uint16, or an array of them of shape (...)
-        Higher wins. They run from 1 to 7462, or to 1404 in short deck.
+        Higher wins. That is so in lowball too. They run from 1 to 7462 in hold'em.
 
     Examples
     --------
@@ -75,10 +74,12 @@ def evaluate(
 def _evaluate_rows(
     cards: CardsLike, game: str | ScoredGame, threads: int | None
 ) -> np.uint16 | NDArray[np.uint16]:
-    scoring, hands = _scoring_of_one_hand(game), as_cards(cards)
+    scoring, hands = scoring_of_hand(game), as_cards(cards)
     refuse_labelled(cards)
     if scoring.own:
         raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
+    if len(scoring.rankings) > 1:
+        raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
     *leading, size = hands.shape
     scorer = scorer_for(scoring, 1, size, 0)
     scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16)
@@ -118,6 +119,8 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     'PAIR'
     """
     table, array = categories(scoring_of(game).rankings[0]), plain_array(scores, "scores")
+    if table is None:
+        raise InputError(f"the hands of {game} have no categories")
     if not array.size:
         return np.zeros(array.shape, np.uint8)
     if array.dtype.kind not in "iu":
@@ -128,80 +131,10 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     return table[array] if array.ndim else Category(table[array])
 
 
-class Description(str):
-    """A hand in words, as `describe` gives it.
+def __getattr__(name: str) -> object:
+    """Released pickles find Description here."""
+    if name != "Description":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from fastdeck.scoring.description import Description
 
-    Attributes
-    ----------
-    cards : Hand
-        The cards that play, the most telling first.
-    score : int
-        As `evaluate` gives it.
-    category : Category
-        The kind of hand.
-    """
-
-    cards: Hand
-    score: int
-    category: Category
-
-    def __new__(cls, words: str, cards: Hand, score: int, category: Category) -> Self:
-        self = super().__new__(cls, words)
-        self.cards, self.score, self.category = cards, score, category
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (str(self), self.cards, self.score, self.category)
-
-
-def _plural(rank: int) -> str:
-    return RANK_WORDS[rank] + ("es" if RANK_WORDS[rank] == "six" else "s")
-
-
-def _in_words(hand: HandClass) -> str:
-    kind = hand.category.name.lower().replace("_", " ")
-    if hand.category in (Category.STRAIGHT, Category.STRAIGHT_FLUSH):
-        top = hand.made[0] + 3
-        royal = top == ACE and hand.category == Category.STRAIGHT_FLUSH
-        return "royal flush" if royal else f"{kind}, {RANK_WORDS[top]} high"
-    if hand.category == Category.FULL_HOUSE:
-        return f"{kind}, {_plural(hand.made[0])} full of {_plural(hand.kickers[0])}"
-    if hand.made:
-        return f"{kind}, {' and '.join(map(_plural, hand.made))}"
-    return f"{kind}, {RANK_WORDS[hand.kickers[0]]}" + " high" * (hand.category == Category.FLUSH)
-
-
-def describe(cards: CardsLike, game: str | ScoredGame = "holdem") -> Description:
-    """Put one hand into words.
-
-    Parameters
-    ----------
-    cards : cards
-        Five to seven of them.
-    game : str or Game
-        Whose ranking applies.
-
-    Returns
-    -------
-    Description
-        Text that also has the best five `cards`, the `score` and the `category`.
-
-    Examples
-    --------
-    >>> hand = describe("7s 3s 4c 5h 6d 8s 9c")
-    >>> hand, hand.cards
-    ('straight, nine high', [9c, 8s, 7s, 6d, 5h])
-    """
-    held = as_list(cards)
-    refuse_labelled(cards)
-    score = int(evaluate(held, game))
-    fives: Cards = np.array(list(combinations(held, 5)), np.uint8)
-    best = fives[evaluate(fives, game).argmax()].tolist()
-    hand = hand_classes(scoring_of(game).rankings[0])[score - 1]
-
-    ranks = [card // 4 for card in best]
-    best.sort(key=lambda card: (ranks.count(card // 4), card), reverse=True)
-    straight = hand.category in (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
-    if straight and ACE in ranks and ACE - 1 not in ranks:
-        best.append(best.pop(0))  # the ace plays low
-    return Description(_in_words(hand), Hand(map(Card, best)), score, hand.category)
+    return Description

@@ -1,7 +1,7 @@
-"""Every distinct five-card hand in order, and the tables that turn a hand's value into a score."""
+"""Each ranking's distinct hands in order, and the tables that turn a hand's value into a score."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
@@ -33,27 +33,28 @@ class Category(IntEnum):
 
 
 class HandClass(NamedTuple):
-    """The hands that share one score. Ranks are highest first; a straight is made by its lowest
-    rank, plus one."""
+    """The hands that share one score. Ranks are highest first, and count from the ace where it is
+    low. A straight is made by its lowest rank, plus one."""
 
     major: int  # these two are the `hand_value` of _core/simd/values.h
     minor: int
-    category: Category
+    category: Category | None  # badugi has none
     made: Ranks
     kickers: Ranks
 
 
-def _hands(lowest: int) -> Iterator[tuple[Category, Ranks, Ranks]]:
-    ranks = range(ACE, lowest - 1, -1)
-    straights = {tuple(range(low + 4, low - 1, -1)): low + 1 for low in ranks[4:]}
-    straights[ACE, *ranks[-4:]] = lowest
-    for five in combinations(ranks, 5):
-        if five in straights:
-            yield Category.STRAIGHT, (straights[five],), ()
-            yield Category.STRAIGHT_FLUSH, (straights[five],), ()
-        else:
-            yield Category.HIGH_CARD, (), five
-            yield Category.FLUSH, (), five
+_Shape: TypeAlias = tuple[Category, Ranks, Ranks]
+_EVERY_RANK = 0x1FFF
+_KINDS = (0, 0, 1, 2, 3, 4, 5, 6, 7)  # by category; the top bits of `major`
+_SHORT_DECK_KINDS = (0, 0, 1, 2, 3, 5, 4, 6, 7)
+
+
+def _ranks_from(lowest: int) -> range:
+    return range(ACE, lowest - 1, -1)
+
+
+def _paired(lowest: int = 0) -> Iterator[_Shape]:
+    ranks = _ranks_from(lowest)
     for category, groups, others in (
         (Category.PAIR, 1, 3),
         (Category.TWO_PAIR, 2, 1),
@@ -66,19 +67,60 @@ def _hands(lowest: int) -> Iterator[tuple[Category, Ranks, Ranks]]:
                 yield category, made, kickers
 
 
+def _unpaired(ranks: range) -> Iterator[_Shape]:
+    return ((Category.HIGH_CARD, (), five) for five in combinations(ranks, 5))
+
+
+def _high_hands(lowest: int = 0, ace_is_low_too: bool = True) -> Iterator[_Shape]:
+    ranks = _ranks_from(lowest)
+    straights = {tuple(range(low + 4, low - 1, -1)): low + 1 for low in ranks[4:]}
+    if ace_is_low_too:
+        straights[ACE, *ranks[-4:]] = lowest
+    for five in combinations(ranks, 5):
+        if five in straights:
+            yield Category.STRAIGHT, (straights[five],), ()
+            yield Category.STRAIGHT_FLUSH, (straights[five],), ()
+        else:
+            yield Category.HIGH_CARD, (), five
+            yield Category.FLUSH, (), five
+    yield from _paired(lowest)
+
+
 def _as_set(ranks: Ranks) -> int:
     return sum([1 << rank for rank in ranks])
+
+
+def _valued(shapes: Iterable[_Shape], kinds: Ranks = _KINDS) -> Iterator[HandClass]:
+    for category, made, kickers in shapes:
+        major = kinds[category] << 13 | _as_set(made)
+        yield HandClass(major, _as_set(kickers), category, made, kickers)
+
+
+def _upside_down(shapes: Iterable[_Shape]) -> Iterator[HandClass]:
+    for major, minor, *shape in _valued(shapes):
+        yield HandClass(major ^ 0xFFFF, minor ^ _EVERY_RANK, *shape)  # type: ignore[arg-type]
+
+
+def _badugi_hands() -> Iterator[HandClass]:
+    for size in range(1, 5):
+        for ranks in combinations(_ranks_from(0), size):
+            yield HandClass((size << 13) - _as_set(ranks), 0, None, (), ranks)
+
+
+_HANDS: dict[Ranking, Callable[[], Iterable[HandClass]]] = {
+    Ranking.HIGH: lambda: _valued(_high_hands()),
+    Ranking.SHORT_DECK: lambda: _valued(_high_hands(4), _SHORT_DECK_KINDS),
+    Ranking.ACE_TO_FIVE: lambda: _upside_down([*_unpaired(_ranks_from(0)), *_paired()]),
+    Ranking.EIGHT_OR_BETTER: lambda: _upside_down(_unpaired(range(7, -1, -1))),
+    Ranking.DEUCE_TO_SEVEN: lambda: _upside_down(_high_hands(ace_is_low_too=False)),
+    Ranking.BADUGI: _badugi_hands,
+}
 
 
 @functools.cache
 def hand_classes(ranking: Ranking) -> list[HandClass]:
     """Worst first: a hand's score is its index here, plus one."""
-    short_deck = ranking == Ranking.SHORT_DECK
-    kinds = [0, 0, 1, 2, 3, 5, 4, 6, 7] if short_deck else [0, 0, 1, 2, 3, 4, 5, 6, 7]
-    return sorted(
-        HandClass(kinds[category] << 13 | _as_set(made), _as_set(kickers), category, made, kickers)
-        for category, made, kickers in _hands(4 if short_deck else 0)
-    )
+    return sorted(_HANDS[ranking]())
 
 
 @functools.cache
@@ -91,6 +133,7 @@ def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
 
     major, minor = np.array([hand[:2] for hand in hand_classes(ranking)]).T
     room = np.zeros(1 << 16, np.int64)
+    room[0] = 1  # no hand scores 0
     np.maximum.at(room, major, colex[minor] + 1)
     rung = (room.cumsum() - room).astype(np.uint16)
     # The spare room keeps any pair of indexes in bounds, whatever cards reach the kernel.
@@ -100,6 +143,7 @@ def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
 
 
 @functools.cache
-def categories(ranking: Ranking) -> NDArray[np.uint8]:
+def categories(ranking: Ranking) -> NDArray[np.uint8] | None:
     """Indexed by score."""
-    return np.array([0, *(hand.category for hand in hand_classes(ranking))], np.uint8)
+    kinds = [hand.category for hand in hand_classes(ranking)]
+    return None if None in kinds else np.array([0, *kinds], np.uint8)

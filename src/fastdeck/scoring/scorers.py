@@ -52,7 +52,7 @@ def check_sizes(game: str | ScoredGame, hole: int, board: int) -> None:
 
 def row_ns(scoring: Scoring, seats: int, hole: int) -> float:
     """Roughly what scoring a row costs, for cutting work into tasks."""
-    return 2 + seats * (hole * (hole - 1) * 1.5 if scoring.own else 2)
+    return 2 + seats * (2 * hole if scoring.own and hole > 2 else 2) * len(scoring.rankings)
 
 
 @functools.lru_cache(maxsize=256)
@@ -62,12 +62,15 @@ def scorer_for(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer:
             raise InputError(
                 f"Omaha needs 2 to 6 cards a seat and 3 to 5 on the board, not {hole} and {board}"
             )
-    elif not 5 <= hole + board <= 7 or hole == 0:
+    elif not scoring.cards[0] <= hole + board <= scoring.cards[1] or hole == 0:
+        sizes = " to ".join(map(str, dict.fromkeys(scoring.cards)))
         raise InputError(
-            f"a hand is scored from 5 to 7 cards, not {hole}"
+            f"a hand is scored from {sizes} cards, not {hole}"
             + (f" of its own and {board} on the board" if board else "")
         )
     if not 0 < seats <= MOST_SEATS or seats * hole + board > len(scoring.deck.cards):
         raise InputError(f"one pack cannot deal {seats} hands of {hole} cards and {board} more")
     rankings = [(ranking, score_tables(ranking)) for ranking in scoring.rankings]
-    return Scorer(seats, hole, board, scoring.own, scoring.deck.cards[0], rankings)
+    return Scorer(
+        seats, hole, board, scoring.own, scoring.deck.cards[0], scoring.flushes_only, rankings
+    )

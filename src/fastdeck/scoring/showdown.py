@@ -14,10 +14,11 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import CardsLike, as_cards, as_rows, check_rows
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_rows, check_rows
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.padding import common_shape, flat_rows
 from fastdeck.errors import InputError
+from fastdeck.rules import Scoring
 from fastdeck.scoring.pots import payouts, read_folded, read_stakes
 from fastdeck.scoring.scorers import ScoredGame, check_sizes, row_ns, scorer_for, scoring_of
 from fastdeck.scoring.settling import fill_folded, fold, pay, pay_stakes
@@ -157,7 +158,7 @@ def showdown(
     Returns
     -------
     Showdown
-        With `scores`, `winners`, `shares` and, given stakes, `winnings`, each of shape (..., players).
+        With `scores`, `winners`, `shares` and, given stakes, `winnings`.
 
     Examples
     --------
@@ -169,8 +170,19 @@ def showdown(
     held, shared = as_cards(hands), as_cards([] if board is None else board)
     if held.ndim < 2:
         raise InputError('hands needs a row for each player, like ["AhAs", "KdKc"]')
+    check_sizes(game, held.shape[-1], shared.shape[-1])
+    return score_hands(scoring, held, shared, folded, stakes, threads)
+
+
+def score_hands(
+    scoring: Scoring,
+    held: Cards,
+    shared: Cards,
+    folded: ArrayLike | None = None,
+    stakes: ArrayLike | None = None,
+    threads: int | None = 1,
+) -> Showdown:
     (seats, hole), leading = held.shape[-2:], held.shape[:-2]
-    check_sizes(game, hole, shared.shape[-1])
     scorer = scorer_for(scoring, seats, hole, shared.shape[-1])
     held = held.reshape(*leading, seats * hole)
     out = None if folded is None else read_folded(folded, seats).view(np.uint8)

@@ -1,4 +1,4 @@
-/* High hands, in the standard game and in short deck. */
+/* High hands, of the best five among five to seven cards. */
 
 /* High cards and pairs share kind 0. Short deck exchanges the flush and the full house. */
 enum {
@@ -21,17 +21,22 @@ typedef struct {
     u16v suit, suited, suited_count; /* the only suit in which a flush can still come */
 } partial_hand;
 
-INLINE high_order high_order_of(const fd_rules *rules) {
-    const int short_deck = rules->rankings[0].order == FD_SHORT_DECK;
-    const high_order result = {splat16(short_deck ? 1 << 4 : 1),
+INLINE high_order high_order_of(fd_order order) {
+    const int short_deck = order == FD_SHORT_DECK;
+    const high_order result = {splat16(short_deck ? 1 << 4 : order != FD_DEUCE_TO_SEVEN),
                                splat16(short_deck ? FULL_HOUSE : FLUSH),
                                splat16(short_deck ? FLUSH : FULL_HOUSE)};
     return result;
 }
 
+/* A set of ranks one place up, with the ace also in its low place. */
+INLINE u16v in_line(u16v ranks, const high_order *order) {
+    return ranks << 1 | (ranks >> 12) * order->low_ace;
+}
+
 /* The best straight among `ranks`, as one bit above its lowest card; empty if there is none. */
 INLINE u16v best_straight(u16v ranks, const high_order *order, const int spare) {
-    const u16v line = ranks << 1 | (ranks >> 12) * order->low_ace;
+    const u16v line = in_line(ranks, order);
     const u16v twos = line & line >> 1;
     const u16v fives = twos & twos >> 2 & line >> 4;
     return spare ? fives & ~(fives >> 1) : fives;
@@ -112,7 +117,7 @@ INLINE hand_value finish_hand(partial_hand hand, const uint8_t *const *two, int 
 
 INLINE void value_any_five(const fd_rules *rules, const uint8_t *const *columns, int lane,
                            hand_value *values, const int spare) {
-    const high_order order = high_order_of(rules);
+    const high_order order = high_order_of(rules->rankings[0].order);
     const uint8_t *const *board = columns + rules->seats * rules->hole;
     if (rules->seats == 1) { /* then it does not matter which two cards come last */
         const partial_hand start = start_hand(columns + 2, lane, 3 + spare);
@@ -130,49 +135,5 @@ INLINE void value_any_five(const fd_rules *rules, const uint8_t *const *columns,
         UNROLL for (int i = 0; i < 5 + spare; i++)
             own[i] = i < rules->hole ? columns[i] : board[i - rules->hole];
         values[seat] = finish_hand(start_hand(own + 2, lane, 3 + spare), own, lane, &order, spare);
-    }
-}
-
-/* Every two of a seat's cards with every three of the board. */
-INLINE void value_omaha(const fd_rules *rules, const uint8_t *const *columns, int lane,
-                        hand_value *values) {
-    /* Stand-ins for the suit of cards that have several; the two must never be equal. */
-    const u16v mixed_board = splat16(4), mixed_hole = splat16(5);
-    const high_order order = high_order_of(rules);
-    card cards[6];
-    rank_sets triples[10];
-    u16v triple_suits[10];
-    int triple_count = 0;
-    for (int i = 0; i < rules->board; i++)
-        cards[i] = read_card(columns[rules->seats * rules->hole + i] + lane);
-    for (int i = 2; i < rules->board; i++)
-        for (int j = 1; j < i; j++)
-            for (int k = 0; k < j; k++) {
-                const card a = cards[i], b = cards[j], c = cards[k];
-                const mask16 suited = equal16(a.suit, b.suit) & equal16(a.suit, c.suit);
-                triple_suits[triple_count] = pick16(suited, a.suit, mixed_board);
-                triples[triple_count++] =
-                    add_rank(add_rank(add_rank(no_ranks(), a.rank), b.rank), c.rank);
-            }
-
-    for (int seat = 0; seat < rules->seats; seat++, columns += rules->hole) {
-        hand_value best = {splat16(0), splat16(0)};
-        for (int i = 0; i < rules->hole; i++) cards[i] = read_card(columns[i] + lane);
-        for (int i = 1; i < rules->hole; i++)
-            for (int j = 0; j < i; j++) {
-                const card a = cards[i], b = cards[j];
-                const u16v suit = pick16(equal16(a.suit, b.suit), a.suit, mixed_hole);
-                const u16v either = a.rank | b.rank, both = a.rank & b.rank;
-                for (int t = 0; t < triple_count; t++) {
-                    const rank_sets three = triples[t];
-                    const rank_sets five = {
-                        three.one | either, three.two | both | (three.one & either),
-                        three.three | (three.two & either) | (three.one & both),
-                        (three.three & either) | (three.two & both)};
-                    const mask16 flush = equal16(suit, triple_suits[t]);
-                    best = better(best, best_five(five, flush, five.one, five.one, &order, 0));
-                }
-            }
-        values[seat] = best;
     }
 }

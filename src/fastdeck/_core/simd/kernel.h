@@ -47,7 +47,14 @@ typedef struct {
 } fd_plan;
 
 /* The orders that hands can be put in. scoring/rankings.py lists each one's hands. */
-typedef enum { FD_HIGH, FD_SHORT_DECK } fd_order;
+typedef enum {
+    FD_HIGH,
+    FD_SHORT_DECK,
+    FD_ACE_TO_FIVE,
+    FD_EIGHT_OR_BETTER,
+    FD_DEUCE_TO_SEVEN,
+    FD_BADUGI,
+} fd_order;
 
 /* A hand's score is ladder[rung[major] + colex[minor]]; see hand_value in values.h. */
 typedef struct {
@@ -60,6 +67,7 @@ typedef struct {
     int seats, hole, board;
     int own;         /* exactly so many of a seat's cards play; 0 for any number */
     int lowest_card; /* the deck runs from here to FD_PACK - 1 */
+    int flushes_only; /* suits count for nothing but flushes */
     int ranking_count;
     fd_ranking rankings[FD_MOST_RANKINGS];
 } fd_rules;

@@ -51,3 +51,26 @@ INLINE hand_value better(hand_value a, hand_value b) {
                                           only_if(equal16(b.major, major), b.minor))};
     return best;
 }
+
+INLINE u16v highest(u16v set) {
+    UNROLL for (int shift = 1; shift < 16; shift *= 2) set |= set >> shift;
+    return set ^ set >> 1;
+}
+
+/* All of a set but its `count` lowest ranks. */
+INLINE u16v past_lowest(u16v set, const int count) {
+    UNROLL for (int i = 0; i < count; i++) set = drop_lowest(set);
+    return set;
+}
+
+INLINE u16v lowest(u16v set, const int count) { return set ^ past_lowest(set, count); }
+
+INLINE hand_value value_if(mask16 mask, u16v major, u16v minor) {
+    const hand_value value = {only_if(mask, major), only_if(mask, minor)};
+    return value;
+}
+
+INLINE rank_sets add_ranks(rank_sets sets, const uint8_t *const *columns, int count, int lane) {
+    for (int i = 0; i < count; i++) sets = add_rank(sets, read_card(columns[i] + lane).rank);
+    return sets;
+}

@@ -30,22 +30,22 @@ OUTLINE fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows p
 }
 
 INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, int width) {
-    const u8v lowest = splat8(rules->lowest_card), span = splat8(FD_PACK - 1) - lowest;
-    u8v highest = span;
+    const u8v least = splat8(rules->lowest_card), span = splat8(FD_PACK - 1) - least;
+    u8v most = span;
     mask8 repeated = {0};
-    /* The first five are always there, so that much can be unrolled. */
-    UNROLL for (int c = 0; c < 5; c++) {
-        highest = max8(highest, columns[c] - lowest);
+    /* The first four are always there, so that much can be unrolled. */
+    UNROLL for (int c = 0; c < 4; c++) {
+        most = max8(most, columns[c] - least);
         UNROLL for (int before = 0; before < c; before++)
             repeated |= equal8(columns[c], columns[before]);
     }
-    for (int c = 5; c < width; c++) {
-        highest = max8(highest, columns[c] - lowest);
-        UNROLL for (int before = 0; before < 5; before++)
+    for (int c = 4; c < width; c++) {
+        most = max8(most, columns[c] - least);
+        UNROLL for (int before = 0; before < 4; before++)
             repeated |= equal8(columns[c], columns[before]);
-        for (int before = 5; before < c; before++) repeated |= equal8(columns[c], columns[before]);
+        for (int before = 4; before < c; before++) repeated |= equal8(columns[c], columns[before]);
     }
-    return any8(repeated | ~equal8(highest, span));
+    return any8(repeated | ~equal8(most, span));
 }
 
 /* Both halves of a group before either is used, so that work on the first overlaps the second. */

@@ -1,0 +1,166 @@
+"""A poker hand in words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+
+from fastdeck.cards.arrays import CardsLike, as_list
+from fastdeck.cards.card import Card, Hand, refuse_labelled
+from fastdeck.cards.names import RANK_WORDS
+from fastdeck.errors import InputError
+from fastdeck.rules import Ranking, Scoring
+from fastdeck.scoring.hands import scoring_of_hand
+from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
+from fastdeck.scoring.scorers import ScoredGame
+from fastdeck.scoring.showdown import score_hands, showdown
+
+_ACE_FIRST = (RANK_WORDS[ACE], *RANK_WORDS[:ACE])
+_STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
+
+
+class Description(str):
+    """A hand in words, as `describe` gives it.
+
+    Attributes
+    ----------
+    cards : Hand
+        The cards that play, the most telling first.
+    score : int
+        As `evaluate` gives it.
+    category : Category or None
+        The kind of hand; None in badugi.
+    low : Description or None
+        In hi-lo, the low hand if there is one. The other attributes are of the high hand.
+    """
+
+    cards: Hand
+    score: int
+    category: Category
+    low: Description | None
+
+    def __new__(
+        cls, words: str, cards: Hand, score: int, category: Any, low: Description | None = None
+    ) -> Self:
+        self = super().__new__(cls, words)
+        self.cards, self.score, self.category, self.low = cards, score, category, low
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.cards, self.score, self.category, self.low)
+
+
+def _plural(word: str) -> str:
+    return word + ("es" if word == "six" else "s")
+
+
+def _high_words(hand: HandClass, names: tuple[str, ...]) -> str:
+    kind = Category(hand.category or 0).name.lower().replace("_", " ")
+    if hand.category in _STRAIGHTS:
+        top = hand.made[0] + 3
+        royal = top == ACE and hand.category == Category.STRAIGHT_FLUSH
+        return "royal flush" if royal else f"{kind}, {names[top]} high"
+    made = [_plural(names[rank]) for rank in hand.made]
+    if hand.category == Category.FULL_HOUSE:
+        return f"{kind}, {made[0]} full of {_plural(names[hand.kickers[0]])}"
+    if made:
+        return f"{kind}, {' and '.join(made)}"
+    return f"{kind}, {names[hand.kickers[0]]}" + " high" * (hand.category == Category.FLUSH)
+
+
+def _low_words(hand: HandClass, names: tuple[str, ...]) -> str:
+    if hand.category != Category.HIGH_CARD:
+        return _high_words(hand, names)
+    return f"{names[hand.kickers[0]]}-{names[hand.kickers[1]]} low"
+
+
+def _badugi_words(hand: HandClass, names: tuple[str, ...]) -> str:
+    top = "-".join(names[rank] for rank in hand.kickers[:2])
+    size = len(hand.kickers)
+    return f"{top} badugi" if size == 4 else f"{('one', 'two', 'three')[size - 1]}-card {top}"
+
+
+# How each ranking is spoken of, and what it calls its ranks from the lowest up.
+_WORDING: dict[Ranking, tuple[Callable[[HandClass, tuple[str, ...]], str], tuple[str, ...]]] = {
+    Ranking.HIGH: (_high_words, RANK_WORDS),
+    Ranking.SHORT_DECK: (_high_words, RANK_WORDS),
+    Ranking.ACE_TO_FIVE: (_low_words, _ACE_FIRST),
+    Ranking.EIGHT_OR_BETTER: (_low_words, _ACE_FIRST),
+    Ranking.DEUCE_TO_SEVEN: (_low_words, RANK_WORDS),
+    Ranking.BADUGI: (_badugi_words, _ACE_FIRST),
+}
+
+
+def _choices(scoring: Scoring, hand: list[int], board: list[int]) -> list[tuple[int, ...]]:
+    """Each way to choose the cards that are scored, a seat's own first."""
+    if not scoring.own:
+        return list(combinations(hand + board, scoring.cards[0]))
+    own, shared = combinations(hand, scoring.own), list(combinations(board, 5 - scoring.own))
+    return [mine + others for mine in own for others in shared]
+
+
+def _described(ranking: Ranking, score: int, chosen: tuple[int, ...]) -> Description:
+    hand, (words, names) = hand_classes(ranking)[score - 1], _WORDING[ranking]
+    rank_of = {card: names.index(RANK_WORDS[card // 4]) for card in chosen}
+    ranks = list(rank_of.values())
+    cards = sorted(chosen, key=lambda c: (ranks.count(rank_of[c]), rank_of[c], c), reverse=True)
+    if hand.category in _STRAIGHTS and ACE in ranks and ACE - 1 not in ranks:
+        cards.append(cards.pop(0))  # the ace plays low
+    if hand.category is None:  # only cards of different ranks and suits play
+        cards = next(
+            list(some)
+            for some in combinations(
+                sorted(cards, key=rank_of.__getitem__)[::-1], len(hand.kickers)
+            )
+            if tuple(map(rank_of.get, some)) == hand.kickers
+            and len({card % 4 for card in some}) == len(some)
+        )
+    return Description(words(hand, names), Hand(map(Card, cards)), score, hand.category)
+
+
+def describe(
+    cards: CardsLike, game: str | ScoredGame = "holdem", board: CardsLike | None = None
+) -> Description:
+    """Put one hand into words.
+
+    Parameters
+    ----------
+    cards : cards
+        A seat's cards. Except in Omaha, the board's may be among them.
+    game : str or Game
+        Whose rules apply.
+    board : cards, optional
+        The shared cards.
+
+    Returns
+    -------
+    Description
+        Text that also has the `cards` that play, the `score` and the `category`.
+
+    Examples
+    --------
+    >>> hand = describe("7s 3s 4c 5h 6d 8s 9c")
+    >>> hand, hand.cards
+    ('straight, nine high', [9c, 8s, 7s, 6d, 5h])
+    >>> describe("As 2s 7d Kd", "omaha_hilo", board="3c 5h 7c Jh Qs")
+    'pair, sevens; seven-five low'
+    """
+    scoring, held, shared = scoring_of_hand(game), as_list(cards), as_list(board)
+    refuse_labelled(cards, board)
+    if scoring.own and not shared:
+        raise InputError("Omaha needs to know whose cards are whose: give the board as board=")
+    showdown([held], shared, game)  # for its checks
+    choices = _choices(scoring, held, shared)
+    own = scoring.own or scoring.cards[0]
+    rows = np.array(choices, np.uint8)
+    found = score_hands(scoring, rows[:, None, :own], rows[:, own:])
+    high, *lows = (
+        _described(ranking, int(scores.max()), choices[scores.argmax()]) if scores.any() else None
+        for ranking, scores in zip(scoring.rankings, (found.scores, found.low_scores), strict=False)
+    )
+    assert high is not None
+    words = "; ".join([high, *(low or "no low" for low in lows)])
+    return Description(words, high.cards, high.score, high.category, *lows)

@@ -1,0 +1,21 @@
+import pytest
+from test_examples import figure, run
+
+import fastdeck as fd
+
+pytestmark = pytest.mark.checkout
+
+
+def test_range_grid(capsys):
+    total = fd.equity(["top35%", "top15%"], board="Ks9h4h", trials=10**6, rng=1).equity[0]
+    assert figure(run("poker_range_grid.py", capsys), "4h") == pytest.approx(100 * total, abs=0.2)
+
+
+def test_hand_strength(capsys):
+    text = run("poker_hand_strength.py", capsys)
+    assert figure(text, "strength") == pytest.approx(0.5, abs=0.003) and "(10, 1176, 20)" in text
+
+
+def test_all_in_winnings(capsys):
+    text = run("poker_all_in_winnings.py", capsys)
+    assert "AhAs should win: 100.01, and won: 0.00" in text and "won: 163.00" in text
