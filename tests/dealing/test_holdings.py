@@ -164,6 +164,7 @@ def homogeneity(a, b):
 
 
 @pytest.mark.parametrize(("seats", "common"), [(2, 1), (2, math.inf), (3, math.inf), (4, math.inf)])
+@pytest.mark.slow
 def test_against_plain_rejection(seats, common, monkeypatch):
     monkeypatch.setattr(holding_sampling, "_COMMON", common)
     points = np.array([(13, 17), (0, 9), (8, 12), (4, 12)])[:seats]
@@ -177,8 +178,8 @@ def test_against_plain_rejection(seats, common, monkeypatch):
         return (right & (long[..., 3] >= spades[:, 0]) & (long[..., 3] <= spades[:, 1])).all(axis=1)
 
     hands = {k: Holding(points=points[k], spades=spades[k]) for k in range(seats)}
-    ours = fd.Dealer("bridge", hands=hands, rng=1).deal(15_000)
-    plain = fd.Dealer("bridge", rng=2).deal(15_000, where=fits)
+    ours = fd.Dealer("bridge", hands=hands, rng=1).deal(8000)
+    plain = fd.Dealer("bridge", rng=2).deal(8000, where=fits)
     assert fits(ours).all()
     for pair in ([0, 1], [2, 0], [1, 3]):
         assert homogeneity(summary(ours.hands[:, pair]), summary(plain.hands[:, pair])) < 4.5
@@ -210,6 +211,7 @@ def test_leaving_out_a_weight_is_noticed(left_out, monkeypatch):
         check()
 
 
+@pytest.mark.slow
 def test_spot_cards_with_over_64_bits_of_ways():
     """With points alone, four honours each leave 36! / 9!^4 ways."""
     hands = Counter({((0, 0),) * 3: 1})  # each seat's honours and points

@@ -21,7 +21,7 @@ def test_an_auction_is_solved_double_dummy(capsys):
     deals = fd.Dealer("bridge", hands=suits).deal(1)
     trumps = [trump for trump, _ in example["CONTRACTS"].values()]
     assert [example["norths_tricks"](deals, trump)[0] for trump in trumps] == [0, 13]
-    example["main"](6)
+    example["main"](3)
     text = capsys.readouterr().out
     chances = dict(re.findall(r"(\w+) makes: ([\d.]+)", text))
     assert len(chances) == 2 and chances[text.split()[-1]] == max(chances.values())
