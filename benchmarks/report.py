@@ -15,14 +15,11 @@ DOCS = Path(__file__).parent.parent / "docs"
 MARK = "<!-- From here on, `make results` writes this page. -->"
 
 SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
-<<<<<<< HEAD
+EVERY_HAND = "every hand against every hand, on a "
 AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
 AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
 STACKED = ("a bridge deal: 25-27 balanced", "deal")
 FIRST_DEAL = "the first bridge deal, over three million"
-=======
-EVERY_HAND = "every hand against every hand, on a "
->>>>>>> main
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
     (SHUFFLE, "fastdeck", "NumPy", 50),
