@@ -21,6 +21,8 @@ lint: $(VENV)/lint $(VENV)/test-peers
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd
 	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest --concise --allowlist .ci/stubtest-allowlist \
+		$(subst /,.,$(patsubst src/%.pyi,%,$(wildcard src/fastdeck/*/*.pyi)))
 
 # Several passes, because a shared machine has slow spells that outlast one benchmark.
 PASSES = $(foreach pass,1 2 3 4,$(VENV)/pass$(pass).json)

@@ -8,8 +8,8 @@ from fastdeck._core.kernels cimport active
 from fastdeck._core.plan cimport MOST_SAMPLED, Sampler
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_MOST_SEATS, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_draw,
-    fd_high_product, fd_is_fair, fd_jump, fd_kernel, fd_odds, fd_odds_of, fd_open, fd_pcg, fd_source,
-    fd_word,
+    fd_high_product, fd_is_fair, fd_jump, fd_kernel, fd_odds, fd_odds_of, fd_open, fd_pcg,
+    fd_source, fd_word,
 )
 
 cdef uint64_t[MOST_SAMPLED] JUMPS
@@ -22,7 +22,9 @@ cdef inline fd_pcg stream_at(
     return fd_advance(fd_open(source, start // FD_BLOCK, slot, attempt), fd_jump(start % FD_BLOCK))
 
 
-cdef inline uint64_t take(const Combo *combo, int size, uint64_t *used, uint8_t *out) noexcept nogil:
+cdef inline uint64_t take(
+    const Combo *combo, int size, uint64_t *used, uint8_t *out
+) noexcept nogil:
     """Returns the cards that were used already."""
     cdef uint64_t clash = used[0] & combo.cards
     used[0] |= combo.cards

@@ -211,8 +211,8 @@ def equities(
     leading = common_shape({**given, "stakes": staked})
     rows = math.prod(leading)
     number = first_deal(start, rows)
-    means = allocate((rows, (5 + (staked is not None)) * seats), np.float64).reshape(-1)
-    means = means.reshape(5 + (staked is not None), rows, seats)
+    kinds = 5 + (staked is not None)
+    means = allocate((rows, kinds * seats), np.float64).reshape(kinds, rows, seats)
     arrays = [flat_rows(array, leading) for array in given.values()]
     staked = None if staked is None else flat_rows(staked, leading)
 

@@ -82,7 +82,7 @@ class SweepJob:
     def __init__(self, setup: Setup) -> None:
         known, self._left = setup.known, len(setup.unseen) - setup.known.row[:4].count(UNKNOWN)
         own = known.row[:4].replace(bytes([UNKNOWN]), b"")
-        self._seats = [_possible_hands(setup, seat) for seat in range(2)]
+        self._seats = _possible_hands(setup, 0), _possible_hands(setup, 1)
         self._board = known.row[4:].replace(bytes([UNKNOWN]), b"")
         scoring = scoring_of(known.game)
         self._sweep = Sweep(scoring, *self._seats, self._board, setup.unseen + own)

@@ -138,7 +138,8 @@ cdef class Positions:
 
     cdef inline double mean(self, int pot, int seat, const double *paid) noexcept nogil:
         cdef int outcome, kinds = fd_outcomes(&self.walk.last.rules)
-        cdef const double *weights = self.walk.pots + (pot * self.walk.last.rules.seats + seat) * kinds
+        cdef int seats = self.walk.last.rules.seats
+        cdef const double *weights = self.walk.pots + (pot * seats + seat) * kinds
         cdef double total = 0
         for outcome in range(1, kinds):
             total += weights[outcome] * paid[outcome]

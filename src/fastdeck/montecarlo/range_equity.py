@@ -119,12 +119,15 @@ class RangeEquity(Pickled):
 
 def _live(hands: Range | CardsLike, deck: bytes, name: str) -> tuple[WeightedCombos, str]:
     """The hands that `deck` can deal, and their name for a title."""
-    given = ANY_HAND
-    if not (isinstance(hands, str) and hands == "random"):
-        given = Range(hands, "holdem") if isinstance(hands, str) else hands
-        given = given if isinstance(given, Range) else Range.from_combos(given)
-        if hand_size_of(given) != 2:
-            raise InputError(f"{name} must be a range of two-card hands")
+    given: Range | None = ANY_HAND
+    if isinstance(hands, Range):
+        given = hands
+    elif not isinstance(hands, str):
+        given = Range.from_combos(hands)
+    elif hands != "random":
+        given = Range(hands, "holdem")
+    if given is not None and hand_size_of(given) != 2:
+        raise InputError(f"{name} must be a range of two-card hands")
     text = "random" if given is None else str(given)
     live, text = live_combos(given, deck), text if len(text) <= 30 else text[:27] + "..."
     if not len(live.numbers):

@@ -1,1 +1,5 @@
-# This module is for other Cython modules only; see runouts.pxd.
+from typing import final
+
+# This class is for other Cython modules only; see runouts.pxd.
+@final
+class Runouts: ...

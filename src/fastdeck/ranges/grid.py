@@ -30,7 +30,8 @@ _SCALE = np.array([[235, 130, 60], [250, 248, 240], [80, 150, 220]])
 
 def cells_of(combos: Cards) -> NDArray[np.intp]:
     high, low = 12 - combos.T.astype(np.intp) // 4
-    return np.where(combos[:, 0] % 4 == combos[:, 1] % 4, 13 * high + low, 13 * low + high)
+    suited = combos[:, 0] % 4 == combos[:, 1] % 4
+    return np.asarray(np.where(suited, 13 * high + low, 13 * low + high))
 
 
 def cell_names(combos: Cards) -> list[str]:
@@ -93,7 +94,7 @@ def grid_picture(
     ax.vlines(edges, -0.5, 12.5, "white")
     ax.set_title(title, parse_math=False, size=10, wrap=True)
     ax.set_axis_off()
-    figure: Figure = ax.figure.figure  # type: ignore[assignment]
+    figure: Figure = ax.figure.figure
     if path is not None:
         figure.savefig(path)
     return figure

@@ -55,7 +55,7 @@ def read_folded(folded: ArrayLike | None, seats: int) -> NDArray[np.bool_]:
     array = plain_array(folded, "folded")
     if array.dtype != np.bool_:  # 0 and 1 could also be seat numbers
         raise InputTypeError(f"folded must be True or False for each seat, not {array.dtype}")
-    nobody = _by_seat(array, "folded", seats).all(axis=-1, keepdims=True)
+    nobody = np.asarray(_by_seat(array, "folded", seats).all(axis=-1, keepdims=True))
     if nobody.any():
         raise InputError(f"every seat has folded{first_where(nobody)[1]}")
     return array

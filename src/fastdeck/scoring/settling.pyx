@@ -75,7 +75,7 @@ cdef int make_pots(
     return count
 
 
-cdef inline void take_out(const fd_rules *rules, uint16_t *values, int seat, int row) noexcept nogil:
+cdef void take_out(const fd_rules *rules, uint16_t *values, int seat, int row) noexcept nogil:
     """A value of 0 is no hand, and wins nothing."""
     cdef int ranking
     for ranking in range(rules.ranking_count):

@@ -67,7 +67,7 @@ class Showdown(Pickled):
 
     @property
     def _rankings(self) -> int:
-        return int(self._values.shape[1]) // (self._shape[-1] * 2 * GROUP)
+        return int(self._values.shape[1] // (self._shape[-1] * 2 * GROUP))
 
     @property
     def _shares(self) -> NDArray[np.float64]:

@@ -3,16 +3,42 @@
 
 extern const fd_kernel fd_avx512, fd_avx2, fd_neon, fd_portable;
 
+#ifdef FD_X86
+/* Asked directly, since __builtin_cpu_supports needs a runtime that Windows builds lack. */
+typedef struct {
+    uint32_t a, b, c, d;
+} registers;
+
+static registers cpuid(uint32_t leaf) {
+    registers r;
+    __asm__("cpuid" : "=a"(r.a), "=b"(r.b), "=c"(r.c), "=d"(r.d) : "a"(leaf), "c"(0));
+    return r;
+}
+
+static int has(uint32_t flags, uint32_t wanted) { return (flags & wanted) == wanted; }
+
+/* 1 for AVX2, and 2 for AVX-512 as well. */
+static int x86_level(void) {
+    const uint32_t popcnt = 1u << 23, xgetbv = 1u << 27, avx = 1u << 28, avx2 = 1u << 5;
+    const uint32_t avx512f = 1u << 16, avx512bw = 1u << 30, avx512vbmi = 1u << 1;
+    const uint32_t saves_256_bits = 0x06, saves_512_bits = 0xE6;
+    if (cpuid(0).a < 7 || !has(cpuid(1).c, popcnt | xgetbv | avx)) return 0;
+    uint32_t saved, high;
+    __asm__("xgetbv" : "=a"(saved), "=d"(high) : "c"(0));
+    const registers more = cpuid(7);
+    if (!has(saved, saves_256_bits) || !has(more.b, avx2)) return 0;
+    return 1 + (has(saved, saves_512_bits) && has(more.b, avx512f | avx512bw) &&
+                has(more.c, avx512vbmi));
+}
+#endif
+
 const fd_kernel *fd_kernel_at(int index) {
     const fd_kernel *usable[3];
     int count = 0;
 #ifdef FD_X86
-    /* These built-ins ask both cpuid and xgetbv. */
-    __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi"))
-        usable[count++] = &fd_avx512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt"))
-        usable[count++] = &fd_avx2;
+    const int level = x86_level();
+    if (level >= 2) usable[count++] = &fd_avx512;
+    if (level >= 1) usable[count++] = &fd_avx2;
 #endif
 #ifdef FD_NEON
     usable[count++] = &fd_neon;

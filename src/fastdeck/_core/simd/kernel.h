@@ -8,7 +8,7 @@
 #include "stream.h"
 
 /* Compilers without GNU vector extensions, such as MSVC, get the portable kernel alone. */
-#if defined(__GNUC__) && !defined(_MSC_VER) && !defined(FD_PLAIN_C)
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(FD_PLAIN_C)
 #if defined(__x86_64__)
 #define FD_X86 1
 #elif defined(__aarch64__) && !defined(__AARCH64EB__)

@@ -66,7 +66,8 @@ INLINE hand_value badugi(const uint8_t *const *columns, int lane) {
         const u16v worth = splat16(EVERY_RANK + 1) - ace_low(cards[i].rank);
         mask16 clashes[4];
         UNROLL for (int j = 0; j < i; j++)
-            clashes[j] = equal16(cards[i].rank, cards[j].rank) | equal16(cards[i].suit, cards[j].suit);
+            clashes[j] = equal16(cards[i].rank, cards[j].rank) |
+                         equal16(cards[i].suit, cards[j].suit);
         values[1 << i] = worth;
         best = max16(best, worth);
         UNROLL for (int others = 1; others < 1 << i; others++) {

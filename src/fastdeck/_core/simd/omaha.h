@@ -52,63 +52,95 @@ INLINE hand_value pair_with(u16v pair, u16v kickers, u16v second, u16v last_kick
                     pick16(no_second, kickers, last_kicker));
 }
 
+/* What every seat needs of the board. */
+typedef struct {
+    holding cards;
+    u16v suit, top_two, top_three, pair, beside_pair;
+    u16v line, runs, suited_line, suited_runs, top_suited;
+} omaha_board;
+
+INLINE omaha_board read_board(const uint8_t *const *columns, int count, int lane,
+                              const high_order *order) {
+    omaha_board board;
+    board.suit = count == 5   ? start_hand(columns, lane, 5).suit
+                 : count == 4 ? start_hand(columns, lane, 4).suit
+                              : start_hand(columns, lane, 3).suit;
+    const holding cards = board.cards = read_holding(columns, count, lane, board.suit);
+    board.top_two = cards.first | cards.second;
+    board.top_three = board.top_two | highest(cards.ranks.one ^ board.top_two);
+    board.pair = drop_lowest_of_several(cards.ranks.two);
+    board.beside_pair = highest_but(&cards, board.pair);
+    board.line = in_line(cards.ranks.one, order);
+    board.runs = runs_with(board.line, 3);
+    board.suited_line = in_line(cards.suited, order);
+    board.suited_runs = runs_with(board.suited_line, 3);
+    board.top_suited = only_if(greater16(cards.suited_count, splat16(2)), cards.suited);
+    UNROLL for (int most = 3; most < 5; most++) {
+        const mask16 too_many = greater16(cards.suited_count, splat16(most));
+        board.top_suited = drop_lowest_if(too_many, board.top_suited);
+    }
+    return board;
+}
+
+INLINE u16v top_two_but(const omaha_board *board, u16v rank) {
+    return pick16(is_empty(board->top_two & rank), board->top_two, board->top_three ^ rank);
+}
+
+/* No hand if `ranks` is empty. */
+INLINE hand_value made_of(u16v ranks, int kind, u16v kickers) {
+    return value_if(~is_empty(ranks), ranks | splat16(kind), kickers);
+}
+
+/* From high cards to a full house. */
+INLINE hand_value best_by_ranks(const holding *own, const omaha_board *board,
+                                const high_order *order) {
+    const rank_sets shared = board->cards.ranks;
+    const u16v own_two = own->first | own->second, own_pair = highest(own->ranks.two);
+    const u16v matches = own->ranks.one & shared.one;
+    const u16v match = highest(matches), next_match = highest(matches ^ match);
+    const u16v kicker = highest_but(own, match), both = match | next_match;
+
+    const u16v board_kickers = pick16(is_empty(board->pair), board->top_three, board->beside_pair);
+    hand_value best = {board->pair, own_two | board_kickers};
+    best = better(best, pair_with(own_pair, board->top_three, board->pair, board->beside_pair));
+    best = better(best, pair_with(match, kicker | top_two_but(board, match), board->pair, kicker));
+    best = better(best, made_of(only_if(~is_empty(next_match), both), TWO_PAIR,
+                                highest(board->top_three & ~both)));
+
+    const u16v set = highest(own->ranks.two & shared.one);
+    best = better(best, trips_with(set, board->pair & ~set, top_two_but(board, set), order));
+    const u16v trips = drop_lowest_of_several(own->ranks.one & shared.two);
+    const u16v pair = pick16(equal16(match, trips), next_match, match);
+    const u16v kickers = highest_but(own, trips) | highest_but(&board->cards, trips);
+    best = better(best, trips_with(trips, pair, kickers, order));
+    return better(best, trips_with(shared.three, own_pair, own_two, order));
+}
+
 INLINE void value_omaha(const fd_rules *rules, const uint8_t *const *columns, int lane,
                         hand_value *values) {
     const high_order order = high_order_of(rules->rankings[0].order);
-    const uint8_t *const *shared = columns + rules->seats * rules->hole;
-    const u16v suit = rules->board == 5   ? start_hand(shared, lane, 5).suit
-                      : rules->board == 4 ? start_hand(shared, lane, 4).suit
-                                          : start_hand(shared, lane, 3).suit;
-    const holding board = read_holding(shared, rules->board, lane, suit);
-    const u16v top_two = board.first | board.second;
-    const u16v top_three = top_two | highest(board.ranks.one ^ top_two);
-    const u16v board_pair = drop_lowest_of_several(board.ranks.two);
-    const u16v board_line = in_line(board.ranks.one, &order), board_runs = runs_with(board_line, 3);
-    const mask16 three_suited = greater16(board.suited_count, splat16(2));
-    u16v top_suited = board.suited;
-    UNROLL for (int most = 3; most < 5; most++)
-        top_suited = drop_lowest_if(greater16(board.suited_count, splat16(most)), top_suited);
-    const u16v suited_line = in_line(board.suited, &order), suited_runs = runs_with(suited_line, 3);
-
+    const u16v none = splat16(0);
+    const omaha_board board =
+        read_board(columns + rules->seats * rules->hole, rules->board, lane, &order);
     for (int seat = 0; seat < rules->seats; seat++, columns += rules->hole) {
-        const holding own = read_holding(columns, rules->hole, lane, suit);
-        const u16v own_two = own.first | own.second, own_pair = highest(own.ranks.two);
-        const u16v matches = own.ranks.one & board.ranks.one;
-        const u16v match = highest(matches), next_match = highest(matches ^ match);
-        const u16v own_kicker = highest_but(&own, match);
-        const u16v beside_match = pick16(is_empty(top_two & match), top_two, top_three ^ match);
-        const u16v beside_pair = highest_but(&board, board_pair);
+        const holding own = read_holding(columns, rules->hole, lane, board.suit);
+        hand_value best = best_by_ranks(&own, &board, &order);
 
-        hand_value best = {board_pair, own_two | pick16(is_empty(board_pair), top_three, beside_pair)};
-        best = better(best, pair_with(own_pair, top_three, board_pair, beside_pair));
-        best = better(best, pair_with(match, own_kicker | beside_match, board_pair, own_kicker));
-        best = better(best, value_if(~is_empty(next_match), match | next_match | splat16(TWO_PAIR),
-                                     highest(top_three & ~(match | next_match))));
+        const u16v runs = straights(in_line(own.ranks.one, &order), board.line, board.runs);
+        best = better(best, made_of(highest(runs), STRAIGHT, none));
+        const u16v first = highest(own.suited), second = highest(own.suited ^ first);
+        const mask16 flush = ~(is_empty(board.top_suited) | is_empty(second));
+        best = better(best, value_if(flush, order.flush, board.top_suited | first | second));
 
-        const u16v set = highest(own.ranks.two & board.ranks.one);
-        const u16v beside_set = pick16(is_empty(top_two & set), top_two, top_three ^ set);
-        best = better(best, trips_with(set, board_pair & ~set, beside_set, &order));
-        const u16v trips = drop_lowest_of_several(own.ranks.one & board.ranks.two);
-        best = better(best, trips_with(trips, pick16(equal16(match, trips), next_match, match),
-                                       highest_but(&own, trips) | highest_but(&board, trips), &order));
-        best = better(best, trips_with(board.ranks.three, own_pair, own_two, &order));
-
-        const u16v straight = highest(straights(in_line(own.ranks.one, &order), board_line, board_runs));
-        best = better(best, value_if(~is_empty(straight), straight | splat16(STRAIGHT), splat16(0)));
-        const u16v suited_first = highest(own.suited);
-        best = better(best, value_if(three_suited & greater16(own.suited_count, splat16(1)), order.flush,
-                                     top_suited | suited_first | highest(own.suited ^ suited_first)));
-
-        const u16v pair_and_pair = own.ranks.two & board.ranks.two;
-        const u16v one_and_three = own.ranks.one & board.ranks.three;
-        const u16v suited_straights = straights(in_line(own.suited, &order), suited_line, suited_runs);
-        if (UNLIKELY(any16(greater16(pair_and_pair | one_and_three | suited_straights, splat16(0))))) {
-            const u16v quads = highest(pair_and_pair);
-            best = better(best, value_if(~is_empty(quads), quads | splat16(QUADS), highest_but(&board, quads)));
-            best = better(best, value_if(~is_empty(one_and_three), one_and_three | splat16(QUADS),
-                                         highest_but(&own, one_and_three)));
-            best = better(best, value_if(~is_empty(suited_straights),
-                                         highest(suited_straights) | splat16(STRAIGHT_FLUSH), splat16(0)));
+        const u16v two_and_two = own.ranks.two & board.cards.ranks.two;
+        const u16v one_and_three = own.ranks.one & board.cards.ranks.three;
+        const u16v suited_runs =
+            straights(in_line(own.suited, &order), board.suited_line, board.suited_runs);
+        if (UNLIKELY(any16(greater16(two_and_two | one_and_three | suited_runs, none)))) {
+            const u16v quads = highest(two_and_two);
+            best = better(best, made_of(quads, QUADS, highest_but(&board.cards, quads)));
+            best = better(best, made_of(one_and_three, QUADS, highest_but(&own, one_and_three)));
+            best = better(best, made_of(highest(suited_runs), STRAIGHT_FLUSH, none));
         }
         values[seat] = best;
     }

@@ -100,7 +100,8 @@ static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pi
                 swap_slot(&slots[j], j, 2, source, start + done, rows, decks);
         for (int i = 0; i < rows; i++, out += width) {
             uint8_t *deck = decks + i * (size + SLACK);
-            if (plan->pins) sound &= swap_in_pins(plan, pins.cards + (done + i) * pins.stride, deck);
+            if (plan->pins)
+                sound &= swap_in_pins(plan, pins.cards + (done + i) * pins.stride, deck);
             if (in_order)
                 memcpy(out, deck, width);
             else

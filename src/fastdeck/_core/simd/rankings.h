@@ -53,7 +53,8 @@ INLINE void value_seats(const fd_rules *rules, const uint8_t *const *columns, in
         value_high(rules, columns, lane, values[0]);
     else
         value_by(rules, rules->rankings[0].order, columns, lane, values[0]);
-    if (rules->ranking_count > 1) value_by(rules, rules->rankings[1].order, columns, lane, values[1]);
+    if (rules->ranking_count > 1)
+        value_by(rules, rules->rankings[1].order, columns, lane, values[1]);
 }
 
 INLINE uint16_t score_of(const fd_ranking *ranking, uint16_t major, uint16_t minor) {
