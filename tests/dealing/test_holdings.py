@@ -150,15 +150,20 @@ def test_a_whole_pack_against_the_reference():
         assert deal.hands.tolist() == reference_deal(dealer, 7, *arguments)
 
 
-def summary(hands):
-    """Both seats' points, and their spades and hearts."""
-    return np.hstack([fd.tally(hands, fd.HCP), *fd.suit_lengths(hands)[..., 2:].swapaxes(0, 1)])
+def summaries(hands):
+    """Two seats' points and spades together, and each seat's points with its shape."""
+    points, lengths = fd.tally(hands, fd.HCP), fd.suit_lengths(hands)
+    for pair in itertools.combinations(range(4), 2):
+        yield np.hstack([points[:, pair] // 2, lengths[:, pair, 3]])
+    for seat in range(4):
+        yield np.hstack([points[:, [seat]] // 2, lengths[:, seat]])
 
 
 def homogeneity(a, b):
     """How many standard deviations two samples of one size lie apart, by chi-square."""
     first, second = (Counter(map(bytes, rows.astype(np.uint8))) for rows in (a, b))
     cells = [(first[k], second[k]) for k in first | second if first[k] + second[k] >= 10]
+    assert len(cells) > 50
     statistic = sum((x - y) ** 2 / (x + y) for x, y in cells)
     return (statistic - len(cells)) / math.sqrt(2 * len(cells))
 
@@ -181,8 +186,7 @@ def test_against_plain_rejection(seats, common, monkeypatch):
     ours = fd.Dealer("bridge", hands=hands, rng=1).deal(8000)
     plain = fd.Dealer("bridge", rng=2).deal(8000, where=fits)
     assert fits(ours).all()
-    for pair in ([0, 1], [2, 0], [1, 3]):
-        assert homogeneity(summary(ours.hands[:, pair]), summary(plain.hands[:, pair])) < 4.5
+    assert max(map(homogeneity, summaries(ours.hands), summaries(plain.hands))) < 4.5
 
 
 @pytest.mark.parametrize("left_out", ["honours", "spots", "lengths"])
