@@ -145,7 +145,7 @@ cdef class Positions:
             total += weights[outcome] * paid[outcome]
         return total / self.walk.total
 
-    cdef double stderr(self, int seat, const double *shares, double equity) noexcept nogil:
+    cdef double standard_error(self, int seat, const double *shares, double equity) noexcept nogil:
         cdef int outcome, kinds = fd_outcomes(&self.walk.last.rules)
         cdef double trials = self.walk.total, losses = trials, squares = 0, count
         for outcome in range(kinds):
@@ -207,7 +207,7 @@ cdef class Positions:
                     for kind in range(STDERR if live > 1 else 0):
                         out[kind, index, seat] = self.mean(0, place, &payouts[live, kind, 0])
                     if not exact[index]:
-                        out[STDERR, index, seat] = self.stderr(
+                        out[STDERR, index, seat] = self.standard_error(
                             place, &payouts[live, EQUITY, 0], out[EQUITY, index, seat]
                         )
                     for pot in range(pots if has_stakes else 0):
