@@ -12,6 +12,7 @@ from setuptools.command.build_ext import build_ext
 
 CORE = Path("src/fastdeck/_core")
 SIMD = CORE / "simd"
+CAPI = CORE.parent / "capi"
 SHARED = "fastdeck._core._cython"  # one copy of Cython's memoryview code serves every module
 SANITIZE = os.environ.get("FASTDECK_SANITIZE") == "1"
 
@@ -22,6 +23,7 @@ class BuildCore(build_ext):
             sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
             # Python's own -fwrapv would hide overflows from UBSan.
             flags = ["-O1", "-g1", "-fno-wrapv", *sanitizers] if SANITIZE else ["-O3", "-g0"]
+            flags.append("-ffp-contract=off")  # a fused multiply-add would change seeded results
             for extension in self.extensions:
                 extension.extra_compile_args = flags
                 extension.extra_link_args = sanitizers if SANITIZE else []
@@ -34,8 +36,8 @@ def extension(module: Path) -> Extension:
     return Extension(
         ".".join(module.relative_to("src").with_suffix("").parts),
         [path.as_posix() for path in (module, *kernels)],
-        include_dirs=[SIMD.as_posix()],
-        depends=[path.as_posix() for path in SIMD.glob("*.h")],
+        include_dirs=[SIMD.as_posix(), CAPI.as_posix()],
+        depends=[path.as_posix() for path in (*SIMD.glob("*.h"), *CAPI.glob("*.h"))],
     )
 
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from fastdeck import naive
 from fastdeck._core.kernels import kernel, kernels
 from fastdeck._support.seeds import STREAM_VERSION
+from fastdeck.capi import get_include
 from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.ranges import Range
-from fastdeck.cards.tallies import HCP, suit_lengths, tally
+from fastdeck.cards.tallies import HCP, counts, masks, suit_lengths, tally
 from fastdeck.dealing.bulk import deal, redeal, shuffled
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
@@ -23,7 +24,9 @@ from fastdeck.errors import FastdeckError
 from fastdeck.export.reading import load
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.equity_result import Equity
-from fastdeck.montecarlo.estimate import Estimate
+from fastdeck.montecarlo.estimate import Comparison, Estimate
+from fastdeck.montecarlo.histogram import histogram
+from fastdeck.montecarlo.histogram_result import Histogram
 from fastdeck.montecarlo.simulate import simulate
 from fastdeck.rules import Round, Stage
 from fastdeck.scoring.hands import Description, category, describe, evaluate
@@ -53,6 +56,7 @@ __all__ = [
     "UNKNOWN",
     "Card",
     "Category",
+    "Comparison",
     "Dealer",
     "Deals",
     "Deck",
@@ -62,6 +66,7 @@ __all__ = [
     "FastdeckError",
     "Game",
     "Hand",
+    "Histogram",
     "Range",
     "Report",
     "Round",
@@ -71,14 +76,18 @@ __all__ = [
     "Table",
     "audit",
     "category",
+    "counts",
     "deal",
     "describe",
     "equity",
     "evaluate",
     "format_cards",
+    "get_include",
+    "histogram",
     "kernel",
     "kernels",
     "load",
+    "masks",
     "naive",
     "parse_cards",
     "redeal",

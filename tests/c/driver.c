@@ -147,6 +147,18 @@ static void words(const fd_kernel *kernel) {
     for (int i = 0; i < 128; i++) put(out[i]);
 }
 
+static void tally(const fd_kernel *kernel) {
+    static uint8_t sums[2 * FD_MOST_TALLIED];
+    const int limit = (int)next(), width = (int)next();
+    int entries, cards;
+    const uint8_t *values = next_array(1, &entries);
+    const fd_rows hands = {next_array(1, &cards), (size_t)width};
+    const int tables = entries / FD_SMALL_DECK, count = cards / width;
+    put(kernel->tally(values, tables, limit, hands, width, count, sums));
+    for (int t = 0; t < tables; t++)
+        for (int i = 0; i < count; i++) put(sums[t * FD_MOST_TALLIED + i]);
+}
+
 static void philox(void) {
     uint64_t counter[4];
     for (int i = 0; i < 4; i++) counter[i] = next();
@@ -199,6 +211,7 @@ int main(int argc, char **argv) {
     else if (kernel && !strcmp(request, "showdown")) showdown(kernel);
     else if (kernel && !strcmp(request, "play_out")) play_out(kernel);
     else if (kernel && !strcmp(request, "words")) words(kernel);
+    else if (kernel && !strcmp(request, "tally")) tally(kernel);
     else return 2;
     return 0;
 }

@@ -25,6 +25,7 @@ def public():
 PUBLIC = dict(public())
 RESULTS = {"Deals", "Description", "Equity", "Estimate", "Report", "Hand", "FastdeckError"}
 RESULTS |= {"Category", "Stage"}
+RESULTS |= {"Comparison", "Histogram"}
 
 
 @pytest.mark.parametrize("name", PUBLIC)

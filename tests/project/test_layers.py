@@ -19,7 +19,7 @@ LAYERS = [
     {"rules"},
     {"scoring", "export"},
     {"dealing"},
-    {"montecarlo", "fairness", "naive"},
+    {"montecarlo", "fairness", "naive", "capi"},
     {"cli"},
 ]
 LAYER_OF = {part: index for index, parts in enumerate(LAYERS) for part in parts}

@@ -3,9 +3,12 @@
 import numpy as np
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport UINT64_MAX, int16_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy
 
+from fastdeck._core.aligned cimport aligned_empty
 from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.pins cimport deal_and_pin
@@ -17,8 +20,9 @@ from fastdeck._core.simd cimport (
 
 cdef enum:
     FEW_DEALS = 4  # up to here, setting up the vectors costs more than it saves
+    SCRATCH = 1 << 15  # bytes of deals that are made together to pick a few from
 
-cdef object empty = np.empty, CARD = np.dtype(np.uint8)
+cdef object empty = np.empty, uint8 = np.uint8, CARD = np.dtype(np.uint8)
 
 
 cdef class Sampler:
@@ -82,8 +86,9 @@ cdef class Plan:
         return deal_into(self, key, start, out, pins)
 
     def rows(self, Key key not None, uint64_t start, count):
-        """A new array of a few deals."""
-        out = empty((count, self.plan.width), CARD)
+        """A new array of a few deals. To align just one would slow the commonest small call."""
+        shape = count, self.plan.width
+        out = empty(shape, CARD) if count == 1 else aligned_empty(shape, uint8, PY_SSIZE_T_MAX)
         deal_into(self, key, start, out, None)
         return out
 
@@ -92,6 +97,36 @@ cdef class Plan:
         out = empty(self.plan.width, CARD)
         deal_into(self, key, number, out, None)
         return out
+
+    def deal_numbered(
+        self, Key key not None, const uint64_t[::1] numbers not None, uint8_t[:, ::1] out not None,
+        uint64_t gap
+    ):
+        """Fill `out` with the deals of any numbers. Where they rise by at most `gap`, it makes the
+        deals in between too, which is quicker than starting afresh. Nothing else may be able
+        to write to `numbers`."""
+        cdef const fd_kernel *kernel = active()
+        cdef uint8_t scratch[SCRATCH]
+        cdef size_t first, row, stop = 0, count = numbers.shape[0], width = self.plan.width
+        cdef uint64_t start, last
+        cdef fd_status status = FD_OK
+        if out.shape[0] != numbers.shape[0] or out.shape[1] != self.plan.width:
+            raise ValueError("the output does not fit the plan")
+        if self.plan.source.purpose == REDEAL:
+            raise ValueError("a redeal needs pins")
+        with nogil:
+            while stop < count and status == FD_OK:
+                first, stop = stop, stop + 1
+                start = last = numbers[first]
+                while stop < count and last <= numbers[stop] and numbers[stop] - last <= gap:
+                    if numbers[stop] - start >= SCRATCH // width:
+                        break
+                    last, stop = numbers[stop], stop + 1
+                status = self.fill(kernel, key, start, last - start + 1, fd_rows(NULL, 0), scratch)
+                for row in range(first, stop):
+                    memcpy(&out[row, 0], scratch + (numbers[row] - start) * width, width)
+        if status != FD_OK:
+            raise MemoryError
 
     cdef fd_plan keyed(self, Key key) noexcept nogil:
         cdef fd_plan plan = self.plan

@@ -7,6 +7,7 @@ cdef extern from "kernel.h" nogil:
         FD_BLOCK
         FD_MOST_RANKINGS
         FD_MOST_SEATS
+        FD_MOST_TALLIED
         FD_PACK
         FD_SMALL_DECK
         FD_UNKNOWN
@@ -96,6 +97,7 @@ cdef extern from "kernel.h" nogil:
         ) noexcept nogil
         void (*play_out)(const fd_rules *, const fd_runouts *, const fd_pots *) noexcept nogil
         void (*words)(fd_pcg, int, uint32_t *) noexcept nogil
+        fd_status (*tally)(const uint8_t *, int, int, fd_rows, int, int, uint8_t *) noexcept nogil
 
     const fd_kernel *fd_kernel_at(int index)
 
@@ -111,6 +113,8 @@ cdef enum:
     SHOES = 2
     RANGES = 3
     POSITIONS = 4
+    DECK_PLAY = 8
+    DISCARDS = 9
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:

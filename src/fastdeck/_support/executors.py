@@ -1,6 +1,7 @@
 """Tasks on the caller's own executor: one from concurrent.futures, or a Dask Client."""
 
 import itertools
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, Protocol, TypeVar
@@ -12,6 +13,9 @@ from fastdeck.errors import InputTypeError
 T = TypeVar("T")
 
 _AHEAD = 4  # tasks in flight for each worker
+# An adaptive Dask cluster asks for a worker for every five seconds of work that it can see.
+_BACKLOG_SECONDS, _MOST_BACKLOG = 30, 4096
+_RECOUNT_SECONDS = 0.5
 
 
 class Executor(Protocol):
@@ -30,29 +34,52 @@ def check_executor(executor: object) -> None:
         )
 
 
-def _workers(executor: Any) -> int:
-    if hasattr(executor, "nthreads"):  # a Dask Client
-        return max(sum(executor.nthreads().values()), 1)
-    return int(getattr(executor, "_max_workers", None) or usable_cores())
+def _dask_client(executor: Any) -> tuple[Any, dict[str, Any]]:
+    """The Client that an executor is or came from, and its options for tasks; or None."""
+    if hasattr(executor, "nthreads"):
+        return executor, {}
+    client = getattr(executor, "_client", None)  # from Client.get_executor
+    return (client, getattr(executor, "_kwargs", {})) if hasattr(client, "nthreads") else (None, {})
+
+
+def _backlog(done: int, seconds: float) -> int:
+    """How many tasks to show a cluster. It begins with none, as a short run would waste them."""
+    if seconds < 1:
+        return 0
+    return int(min(done * min(8, _BACKLOG_SECONDS / seconds), _MOST_BACKLOG))
 
 
 def on_executor(
-    task: Callable[[int, int], T], spans: Iterable[tuple[int, int]], executor: Executor
+    task: Callable[..., T], spans: Iterable[tuple[int, ...]], executor: Executor
 ) -> Generator[T, None, None]:
-    # Without pure=False, Dask would hash the task and might reuse an earlier run's result.
-    options = {"pure": False} if hasattr(executor, "nthreads") else {}
+    client, options = _dask_client(executor)
     in_flight: deque[Any] = deque()
-    waiting = iter(spans)
+    waiting = enumerate(spans)
+    most = _AHEAD * int(getattr(executor, "_max_workers", None) or usable_cores())
+    began = recount = time.monotonic()
+
+    def submit(index: int, span: tuple[int, ...]) -> Any:
+        if client is None:
+            return executor.submit(task, *span)
+        # Without pure=False, Dask would hash the task and might reuse an earlier run's result.
+        # Results are taken in order, so the earlier tasks should run first.
+        priority = options.get("priority", 0) - index / (index + 1)
+        return client.submit(task, *span, **{**options, "pure": False, "priority": priority})
+
     try:
         for done in itertools.count():
-            if done % 64 == 0:  # clusters grow
-                most = _AHEAD * _workers(executor)
-            for span in itertools.islice(waiting, max(most - len(in_flight), 0)):
-                in_flight.append(executor.submit(task, *span, **options))
+            if client is not None and (now := time.monotonic()) >= recount:  # clusters grow
+                workers, recount = sum(client.nthreads().values()), now + _RECOUNT_SECONDS
+                most = max(_AHEAD * max(workers, 1), _backlog(done, now - began))
+            for index, span in itertools.islice(waiting, max(most - len(in_flight), 0)):
+                in_flight.append(submit(index, span))
             if not in_flight:
                 return
             yield in_flight[0].result()
             in_flight.popleft()
     finally:
-        for future in in_flight:
-            future.cancel()
+        if client is None:
+            for future in in_flight:
+                future.cancel()
+        elif in_flight:
+            client.cancel(list(in_flight))  # one by one, each would wait for the scheduler

@@ -5,32 +5,58 @@ import functools
 import math
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from fastdeck._core.aligned import aligned_empty
 from fastdeck.errors import InputError
 
+_OWN_CGROUPS, _CGROUP_ROOT = "/proc/self/cgroup", "/sys/fs/cgroup"
 
-def _cgroup_numbers(*names: str) -> list[int]:
-    """The numbers in these files; none if a file is missing or says "max"."""
-    words = []
+
+def _read(path: str) -> str:
     try:
-        for name in names:
-            with open(f"/sys/fs/cgroup/{name}") as file:
-                words += file.read().split()
-        return [int(word) for word in words]
-    except (OSError, ValueError):
-        return []
+        with open(path, errors="surrogateescape") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
+def _cgroups(controller: str) -> set[str]:
+    """The folders of this process's cgroup and of all those above it, whose limits hold too."""
+    own = {("", "/"), (controller, "/")}  # version 2, and version 1
+    for line in _read(_OWN_CGROUPS).splitlines():
+        controllers, _, path = line.partition(":")[2].partition(":")
+        if not controllers:
+            own.add(("", path))
+        elif controller in controllers.split(","):
+            own |= {(controller, path), (controllers, path)}
+    folders = set()
+    for mount, path in own:
+        names = path.split("/")
+        if ".." not in names:  # as when the process is outside the part that it can see
+            folders |= {
+                f"{_CGROUP_ROOT}/{mount}{'/'.join(names[: depth + 1])}"
+                for depth in range(len(names))
+            }
+    return folders
+
+
+def _limits(controller: str, *names: str) -> Iterator[list[int]]:
+    """The numbers in these files, for each cgroup that sets a limit in them."""
+    for folder in _cgroups(controller):
+        words = [word for name in names for word in _read(f"{folder}/{name}").split()]
+        if words and all(word.isdecimal() and int(word) for word in words):  # not "max" or -1
+            yield [int(word) for word in words]
 
 
 @functools.cache
 def _core_quota() -> float:
-    quota = _cgroup_numbers("cpu.max") or _cgroup_numbers(
-        "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"
-    )
-    return quota[0] / quota[1] if quota and quota[0] > 0 else math.inf
+    quotas = _limits("cpu", "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
+    return min((quota[0] / quota[1] for quota in quotas if len(quota) == 2), default=math.inf)
 
 
 def usable_cores() -> int:
@@ -42,22 +68,19 @@ def usable_cores() -> int:
 
 @functools.cache
 def usable_memory() -> int:
-    limits = [sys.maxsize, *_cgroup_numbers("memory.max")]
-    limits += _cgroup_numbers("memory/memory.limit_in_bytes")
+    limits = [sys.maxsize, *map(min, _limits("memory", "memory.max", "memory.limit_in_bytes"))]
     with contextlib.suppress(AttributeError, ValueError, OSError):  # Windows has no sysconf
         limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
     return min(limits)
 
 
 def allocate(shape: tuple[int, ...], dtype: DTypeLike = np.uint8) -> NDArray[Any]:
-    """np.empty, but refusing at once what would get the process killed as it filled."""
-    size = math.prod(shape) * (1 if dtype is np.uint8 else np.dtype(dtype).itemsize)
-    if size <= usable_memory():
-        try:
-            return np.empty(shape, dtype)
-        except (MemoryError, ValueError):
-            pass
-    raise InputError(
-        f"{shape[0]:,} rows need {size / 1e9:,.1f} GB, more than this process can have; "
-        "work in batches, with Dealer.batches or start="
-    )
+    """An aligned np.empty, which refuses at once what would get the process killed as it filled."""
+    try:
+        return aligned_empty(shape, dtype, usable_memory())
+    except (MemoryError, OverflowError, ValueError):
+        size = math.prod(shape) * np.dtype(dtype).itemsize
+        raise InputError(
+            f"{shape[0]:,} rows need {size / 1e9:,.1f} GB, more than this process can have; "
+            "work in batches, with Dealer.batches or start="
+        ) from None

@@ -5,6 +5,8 @@ short, and the calling thread takes its share, so Ctrl-C is seen between them.
 """
 
 import contextlib
+import functools
+import itertools
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
@@ -122,6 +124,32 @@ def results(
     else:
         for span in spans:  # not map, which would take a task's StopIteration for its own
             yield task(*span)
+
+
+def _bundles(spans: Iterable[Span], size: int) -> Iterator[list[int]]:
+    ends: list[int] = []
+    for first, stop in spans:
+        ends = [*(ends or [first]), stop]
+        if stop - ends[0] >= size:
+            yield ends
+            ends = []
+    if ends:
+        yield ends
+
+
+def _run_bundle(task: Task[T], *ends: int) -> list[T]:
+    return [task(*span) for span in itertools.pairwise(ends)]
+
+
+def bundled_results(
+    task: Task[T], spans: Iterable[Span], executor: Executor, size: int
+) -> Generator[T, None, None]:
+    """As `results`, for neighbouring spans that are too short to be worth sending one by one. They
+    go together until they cover `size`."""
+    run, bundles = functools.partial(_run_bundle, task), map(tuple, _bundles(spans, size))
+    with contextlib.closing(on_executor(run, bundles, executor)) as parts:
+        for part in parts:
+            yield from part
 
 
 def run_rows(

@@ -1,35 +1,236 @@
-"""Sums of a value per card over each hand."""
+"""Sums over each hand's cards. Each function takes hands along two axes, with any strides, and
+returns False if it meets a card that it cannot count. UNKNOWN always counts nothing."""
 
-from libc.stdint cimport int64_t, uint8_t
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from fastdeck._core.kernels cimport active
+from fastdeck._core.simd cimport (
+    FD_MOST_TALLIED, FD_OK, FD_PACK, FD_SMALL_DECK, FD_UNKNOWN, fd_kernel, fd_rows,
+)
 
 
 ctypedef fused number:
     int64_t
     double
 
+ctypedef fused counter:
+    uint8_t
+    uint16_t
+    uint32_t
+    uint64_t
+    float
+    double
+
+cdef enum:
+    WITH_JOKERS = 54
+    LAST = FD_SMALL_DECK - 1  # where a kernel looks for the value of UNKNOWN
+    BETWEEN_SIGNALS = 1 << 24  # cards of one hand
+    CLEARED_TOGETHER = 64  # rows of counts
+
+# A suit has 16 bits of one sum in scalar code, and 4 bits of one of two sums in a kernel.
+cdef uint64_t[256] SUIT_COUNTERS = 256 * [0]
+cdef uint8_t[2 * FD_SMALL_DECK] SUIT_NIBBLES = 128 * [0]
+cdef int code
+for code in range(FD_PACK):
+    SUIT_COUNTERS[code] = 1ULL << 16 * (code % 4)
+    SUIT_NIBBLES[code % 4 // 2 * FD_SMALL_DECK + code] = 1 << 4 * (code % 2)
+
+
+cdef inline uint8_t past(uint8_t card) noexcept nogil:
+    """The least limit that allows this card."""
+    return <uint8_t>(card + 1)
+
+
+cdef int check_fit(const uint8_t[:, :, :] cards, Py_ssize_t first, Py_ssize_t second) except -1:
+    if cards.shape[0] != first or cards.shape[1] != second:
+        raise ValueError("the arrays do not fit each other")
+    return 0
+
+
+cdef bint suits_a_kernel(const uint8_t[:, :, :] cards) noexcept:
+    return (
+        cards.shape[0] >= 16 and cards.strides[0] >= 0 and 0 < cards.shape[2] <= FD_SMALL_DECK
+        and (cards.strides[2] == 1 or cards.shape[2] == 1)
+    )
+
+
+cdef bint add_up_bytes(
+    const uint8_t[:, :, :] cards, const int64_t *values, int limit, int64_t[:, ::1] out
+) except -1:
+    """False unless every sum fits a byte, counted from the least that it could be."""
+    cdef const fd_kernel *kernel = active()
+    cdef Py_ssize_t first = 0, i, j, count, size = cards.shape[2], step = out.shape[1]
+    cdef uint8_t table[FD_SMALL_DECK]
+    cdef uint8_t sums[FD_MOST_TALLIED]
+    cdef int64_t least = 0, most = 0
+    cdef int64_t *to
+    limit = min(limit, LAST)
+    for i in range(limit):
+        least, most = min(least, values[i]), max(most, values[i])
+    if least < -255 or most > 255 or (most - least) * size > 255:
+        return False
+    for i in range(FD_SMALL_DECK):
+        table[i] = (values[i] if i < limit else 0) - least
+    least *= size
+    with nogil:
+        while first < cards.shape[0]:
+            count = min(cards.shape[0] - first, FD_MOST_TALLIED)
+            for j in range(step):
+                if kernel.tally(
+                    table, 1, limit, fd_rows(&cards[first, j, 0], cards.strides[0]), size, count,
+                    sums
+                ) != FD_OK:
+                    return False
+                to = &out[first, j]
+                if step == 1:  # which vectorises
+                    for i in range(count):
+                        to[i] = least + sums[i]
+                else:
+                    for i in range(count):
+                        to[i * step] = least + sums[i]
+            first += count
+    return True
+
 
 def add_up(
     const uint8_t[:, :, :] cards not None, const number[::1] values not None, int limit,
     number[:, ::1] out not None
 ):
-    """out[i, j] = values[cards[i, j]].sum(). False if a card but UNKNOWN is `limit` or more."""
-    cdef Py_ssize_t i, j, k, size = cards.shape[2], step = cards.strides[2]
+    """out[i, j] = values[cards[i, j]].sum(), for cards below `limit`."""
+    cdef Py_ssize_t i, j, k, done, stop, size = cards.shape[2], step = cards.strides[2]
     cdef const uint8_t *hand
-    cdef uint8_t beyond[256]
-    cdef uint8_t card, seen_beyond = 0
+    cdef uint8_t card, highest = 0
     cdef number total
-    if values.shape[0] != 256 or out.shape[0] != cards.shape[0] or out.shape[1] != cards.shape[1]:
-        raise ValueError("the arrays do not fit each other")
-    for k in range(256):
-        beyond[k] = limit <= k < 255
+    check_fit(cards, out.shape[0], out.shape[1])
+    if values.shape[0] != 256 or limit < 0:
+        raise ValueError("each code needs a value")
+    if number is int64_t:
+        if suits_a_kernel(cards) and add_up_bytes(cards, &values[0], limit, out):
+            return True
+    with nogil:
+        for i in range(cards.shape[0]):
+            for j in range(cards.shape[1]):
+                total, done = 0, 0
+                hand = &cards[i, j, 0] if size else NULL
+                while True:
+                    stop = min(size, done + BETWEEN_SIGNALS)
+                    for k in range(done, stop):
+                        card = hand[k * step]
+                        total += values[card]
+                        highest = max(highest, past(card))
+                    if stop == size:
+                        break
+                    done = stop
+                    with gil:
+                        PyErr_CheckSignals()
+                out[i, j] = total
+    return highest <= limit
+
+
+cdef bint count_suits_in_nibbles(const uint8_t[:, :, :] cards, int16_t[:, :, :] out) except -1:
+    cdef const fd_kernel *kernel = active()
+    cdef Py_ssize_t first = 0, i, j, suit, count, step = out.strides[1] // 2
+    cdef uint8_t sums[2 * FD_MOST_TALLIED]
+    cdef const uint8_t *both
+    cdef int16_t *to
+    cdef int shift
+    with nogil:
+        while first < cards.shape[0]:
+            count = min(cards.shape[0] - first, FD_MOST_TALLIED)
+            for j in range(cards.shape[1]):
+                if kernel.tally(
+                    SUIT_NIBBLES, 2, WITH_JOKERS, fd_rows(&cards[first, j, 0], cards.strides[0]),
+                    cards.shape[2], count, sums
+                ) != FD_OK:
+                    return False
+                for suit in range(4):
+                    to, both = &out[suit, first, j], sums + suit // 2 * FD_MOST_TALLIED
+                    shift = suit % 2 * 4
+                    if step == 1:
+                        for i in range(count):
+                            to[i] = both[i] >> shift & 15
+                    else:
+                        for i in range(count):
+                            to[i * step] = both[i] >> shift & 15
+            first += count
+    return True
+
+
+def count_suits(const uint8_t[:, :, :] cards not None, int16_t[:, :, :] out not None):
+    """out[suit, i, j], for hands of fewer than 2^15 cards."""
+    cdef Py_ssize_t i, j, k, suit
+    cdef uint8_t card, highest = 0
+    cdef uint64_t total
+    check_fit(cards, out.shape[1], out.shape[2])
+    if out.shape[0] != 4:
+        raise ValueError("there are four suits")
+    if suits_a_kernel(cards) and cards.shape[2] < 16:
+        return count_suits_in_nibbles(cards, out)
     with nogil:
         for i in range(cards.shape[0]):
             for j in range(cards.shape[1]):
                 total = 0
-                hand = &cards[i, j, 0] if size else NULL
-                for k in range(size):
-                    card = hand[k * step]
-                    total += values[card]
-                    seen_beyond |= beyond[card]
-                out[i, j] = total
-    return not seen_beyond
+                for k in range(cards.shape[2]):
+                    card = cards[i, j, k]
+                    total += SUIT_COUNTERS[card]
+                    highest = max(highest, past(card))
+                for suit in range(4):
+                    out[suit, i, j] = <int16_t>(total >> 16 * suit & 0x7FFF)
+    return highest <= WITH_JOKERS
+
+
+cdef inline bint count_hand(
+    const uint8_t *hand, Py_ssize_t size, Py_ssize_t step, size_t kinds, counter *row
+) noexcept nogil:
+    cdef Py_ssize_t k
+    cdef size_t card
+    for k in range(size):
+        card = hand[k * step]
+        if card < kinds:
+            row[card] += 1
+        elif card != FD_UNKNOWN:
+            return False
+    return True
+
+
+def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, ::1] out not None):
+    """out[i, j, card] is the number of copies."""
+    cdef Py_ssize_t first, stop = 0, i, j, rows = cards.shape[0], seats = cards.shape[1]
+    cdef Py_ssize_t size = cards.shape[2], step = cards.strides[2], kinds = out.shape[2]
+    check_fit(cards, out.shape[0], out.shape[1])
+    if not (0 < kinds <= FD_UNKNOWN and out.is_c_contig()):
+        raise ValueError("the counts must lie side by side")
+    with nogil:
+        while seats and stop < rows:
+            first, stop = stop, min(rows, stop + CLEARED_TOGETHER)
+            memset(&out[first, 0, 0], 0, (stop - first) * seats * kinds * sizeof(counter))
+            for j in range(seats if size else 0):
+                for i in range(first, stop):
+                    if not count_hand(&cards[i, j, 0], size, step, kinds, &out[i, j, 0]):
+                        with gil:
+                            return False
+    return True
+
+
+def set_bits(const uint8_t[:, :, :] cards not None, uint64_t[:, ::1] out not None):
+    """out[i, j] has bit `card` set, for cards below 64 that do not repeat."""
+    cdef Py_ssize_t i, j, k
+    cdef uint64_t bits[256]
+    cdef uint64_t held, repeated = 0
+    cdef uint8_t card, highest = 0
+    check_fit(cards, out.shape[0], out.shape[1])
+    for k in range(256):
+        bits[k] = 1ULL << k if k < 64 else 0
+    with nogil:
+        for i in range(cards.shape[0]):
+            for j in range(cards.shape[1]):
+                held = 0
+                for k in range(cards.shape[2]):
+                    card = cards[i, j, k]
+                    repeated |= held & bits[card]
+                    held |= bits[card]
+                    highest = max(highest, past(card))
+                out[i, j] = held
+    return highest <= 64 and not repeated

@@ -1,44 +1,71 @@
-"""Points and suit lengths of many hands at once."""
+"""Points, suit lengths, counts and masks of many hands at once."""
 
 from __future__ import annotations
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from fastdeck._support.checks import plain_array
+from fastdeck._support.blocks import Block, blocks, index_in_whole, unravel
+from fastdeck._support.checks import brief, plain_array, whole_number
 from fastdeck._support.machine import allocate
-from fastdeck._support.tasks import run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, first_where
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, name_of
-from fastdeck.cards.sums import add_up
+from fastdeck.cards.sums import add_up, count_kinds, count_suits, set_bits
 from fastdeck.errors import InputError, InputTypeError
 
 _LONGEST_HAND = 2**15 - 1
+_MASK_BITS = 64
 
 # Milton Work points for each card: 4, 3, 2 and 1 for an ace, king, queen and jack.
 HCP = np.maximum(np.arange(PACK) // 4 - 8, 0)
 HCP.flags.writeable = False
 
-# Each suit counts in its own 16 bits of one sum.
-_SUIT_COUNTERS = np.zeros((256, 4), np.int16)
-_SUIT_COUNTERS[np.arange(PACK), np.arange(PACK) % 4] = 1
+
+def _short_hands(cards: CardsLike) -> Cards:
+    hands = as_cards(cards)
+    if hands.shape[-1] > _LONGEST_HAND:
+        raise InputError(f"a hand may have at most {_LONGEST_HAND:,} cards")
+    return hands
 
 
-def _sums(cards: Cards, table: NDArray[Any], limit: int, fault: str) -> NDArray[Any]:
-    leading = cards.shape[:-1]
-    hands = cards.reshape(math.prod(leading[:1]), math.prod(leading[1:]), cards.shape[-1])
-    sums = allocate(hands.shape[:2], table.dtype)
+def _on_two_axes(hands: Cards) -> Cards:
+    """As sums.pyx takes them. Two axes, so that the seats of a batch need no copy."""
+    leading = hands.shape[:-1]
+    return hands.reshape(math.prod(leading[:1]), math.prod(leading[1:]), hands.shape[-1])
 
-    def fill(first: int, stop: int) -> None:
-        if not add_up(hands[first:stop], table, limit, sums[first:stop]):
-            index, where = first_where((cards >= limit) & (cards != UNKNOWN))
-            raise InputError(f"{name_of(int(cards[index]))}{where} {fault}")
 
-    run_rows(fill, len(hands), 1 + hands[:1].size, 1)
-    return sums.reshape(leading)
+def _refuse(hands: Cards, block: Block, wrong: Callable[[Cards], Any], fault: str) -> InputError:
+    """Names the first card in a block of hands that is `wrong`."""
+    part = hands[block]
+    for piece in blocks(part.shape, 1):
+        marked = wrong(part[piece])
+        if marked.any():
+            index = index_in_whole(piece, unravel(int(marked.argmax()), marked.shape))
+            where = f" in {row_name(index_in_whole(block, index[:-1]))}" if index[:-1] else ""
+            return InputError(f"{name_of(int(part[index]))}{where} {fault}")
+    return InputError("the cards changed while they were being read")
+
+
+def _beyond(limit: int) -> Callable[[Cards], Any]:
+    return lambda cards: (cards >= limit) & (cards != UNKNOWN)
+
+
+def _after_copies(copies: int) -> Callable[[Cards], Any]:
+    """Marks each card that has so many copies before it in its hand."""
+
+    def marked(cards: Cards) -> NDArray[np.bool_]:
+        order = np.argsort(cards, axis=-1, kind="stable")
+        ordered, marks = np.take_along_axis(cards, order, -1), np.zeros(cards.shape, bool)
+        extra = ordered[..., copies:]
+        again = (extra == ordered[..., :-copies]) & (extra != UNKNOWN)
+        np.put_along_axis(marks, order[..., copies:], again, -1)
+        return marks
+
+    return marked
 
 
 def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]:
@@ -74,7 +101,13 @@ def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]
         if largest * max(hands.shape[-1], 1) >= 2**63:
             raise InputError(f"values as large as {largest} could overflow an int64 sum")
     table[: len(given)] = given
-    return _sums(hands, table, len(given), f"has no value: values has {len(given)} entries")[()]
+    sums = allocate(hands.shape[:-1], table.dtype)
+    for block in blocks(sums.shape, hands.shape[-1]):
+        part = _on_two_axes(hands[block])
+        if not add_up(part, table, len(given), sums[block].reshape(part.shape[:2])):
+            fault = f"has no value: values has {len(given)} entries"
+            raise _refuse(hands, block, _beyond(len(given)), fault)
+    return sums[()]
 
 
 def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
@@ -95,10 +128,128 @@ def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
     >>> suit_lengths("As Ks 7c").tolist()
     [1, 0, 0, 2]
     """
-    hands = as_cards(cards)
-    if hands.shape[-1] > _LONGEST_HAND:
-        raise InputError(f"a hand may have at most {_LONGEST_HAND:,} cards")
-    packed = _sums(hands, _SUIT_COUNTERS.view(np.int64).ravel(), RED_JOKER + 1, "has no suit")
-    by_suit = packed.reshape(-1, 1).view(np.int16).T.copy()
+    hands = _short_hands(cards)
     # Stored suit by suit, where NumPy reduces over the last axis ten times as fast.
-    return np.moveaxis(by_suit.reshape(4, *hands.shape[:-1]), 0, -1)
+    by_suit = allocate((4, *hands.shape[:-1]), np.int16)
+    for block in blocks(hands.shape[:-1], hands.shape[-1]):
+        part = _on_two_axes(hands[block])
+        if not count_suits(part, by_suit[:, *block].reshape(4, *part.shape[:2])):
+            raise _refuse(hands, block, _beyond(RED_JOKER + 1), "has no suit")
+    return by_suit.transpose(*range(1, by_suit.ndim), 0)
+
+
+def _count_type(dtype: DTypeLike) -> tuple[np.dtype[Any], int]:
+    """With the most copies that it can count."""
+    try:
+        kind = np.dtype(dtype)
+    except (TypeError, ValueError):
+        kind = np.dtype(object)
+    if kind.kind not in "biuf":
+        raise InputTypeError(f"dtype must be a type of number or bool, not {brief(dtype)}")
+    if kind.kind == "f":
+        return kind, 2048 if kind.itemsize == 2 else _LONGEST_HAND
+    return kind, _LONGEST_HAND if kind.kind == "b" else np.iinfo(kind).max
+
+
+def _checked_counts(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    if not isinstance(out, np.ndarray):
+        raise InputTypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if out.dtype != dtype:
+        raise InputTypeError(f"out must have dtype {dtype}, not {out.dtype}; dtype= sets that")
+    if out.shape != shape:
+        raise InputError(f"out must have shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise InputError("out is read-only")
+    return out
+
+
+def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
+    part, kinds = _on_two_axes(hands[block]), out.shape[-1]
+    if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
+        raise _refuse(hands, block, _beyond(kinds), f"is not one of {kinds} kinds; kinds= sets that")
+    return out
+
+
+def counts(
+    cards: CardsLike,
+    *,
+    kinds: SupportsIndex = PACK,
+    dtype: DTypeLike = "uint8",
+    out: NDArray[Any] | None = None,
+) -> NDArray[Any]:
+    """How many copies of each card a hand holds: for one pack, its one-hot encoding.
+
+    Parameters
+    ----------
+    cards : cards of shape (..., size)
+        UNKNOWN counts nothing.
+    kinds : int
+        How many different cards there are: 54 with jokers, or ``len(deck.labels)``.
+    dtype : dtype
+        Any type of number. With bool, the result says whether there is a copy at all.
+    out : ndarray, optional
+        Where to write the result, which may be a slice of a larger array. It has that `dtype`.
+
+    Returns
+    -------
+    ndarray of shape (..., kinds)
+
+    Examples
+    --------
+    >>> counts([[0, 2, 2], [1, UNKNOWN, 1]], kinds=3).tolist()
+    [[1, 0, 2], [0, 2, 0]]
+    """
+    hands, width = _short_hands(cards), whole_number(kinds, "kinds", 1, UNKNOWN)
+    (kind, most), (*leading, size) = _count_type(dtype), hands.shape
+    shape = (*leading, width)
+    result = allocate(shape, kind) if out is None else _checked_counts(out, shape, kind)
+    if out is not None and np.may_share_memory(hands, out):
+        hands = hands.copy()
+
+    def counted_apart(block: Block) -> NDArray[Any]:
+        narrow = np.uint8 if size < 256 else np.uint16
+        return _count_block(hands, block, np.empty(result[block].shape, narrow))
+
+    for block in blocks(shape[:-1], size + width):  # so that bad input leaves `out` as it was
+        if size > most:
+            if counted_apart(block).max(initial=0) > most:
+                fault = f"has more copies than {kind} can count; choose a wider dtype="
+                raise _refuse(hands, block, _after_copies(most), fault)
+        elif out is not None and (hands[block] + np.uint8(1)).max(initial=0) > width:
+            counted_apart(block)
+    direct = (kind.kind in "iu" or kind.char in "fd") and kind.isnative
+    direct = direct and result.flags.c_contiguous and result.flags.aligned
+    for block in blocks(shape[:-1], size + width):
+        if direct:
+            _count_block(hands, block, result[block].view(kind.str.replace("i", "u")))
+        else:
+            result[block] = counted_apart(block)
+    return result
+
+
+def masks(cards: CardsLike) -> NDArray[np.uint64]:
+    """Each hand as a set of bits, with ``1 << card`` for each card.
+
+    Parameters
+    ----------
+    cards : cards of shape (..., size)
+        With codes below 64, and none twice in a hand. UNKNOWN sets no bit.
+
+    Returns
+    -------
+    ndarray of uint64, shape (...)
+
+    Examples
+    --------
+    >>> bin(masks("2c 2h 3c"))
+    '0b10101'
+    """
+    hands = _short_hands(cards)
+    bits = allocate(hands.shape[:-1], np.uint64)
+    for block in blocks(bits.shape, hands.shape[-1]):
+        part = _on_two_axes(hands[block])
+        if not set_bits(part, bits[block].reshape(part.shape[:2])):
+            if (too_high := _beyond(_MASK_BITS))(part).any():
+                raise _refuse(hands, block, too_high, f"has no bit: a mask has {_MASK_BITS}")
+            raise _refuse(hands, block, _after_copies(1), "is there twice; counts allows copies")
+    return bits[()]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from typing import SupportsIndex
 
 import numpy as np
 
 from fastdeck._core.plan import Plan
+from fastdeck._support.blocks import flat_rows
 from fastdeck._support.checks import deal_count, first_deal, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
@@ -17,13 +17,15 @@ from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError, InputTypeError
 
+FEW = 64  # deals that need no tasks
+
 
 def deal_ns(deck_size: int, depth: int) -> float:
     """Roughly what a deal costs, for cutting work into tasks."""
     return 2 + depth / 3 if deck_size <= 64 else depth + deck_size / 30
 
 
-def _checked_out(out: object, shape: tuple[int, int]) -> Cards:
+def checked_out(out: object, shape: tuple[int, ...]) -> Cards:
     if not isinstance(out, np.ndarray):
         raise InputTypeError(f"out must be a NumPy array, not {type(out).__name__}")
     if out.dtype != np.uint8:
@@ -47,7 +49,9 @@ def _first_cards(
 ) -> Cards:
     rows, threads = deal_count(n), check_threads(threads)
     first = first_deal(start, rows)
-    result = allocate((rows, size)) if out is None else _checked_out(out, (rows, size))
+    if out is None and threads is None and size and rows <= FEW:
+        return plan_of_first(cards, size).rows(key_from(rng), first, rows)
+    result = allocate((rows, size)) if out is None else checked_out(out, (rows, size))
     key = key_from(rng)
     if size:
         plan, row_ns = plan_of_first(cards, size), deal_ns(len(cards), size)
@@ -158,11 +162,11 @@ def redeal(
     """
     (pack, labels), threads = composition_of(deck, rng), check_threads(threads)
     known = as_cards(cards, labels)
-    n, size = math.prod(known.shape[:-1]), known.shape[-1]
+    _check_fits(known.shape[-1], pack)
+    rows = flat_rows(known)
+    n, size = rows.shape
     number = first_deal(start, n)
-    _check_fits(size, pack)
     out: Cards = allocate((n, size))
-    rows = known.reshape(n, size)
     # Bad rows are found while dealing, by when a caller's generator has been drawn from.
     with rewound_on_error(rng):
         key = key_from(rng)

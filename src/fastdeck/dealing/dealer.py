@@ -2,31 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
 
+import numpy as np
 from numpy.random import SeedSequence
+from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._support.checks import (
     DEAL_NUMBERS,
+    brief,
     check_callable,
     deal_count,
     first_deal,
     past_the_last_deal,
     whole_number,
 )
-from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, child_of, key_from, restore_seed, seed_state, seed_text
-from fastdeck._support.tasks import check_threads
-from fastdeck.cards.arrays import CardsLike
+from fastdeck._support.tasks import check_threads, run_rows
+from fastdeck.cards.arrays import Cards, CardsLike
+from fastdeck.dealing.bulk import FEW, checked_out
 from fastdeck.dealing.checkpoints import batch_size
 from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.games import Game, game_of
 from fastdeck.dealing.known import Known, Seats, read_known
+from fastdeck.dealing.numbered import deal_numbers, numbered_cards
 from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
@@ -41,14 +45,13 @@ if TYPE_CHECKING:
 
 SEARCH_LIMIT = 100_000_000
 _MOST_SPAWNED = 1_000_000
-_FEW = 64  # deals that need no tasks
 
 
 class Dealer(Pickled):
     """Deals a game as at a real table: one card at a time round the seats, with burns.
 
-    Deal number i depends on the seed and i alone. ``dealer[i]`` and ``dealer[a:b]`` give deals by
-    number, at once, and leave `position` where it is.
+    Deal number i depends on the seed and i alone. ``dealer[i]``, ``dealer[a:b]`` and
+    ``dealer[[i, j]]`` give deals by number, at once, and leave `position` where it is.
 
     Parameters
     ----------
@@ -160,12 +163,12 @@ class Dealer(Pickled):
         """
         setup, key = self._setup, self._key
         plain = where is None and threads is None and limit is SEARCH_LIMIT
-        if plain and type(n) is int and 0 < n <= _FEW:
+        if plain and type(n) is int and 0 < n <= FEW:
             plan, start = setup.plan, self._cursor.take(n, DEAL_NUMBERS)
             if start is not None:
                 try:
                     return Deals(
-                        setup.known, key, plan.rows(key, start, n), range(start, start + n)
+                        setup.known, key, plan.rows(key, start, n), range(start, start + n), setup
                     )
                 except BaseException:
                     self._cursor.give_back(start, start + n)
@@ -209,7 +212,9 @@ class Dealer(Pickled):
             with progress_bar(progress, total, "deals") as advance:
                 for done in range(0, total, step):
                     count = min(step, total - done)
-                    yield self.deal(count, where=where, limit=most, threads=threads)
+                    # deal(1) alone takes a shortcut that does not align its array.
+                    shared = 1 if count == 1 and where is None else threads
+                    yield self.deal(count, where=where, limit=most, threads=shared)
                     advance(count)
 
         return generate()
@@ -245,6 +250,25 @@ class Dealer(Pickled):
 
             save(path, schema_for(setup.known, self.seed), batches(), total)
 
+    def fill(self, out: Cards, start: SupportsIndex, *, threads: int | None = None) -> None:
+        """Write deals into an array of your own, and leave `position` alone. Numba can call it.
+
+        Parameters
+        ----------
+        out : ndarray of uint8
+            C-contiguous and shaped like `Deals.cards`: a row for each deal, or just one deal.
+        start : int
+            The number of the first deal.
+        threads : int, optional
+            By default, as many as the job gains from.
+        """
+        setup, key, threads = self._setup, self._key, check_threads(threads)
+        width, plan = len(setup.known.row), setup.plan
+        leading = out.shape[:-1][:1] if isinstance(out, np.ndarray) else ()
+        rows = np.asarray(checked_out(out, (*leading, width))).reshape(-1, width)
+        first = first_deal(start, len(rows))
+        run_rows(lambda a, b: plan.deal(key, first + a, rows[a:b]), len(rows), setup.deal_ns, threads)
+
     def table(self) -> Table:
         """The next deal as a `Table`, which deals the same cards stage by stage."""
         number = self._cursor.take(1, DEAL_NUMBERS)
@@ -277,12 +301,20 @@ class Dealer(Pickled):
                 dealer._start(self._setup, Key(child_of(self.seed, index)), 0, 0)
             return dealers
 
-    def __getitem__(self, numbers: SupportsIndex | slice) -> Deals:
-        """One deal, or a slice of them, by deal number. The position stays."""
+    def __getitem__(self, numbers: SupportsIndex | slice | Sequence[int] | NDArray[Any]) -> Deals:
+        """One deal, or a slice or a list of them, by deal number. The position stays."""
         setup, key = self._setup, self._key
-        if not isinstance(numbers, slice):
-            number = whole_number(numbers, "a deal number", 0, DEAL_NUMBERS - 1)
-            return Deals(setup.known, key, setup.plan.row(key, number), range(number, number + 1))
+        if type(numbers) is not int:
+            if isinstance(numbers, slice):
+                return self._slice(numbers)
+            if isinstance(numbers, list | range) or getattr(numbers, "ndim", 0):
+                listed = deal_numbers(numbers)
+                return Deals(setup.known, key, numbered_cards(setup, key, listed), listed, setup)
+        number = whole_number(numbers, "a deal number", 0, DEAL_NUMBERS - 1)
+        return Deals(setup.known, key, setup.plan.row(key, number), range(number, number + 1), setup)
+
+    def _slice(self, numbers: slice) -> Deals:
+        setup, key = self._setup, self._key
         if numbers.stop is None:
             raise InputError("a slice of deals needs an end, as in dealer[0:1000]")
         start = deal_count(0 if numbers.start is None else numbers.start, "a slice's start")
@@ -290,10 +322,8 @@ class Dealer(Pickled):
         step = deal_count(1 if numbers.step is None else numbers.step, "a slice's step", 1)
         if step == 1:
             return setup.deals(key, start, stop - start, None)
-        cards = allocate((-((start - stop) // step), len(setup.known.row)))
-        for row, number in enumerate(range(start, stop, step)):
-            setup.plan.deal(key, number, cards[row])
-        return Deals(setup.known, key, cards, range(start, stop, step))
+        spaced = range(start, stop, step)
+        return Deals(setup.known, key, numbered_cards(setup, key, spaced), spaced, setup)
 
     def __iter__(self) -> NoReturn:
         raise InputTypeError("a Dealer never runs out: loop over dealer.batches(n) or dealer[a:b]")
@@ -324,4 +354,6 @@ class Dealer(Pickled):
 
 def parts_of(dealer: Dealer) -> tuple[Setup, Key, Cursor]:
     """For the layers above, which deal by number and move the position themselves."""
+    if not isinstance(dealer, Dealer):
+        raise InputTypeError(f"dealer must be a Dealer, not {brief(dealer)}")
     return dealer._setup, dealer._key, dealer._cursor

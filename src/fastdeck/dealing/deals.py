@@ -10,14 +10,16 @@ from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
-from fastdeck._support.checks import brief, plain_array, row_mask
+from fastdeck._support.checks import brief, plain_array, row_mask, whole_number
 from fastdeck._support.lazy import LazyAttribute
+from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
-from fastdeck._support.seeds import restore_seed, seed_state
+from fastdeck._support.seeds import child_of, restore_seed, seed_state
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.games import Game
 from fastdeck.dealing.known import Known
+from fastdeck.dealing.numbered import number_array, numbered_cards
 from fastdeck.dealing.schema import schema_for
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
@@ -28,8 +30,12 @@ if TYPE_CHECKING:
     import pandas
     import pyarrow
 
+    from fastdeck.dealing.setup import Setup
+
 _SHOWN = 5
 _SAVED_CARDS = 1 << 20  # at a time
+# Sets the seeds of further deals apart from those of spawned dealers and of tables' decks.
+_FURTHER_DEALS = 2**32 - 2
 
 
 class Deals(Pickled):
@@ -45,12 +51,13 @@ class Deals(Pickled):
     """
 
     def __init__(
-        self, known: Known, key: Key, cards: Cards, numbers: range | NDArray[np.uint64]
+        self, known: Known, key: Key, cards: Cards, numbers: range | NDArray[np.uint64], setup: Setup | None = None
     ) -> None:
         self._known = known
         self._key = key
         self.cards = cards
         self._numbers = numbers
+        self._setup = setup  # it can be slow to make again, and `another` needs it
 
     @property
     def seed(self) -> SeedSequence:
@@ -81,12 +88,33 @@ class Deals(Pickled):
     @LazyAttribute
     def numbers(self) -> NDArray[np.uint64]:
         """Each row's deal number, as uint64."""
-        span = self._numbers
-        if isinstance(span, range):
-            # Modulo 2^64, which is also right for a slice that runs backwards.
-            first, step = np.uint64(span.start % 2**64), np.uint64(span.step % 2**64)
-            span = np.arange(len(span), dtype=np.uint64) * step + first
+        span = number_array(self._numbers) if isinstance(self._numbers, range) else self._numbers
         return span if self.cards.ndim == 2 else span[0]
+
+    def another(self, k: SupportsIndex = 0) -> Deals:
+        """For each row, a further and independent deal of the same game, as after a mulligan.
+
+        It has the dealer's known cards and ranges, but need not meet a `where=`. It depends on the
+        seed, the row's deal number and `k` alone.
+
+        Parameters
+        ----------
+        k : int
+            Which further deal. The same `k` gives the same cards, so count up for more.
+
+        Returns
+        -------
+        Deals
+            With the same shape and `numbers`, and a seed of their own.
+        """
+        key = Key(child_of(self.seed, _FURTHER_DEALS, whole_number(k, "k", 0, 2**32 - 1)))
+        if self._setup is None:
+            from fastdeck.dealing.setup import Setup  # which imports this module
+
+            self._setup = Setup(self._known)
+        cards = numbered_cards(self._setup, key, self._numbers)
+        cards = cards if self.cards.ndim == 2 else cards[0]
+        return Deals(self._known, key, cards, self._numbers, self._setup)
 
     def showdown(self, *, threads: int | None = None) -> Showdown:
         """Who wins each deal: the `Showdown` that `showdown` gives, on as many `threads`."""
@@ -147,7 +175,7 @@ class Deals(Pickled):
         """One deal by its row, or several by a slice, a mask or a list of rows."""
         count = len(self)
         if isinstance(rows, slice):  # views, and no array of numbers
-            return Deals(self._known, self._key, self.cards[rows], self._numbers[rows])
+            return Deals(self._known, self._key, self.cards[rows], self._numbers[rows], self._setup)
         index = plain_array(rows, "rows")
         if isinstance(rows, tuple) or index.ndim > 1:
             raise InputError("deals take one index, for the rows; index .hands or .board for more")
@@ -159,7 +187,9 @@ class Deals(Pickled):
             raise IndexError(f"{brief(rows)} is out of range for {count:,} rows")
         index = index.astype(np.intp, copy=False)
         numbers = np.atleast_1d(self.numbers[index])
-        return Deals(self._known, self._key, self.cards.take(index, axis=0), numbers)
+        cards = allocate((*index.shape, self.cards.shape[1]), self.cards.dtype)
+        self.cards.take(index, axis=0, out=cards, mode="wrap")  # the default mode would copy twice
+        return Deals(self._known, self._key, cards, numbers, self._setup)
 
     def __iter__(self) -> Iterator[Deals]:
         return map(self.__getitem__, range(len(self)))
@@ -201,3 +231,4 @@ class Deals(Pickled):
     def _restore(self, state: dict[str, Any]) -> None:
         self._known, self._numbers = Known(*state["known"]), state["numbers"]
         self._key, self.cards = Key(restore_seed(state["seed"])), state["cards"]
+        self._setup = None

@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import random
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Self, SupportsIndex, TypeAlias
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.random import SeedSequence
 
 from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan
+from fastdeck._support.checks import DEAL_NUMBERS, brief, whole_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
@@ -27,6 +28,8 @@ from fastdeck.cards.composition import (
     named_composition,
 )
 from fastdeck.cards.display import cards_html, cards_text
+from fastdeck.cards.names import name_of
+from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.pile import Pile
 from fastdeck.errors import InputError
 
@@ -78,14 +81,14 @@ class Deck(Pickled, Pile):
     ) -> None:
         full = build_composition(composition_of(cards, rng), packs, jokers, without)
         source = rng if isinstance(rng, random.SystemRandom) else key_from(rng)
-        self._set_up(full, source, rng is not None, (full.cards, 0, 0))
+        self._set_up(full, source, rng is not None, (full.cards, 0, 0, 0))
 
     def _set_up(
         self,
         full: Composition,
         source: Key | random.SystemRandom,
         given_rng: bool,
-        snapshot: tuple[bytes, int, int],
+        snapshot: tuple[bytes, int, int, int],
     ) -> None:
         self._composition, self._given_rng, vars(self)["_source"] = full, given_rng, source
         self._load(faces(full.labels, max(full.cards) + 1), *snapshot)
@@ -136,8 +139,15 @@ class Deck(Pickled, Pile):
 
     @property
     def position(self) -> int:
-        """The deal number that the next shuffle gives."""
+        """The deal number that the next shuffle gives. Set it to jump to any shuffle."""
         return self._snapshot()[2]
+
+    @position.setter
+    def position(self, number: SupportsIndex) -> None:
+        shuffles = whole_number(number, "position", 0, DEAL_NUMBERS - 1)
+        if not isinstance(self._source, Key):
+            raise InputError("a deck with SystemRandom cannot jump to a shuffle: it has no seed")
+        self._jump(shuffles)
 
     @property
     def labels(self) -> tuple[str, ...] | None:
@@ -150,7 +160,7 @@ class Deck(Pickled, Pile):
         return np.frombuffer(bytearray(self._left()), np.uint8)
 
     def _left(self) -> bytes:
-        order, top, _ = self._snapshot()
+        order, top, _, _ = self._snapshot()
         return order[top:]
 
     def draw(self, n: SupportsIndex = 1) -> Hand:
@@ -176,9 +186,72 @@ class Deck(Pickled, Pile):
         """Discard the top `n` cards. Returns them as a `Hand`, for the record."""
         return self._take(n, True)
 
+    def _codes(self, cards: CardsLike) -> bytes:
+        codes = self._own_codes(cards)
+        if codes is None and self.labels is None:
+            codes = plain_cards(cards)
+        if codes is not None:
+            return codes
+        for card in cards if isinstance(cards, list | tuple) else [cards]:
+            if not isinstance(card, Card) or card not in self._composition.cards:
+                continue
+            if card.label != self._face(card).label:
+                raise InputError(f"{card} is from another kind of deck")
+        return bytes(as_list(cards, self.labels))
+
+    def _refused(self, card: int, held: int, place: str) -> InputError:
+        face = name_of(card, self.labels)
+        if card not in self._composition.cards:
+            return InputError(f"{face} is not one of this deck's cards")
+        if held:
+            return InputError(f"{face} is named more often than it is {place} ({held})")
+        return InputError(f"{face} is not {place}")
+
+    def put(self, cards: CardsLike, where: Literal["top", "bottom", "random"] = "top") -> Self:
+        """Put cards back. If any of them is not out of the deck, this raises and puts back none.
+
+        Parameters
+        ----------
+        cards : cards
+            Top card first, so ``deck.put(deck.draw(3))`` changes nothing.
+        where : "top", "bottom" or "random"
+            With "random", each goes to a place of its own, and the other cards keep their order.
+
+        Returns
+        -------
+        Deck
+            This deck, as in ``deck.put(hand).shuffle(gather=False)``.
+        """
+        if not isinstance(where, str) or where not in ("top", "bottom", "random"):
+            raise InputError(f'where must be "top", "bottom" or "random", not {brief(where)}')
+        codes = self._codes(cards)
+        if (index := self._put(codes, where == "top", where == "random")) >= 0:
+            card = codes[index]
+            raise self._refused(card, codes[:index].count(card), "out of the deck")
+        return self
+
+    def remove(self, cards: CardsLike) -> Hand:
+        """Take cards out, wherever they lie. If any is not there, this raises and takes none.
+
+        Parameters
+        ----------
+        cards : cards
+            For each mention, the copy nearest the top is taken. As after a search at the table,
+            shuffle the rest if there are copies: those that are left tend to lie deeper.
+
+        Returns
+        -------
+        Hand
+            Those cards. They are out until they are put back or gathered by a shuffle.
+        """
+        codes = self._codes(cards)
+        if (index := self._remove(codes)) >= 0:
+            card = codes[index]
+            raise self._refused(card, codes[:index].count(card), "in the deck")
+        return Hand(map(self._face, codes))
+
     def __iter__(self) -> Iterator[Card]:
-        cards = faces(self.labels, max(self._composition.cards) + 1)
-        return map(cards.__getitem__, self._left())
+        return map(self._face, self._left())
 
     def __contains__(self, card: CardsLike) -> bool:
         codes = as_list(card, self.labels)
@@ -198,16 +271,19 @@ class Deck(Pickled, Pile):
         return cards_html(left[:60], self.labels) + f" {len(left)} cards"
 
     def _state(self) -> dict[str, Any]:
+        order, top, shuffles, mixes = self._snapshot()
         return {
             "stock": tuple(self._composition),
             "seed": self.seed and seed_state(self.seed),
             "given_rng": self._given_rng,
-            "snapshot": self._snapshot(),
+            "snapshot": (order, top, shuffles),
+            "mixes": mixes,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         source = Key(restore_seed(state["seed"])) if state["seed"] else random.SystemRandom()
-        self._set_up(Composition(*state["stock"]), source, state["given_rng"], state["snapshot"])
+        snapshot = (*state["snapshot"], state.get("mixes", 0))
+        self._set_up(Composition(*state["stock"]), source, state["given_rng"], snapshot)
 
 
 DeckLike: TypeAlias = Deck | CardsLike

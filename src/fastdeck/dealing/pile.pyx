@@ -3,22 +3,52 @@ makes it atomic."""
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.list cimport PyList_Append
-from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc, realloc
-from libc.string cimport memcpy
+from libc.string cimport memchr, memcpy, memmove, memset
 
-from fastdeck._support.checks import whole_number
+from fastdeck._support.checks import brief, whole_number
 from fastdeck.cards.card import Hand
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
-from fastdeck._core.simd cimport FD_OK, fd_kernel, fd_rows
+from fastdeck._core.simd cimport (
+    DECK_PLAY, FD_OK, MOST_CARDS, fd_draw, fd_is_fair, fd_kernel, fd_next_word, fd_odds_of,
+    fd_open, fd_pcg, fd_rows, fd_source,
+)
+
+
+cdef inline uint32_t draw_below(fd_pcg *stream, uint32_t bound) noexcept:
+    cdef uint32_t word = fd_next_word(stream)
+    # The first test nearly always settles it, and saves a division.
+    while <uint32_t>(word * bound) < bound and not fd_is_fair(word, fd_odds_of(bound)):
+        word = fd_next_word(stream)
+    return fd_draw(&word, bound)
+
+
+cdef int first_lacking(bytes wanted, const uint8_t *cards, size_t count) noexcept:
+    """The index of the first of `wanted` that `cards` have no copy left for, or -1."""
+    cdef uint16_t copies[256]
+    cdef size_t i
+    cdef const uint8_t *codes = wanted
+    memset(copies, 0, sizeof(copies))
+    for i in range(count):
+        copies[cards[i]] += 1
+    for i in range(<size_t>len(wanted)):
+        if not copies[codes[i]]:
+            return i
+        copies[codes[i]] -= 1
+    return -1
 
 
 cdef class Pile:
-    """A subclass gives `_shuffler()`: a plan and a key, or else a new order as bytes."""
+    """A subclass gives `_shuffler()`: a plan and a key, or else a new order as bytes; and
+    `_source`: that key, or else a SystemRandom.
+
+    The current order always holds every card. Those before `top` are out of the deck.
+    """
 
     cdef Plan plan
     cdef Key key
@@ -26,16 +56,21 @@ cdef class Pile:
     cdef uint8_t *decks  # the current order, and the shuffles that follow it
     cdef size_t size, filled, current, top
     cdef uint64_t shuffles
+    cdef uint64_t mixes  # random puts, and shuffles of the rest, since the last whole shuffle
+    cdef bint in_sequence  # whether the last whole shuffle was the one before the next
 
     def __dealloc__(self):
         free(self.decks)
 
-    def _load(self, tuple faces not None, bytes order not None, size_t top, uint64_t shuffles):
+    def _load(
+        self, tuple faces not None, bytes order not None, size_t top, uint64_t shuffles,
+        uint64_t mixes=0
+    ):
         cdef size_t size = len(order)
         cdef uint8_t card, highest = 0
         for card in order:
             highest = max(highest, card)
-        if top > size or highest >= len(faces):
+        if not top <= size <= MOST_CARDS or highest >= len(faces):
             raise ValueError("the order does not fit the deck")
         cdef uint8_t *decks = <uint8_t *>malloc(size)
         if decks == NULL:
@@ -44,21 +79,30 @@ cdef class Pile:
         free(self.decks)
         self.decks, self.size, self.filled, self.current = decks, size, 1, 0
         self.faces, self.top, self.shuffles, self.plan = faces, top, shuffles, None
+        self.mixes, self.in_sequence = mixes, False
 
-    def shuffle(self):
-        """shuffle($self)\n--\n
+    def shuffle(self, *, gather=True):
+        """shuffle($self, *, gather=True)\n--\n
         Gather every card and shuffle: deal 0 the first time, then 1, and so on.
+
+        Parameters
+        ----------
+        gather : bool
+            False shuffles only the cards that are in the deck, and leaves `position` alone.
 
         Returns
         -------
         Deck
             This deck, as in ``deck.shuffle().draw(5)``.
         """
+        if gather is not True and not checked_flag(gather):
+            self.shuffle_the_rest()
+            return self
         if self.current + 1 < self.filled:
             self.current += 1
         else:
             self.refill()
-        self.top = 0
+        self.top = self.mixes = 0
         self.shuffles += 1
         return self
 
@@ -75,7 +119,7 @@ cdef class Pile:
         if self.plan is None or self.key is None or <size_t>self.plan.plan.width != self.size:
             raise ValueError("the plan does not fit the deck")
         # Many decks are shuffled just once, so only the second shuffle starts to work ahead.
-        cdef size_t ahead = 1 if not self.shuffles else 128 if self.size <= 512 else 32
+        cdef size_t ahead = 1 if not self.in_sequence else 128 if self.size <= 512 else 32
         cdef size_t count = min(ahead, UINT64_MAX - self.shuffles)
         if count == 0:
             raise InputError("this deck has no shuffles left")
@@ -87,8 +131,97 @@ cdef class Pile:
             self.decks = decks
         if self.plan.fill(kernel, self.key, self.shuffles, count, fd_rows(NULL, 0), decks) != FD_OK:
             raise MemoryError
-        self.filled, self.current = count, 0
+        self.filled, self.current, self.in_sequence = count, 0, True
         return 0
+
+    def _jump(self, uint64_t shuffles):
+        if self.current:
+            memcpy(self.decks, self.order(), self.size)
+        self.filled, self.current, self.in_sequence = 1, 0, False
+        self.shuffles, self.mixes = shuffles, 0
+
+    cdef inline uint8_t *order(self) noexcept:
+        return self.decks + self.current * self.size
+
+    cdef int draw_places(self, uint16_t *places, size_t added) except -1:
+        """Draw a place in the deck for each of `added` more cards, or with none, the draws of a
+        shuffle. It is the last step that may let another thread run."""
+        cdef size_t i, left
+        cdef fd_source source
+        cdef fd_pcg stream
+        randomness = self._source
+        while not isinstance(randomness, Key):
+            left = self.size - self.top
+            for i in range(added if added else left):
+                bound = left + 1 + i if added else left - i
+                places[i] = randomness.randrange(bound) % bound
+            if left == self.size - self.top:
+                return 0
+        left = self.size - self.top
+        source = (<Key>randomness).source(DECK_PLAY, left)
+        source.key[2] += self.shuffles
+        stream = fd_open(&source, self.mixes, 0, 0)
+        for i in range(added if added else left):
+            places[i] = draw_below(&stream, left + 1 + i if added else left - i)
+        return 0
+
+    cdef int shuffle_the_rest(self) except -1:
+        cdef uint16_t draws[MOST_CARDS]
+        cdef size_t p
+        self.draw_places(draws, 0)
+        cdef uint8_t *cards = self.order() + self.top
+        for p in range(self.size - self.top):
+            cards[p], cards[p + draws[p]] = cards[p + draws[p]], cards[p]
+        self.mixes += 1
+        return 0
+
+    def _put(self, bytes cards not None, bint on_top, bint at_random):
+        """Returns -1; or, having changed nothing, the index of a card that is not out."""
+        cdef uint16_t places[MOST_CARDS]
+        cdef size_t i, place, count = len(cards)
+        cdef const uint8_t *codes = cards
+        if at_random and 0 < count <= self.size:
+            self.draw_places(places, count)
+        cdef uint8_t *order = self.order()
+        cdef int lacking = first_lacking(cards, order, self.top)
+        if lacking >= 0:
+            return lacking
+        for i in range(count):
+            place = places[i] if at_random else i if on_top else self.size - self.top
+            (<uint8_t *>memchr(order, codes[i], self.top))[0] = order[self.top - 1]
+            self.top -= 1
+            memmove(order + self.top, order + self.top + 1, place)
+            order[self.top + place] = codes[i]
+        self.mixes += at_random and count > 0
+        return -1
+
+    def _remove(self, bytes cards not None):
+        """Returns -1; or, having changed nothing, the index of a card that is not in the deck."""
+        cdef uint8_t *top = self.order() + self.top
+        cdef uint8_t card
+        cdef int lacking = first_lacking(cards, top, self.size - self.top)
+        if lacking >= 0:
+            return lacking
+        for card in cards:
+            memmove(top + 1, top, <uint8_t *>memchr(top, card, self.size - self.top) - top)
+            top[0] = card
+            top += 1
+            self.top += 1
+        return -1
+
+    def _face(self, size_t code):
+        return self.faces[code] if code < <size_t>len(self.faces) else None
+
+    def _own_codes(self, cards):
+        """The codes of a list of cards as this deck deals them; None for anything else."""
+        if not isinstance(cards, list):
+            return None
+        for card in cards:
+            if not (isinstance(card, int) and 0 <= card < len(self.faces)):
+                return None
+            if card is not self.faces[card]:
+                return None
+        return bytes(cards)
 
     def __len__(self):
         return self.size - self.top
@@ -98,7 +231,7 @@ cdef class Pile:
             raise InputError(
                 f"too many cards: {count:,} were asked for and the deck has {self.size - self.top}"
             )
-        return self.decks + self.current * self.size + self.top
+        return self.order() + self.top
 
     def _take(self, n, bint remove):
         cdef size_t i, count = n if type(n) is int and 0 <= n < 4096 else checked_count(n)
@@ -110,9 +243,15 @@ cdef class Pile:
         return hand
 
     def _snapshot(self):
-        """The whole order, how many cards of it are gone, and the shuffles so far."""
-        order = PyBytes_FromStringAndSize(<char *>self.decks + self.current * self.size, self.size)
-        return order, self.top, self.shuffles
+        """The whole order, how many cards of it are gone, and the shuffles and mixes so far."""
+        order = PyBytes_FromStringAndSize(<char *>self.order(), self.size)
+        return order, self.top, self.shuffles, self.mixes
+
+
+cdef bint checked_flag(gather) except -1:
+    if gather not in (True, False):
+        raise InputTypeError(f"gather must be True or False, not {brief(gather)}")
+    return gather
 
 
 cdef size_t checked_count(n) except? 0:

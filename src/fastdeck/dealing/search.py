@@ -71,4 +71,4 @@ def next_deals(
     for rows, row_numbers in _kept_rows(setup, key, reserved, n, where, limit, threads):
         cards[done : done + len(rows)], numbers[done : done + len(rows)] = rows, row_numbers
         done += len(rows)
-    return Deals(setup.known, key, cards, numbers)
+    return Deals(setup.known, key, cards, numbers, setup)

@@ -55,7 +55,7 @@ class Setup:
     def deals(self, key: Key, start: int, n: int, threads: int | None) -> Deals:
         out, plan = allocate((n, len(self.known.row))), self.plan
         run_rows(lambda a, b: plan.deal(key, start + a, out[a:b]), n, self.deal_ns, threads)
-        return Deals(self.known, key, out, range(start, start + n))
+        return Deals(self.known, key, out, range(start, start + n), self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Setup, (self.known,)

@@ -1,11 +1,11 @@
 """The compiled half of Shoes. It never lets go of the GIL, which makes each method atomic."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 from fastdeck._core.key cimport Key
 from fastdeck._core.simd cimport (
-    FD_UNKNOWN, MOST_CARDS, MOST_SLOTS, SHOES, fd_draw, fd_draws_per_word, fd_is_fair,
+    DISCARDS, FD_UNKNOWN, MOST_CARDS, MOST_SLOTS, SHOES, fd_draw, fd_draws_per_word, fd_is_fair,
     fd_next_word, fd_odds, fd_open, fd_pcg, fd_slot_odds, fd_source,
 )
 
@@ -29,30 +29,60 @@ cdef inline void shuffle_from(
 
 
 cdef class ShoeCards:
-    """Works in the caller's arrays, each with a row per table."""
+    """Works in the caller's arrays, each with a row per table. A shoe begins with the cards that
+    its last reshuffle kept out, and they count as dealt."""
 
     cdef fd_source source
     cdef fd_odds odds[MOST_SLOTS]
     cdef bytes deck
     cdef uint8_t[:, ::1] cards
-    cdef uint16_t[::1] dealt
+    cdef uint16_t[::1] dealt, kept_out
     cdef uint64_t[::1] reshuffles
 
     def __cinit__(
         self, Key key not None, bytes deck not None, uint8_t[:, ::1] cards not None,
-        uint16_t[::1] dealt not None, uint64_t[::1] reshuffles not None
+        uint16_t[::1] dealt not None, uint64_t[::1] reshuffles not None,
+        uint16_t[::1] kept_out not None
     ):
         cdef int slot, size = len(deck)
         if size > MOST_CARDS:
             raise ValueError("the deck is too large")
         self.source = key.source(SHOES, size)
-        if cards.shape[1] != size or not cards.shape[0] == dealt.shape[0] == reshuffles.shape[0]:
+        if cards.shape[1] != size or not (
+            cards.shape[0] == dealt.shape[0] == reshuffles.shape[0] == kept_out.shape[0]
+        ):
             raise ValueError("the arrays do not fit the shoes")
         for slot in range((size + 1) // 2):
             self.odds[slot] = fd_slot_odds(size, slot)
         self.deck, self.cards, self.dealt, self.reshuffles = deck, cards, dealt, reshuffles
+        self.kept_out = kept_out
+
+    cdef void shuffle_discards(self, Py_ssize_t table) noexcept:
+        cdef fd_source source = self.source
+        cdef fd_odds odds[MOST_SLOTS]
+        cdef uint16_t out[256]
+        cdef uint8_t *shoe = &self.cards[table, 0]
+        cdef uint8_t card
+        cdef int i, kept = min(self.kept_out[table], source.size), filled = kept
+        memset(out, 0, sizeof(out))
+        for i in range(kept):
+            out[shoe[i]] += 1
+        for card in self.deck:
+            if out[card]:
+                out[card] -= 1
+            elif filled < source.size:
+                shoe[filled], filled = card, filled + 1
+        source.purpose, source.size = DISCARDS, source.size - kept
+        cdef int per_word = fd_draws_per_word(source.size)
+        for i in range((source.size + per_word - 1) // per_word):
+            odds[i] = fd_slot_odds(source.size, i)
+        cdef fd_pcg stream = fd_open(&source, self.reshuffles[table], 0, table)
+        shuffle_from(stream, odds, shoe + kept, source.size, per_word)
 
     cdef void shuffle(self, Py_ssize_t table) noexcept:
+        if self.kept_out[table]:
+            self.shuffle_discards(table)
+            return
         # Tables reshuffle one by one, so each shoe reads one stream and not a word of many.
         cdef fd_pcg stream = fd_open(&self.source, self.reshuffles[table], 0, table)
         cdef int size = self.source.size
@@ -69,15 +99,27 @@ cdef class ShoeCards:
         for table in range(max(first, 0), min(stop, self.cards.shape[0])):
             self.shuffle(table)
 
-    def reshuffle(self, const Py_ssize_t[::1] tables not None):
-        cdef Py_ssize_t i, table
+    def reshuffle(self, const Py_ssize_t[::1] tables not None, const int64_t[::1] in_play):
+        """`in_play` is None, or has a count for each of `tables`. Returns -1; or, having changed
+        nothing, the first of them that has not dealt so many."""
+        cdef Py_ssize_t i, table, kept
+        cdef uint8_t *shoe
+        if in_play is not None and in_play.shape[0] != tables.shape[0]:
+            raise ValueError("the arrays do not fit the shoes")
+        for i in range(tables.shape[0]):
+            if not 0 <= tables[i] < self.cards.shape[0]:
+                raise ValueError("there is no such table")
+            if in_play is not None and <uint64_t>in_play[i] > self.dealt[tables[i]]:
+                return i
         for i in range(tables.shape[0]):
             table = tables[i]
-            if not 0 <= table < self.cards.shape[0]:
-                raise ValueError("there is no such table")
+            kept = 0 if in_play is None else min(in_play[i], self.dealt[table])
+            shoe = &self.cards[table, 0]
+            memmove(shoe, shoe + self.dealt[table] - kept, kept)
             self.reshuffles[table] += 1
-            self.dealt[table] = 0
+            self.dealt[table] = self.kept_out[table] = kept
             self.shuffle(table)
+        return -1
 
     def draw(self, const int64_t[::1] counts not None, uint8_t[:, ::1] out not None):
         """Returns -1; or, having drawn nothing, the first table that cannot give its count."""
@@ -104,5 +146,10 @@ cdef class ShoeCards:
         return -1
 
     def snapshot(self):
-        """Each table's cards dealt and reshuffles, as the bytes of their arrays."""
-        return bytes(self.dealt), bytes(self.reshuffles)
+        """The bytes of `dealt`, `reshuffles` and `kept_out`, and the cards kept out."""
+        cdef Py_ssize_t table
+        cdef bytearray cards = bytearray()
+        for table in range(self.cards.shape[0]):
+            if self.kept_out[table]:
+                cards += (&self.cards[table, 0])[:self.kept_out[table]]
+        return bytes(self.dealt), bytes(self.reshuffles), bytes(self.kept_out), bytes(cards)

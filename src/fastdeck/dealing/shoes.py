@@ -41,10 +41,29 @@ def _per_table(
     return numbers, whole_number(int(array[table]), f"{name} of table {table}", 0, most)
 
 
+def _chosen_tables(where: ArrayLike, tables: int) -> NDArray[np.intp]:
+    array = plain_array(where, "where")
+    if array.dtype == np.bool_:
+        return np.flatnonzero(row_mask(array, tables, "where"))
+    if array.size and array.dtype.kind not in "iu":
+        raise InputTypeError(f"where must be booleans or table numbers, not {array.dtype}")
+    if array.ndim > 1:
+        raise InputError(f"where must be one row of table numbers, not shape {array.shape}")
+    for number in (array.min(), array.max()) if array.size else ():
+        whole_number(int(number), "a table's number", 0, tables - 1)
+    chosen, mentions = np.unique(array.ravel()[: tables + 1].astype(np.intp), return_counts=True)
+    if len(chosen) < array.size:  # most likely a mask of 0 and 1
+        raise InputError(
+            f"where names table {chosen[mentions.argmax()]} twice; a mask must be of booleans"
+        )
+    return chosen
+
+
 class Shoes(Pickled):
     """A shuffled shoe for each of many tables, which draw in step.
 
-    A table's cards depend only on the seed, the deck, its index and its count of reshuffles.
+    A table's cards depend only on the seed, the deck, its index, its count of reshuffles and
+    any cards that the last one kept out.
 
     Parameters
     ----------
@@ -77,7 +96,7 @@ class Shoes(Pickled):
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
         dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
-        self._set_up(composition, cuts, key_from(rng), dealt, reshuffles)
+        self._set_up(composition, cuts, key_from(rng), dealt, reshuffles, dealt.copy(), b"")
 
     def _set_up(
         self,
@@ -86,11 +105,16 @@ class Shoes(Pickled):
         key: Key,
         dealt: NDArray[np.uint16],
         reshuffles: NDArray[np.uint64],
+        kept_out: NDArray[np.uint16],
+        kept_cards: bytes,
     ) -> None:
         self._composition, self._cut, self._seed = composition, cut.astype(np.uint16), key.seed
         self._dealt, self._reshuffles = dealt, reshuffles
         cards = allocate((len(dealt), len(composition.cards)))
-        self._cards = ShoeCards(key, composition.cards, cards, dealt, reshuffles)
+        if kept_cards:
+            front = cards[:, : kept_out.max()]
+            front[np.arange(front.shape[1]) < kept_out[:, None]] = np.frombuffer(kept_cards, np.uint8)
+        self._cards = ShoeCards(key, composition.cards, cards, dealt, reshuffles, kept_out)
         run_rows(self._cards.fill, len(dealt), 30 + 2 * len(composition.cards), 1)
 
     @property
@@ -105,7 +129,7 @@ class Shoes(Pickled):
 
     @property
     def past_cut(self) -> NDArray[np.bool_]:
-        """True where `cut` cards or more have been dealt."""
+        """True where `cut` cards or more are out of the shoe."""
         return self._dealt >= self._cut
 
     @property
@@ -136,16 +160,27 @@ class Shoes(Pickled):
             )
         return out
 
-    def reshuffle(self, where: ArrayLike | None = None) -> None:
-        """Gather and shuffle shoes.
+    def reshuffle(self, where: ArrayLike | None = None, in_play: ArrayLike = 0) -> None:
+        """Gather and shuffle shoes. Bad input changes none of them.
 
         Parameters
         ----------
-        where : array of bool, shape (tables,), optional
+        where : array of bool of shape (tables,), or table numbers, optional
             Which ones; all of them by default.
+        in_play : int or array of shape (tables,)
+            The last so many cards drawn are still on the table, and stay out until the next
+            reshuffle. They count towards `cut`.
         """
-        mask = np.ones(len(self), bool) if where is None else row_mask(where, len(self), "where")
-        self._cards.reshuffle(np.flatnonzero(mask))
+        tables = np.arange(len(self)) if where is None else _chosen_tables(where, len(self))
+        if type(in_play) is int and not in_play:
+            self._cards.reshuffle(tables, None)
+            return
+        kept = _per_table(in_play, len(self), "in_play", len(self._composition.cards))[0][tables]
+        if (index := self._cards.reshuffle(tables, kept)) >= 0:
+            raise InputError(
+                f"table {tables[index]} cannot have {kept[index]} cards in play: "
+                f"{self._dealt[tables[index]]} are out of its shoe; nothing was reshuffled"
+            )
 
     def __len__(self) -> int:
         return len(self._dealt)
@@ -157,17 +192,25 @@ class Shoes(Pickled):
         )
 
     def _state(self) -> dict[str, Any]:
-        dealt, reshuffles = self._cards.snapshot()
+        dealt, reshuffles, kept_out, kept_cards = self._cards.snapshot()
         return {
             "stock": tuple(self._composition),
             "cut": self._cut,
             "seed": seed_state(self._seed),
             "dealt": np.frombuffer(dealt, np.uint16),
             "reshuffles": np.frombuffer(reshuffles, np.uint64),
+            "kept_out": np.frombuffer(kept_out, np.uint16),
+            "kept_cards": kept_cards,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        counts = state["dealt"].astype(np.uint16), state["reshuffles"].astype(np.uint64)
+        dealt = state["dealt"].astype(np.uint16)
         self._set_up(
-            Composition(*state["stock"]), state["cut"], Key(restore_seed(state["seed"])), *counts
+            Composition(*state["stock"]),
+            state["cut"],
+            Key(restore_seed(state["seed"])),
+            dealt,
+            state["reshuffles"].astype(np.uint64),
+            state.get("kept_out", 0 * dealt).astype(np.uint16),
+            state.get("kept_cards", b""),
         )

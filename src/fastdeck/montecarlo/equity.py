@@ -18,6 +18,7 @@ from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, key_from
 from fastdeck._support.tasks import (
     WORTH_A_THREAD_NS,
+    bundled_results,
     check_threads,
     growing_spans,
     results,
@@ -78,7 +79,12 @@ def _sample(
 
     pots: Any = 0
     done, reached = 0, None
-    parts = results(functools.partial(_play, setup, key, step), spans, workers, executor)
+    task = functools.partial(_play, setup, key, step)
+    if executor is not None and target is not None:
+        task_ns = min(max(expected * trial_ns / 8, _REMOTE_TASK_NS / 4), _REMOTE_TASK_NS)
+        parts = bundled_results(task, spans, executor, int(min(expected, task_ns / trial_ns)))
+    else:
+        parts = results(task, spans, workers, executor)
     with contextlib.closing(parts), progress_bar(progress, trials, "trials") as advance:
         for stop, part in parts:
             pots += part

@@ -2,51 +2,51 @@
 
 from __future__ import annotations
 
-from operator import attrgetter
+import math
 from typing import Any
 
 import numpy as np
-from numpy.random import SeedSequence
 
-from fastdeck._core.key import Key
+from fastdeck._support.checks import brief
 from fastdeck._support.pickling import Pickled
-from fastdeck._support.seeds import restore_seed, seed_state, seed_text
 from fastdeck.dealing.known import Known
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 from fastdeck.montecarlo.moments import Floats, Moments
-
-Run = tuple[SeedSequence, range]
-
-
-def _joined(runs: list[Run]) -> list[Run]:
-    """The runs with neighbours joined. Two that share a deal are refused."""
-    by_key: dict[tuple[int, ...], list[Run]] = {}
-    for run in runs:
-        by_key.setdefault(Key(run[0]).words, []).append(run)
-    joined = []
-    for same_seed in by_key.values():
-        seed, spans = (
-            same_seed[0][0],
-            sorted((span for _, span in same_seed), key=attrgetter("start")),
-        )
-        current = spans[0]
-        for span in spans[1:]:
-            if span.start < current.stop:
-                raise InputError(
-                    f"both estimates hold deals {span.start:,} to "
-                    f"{min(span.stop, current.stop) - 1:,} of seed {seed_text(seed)}; "
-                    "give each run its own start= or a spawned dealer"
-                )
-            if span.start > current.stop:
-                joined.append((seed, current))
-            current = range(current.start if span.start == current.stop else span.start, span.stop)
-        joined.append((seed, current))
-    return joined
+from fastdeck.montecarlo.runs import Runs, Simulated
 
 
-class Estimate(Pickled):
-    """What `simulate` found. ``+`` and `sum` merge estimates of the same statistic, and refuse to
-    count a deal twice.
+class NoColumnError(InputError, KeyError):
+    __str__ = ValueError.__str__  # KeyError would put the message in quotes
+
+
+class Comparison(Pickled):
+    """A ratio or a difference of two columns of an `Estimate`. To merge runs, add the estimates.
+
+    Attributes
+    ----------
+    mean, stderr : float
+        The figure and its standard error.
+    n : int
+        The number of deals that counted.
+    """
+
+    def __init__(self, title: str, mean: float, stderr: float, n: int) -> None:
+        self._title, self.mean, self.stderr, self.n = title, mean, stderr, n
+
+    def __repr__(self) -> str:
+        return f"<{self._title}: {self.mean:.6g} ± {self.stderr:.2g} from {self.n:,} deals>"
+
+    def _state(self) -> dict[str, Any]:
+        return {"fields": (self._title, self.mean, self.stderr, self.n)}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._title, self.mean, self.stderr, self.n = state["fields"]
+
+
+class Estimate(Simulated):
+    """What `simulate` found. ``estimate["win"]`` is the estimate of one named column.
+
+    ``+`` and `sum` merge estimates of the same statistic, and refuse to count a deal twice.
 
     Attributes
     ----------
@@ -55,7 +55,7 @@ class Estimate(Pickled):
     """
 
     def __init__(
-        self, moments: Moments, known: Known, runs: list[Run], reached: bool | None = None
+        self, moments: Moments, known: Known, runs: Runs, reached: bool | None = None
     ) -> None:
         self._moments, self._known, self._runs, self.reached = moments, known, runs, reached
 
@@ -77,49 +77,84 @@ class Estimate(Pickled):
         return self._moments.n
 
     @property
-    def tried(self) -> int:
-        """The number dealt, with those that `where` refused."""
-        return sum(span.stop - span.start for _, span in self._runs)
+    def names(self) -> tuple[str, ...]:
+        """The columns' names, in the order of `mean`; empty unless the statistic gave a dict."""
+        return self._moments.names
 
-    @property
-    def runs(self) -> list[Run]:
-        """Each seed, with a range of its deal numbers."""
-        return list(self._runs)
+    def _columns(self, *names: str) -> Moments:
+        for name in names:
+            if not isinstance(name, str):
+                raise InputTypeError(f"a column is chosen by its name, not by {brief(name)}")
+            if self.n and name not in self.names:  # with no deals, no names were seen
+                has = f"only {brief(self.names)}" if self.names else "as the statistic gave no dict"
+                raise NoColumnError(f"there is no column {brief(name)}, {has}")
+        return self._moments.select(names) if self.n else self._moments
 
-    @property
-    def seed(self) -> SeedSequence | None:
-        """None once estimates of several seeds have been merged."""
-        seeds = {Key(seed).words: seed for seed, _ in self._runs}
-        return self._runs[0][0] if len(seeds) == 1 else None
+    def __getitem__(self, name: str) -> Estimate:
+        """The estimate of one named column."""
+        return Estimate(self._columns(name).unnamed(), self._known, self._runs, self.reached)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
+    def ratio(self, numerator: str, denominator: str) -> Comparison:
+        """One column's sum over another's, such as winnings for each unit bet.
+
+        Parameters
+        ----------
+        numerator, denominator : str
+            The columns' names.
+
+        Returns
+        -------
+        Comparison
+            Its standard error is by the delta method, which needs the denominator's mean to lie
+            many standard errors from 0. Both figures are NaN if it is 0.
+        """
+        pair, title = self._columns(numerator, denominator), f"{numerator} / {denominator}"
+        above, below = pair.mean.tolist() if self.n else (0, 0)
+        if not below:
+            return Comparison(title, math.nan, math.nan, self.n)
+        return Comparison(title, above / below, pair.stderr_less(above / below) / abs(below), self.n)
+
+    def difference(self, first: str, second: str) -> Comparison:
+        """One column's mean less another's, such as two strategies' winnings on the same deals.
+
+        Parameters
+        ----------
+        first, second : str
+            The columns' names.
+
+        Returns
+        -------
+        Comparison
+            Its standard error is that of the deal-by-deal differences, so shared luck cancels.
+        """
+        pair, title = self._columns(first, second), f"{first} - {second}"
+        if not self.n:
+            return Comparison(title, math.nan, math.nan, 0)
+        mean = (pair.origin[0] - pair.origin[1]) + (pair.offset[0] - pair.offset[1])
+        return Comparison(title, float(mean), pair.stderr_less(1), self.n)
 
     def __add__(self, other: Estimate) -> Estimate:
         if not isinstance(other, Estimate):
             return NotImplemented
-        if self._known != other._known:
-            raise InputError("these estimates are of different games, seats or known cards")
-        runs = _joined(self._runs + other._runs)
+        runs = self._runs_with(other)
         return Estimate(self._moments.merge(other._moments), self._known, runs)
-
-    def __radd__(self, zero: int) -> Estimate:
-        return self if isinstance(zero, int) and zero == 0 else NotImplemented
 
     def __repr__(self) -> str:
         mean, stderr = np.atleast_1d(self.mean, self.stderr)
-        figures = ", ".join(f"{m:.6g} ± {e:.2g}" for m, e in zip(mean[:10], stderr, strict=False))
+        names = [f"{name} " for name in self.names] or [""] * 10
+        shown = zip(names, mean[:10], stderr, strict=False)
+        figures = ", ".join(f"{name}{m:.6g} ± {e:.2g}" for name, m, e in shown)
         figures += ", ..." * (len(mean) > 10)
         tried = f" of {self.tried:,}" * (self.tried != self.n)
         missed = "; target not reached" * (self.reached is False)
         return f"<Estimate {figures} from {self.n:,}{tried} deals{missed}>"
 
     def _state(self) -> dict[str, Any]:
-        return {
-            "moments": tuple(self._moments),
-            "known": tuple(self._known),
-            "runs": [(seed_state(seed), span) for seed, span in self._runs],
-            "reached": self.reached,
-        }
+        return {"moments": tuple(self._moments), **super()._state(), "reached": self.reached}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._moments, self._known = Moments(*state["moments"]), Known(*state["known"])
-        self._runs = [(restore_seed(seed), span) for seed, span in state["runs"]]
-        self.reached = state["reached"]
+        super()._restore(state)
+        self._moments, self.reached = Moments(*state["moments"]), state["reached"]

@@ -2,95 +2,82 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
-from collections.abc import Callable
-from typing import SupportsIndex, TypeAlias
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.key import Key
-from fastdeck._support.checks import (
-    brief,
-    check_callable,
-    deal_count,
-    first_deal,
-    plain_array,
-    positive_number,
-)
-from fastdeck._support.executors import Executor, check_executor
-from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.seeds import seed_text
-from fastdeck._support.tasks import check_threads, results, threads_for
-from fastdeck.dealing.checkpoints import batch_size, simulation_spans
-from fastdeck.dealing.dealer import Dealer, parts_of
+from fastdeck._support.checks import brief, check_callable, positive_number
+from fastdeck._support.executors import Executor
+from fastdeck._support.progress import Progress
+from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
-from fastdeck.dealing.reservations import Reservation
-from fastdeck.dealing.search import Condition, meeting
-from fastdeck.dealing.setup import Setup
+from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.montecarlo.batches import checked_values, summarise
 from fastdeck.montecarlo.estimate import Estimate
-from fastdeck.montecarlo.moments import NO_ROWS, Moments, moments_of
+from fastdeck.montecarlo.moments import NO_ROWS, Moments, moments_of, named_moments_of
 
-Statistic: TypeAlias = Callable[[Deals], ArrayLike]
+Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[str, ArrayLike]]
 
+MOST_NAMES = 256  # each pair of them is summed too
 _VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is believed
 
 
-def _measure_batch(statistic: Statistic, where: Condition | None, deals: Deals) -> Moments:
-    if where is not None:
-        deals = deals[meeting(where, deals)]
-        if not deals:
-            return NO_ROWS
-    values = plain_array(statistic(deals), "the statistic's result")
-    if values.dtype.kind not in "biuf":
-        raise InputTypeError(f"the statistic must give numbers or booleans, not {values.dtype}")
-    if values.ndim not in (1, 2) or len(values) != len(deals) or not values.size:
-        raise InputError(
-            f"the statistic must give shape ({len(deals)},) or ({len(deals)}, k), "
-            f"a row for each deal, not {values.shape}"
-        )
+def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[str, NDArray[Any]]:
+    if not 0 < len(result) <= MOST_NAMES:
+        raise InputError(f"the statistic must name 1 to {MOST_NAMES} columns, not {len(result):,}")
+    for name in result:
+        if not isinstance(name, str):
+            raise InputTypeError(f"a column's name must be text, not {brief(name)}")
+    return {
+        name: checked_values(values, rows, f"column {brief(name)}", columns=False)
+        for name, values in result.items()
+    }
+
+
+def _not_finite(values: NDArray[Any], deals: Deals, name: str) -> InputError:
+    row = int(np.abs(values).reshape(len(values), -1).max(axis=1).argmax())
+    return InputError(
+        f"{name} gave {values[row]} for deal {deals.numbers[row]}: "
+        "its values, and their squares, must be finite"
+    )
+
+
+def _measure(result: object, deals: Deals) -> Moments:
+    if isinstance(result, Mapping):
+        columns = _named_columns(result, len(deals))
+        moments = named_moments_of(columns, len(deals))
+        for name, squares in zip(columns, moments.squares, strict=True):
+            if not np.isfinite(squares):
+                raise _not_finite(columns[name], deals, f"column {brief(name)}")
+        return moments
+    values = checked_values(result, len(deals))
     moments = moments_of(values)
     if not np.isfinite(moments.squares).all():
-        row = int(np.abs(values).reshape(len(values), -1).max(axis=1).argmax())
-        raise InputError(
-            f"the statistic gave {values[row]} for deal {deals.numbers[row]}: "
-            "its values, and their squares, must be finite"
-        )
+        raise _not_finite(values, deals, "the statistic")
     return moments
 
 
-def _measure(
-    statistic: Statistic,
-    where: Condition | None,
-    setup: Setup,
-    key: Key,
-    size: int,
-    stopped: list[bool],
-    first: int,
-    stop: int,
-) -> tuple[int, Moments]:
-    """`stopped` is shared with threads, which leave early once it has an entry."""
-    total = NO_ROWS
-    for start in range(first, stop, size):
-        if stopped:
-            break
-        count = min(size, stop - start)
-        try:
-            total = total.merge(_measure_batch(statistic, where, setup.deals(key, start, count, 1)))
-        except Exception as error:
-            error.add_note(
-                f"in deals {start} to {start + count - 1} of seed {seed_text(key.seed)}: "
-                f"dealer[{start}:{start + count}] gives them again"
-            )
-            raise
-    return stop, total
+class _Mean(NamedTuple):
+    statistic: Statistic
+    target: float | None
 
+    def empty(self) -> Moments:
+        return NO_ROWS
 
-def _meets(moments: Moments, target: float) -> bool:
-    varied = moments.n - moments.usual_rows >= _VARIED_ENOUGH
-    return bool(np.all(varied & (moments.stderr <= target)))
+    def add(self, total: Moments, deals: Deals) -> Moments:
+        return total.merge(_measure(self.statistic(deals), deals))
+
+    def merge(self, total: Moments, part: Moments) -> Moments:
+        return total.merge(part)
+
+    def is_enough(self, total: Moments) -> bool:
+        if self.target is None:
+            return False
+        varied = total.n - total.usual_rows >= _VARIED_ENOUGH
+        return bool(np.all(varied & (total.stderr <= self.target)))
 
 
 def simulate(
@@ -101,6 +88,7 @@ def simulate(
     start: SupportsIndex | None = None,
     where: Condition | None = None,
     target_stderr: float | None = None,
+    batch: SupportsIndex | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
     progress: Progress = None,
@@ -112,8 +100,8 @@ def simulate(
     Parameters
     ----------
     statistic : function
-        From `Deals` to numbers or booleans of shape (rows,) or (rows, k). It is called from
-        several threads unless `threads` is 1.
+        From `Deals` to numbers or booleans of shape (rows,) or (rows, k), or to a dict of named
+        columns, each of shape (rows,). It is called from several threads unless `threads` is 1.
     dealer : Dealer
         Its next `n` deals are used, and its position moves on.
     n : int
@@ -124,6 +112,9 @@ def simulate(
         From `Deals` to one boolean a row. Only those of the `n` deals that meet it count.
     target_stderr : float, optional
         End early, once every column's standard error is this small.
+    batch : int, optional
+        The deals in each call of the statistic. Give it for a slow one: each call is then shared
+        out, shown and checked against the target by itself. By default, what fits the cache.
     threads : int, optional
         By default, as many as the job gains from.
     executor : concurrent.futures executor or Dask Client, optional
@@ -144,32 +135,7 @@ def simulate(
     0.06
     """
     check_callable(statistic, "statistic")
-    if not isinstance(dealer, Dealer):
-        raise InputTypeError(f"dealer must be a Dealer, not {brief(dealer)}")
-    if where is not None:
-        check_callable(where, "where")
-    n, threads = deal_count(n, least=1), check_threads(threads)
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
-    check_executor(executor)
-    check_progress(progress)
-
-    setup, key, cursor = parts_of(dealer)
-    size = batch_size(setup)
-    stopped: list[bool] = []
-    task = functools.partial(_measure, statistic, where, setup, key, size, stopped)
-    with Reservation(cursor) as reserved:
-        done = first = reserved.take(n) if start is None else first_deal(start, n)
-        cuts = simulation_spans(first, n, size)
-        workers = threads_for(threads, n * setup.deal_ns / 4)
-        total, parts = NO_ROWS, results(task, cuts, workers, executor, stopped)
-        with contextlib.closing(parts), progress_bar(progress, n, "deals") as advance:
-            for stop, moments in parts:
-                total = total.merge(moments)
-                advance(stop - done)
-                done = stop
-                if target is not None and _meets(total, target):
-                    break
-        if start is None:
-            reserved.keep_only_to(done)
-    reached = None if target is None else _meets(total, target)
-    return Estimate(total, setup.known, [(key.seed, range(first, done))], reached)
+    mean = _Mean(statistic, target)
+    total, known, runs = summarise(mean, dealer, n, start, where, batch, threads, executor, progress)
+    return Estimate(total, known, runs, None if target is None else mean.is_enough(total))

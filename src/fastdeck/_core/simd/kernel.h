@@ -23,6 +23,7 @@ enum {
     FD_MOST_SEATS = 26,
     FD_MOST_RANKINGS = 2,
     FD_WIDEST = 64, /* the most deals that any kernel takes at a time */
+    FD_MOST_TALLIED = 2048,
 };
 
 typedef enum { FD_OK, FD_BAD_ROW, FD_NO_MEMORY } fd_status;
@@ -114,6 +115,11 @@ typedef struct {
     void (*play_out)(const fd_rules *rules, const fd_runouts *runouts, const fd_pots *pots);
     /* A stream's next words. `count` is a multiple of FD_WIDEST. */
     void (*words)(fd_pcg stream, int count, uint32_t *out);
+    /* For one or two tables of 64 values, each hand's sum modulo 256, in a row of
+     * FD_MOST_TALLIED bytes; `count` is at most that, and `width` at most 64. FD_UNKNOWN has the last
+     * value. FD_BAD_ROW if another card is not below `limit`, which is at most 63. */
+    fd_status (*tally)(const uint8_t *values, int tables, int limit, fd_rows hands, int width,
+                       int count, uint8_t *sums);
 } fd_kernel;
 
 /* The kernels that this processor runs, fastest first and "portable" last; then NULL. */

@@ -179,4 +179,22 @@ static void words(fd_pcg stream, int count, uint32_t *out) {
     for (int i = 0; i < count; i++) out[i] = fd_next_word(&stream);
 }
 
-const fd_kernel fd_portable = {"portable", deal, score, value, settle, play, play_out, words};
+static fd_status tally(const uint8_t *values, int tables, int limit, fd_rows hands, int width,
+                       int count, uint8_t *sums) {
+    uint32_t both[256]; /* a sum in each 14 bits, and above them a mark for a bad card */
+    uint32_t seen = 0;
+    for (int card = 0; card < 256; card++) {
+        both[card] = card < limit || card == FD_UNKNOWN ? 0 : 1u << 28;
+        for (int t = 0; t < tables; t++)
+            both[card] |= (uint32_t)values[t * FD_SMALL_DECK + card % FD_SMALL_DECK] << 14 * t;
+    }
+    for (int i = 0; i < count; i++) {
+        uint64_t sum = 0;
+        for (int c = 0; c < width; c++) sum += both[hands.cards[i * hands.stride + c]];
+        for (int t = 0; t < tables; t++) sums[t * FD_MOST_TALLIED + i] = (uint8_t)(sum >> 14 * t);
+        seen |= (uint32_t)(sum >> 28);
+    }
+    return seen ? FD_BAD_ROW : FD_OK;
+}
+
+const fd_kernel fd_portable = {"portable", deal, score, value, settle, play, play_out, words, tally};

@@ -4,6 +4,7 @@
 #include "rankings.h"
 #include "rows.h"
 
+#include "byte_tallies.h"
 #include "pots.h"
 #include "shuffle.h"
 
@@ -150,4 +151,4 @@ OUTLINE void words(fd_pcg stream, int count, uint32_t *out) {
         }
 }
 
-const fd_kernel KERNEL = {NAME, deal, score, value, settle, play, play_out, words};
+const fd_kernel KERNEL = {NAME, deal, score, value, settle, play, play_out, words, tally};

@@ -1,0 +1,124 @@
+"""The functions behind fastdeck.h, which Numba calls too. They check all that they can."""
+
+from cpython.object cimport PyObject, PyTypeObject
+from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint64_t
+
+from fastdeck.dealing.dealer import parts_of
+from fastdeck.scoring.scorers import scorer_for, scoring_of
+
+from fastdeck._core.kernels cimport active, portable
+from fastdeck._core.key cimport Key
+from fastdeck._core.plan cimport Plan
+from fastdeck._core.scorer cimport Scorer
+from fastdeck._core.simd cimport FD_OK, fd_kernel, fd_rows, fd_rules
+from fastdeck.capi cimport API_VERSION, BAD_CARD, BAD_HANDLE, BAD_SIZE, BAD_START, NO_MEMORY
+
+
+cdef extern from "fastdeck.h":
+    const char *FASTDECK_CAPSULE
+
+    ctypedef struct fastdeck_functions:
+        int version
+        int (*evaluate)(const uint8_t *, size_t) noexcept nogil
+        object (*handle)(object)
+        int (*width)(PyObject *) noexcept nogil
+        int (*fill)(PyObject *, uint8_t *, size_t, size_t, uint64_t) noexcept nogil
+
+
+cdef extern from "score_table.h" nogil:
+    ctypedef struct fd_score_table:
+        pass
+
+    int fd_table_score(const fd_score_table *table, const uint8_t *cards, int count)
+    void fd_fill_score_table(
+        fd_score_table *table, int lowest_card,
+        uint16_t (*score)(void *, const uint8_t *, int) noexcept nogil, void *context
+    )
+
+
+cdef fd_score_table table
+
+
+cdef uint16_t score_by_kernel(void *rules, const uint8_t *cards, int count) noexcept nogil:
+    cdef uint16_t score = 0
+    portable().score(<fd_rules *>rules + count - 5, fd_rows(cards, 0), 1, False, &score)
+    return score
+
+
+cdef int fill_table() except -1:
+    cdef fd_rules rules[3]
+    scorers = [scorer_for(scoring_of("holdem"), 1, count, 0) for count in (5, 6, 7)]
+    for index in range(3):
+        rules[index] = (<Scorer?>scorers[index]).rules
+    fd_fill_score_table(&table, 0, score_by_kernel, &rules[0])
+    return 0
+
+
+cdef int evaluate(const uint8_t *cards, size_t count) noexcept nogil:
+    cdef int score
+    if cards == NULL:
+        return BAD_SIZE
+    if count == 7:
+        score = fd_table_score(&table, cards, 7)
+    elif count == 5:
+        score = fd_table_score(&table, cards, 5)
+    elif count == 6:
+        score = fd_table_score(&table, cards, 6)
+    else:
+        return BAD_SIZE
+    return score if score else BAD_CARD
+
+
+cdef class Handle:
+    """All that dealing needs of a Dealer, in a form that can be read without the GIL."""
+
+    cdef const fd_kernel *kernel
+    cdef Plan plan
+    cdef Key key
+    cdef readonly object dealer
+
+    def __cinit__(self, dealer):
+        setup, self.key, _ = parts_of(dealer)
+        self.kernel, self.plan, self.dealer = active(), setup.plan, dealer
+
+
+cdef PyTypeObject *HANDLE = <PyTypeObject *>Handle
+
+
+cdef object handle_of(object dealer):
+    return Handle(None if <PyObject *>dealer == NULL else dealer)
+
+
+cdef int width_of(PyObject *handle) noexcept nogil:
+    if handle == NULL or handle.ob_type != HANDLE:
+        return BAD_HANDLE
+    return (<Handle>handle).plan.plan.width
+
+
+cdef int fill(
+    PyObject *handle, uint8_t *out, size_t rows, size_t width, uint64_t start
+) noexcept nogil:
+    cdef int wanted = width_of(handle)
+    if wanted < 0:
+        return wanted
+    if width != <size_t>wanted or (rows and out == NULL) or rows > <size_t>-1 // 2 // width:
+        return BAD_SIZE
+    if rows and rows - 1 > UINT64_MAX - start:
+        return BAD_START
+    if (<Handle>handle).plan.fill(
+        (<Handle>handle).kernel, (<Handle>handle).key, start, rows, fd_rows(NULL, 0), out
+    ) != FD_OK:
+        return NO_MEMORY
+    return 0
+
+
+fill_table()
+cdef fastdeck_functions functions
+functions.version = API_VERSION
+functions.evaluate, functions.handle = evaluate, handle_of
+functions.width, functions.fill = width_of, fill
+
+capsule = PyCapsule_New(&functions, FASTDECK_CAPSULE, NULL)
+ADDRESSES = {"fastdeck_evaluate": <size_t>&evaluate, "fastdeck_fill": <size_t>&fill}
+ERRORS = {"size": BAD_SIZE, "start": BAD_START}

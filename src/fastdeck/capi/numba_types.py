@@ -1,0 +1,162 @@
+"""Teaches Numba `evaluate` and `Dealer.fill`. Numba finds this module by an entry point."""
+
+# mypy: allow-untyped-decorators, allow-subclassing-any
+from typing import Any
+
+import numpy as np
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.core.errors import TypingError
+from numba.extending import (
+    NativeValue,
+    box,
+    intrinsic,
+    models,
+    overload,
+    overload_method,
+    register_model,
+    typeof_impl,
+    unbox,
+)
+
+from fastdeck.capi.functions import ADDRESSES, ERRORS, Handle
+from fastdeck.dealing.dealer import Dealer
+from fastdeck.errors import InputError
+from fastdeck.scoring.hands import evaluate
+
+_BAD_SIZE, _BAD_START = ERRORS["size"], ERRORS["start"]
+_BYTES = ir.IntType(8).as_pointer()
+_STATUS = ir.IntType(32)
+
+
+def register() -> None:
+    """Importing this module has done it."""
+
+
+# Called by name and not by address, so that code which Numba has cached works in a new process.
+for _name, _address in ADDRESSES.items():
+    binding.add_symbol(_name, _address)
+
+
+def _call(builder: Any, name: str, *arguments: Any) -> Any:
+    kind = ir.FunctionType(_STATUS, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+@intrinsic
+def _score(typing: Any, cards: Any) -> Any:
+    """For an array of any integers and strides. A number that is no byte is passed on as 255."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(cards)(context, builder, arguments[0])
+        if cards.dtype == types.uint8 and cards.layout == "C":
+            return _call(builder, "fastdeck_evaluate", array.data, array.nitems)
+        hand, most = cgutils.alloca_once(builder, _BYTES.pointee, 7), array.nitems.type(7)
+        count = builder.select(builder.icmp_signed("<", array.nitems, most), array.nitems, most)
+        with cgutils.for_range(builder, count) as loop:
+            place = cgutils.get_item_pointer(context, builder, cards, array, [loop.index])
+            code = context.cast(builder, builder.load(place, align=1), cards.dtype, types.uint64)
+            code = builder.select(
+                builder.icmp_unsigned("<", code, code.type(255)), code, code.type(255)
+            )
+            builder.store(builder.trunc(code, _BYTES.pointee), builder.gep(hand, [loop.index]))
+        return _call(builder, "fastdeck_evaluate", hand, array.nitems)
+
+    return types.int32(cards), generate
+
+
+@overload(evaluate)
+def _evaluate(cards: Any) -> Any:
+    is_row = isinstance(cards, types.Array) and cards.ndim == 1
+    if not (is_row and isinstance(cards.dtype, types.Integer)):
+        raise TypingError(f"in Numba, evaluate takes one hand in an array of integers, not {cards}")
+
+    def compiled(cards: Any) -> Any:
+        score = _score(cards)
+        if score == _BAD_SIZE:
+            raise InputError("a hand is scored from 5 to 7 cards")
+        if score < 0:
+            raise InputError("a card is in the hand twice, or is not one of the 52")
+        return np.uint16(score)
+
+    return compiled
+
+
+class DealerType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("fastdeck.Dealer")
+
+
+_DEALER = DealerType()
+typeof_impl.register(Dealer)(lambda dealer, context: _DEALER)
+
+
+@register_model(DealerType)
+class _DealerModel(models.StructModel):
+    """A `Handle`, and the reference count that keeps it alive."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        members = [("owner", types.MemInfoPointer(types.voidptr)), ("handle", types.voidptr)]
+        super().__init__(manager, kind, members)
+
+
+def _handle_of(dealer: Dealer) -> Handle:
+    return Handle(dealer)
+
+
+@unbox(DealerType)
+def _unbox(kind: Any, dealer: Any, c: Any) -> Any:
+    make = c.pyapi.unserialize(c.pyapi.serialize_object(_handle_of))
+    handle = c.pyapi.call_function_objargs(make, [dealer])
+    c.pyapi.decref(make)
+    native = cgutils.create_struct_proxy(kind)(c.context, c.builder)
+    failed = cgutils.is_null(c.builder, handle)
+    with c.builder.if_then(c.builder.not_(failed)):
+        native.handle = c.builder.bitcast(handle, _BYTES)
+        native.owner = c.pyapi.nrt_meminfo_new_from_pyobject(native.handle, handle)
+        c.pyapi.decref(handle)
+    return NativeValue(native._getvalue(), is_error=failed)
+
+
+@box(DealerType)
+def _box(kind: Any, value: Any, c: Any) -> Any:
+    handle = c.builder.bitcast(c.builder.extract_value(value, 1), c.pyapi.pyobj)
+    dealer = c.pyapi.object_getattr_string(handle, "dealer")
+    c.context.nrt.decref(c.builder, kind, value)
+    return dealer
+
+
+@intrinsic
+def _deal(typing: Any, dealer: Any, out: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(out)(context, builder, arguments[1])
+        shape = [array.nitems.type(1), *cgutils.unpack_tuple(builder, array.shape)][-2:]
+        handle = builder.extract_value(arguments[0], 1)
+        return _call(builder, "fastdeck_fill", handle, array.data, *shape, arguments[2])
+
+    return types.int32(dealer, out, types.uint64), generate
+
+
+@overload_method(DealerType, "fill")
+def _fill(dealer: Any, out: Any, start: Any) -> Any:
+    is_cards = isinstance(out, types.Array) and out.dtype == types.uint8 and out.ndim in (1, 2)
+    if not (is_cards and out.mutable):
+        raise TypingError(f"out must be a writable uint8 array of one or two axes, not {out}")
+    if not isinstance(start, types.Integer):
+        raise TypingError(f"start must be an integer, not {start}")
+
+    def compiled(dealer: Any, out: Any, start: Any) -> None:
+        if not out.flags.c_contiguous:
+            raise InputError("out must be C-contiguous, not strided")
+        if start < 0:
+            raise InputError("start must be at least 0")
+        status = _deal(dealer, out, np.uint64(start))
+        if status == _BAD_SIZE:
+            raise InputError("out must have a column for each card of a deal")
+        if status == _BAD_START:
+            raise InputError("these deals pass the last deal number, 2**64 - 1")
+        if status < 0:
+            raise MemoryError
+
+    return compiled

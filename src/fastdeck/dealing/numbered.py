@@ -1,0 +1,66 @@
+"""Deals by their numbers, in any order."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.key import Key
+from fastdeck._support.checks import DEAL_NUMBERS, plain_array, whole_number
+from fastdeck._support.machine import allocate
+from fastdeck._support.tasks import run_rows
+from fastdeck.cards.arrays import Cards
+from fastdeck.errors import InputError, InputTypeError
+
+if TYPE_CHECKING:
+    from fastdeck.dealing.setup import Setup
+
+_FRESH_START_NS = 400  # about what it costs to open the streams for a deal
+
+
+def deal_numbers(numbers: Any) -> range | NDArray[np.uint64]:
+    """A range as it is, or a new array from a list or an array."""
+    if isinstance(numbers, range):
+        for number in (*numbers[:1], *numbers[-1:]):
+            whole_number(number, "a deal number", 0, DEAL_NUMBERS - 1)
+        return numbers
+    array = plain_array(numbers, "deal numbers")
+    if array.ndim != 1:
+        raise InputError(f"deal numbers must be one list, not shape {array.shape}")
+    if array.dtype.kind in "iu" and array.size:
+        whole_number(int(array.min()), "a deal number")
+    elif isinstance(numbers, list):  # NumPy makes floats of a list with both small and huge numbers
+        array = np.array([whole_number(n, "a deal number", 0, DEAL_NUMBERS - 1) for n in numbers], "u8")
+    elif array.size:
+        raise InputTypeError(f"deal numbers must be integers, not {array.dtype}")
+    copy = allocate(array.shape, np.uint64)
+    copy[:] = array
+    return copy
+
+
+def numbered_cards(setup: Setup, key: Key, numbers: range | NDArray[np.uint64]) -> Cards:
+    if isinstance(numbers, range):
+        count = max(0, -((numbers.start - numbers.stop) // numbers.step))  # len has a lower limit
+        if numbers.step == 1:
+            return setup.deals(key, numbers.start, count, 1).cards
+    else:
+        count = len(numbers)
+    out, plan = allocate((count, len(setup.known.row))), setup.plan
+    gap = max(1, int(_FRESH_START_NS / setup.deal_ns))
+
+    def fill(first: int, stop: int) -> None:
+        plan.deal_numbered(key, number_array(numbers[first:stop]), out[first:stop], gap)
+
+    run_rows(fill, count, _FRESH_START_NS + 8 * setup.deal_ns, 1)
+    return out
+
+
+def number_array(numbers: range | NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """A new array."""
+    if not isinstance(numbers, range):
+        return numbers.copy()
+    # Modulo 2^64, which is also right for a slice that runs backwards.
+    first, step = np.uint64(numbers.start % 2**64), np.uint64(numbers.step % 2**64)
+    return np.arange(len(numbers), dtype=np.uint64) * step + first

@@ -1,0 +1,10 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def byte_sums(values: NDArray[np.uint8], usual: int) -> tuple[int, int, int]: ...
+def float_sums(
+    values: NDArray[np.float64], origin: float, distances: NDArray[np.float64]
+) -> tuple[float, float, float]: ...
+def products(
+    a: NDArray[np.float64], a_mean: float, b: NDArray[np.float64], b_mean: float
+) -> float: ...
