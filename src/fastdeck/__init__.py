@@ -11,7 +11,6 @@ from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.cards.ranges import Range
 from fastdeck.cards.tallies import HCP, counts, masks, suit_lengths, tally
 from fastdeck.dealing.bulk import deal, redeal, shuffled
 from fastdeck.dealing.dealer import Dealer
@@ -22,12 +21,15 @@ from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
 from fastdeck.export.reading import load
+from fastdeck.montecarlo.equities import Equities, equities
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.equity_result import Equity
 from fastdeck.montecarlo.estimate import Comparison, Estimate
 from fastdeck.montecarlo.histogram import histogram
 from fastdeck.montecarlo.histogram_result import Histogram
+from fastdeck.montecarlo.range_equity import RangeEquity, range_equity
 from fastdeck.montecarlo.simulate import simulate
+from fastdeck.ranges.range import Range
 from fastdeck.rules import Round, Stage
 from fastdeck.scoring.hands import Description, category, describe, evaluate
 from fastdeck.scoring.rankings import Category
@@ -61,6 +63,7 @@ __all__ = [
     "Deals",
     "Deck",
     "Description",
+    "Equities",
     "Equity",
     "Estimate",
     "FastdeckError",
@@ -68,6 +71,7 @@ __all__ = [
     "Hand",
     "Histogram",
     "Range",
+    "RangeEquity",
     "Report",
     "Round",
     "Shoes",
@@ -79,6 +83,7 @@ __all__ = [
     "counts",
     "deal",
     "describe",
+    "equities",
     "equity",
     "evaluate",
     "format_cards",
@@ -90,6 +95,7 @@ __all__ = [
     "masks",
     "naive",
     "parse_cards",
+    "range_equity",
     "redeal",
     "showdown",
     "shuffled",

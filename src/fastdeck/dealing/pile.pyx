@@ -146,7 +146,7 @@ cdef class Pile:
     cdef int draw_places(self, uint16_t *places, size_t added) except -1:
         """Draw a place in the deck for each of `added` more cards, or with none, the draws of a
         shuffle. It is the last step that may let another thread run."""
-        cdef size_t i, left
+        cdef size_t left, i
         cdef fd_source source
         cdef fd_pcg stream
         randomness = self._source
