@@ -1,4 +1,8 @@
-"""A reinforcement-learning engineer steps 4,096 blackjack tables, each with its own shoe."""
+"""A reinforcement-learning engineer steps 4,096 blackjack tables, each dealing one pack to its end.
+
+What a network would see is the count of each card gone. Here that only sorts the hands, to show how
+the house's chance to bust moves with the tens that are left.
+"""
 
 import numpy as np
 
@@ -7,15 +11,23 @@ import fastdeck as fd
 TABLES = 4096
 POINTS = np.repeat([2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 1], 4)
 
-cuts = np.random.default_rng(1).integers(208, 261, TABLES)
-shoes = fd.Shoes(TABLES, deck=fd.Deck(packs=6), cut=cuts, rng=1)
-busts = []
-for _ in range(200):
-    totals = fd.tally(shoes.draw(2), POINTS)
-    while (hit := totals < 17).any():  # the policy goes here; this one counts an ace as 1
-        totals += fd.tally(shoes.draw(hit), POINTS)
-    busts.append((totals > 21).mean())
-    shoes.reshuffle(where=shoes.past_cut)
+shoes = fd.Shoes(TABLES, rng=1)
+gone = np.zeros((TABLES, 52), np.uint8)  # since the last reshuffle
+busts, rich_in_tens = [], []
+for _ in range(100):
+    rich_in_tens.append(16 - gone[:, POINTS == 10].sum(axis=1, dtype=int) > 0.4 * shoes.remaining)
+    held, hit = np.zeros_like(gone), np.ones(TABLES, bool)
+    while hit.any():
+        empty = hit & (shoes.remaining == 0)
+        shoes.reshuffle(where=empty, in_play=held.sum(axis=1))  # the discards, in mid-hand
+        gone[empty] = held[empty]
+        card = fd.counts(shoes.draw(hit))
+        held, gone = held + card, gone + card
+        hard = held @ POINTS
+        totals = hard + 10 * (held[:, 48:].any(axis=1) & (hard <= 11))
+        hit = totals < 17  # the policy goes here; this one is the house's
+    busts.append(totals > 21)
 
 print(f"bust rate: {np.mean(busts):.4f}")
+print(f"when over 40% of the pack is tens: {np.mean(busts, where=rich_in_tens):.4f}")
 print(f"reshuffles: {shoes.reshuffles.sum():,}")

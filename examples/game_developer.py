@@ -17,4 +17,5 @@ table = fd.Table(canasta, players=4, deck=deck).deal("deal").deal("upcard")
 print(fd.format_cards(table.hands, style="symbols"))
 for card in table.deck.draw(2):
     print(f"{card:long} is pictures/{card:file}.png")
+table.deck.put(table.board, where="random")  # the upcard is buried
 print(f"cards left: {len(table.deck)}")

@@ -101,3 +101,13 @@ def test_showdowns_and_pots(driver, game, seats):
     rows[:, -1] = np.resize(np.setdiff1d(list(deck), rows[0, :-1]), 64)
     pots = driver.ask("play_out", *shape, *counted(rows[0], rows[:, -1], weights))
     assert np.reshape(pots, (seats, -1)) @ paid == pytest.approx(weights @ shares(rows))
+
+
+@pytest.mark.parametrize("size", [1, 13, 64])
+def test_tallies(driver, size):
+    random = np.random.default_rng(size)
+    values, cards = random.integers(256, size=(2, 64)), random.choice([*range(54), 255], (99, size))
+    sums = values[:, cards % 64].sum(axis=2) % 256
+    assert driver.ask("tally", 54, size, *counted(values, cards)) == [0, *sums.ravel()]
+    cards[98, -1] = 54
+    assert driver.ask("tally", 54, size, *counted(values, cards))[0] == 1

@@ -66,7 +66,7 @@ def test_a_bad_draw_draws_nothing(counts, message):
         (lambda: fd.Shoes(10**12), "tables must be at most"),
         (lambda: fd.Shoes(2, cut=53), "cut"),
         (lambda: fd.Shoes(2, cut=0.75), "cut must be an integer"),
-        (lambda: fd.Shoes(2).reshuffle([0, 1]), "booleans"),
+        (lambda: fd.Shoes(2).reshuffle([0.0, 1.0]), "booleans"),
         (lambda: fd.Shoes(2, deck=fd.Deck(rng=1)), "would be ignored"),
     ],
 )

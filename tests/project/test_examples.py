@@ -1,6 +1,7 @@
 """The scripts in examples/, and the examples in the README and docs/."""
 
 import doctest
+import math
 import re
 import runpy
 import shlex
@@ -44,11 +45,13 @@ def test_bridge_notrump(capsys):
 
 
 def test_blackjack_tables(capsys):
-    def busts(total):  # from an endless shoe
-        cards = [*range(1, 11), 10, 10, 10]
-        return total > 21 if total >= 17 else sum(busts(total + card) for card in cards) / 13
+    def busts(hard, ace):  # from an endless shoe, which one pack is within a point of
+        if hard + 10 * (ace and hard <= 11) >= 17:
+            return hard > 21
+        return sum(busts(hard + c, ace or c == 1) for c in [*range(1, 11), 10, 10, 10]) / 13
 
-    assert figure(run("blackjack_tables.py", capsys), "rate") == pytest.approx(busts(0), abs=0.004)
+    text = run("blackjack_tables.py", capsys)
+    assert figure(text, "rate") == pytest.approx(busts(0, False), abs=0.006)
 
 
 def test_hidden_cards(capsys):
@@ -57,19 +60,34 @@ def test_hidden_cards(capsys):
 
 
 def test_opening_hand(capsys):
-    assert figure(run("opening_hand.py", capsys), "chance") == pytest.approx(0.148586, abs=0.001)
+    def chance(lands, cards, of_lands=24, of_cards=60):
+        ways = math.comb(of_lands, lands) * math.comb(of_cards - of_lands, cards - lands)
+        return ways / math.comb(of_cards, cards)
+
+    def succeeds(held, lands, spells):
+        enough = [drawn for drawn in range(3) if lands + drawn >= 3 and spells + 2 - drawn >= 3]
+        return sum(chance(drawn, 2, 24 - held, 53) for drawn in enough)
+
+    again = sum(chance(k, 7) * succeeds(k, k - (k >= 4), 7 - k - (k < 4)) for k in range(8))
+    text = run("opening_hand.py", capsys)
+    for name, keep in {"all": range(8), "2 to 5 lands": range(2, 6)}.items():
+        exact = sum(
+            chance(k, 7) * (succeeds(k, k, 7 - k) if k in keep else again) for k in range(8)
+        )
+        assert figure(text, f"keep {name}") == pytest.approx(exact, abs=0.0015)
 
 
 def test_game_developer(capsys):
     text = run("game_developer.py", capsys)
-    assert "♠" in text and text.count(".png") == 2 and figure(text, "left") == 108 - 45 - 2
+    assert "♠" in text and text.count(".png") == 2 and figure(text, "left") == 108 - 44 - 2
 
 
 @pytest.mark.slow
 def test_blackjack_numba(capsys):
     pytest.importorskip("numba")
-    # Copying the dealer is known to lose between five and six per cent.
-    assert -0.06 < figure(run("blackjack_numba.py", capsys), "bet") < -0.053
+    text = run("blackjack_numba.py", capsys).replace("+", "")
+    # Under such rules the house is known to keep about half a per cent, and to lose to a counter.
+    assert -0.6 < figure(text, "flat bets") < -0.35 and 0.4 < figure(text, "with counting") < 1.2
 
 
 def blocks(page, language):

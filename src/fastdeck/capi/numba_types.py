@@ -110,13 +110,13 @@ def _unbox(kind: Any, dealer: Any, c: Any) -> Any:
     make = c.pyapi.unserialize(c.pyapi.serialize_object(_handle_of))
     handle = c.pyapi.call_function_objargs(make, [dealer])
     c.pyapi.decref(make)
-    native = cgutils.create_struct_proxy(kind)(c.context, c.builder)
     failed = cgutils.is_null(c.builder, handle)
+    owner = cgutils.alloca_once_value(c.builder, _BYTES(None))
     with c.builder.if_then(c.builder.not_(failed)):
-        native.handle = c.builder.bitcast(handle, _BYTES)
-        native.owner = c.pyapi.nrt_meminfo_new_from_pyobject(native.handle, handle)
+        c.builder.store(c.pyapi.nrt_meminfo_new_from_pyobject(handle, handle), owner)
         c.pyapi.decref(handle)
-    return NativeValue(native._getvalue(), is_error=failed)
+    members = [c.builder.load(owner), handle]
+    return NativeValue(cgutils.make_anonymous_struct(c.builder, members), is_error=failed)
 
 
 @box(DealerType)

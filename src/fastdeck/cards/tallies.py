@@ -166,7 +166,9 @@ def _checked_counts(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -
 def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
     part, kinds = _on_two_axes(hands[block]), out.shape[-1]
     if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
-        raise _refuse(hands, block, _beyond(kinds), f"is not one of {kinds} kinds; kinds= sets that")
+        raise _refuse(
+            hands, block, _beyond(kinds), f"is not one of {kinds} kinds; kinds= sets that"
+        )
     return out
 
 

@@ -267,7 +267,9 @@ class Dealer(Pickled):
         leading = out.shape[:-1][:1] if isinstance(out, np.ndarray) else ()
         rows = np.asarray(checked_out(out, (*leading, width))).reshape(-1, width)
         first = first_deal(start, len(rows))
-        run_rows(lambda a, b: plan.deal(key, first + a, rows[a:b]), len(rows), setup.deal_ns, threads)
+        run_rows(
+            lambda a, b: plan.deal(key, first + a, rows[a:b]), len(rows), setup.deal_ns, threads
+        )
 
     def table(self) -> Table:
         """The next deal as a `Table`, which deals the same cards stage by stage."""
@@ -311,7 +313,9 @@ class Dealer(Pickled):
                 listed = deal_numbers(numbers)
                 return Deals(setup.known, key, numbered_cards(setup, key, listed), listed, setup)
         number = whole_number(numbers, "a deal number", 0, DEAL_NUMBERS - 1)
-        return Deals(setup.known, key, setup.plan.row(key, number), range(number, number + 1), setup)
+        return Deals(
+            setup.known, key, setup.plan.row(key, number), range(number, number + 1), setup
+        )
 
     def _slice(self, numbers: slice) -> Deals:
         setup, key = self._setup, self._key

@@ -51,7 +51,12 @@ class Deals(Pickled):
     """
 
     def __init__(
-        self, known: Known, key: Key, cards: Cards, numbers: range | NDArray[np.uint64], setup: Setup | None = None
+        self,
+        known: Known,
+        key: Key,
+        cards: Cards,
+        numbers: range | NDArray[np.uint64],
+        setup: Setup | None = None,
     ) -> None:
         self._known = known
         self._key = key

@@ -32,7 +32,9 @@ def deal_numbers(numbers: Any) -> range | NDArray[np.uint64]:
     if array.dtype.kind in "iu" and array.size:
         whole_number(int(array.min()), "a deal number")
     elif isinstance(numbers, list):  # NumPy makes floats of a list with both small and huge numbers
-        array = np.array([whole_number(n, "a deal number", 0, DEAL_NUMBERS - 1) for n in numbers], "u8")
+        array = np.array(
+            [whole_number(n, "a deal number", 0, DEAL_NUMBERS - 1) for n in numbers], "u8"
+        )
     elif array.size:
         raise InputTypeError(f"deal numbers must be integers, not {array.dtype}")
     copy = allocate(array.shape, np.uint64)

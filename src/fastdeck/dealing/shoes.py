@@ -113,7 +113,9 @@ class Shoes(Pickled):
         cards = allocate((len(dealt), len(composition.cards)))
         if kept_cards:
             front = cards[:, : kept_out.max()]
-            front[np.arange(front.shape[1]) < kept_out[:, None]] = np.frombuffer(kept_cards, np.uint8)
+            front[np.arange(front.shape[1]) < kept_out[:, None]] = np.frombuffer(
+                kept_cards, np.uint8
+            )
         self._cards = ShoeCards(key, composition.cards, cards, dealt, reshuffles, kept_out)
         run_rows(self._cards.fill, len(dealt), 30 + 2 * len(composition.cards), 1)
 

@@ -48,7 +48,9 @@ def checked_values(
         raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")
     if not 1 <= values.ndim <= 1 + columns or len(values) != rows or not values.size:
         shapes = f"({rows},)" + f" or ({rows}, k)" * columns
-        raise InputError(f"{name} must give shape {shapes}, a row for each deal, not {values.shape}")
+        raise InputError(
+            f"{name} must give shape {shapes}, a row for each deal, not {values.shape}"
+        )
     return values
 
 
@@ -71,7 +73,9 @@ class _Task(NamedTuple):
     def _deal(self, start: int, count: int) -> Deals:
         setup, key, stopped = self.setup, self.key, self.stopped
         out, plan = allocate((count, len(setup.known.row))), setup.plan
-        run_rows(lambda a, b: stopped or plan.deal(key, start + a, out[a:b]), count, setup.deal_ns, 1)
+        run_rows(
+            lambda a, b: stopped or plan.deal(key, start + a, out[a:b]), count, setup.deal_ns, 1
+        )
         return Deals(setup.known, key, out, range(start, start + count), setup)
 
     def _add(self, total: Any, start: int, count: int) -> Any:

@@ -115,7 +115,9 @@ class Estimate(Simulated):
         above, below = pair.mean.tolist() if self.n else (0, 0)
         if not below:
             return Comparison(title, math.nan, math.nan, self.n)
-        return Comparison(title, above / below, pair.stderr_less(above / below) / abs(below), self.n)
+        return Comparison(
+            title, above / below, pair.stderr_less(above / below) / abs(below), self.n
+        )
 
     def difference(self, first: str, second: str) -> Comparison:
         """One column's mean less another's, such as two strategies' winnings on the same deals.

@@ -65,7 +65,9 @@ class _Counts(NamedTuple):
             raise InputError(f"a histogram has at most {MOST_BINS:,} bins in all its columns")
         total = np.zeros(shape, np.int64) if total is None else total
         if total.shape != shape:
-            raise InputError(f"the statistic gave rows of shape {total.shape[:-1]}, then {shape[:-1]}")
+            raise InputError(
+                f"the statistic gave rows of shape {total.shape[:-1]}, then {shape[:-1]}"
+            )
         for column, cells in zip(np.atleast_2d(values.T), np.atleast_2d(total), strict=True):
             if (row := self._count(column, cells)) >= 0:
                 fault = "it has no bin" if np.isnan(column[row]) else "for fractions, give edges"

@@ -80,7 +80,7 @@ class Histogram(Simulated):
             low = np.where(np.isinf(low), low, np.where(np.isinf(high), high, inside))
         return np.where(cell == 0, -np.inf, np.where(cell == len(edges), np.inf, low))
 
-    def quantile(self, q: ArrayLike) -> float | Floats:
+    def quantile(self, q: ArrayLike) -> float | NDArray[np.float64]:
         """The least value that a share `q` of the deals do not exceed.
 
         Parameters

@@ -120,5 +120,7 @@ def named_moments_of(columns: Mapping[str, NDArray[Any]], rows: int) -> Moments:
     paired = np.empty((len(columns), len(columns)))
     for i in range(len(columns)):
         for j in range(i + 1):
-            paired[i, j] = paired[j, i] = products(distances[i], offsets[i], distances[j], offsets[j])
+            paired[i, j] = paired[j, i] = products(
+                distances[i], offsets[i], distances[j], offsets[j]
+            )
     return Moments(rows, a, offsets, c, d, e, tuple(columns), paired)

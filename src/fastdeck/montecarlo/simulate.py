@@ -137,5 +137,7 @@ def simulate(
     check_callable(statistic, "statistic")
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
     mean = _Mean(statistic, target)
-    total, known, runs = summarise(mean, dealer, n, start, where, batch, threads, executor, progress)
+    total, known, runs = summarise(
+        mean, dealer, n, start, where, batch, threads, executor, progress
+    )
     return Estimate(total, known, runs, None if target is None else mean.is_enough(total))

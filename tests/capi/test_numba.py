@@ -1,0 +1,78 @@
+import sys
+
+import numpy as np
+import pytest
+from helpers import output_of, python
+
+import fastdeck as fd
+
+numba = pytest.importorskip("numba")
+pytestmark = pytest.mark.slow
+
+
+@numba.njit(nogil=True)
+def score_each(hands):
+    scores = np.empty(len(hands), np.uint16)
+    for row in range(len(hands)):
+        scores[row] = fd.evaluate(hands[row])
+    return scores
+
+
+@numba.njit
+def fill(dealer, out, start):
+    dealer.fill(out, start)
+    return dealer
+
+
+def test_evaluate_takes_any_integers_and_strides():
+    cards = fd.deal(5000, 7, rng=1)
+    for hands in (cards, cards[:, :5], cards[:, :0:-1], cards.astype(np.int64)):
+        assert np.array_equal(score_each(hands), fd.evaluate(hands))
+    for hand in ([0, 1, 2, 3, 3], [0, 1, 2, 3, 52], [1, 2, 3, 4, 256], [0, 1, 2, 3, -250]):
+        with pytest.raises(fd.FastdeckError, match="twice, or is not one"):
+            score_each(np.array([hand]))
+    for size in (0, 4, 8, 50):
+        with pytest.raises(fd.FastdeckError, match="5 to 7"):
+            score_each(np.arange(size)[None])
+    with pytest.raises(numba.TypingError, match="array of integers"):
+        score_each(cards / 1)
+
+
+def test_fill_gives_the_dealers_deals(kernel):
+    dealer, out = fd.Dealer(hands={1: "QQ+,AK"}, rng=1), np.zeros((3000, 17), np.uint8)
+    references = sys.getrefcount(dealer)
+    assert fill(dealer, out, 65_000) is dealer
+    fill(dealer, out[7], 65_007)
+    for bad, start, message in [
+        (out[::2], 0, "contiguous"),
+        (out.reshape(-1, 3), 0, "a column for each card"),
+        (out, -1, "at least 0"),
+        (out, np.uint64(2**64 - 9), "last deal"),
+    ]:
+        with pytest.raises(fd.FastdeckError, match=message):
+            fill(dealer, bad, start)
+    assert np.array_equal(out, dealer[65_000:68_000].cards) and dealer.position == 0
+    for bad in (out.view("i1"), np.broadcast_to(out, out.shape), out[None]):
+        with pytest.raises(numba.TypingError, match="writable uint8"):
+            fill(dealer, bad, 0)
+    other = fd.Dealer(rng=2)
+    fill(other, out, 0)
+    assert sys.getrefcount(other) == references
+
+
+def test_cached_code_runs_in_a_new_process_that_imports_numba_first(tmp_path):
+    (script := tmp_path / "cached.py").write_text("""
+import numba, numpy as np, fastdeck as fd
+@numba.njit(cache=True)
+def score(dealer, out):
+    dealer.fill(out, 3)
+    return fd.evaluate(out)
+dealer = fd.Dealer(fd.Game("seven", [fd.Round("all", hand=7)]), 1, rng=1)
+print(score(dealer, np.empty(7, np.uint8)), len(score.stats.cache_hits))
+""")
+    expected = fd.evaluate(fd.deal(1, 7, rng=1, start=3))[0]
+    assert [python(script).stdout for _ in range(2)] == [f"{expected} {hits}\n" for hits in (0, 1)]
+
+
+def test_importing_fastdeck_does_not_import_numba():
+    assert output_of("import sys; print('numba' in sys.modules)") == "False"

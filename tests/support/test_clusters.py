@@ -1,0 +1,71 @@
+"""Dask, with a real scheduler on loopback."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import fastdeck as fd
+
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+LOOPBACK["processes"] = False
+
+
+class Finished(Exception):
+    pass
+
+
+@pytest.mark.slow
+def test_an_adaptive_cluster_grows():
+    distributed = pytest.importorskip("distributed")
+
+    def slow(deals):
+        time.sleep(0.1)
+        return deals.board
+
+    def stop_once_grown(count):
+        if len(cluster.workers) > 2:
+            raise Finished
+
+    options = {"n_workers": 0, "threads_per_worker": 1, **LOOPBACK}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        cluster.adapt(minimum=0, maximum=3, interval="200ms")
+        with pytest.raises(Finished):
+            fd.simulate(slow, fd.Dealer(), 500, batch=1, executor=client, progress=stop_once_grown)
+
+
+@pytest.mark.slow
+def test_a_clients_executor_is_sized_by_its_cluster(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+
+    def columns(deals):
+        return {"a": np.sqrt(deals.board[:, 0] + 0.1), "b": deals.another().board[:, 0]}
+
+    def run(**options):
+        ratio = fd.simulate(columns, fd.Dealer(rng=1), 9000, batch=100, **options).ratio("a", "b")
+        found = fd.histogram(lambda d: d.board, fd.Dealer(rng=1), 10**5, bins=52, **options)
+        return ratio.mean, ratio.stderr, found.counts.tolist()
+
+    options = {"n_workers": 1, "threads_per_worker": 19, **LOOPBACK}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        sent, told, submit = [], [], client.submit
+        monkeypatch.setattr(client, "submit", lambda *a, **k: sent.append(k) or submit(*a, **k))
+        executor = client.get_executor(retries=2)
+        assert run(executor=executor, progress=lambda _: told.append(len(sent))) == run()
+    assert told[0] == 4 * 19 and sent[0]["retries"] == 2
+
+
+def test_a_targets_checkpoints_travel_together():
+    class Counting(ThreadPoolExecutor):
+        tasks = 0
+
+        def submit(self, *task):
+            self.tasks += 1
+            return super().submit(*task)
+
+    options, checked = {"target_stderr": 1.5e-4, "rng": 1}, []
+    with Counting(1) as pool:
+        found = fd.equity(["AhKh", "2c2d"], **options, executor=pool, progress=checked.append)
+    assert found.to_dict() == fd.equity(["AhKh", "2c2d"], **options).to_dict()
+    assert 4 * pool.tasks < len(checked)
