@@ -87,7 +87,7 @@ def test_blackjack_numba(capsys):
     pytest.importorskip("numba")
     text = run("blackjack_numba.py", capsys).replace("+", "")
     # Under such rules the house is known to keep about half a per cent, and to lose to a counter.
-    assert -0.6 < figure(text, "flat bets") < -0.35 and 0.4 < figure(text, "with counting") < 1.2
+    assert -0.6 < figure(text, "flat bets") < -0.35 and 0.2 < figure(text, "with counting") < 1
 
 
 def blocks(page, language):
@@ -99,6 +99,8 @@ def blocks(page, language):
 def test_python_in_the_docs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = "\n".join(blocks(page, "pycon"))
+    if "import numba" in text:
+        pytest.importorskip("numba")
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck._support.blocks import blocks
 from fastdeck._support.checks import brief, is_list, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
@@ -40,10 +41,11 @@ def _narrow(array: NDArray[Any]) -> Cards:
     if array.size and array.dtype.kind not in "iu":
         raise InputTypeError(f"an array of cards must hold integers or text, not {array.dtype}")
     cards: Cards = allocate(array.shape) if array.ndim else np.empty((), np.uint8)
-    if array.size and (array.min() < 0 or array.max() > UNKNOWN):
-        index, where = first_where((array < 0) | (array > UNKNOWN))
-        raise _not_a_card(int(array[index]), where)
-    cards[...] = array
+    for block in blocks(array.shape, 1):
+        if array.size and (array[block].min() < 0 or array[block].max() > UNKNOWN):
+            index, where = first_where((array < 0) | (array > UNKNOWN))
+            raise _not_a_card(int(array[index]), where)
+        cards[block] = array[block]
     return cards
 
 
