@@ -71,7 +71,12 @@ TARGETS = [
     ("one call: a deal", "fastdeck, deal(1)", (ONE_DECK, "NumPy, int64"), 1),
     ("one call: a deal", "fastdeck, by number", (ONE_DECK, "NumPy, int64"), 1),
     ("one call: shuffle and draw 17", "fastdeck", "random.sample", 8),
-    ("a seat's share at six-handed hold'em", "fastdeck, through simulate", "fastdeck, by equity", 0.5),
+    (
+        "a seat's share, six-handed",
+        "fastdeck, through simulate",
+        "fastdeck, by equity",
+        0.5,
+    ),
     ("points of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
     ("suit lengths of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
     ("counts of seven cards", "fastdeck", "NumPy", 2),

@@ -5,7 +5,7 @@ import pytest
 
 import fastdeck as fd
 
-SHARE, DEALS = "a seat's share at six-handed hold'em", 2_000_000
+SHARE, DEALS = "a seat's share, six-handed", 2_000_000
 SEATS = ["AsKs", *["random"] * 5]
 
 

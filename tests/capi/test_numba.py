@@ -76,3 +76,14 @@ print(score(dealer, np.empty(7, np.uint8)), len(score.stats.cache_hits))
 
 def test_importing_fastdeck_does_not_import_numba():
     assert output_of("import sys; print('numba' in sys.modules)") == "False"
+
+
+def test_errors_can_be_caught_in_compiled_code():
+    @numba.njit
+    def score_or_zero(hand):
+        try:
+            return fd.evaluate(hand)
+        except Exception:
+            return 0
+
+    assert [score_or_zero(np.array([card, 1, 2, 3, 4])) > 0 for card in (0, 1)] == [True, False]

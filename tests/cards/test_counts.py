@@ -37,7 +37,7 @@ def test_masks_have_a_bit_for_each_card():
     assert fd.masks("As") == 1 << 51 and fd.masks([]).dtype == np.uint64
 
 
-@pytest.mark.parametrize("size", [1, 2, 8, 13, 15, 16, 17, 51, 64, 65])
+@pytest.mark.parametrize("size", [1, 2, 5, 7, 8, 13, 15, 16, 17, 51, 64, 65])
 def test_many_hands_on_each_kernel(kernel, size):
     random = np.random.default_rng(size)
     cards = random.choice(np.array([*range(54), 255], np.uint8), (2100, 3, size))
@@ -50,6 +50,7 @@ def test_many_hands_on_each_kernel(kernel, size):
         np.broadcast_to(cards[5], (40, 3, size)),
     ):
         held = copies(view, 54)
+        assert np.array_equal(fd.counts(view, kinds=54), held)
         for values in (np.r_[fd.HCP, 0, 0], np.arange(54) % 3 - 1, np.arange(54) - 60, [5] * 54):
             assert np.array_equal(fd.tally(view, values), held @ values)
         by_suit = held[..., :52].reshape(*held.shape[:-1], 13, 4).sum(axis=-2)
@@ -68,7 +69,7 @@ def test_blocks_cover_any_shape(monkeypatch, items):
     expected = [call(cards) for call in calls]
     monkeypatch.setattr(blocks, "_ITEMS", items)
     assert all(map(np.array_equal, [call(cards) for call in calls], expected))
-    assert np.array_equal(blocks.flat_rows(cards), cards.reshape(-1, 7))
+    assert np.array_equal(blocks.as_matrix(cards), cards.reshape(-1, 7))
     cards[2, 1, 2, 3, 6] = 99
     for call in calls:
         with pytest.raises(ValueError, match=r"#99 in row \(2, 1, 2, 3\)"):

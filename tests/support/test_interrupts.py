@@ -9,6 +9,8 @@ CALLS = [
     "fd.suit_lengths(wide(1, 3, 10**6, 30_000))",
     "fd.counts(wide(1, 10**6, 30_000), kinds=1, dtype='u2')",
     "fd.masks(np.broadcast_to(np.uint8(255), (1, 10**6, 30_000)))",
+    "fd.evaluate(np.broadcast_to(fd.deal(10**4, 7), (10**4, 10**4, 7)))",
+    "fd.tally(np.broadcast_to(0, (1, 30_000, 30_000)), fd.HCP)",
     "shoe[np.arange(10**7)[::-1]]",
     "shoe[0 : 10**12 : 10**5]",
     "shoe.fill(np.empty((10**8, 1), np.uint8), 0)",

@@ -85,7 +85,7 @@ cdef class Plan:
         some row's pins."""
         return deal_into(self, key, start, out, pins)
 
-    def rows(self, Key key not None, uint64_t start, count):
+    def rows(self, Key key not None, uint64_t start, Py_ssize_t count):
         """A new array of a few deals. To align just one would slow the commonest small call."""
         shape = count, self.plan.width
         out = empty(shape, CARD) if count == 1 else aligned_empty(shape, uint8, PY_SSIZE_T_MAX)

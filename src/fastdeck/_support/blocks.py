@@ -39,7 +39,7 @@ def index_in_whole(block: Block, index: tuple[int, ...]) -> tuple[int, ...]:
     return index if block == (...,) else (*block[:-1], block[-1].start + index[0], *index[1:])
 
 
-def flat_rows(array: NDArray[Any]) -> NDArray[Any]:
+def as_matrix(array: NDArray[Any]) -> NDArray[Any]:
     """Reshaped to two dimensions. If that takes a copy, Ctrl-C can stop it."""
     shape = math.prod(array.shape[:-1]), array.shape[-1]
     if array.size > _ITEMS:

@@ -15,6 +15,7 @@ from numba.extending import (
     models,
     overload,
     overload_method,
+    register_jitable,
     register_model,
     typeof_impl,
     unbox,
@@ -66,19 +67,25 @@ def _score(typing: Any, cards: Any) -> Any:
     return types.int32(cards), generate
 
 
-@overload(evaluate)
+@register_jitable
+def _checked(score: int) -> np.uint16:
+    if score == _BAD_SIZE:
+        raise InputError("a hand is scored from 5 to 7 cards")
+    if score < 0:
+        raise InputError("a card is in the hand twice, or is not one of the 52")
+    return np.uint16(score)
+
+
+# Inlined, so that the caller is done with the row before anything can raise. Otherwise Numba counts
+# references to each row, which takes as long as scoring it.
+@overload(evaluate, inline="always")
 def _evaluate(cards: Any) -> Any:
     is_row = isinstance(cards, types.Array) and cards.ndim == 1
     if not (is_row and isinstance(cards.dtype, types.Integer)):
         raise TypingError(f"in Numba, evaluate takes one hand in an array of integers, not {cards}")
 
     def compiled(cards: Any) -> Any:
-        score = _score(cards)
-        if score == _BAD_SIZE:
-            raise InputError("a hand is scored from 5 to 7 cards")
-        if score < 0:
-            raise InputError("a card is in the hand twice, or is not one of the 52")
-        return np.uint16(score)
+        return _checked(_score(cards))
 
     return compiled
 

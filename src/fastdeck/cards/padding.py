@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck._support.blocks import as_matrix
 from fastdeck._support.checks import is_list, plain_array
 from fastdeck.cards.arrays import Cards, as_cards, row_name
 from fastdeck.cards.card import refuse_labelled
@@ -73,4 +74,4 @@ def flat_rows(array: NDArray[Any], leading: tuple[int, ...]) -> NDArray[Any]:
     """Broadcast to `leading`, with those axes joined."""
     if array.shape[:-1] != leading:
         array = np.broadcast_to(array, leading + array.shape[-1:])
-    return array.reshape(math.prod(leading), array.shape[-1])
+    return as_matrix(array)

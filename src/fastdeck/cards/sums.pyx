@@ -181,23 +181,39 @@ def count_suits(const uint8_t[:, :, :] cards not None, int16_t[:, :, :] out not 
     return highest <= WITH_JOKERS
 
 
-cdef inline bint count_hand(
-    const uint8_t *hand, Py_ssize_t size, Py_ssize_t step, size_t kinds, counter *row
+cdef inline bint count_hands(
+    const uint8_t *hand, Py_ssize_t stride, Py_ssize_t size, Py_ssize_t step, size_t kinds,
+    counter *row, Py_ssize_t row_step, Py_ssize_t rows
 ) noexcept nogil:
-    cdef Py_ssize_t k
+    cdef Py_ssize_t i, k
     cdef size_t card
-    for k in range(size):
-        card = hand[k * step]
-        if card < kinds:
-            row[card] += 1
-        elif card != FD_UNKNOWN:
-            return False
+    for i in range(rows):
+        for k in range(size):
+            card = hand[i * stride + k * step]
+            if card < kinds:
+                row[i * row_step + card] += 1
+            elif card != FD_UNKNOWN:
+                return False
     return True
+
+
+cdef bint count_any_hands(
+    const uint8_t *hand, Py_ssize_t stride, Py_ssize_t size, Py_ssize_t step, size_t kinds,
+    counter *row, Py_ssize_t row_step, Py_ssize_t rows
+) noexcept nogil:
+    # Constants unroll the loop for the usual sizes.
+    if step == 1 and size == 5:
+        return count_hands(hand, stride, 5, 1, kinds, row, row_step, rows)
+    if step == 1 and size == 7:
+        return count_hands(hand, stride, 7, 1, kinds, row, row_step, rows)
+    if step == 1 and size == 13:
+        return count_hands(hand, stride, 13, 1, kinds, row, row_step, rows)
+    return count_hands(hand, stride, size, step, kinds, row, row_step, rows)
 
 
 def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, ::1] out not None):
     """out[i, j, card] is the number of copies."""
-    cdef Py_ssize_t first, stop = 0, i, j, rows = cards.shape[0], seats = cards.shape[1]
+    cdef Py_ssize_t first, stop = 0, j, rows = cards.shape[0], seats = cards.shape[1]
     cdef Py_ssize_t size = cards.shape[2], step = cards.strides[2], kinds = out.shape[2]
     check_fit(cards, out.shape[0], out.shape[1])
     if not (0 < kinds <= FD_UNKNOWN and out.is_c_contig()):
@@ -207,10 +223,12 @@ def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, ::1] out no
             first, stop = stop, min(rows, stop + CLEARED_TOGETHER)
             memset(&out[first, 0, 0], 0, (stop - first) * seats * kinds * sizeof(counter))
             for j in range(seats if size else 0):
-                for i in range(first, stop):
-                    if not count_hand(&cards[i, j, 0], size, step, kinds, &out[i, j, 0]):
-                        with gil:
-                            return False
+                if not count_any_hands(
+                    &cards[first, j, 0], cards.strides[0], size, step, kinds, &out[first, j, 0],
+                    seats * kinds, stop - first
+                ):
+                    with gil:
+                        return False
     return True
 
 

@@ -148,7 +148,7 @@ def _count_type(dtype: DTypeLike) -> tuple[np.dtype[Any], int]:
         raise InputTypeError(f"dtype must be a type of number or bool, not {brief(dtype)}")
     if kind.kind == "f":
         return kind, 2048 if kind.itemsize == 2 else _LONGEST_HAND
-    return kind, _LONGEST_HAND if kind.kind == "b" else np.iinfo(kind).max
+    return kind, _LONGEST_HAND if kind.kind == "b" else np.iinfo(kind.name).max
 
 
 def _checked_counts(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:

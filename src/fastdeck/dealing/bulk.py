@@ -7,7 +7,7 @@ from typing import SupportsIndex
 import numpy as np
 
 from fastdeck._core.plan import Plan
-from fastdeck._support.blocks import flat_rows
+from fastdeck._support.blocks import as_matrix
 from fastdeck._support.checks import deal_count, first_deal, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
@@ -163,7 +163,7 @@ def redeal(
     (pack, labels), threads = composition_of(deck, rng), check_threads(threads)
     known = as_cards(cards, labels)
     _check_fits(known.shape[-1], pack)
-    rows = flat_rows(known)
+    rows = as_matrix(known)
     n, size = rows.shape
     number = first_deal(start, n)
     out: Cards = allocate((n, size))

@@ -309,7 +309,7 @@ class Dealer(Pickled):
         if type(numbers) is not int:
             if isinstance(numbers, slice):
                 return self._slice(numbers)
-            if isinstance(numbers, list | range) or getattr(numbers, "ndim", 0):
+            if isinstance(numbers, list | range) or getattr(numbers, "ndim", None):
                 listed = deal_numbers(numbers)
                 return Deals(setup.known, key, numbered_cards(setup, key, listed), listed, setup)
         number = whole_number(numbers, "a deal number", 0, DEAL_NUMBERS - 1)

@@ -7,7 +7,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.blocks import flat_rows
+from fastdeck._support.blocks import as_matrix
 from fastdeck._support.checks import brief, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_threads, run_rows
@@ -85,7 +85,7 @@ def _evaluate_rows(
     scorer = scorer_for(scoring, 1, size, 0)
     scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16)
     flat = scores.reshape(-1)
-    rows = flat_rows(hands)
+    rows = as_matrix(hands)
 
     def fill(first: int, stop: int) -> None:
         part = as_rows(rows[first:stop])
