@@ -26,7 +26,9 @@ def figures(estimate):
 
 
 @pytest.mark.parametrize("n", [*range(1, 20), 127, 128, 129, 143, 144, 1000, 8193, 61_632])
-def test_floats_are_summed_as_numpy_sums_them(n):
+def test_floats_are_summed_as_numpy_sums_them(n, request):
+    before = np.setbufsize(1 << 16)  # older NumPy adds a long array one buffer at a time
+    request.addfinalizer(lambda: np.setbufsize(before))
     table = np.random.default_rng(n).lognormal(0, 3, (n, 3))
     for values in (table[:, 1], table[::-1, 0], table[:, 2].astype("f4"), table[:, 0].astype(int)):
         moments = moments_of(values)
