@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from fastdeck import naive
 from fastdeck._core.kernels import kernel, kernels
 from fastdeck._support.seeds import STREAM_VERSION
+from fastdeck.capi import get_include
 from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
 from fastdeck.cards.holding import Holding
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.cards.tallies import HCP, suit_lengths, tally
+from fastdeck.cards.tallies import HCP, counts, masks, suit_lengths, tally
 from fastdeck.dealing.bulk import deal, redeal, shuffled
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
@@ -25,7 +26,9 @@ from fastdeck.export.reading import load
 from fastdeck.montecarlo.equities import Equities, equities
 from fastdeck.montecarlo.equity import equity
 from fastdeck.montecarlo.equity_result import Equity
-from fastdeck.montecarlo.estimate import Estimate
+from fastdeck.montecarlo.estimate import Comparison, Estimate
+from fastdeck.montecarlo.histogram import histogram
+from fastdeck.montecarlo.histogram_result import Histogram
 from fastdeck.montecarlo.range_equity import RangeEquity, range_equity
 from fastdeck.montecarlo.simulate import simulate
 from fastdeck.ranges.range import Range
@@ -58,6 +61,7 @@ __all__ = [
     "UNKNOWN",
     "Card",
     "Category",
+    "Comparison",
     "Dealer",
     "Deals",
     "Deck",
@@ -68,6 +72,7 @@ __all__ = [
     "FastdeckError",
     "Game",
     "Hand",
+    "Histogram",
     "Holding",
     "Range",
     "RangeEquity",
@@ -79,6 +84,7 @@ __all__ = [
     "Table",
     "audit",
     "category",
+    "counts",
     "deal",
     "deal_hidden",
     "describe",
@@ -86,9 +92,12 @@ __all__ = [
     "equity",
     "evaluate",
     "format_cards",
+    "get_include",
+    "histogram",
     "kernel",
     "kernels",
     "load",
+    "masks",
     "naive",
     "parse_cards",
     "range_equity",
