@@ -24,13 +24,13 @@ lint: $(VENV)/lint $(VENV)/test-peers
 	$(BIN)/python -m mypy.stubtest --concise --allowlist .ci/stubtest-allowlist \
 		$(subst /,.,$(patsubst src/%.pyi,%,$(wildcard src/fastdeck/*/*.pyi)))
 
-# Several passes, because a shared machine has slow spells that outlast one benchmark.
-PASSES = $(foreach pass,1 2 3 4,$(VENV)/pass$(pass).json)
+# It leaves out the slow rows, which `results` runs too before it rewrites docs/benchmarks.*.
+SELECT = -m "not slow"
 bench: $(VENV)/built $(VENV)/bench $(VENV)/bench-peers
-	for pass in $(PASSES); do $(BIN)/python -m pytest benchmarks --benchmark-json=$$pass || exit; done
-	$(BIN)/python benchmarks/report.py $(PASSES) $(REPORT)
+	$(BIN)/python -m pytest -q benchmarks $(SELECT) --benchmark-quiet --benchmark-json=$(VENV)/bench.json
+	$(BIN)/python benchmarks/report.py $(VENV)/bench.json $(REPORT)
 
-# The benchmarks, and then the tables and the chart in docs/.
+results: SELECT =
 results: REPORT = --write
 results: bench
 

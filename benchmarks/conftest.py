@@ -1,11 +1,16 @@
 """Each benchmark records a piece of work, who did it, and how many items one call makes.
 
-report.py turns those into times per item, and into ratios between rows of the same run.
+At the end, the rows that targets.py compares are timed again, in alternation, so that a slow spell
+of the machine falls on both. report.py prints it all.
 """
 
+import gc
+import statistics
+import time
 from types import SimpleNamespace
 
 import pytest
+from targets import comparisons
 
 import fastdeck as fd
 from fastdeck._core import kernels
@@ -26,15 +31,59 @@ def ours(request, headline_kernel):
     return "fastdeck" if request.param == HEADLINE else f"fastdeck, {request.param}"
 
 
+COMPARED = {row: None for ours, peer, _ in comparisons() for row in (ours, peer)}
+ROUNDS, SECONDS = range(3, 16), 0.8  # for each comparison
+
+
 @pytest.fixture
 def timed(benchmark):
-    def run(work, who, count, call, rounds=30, iterations=1):
-        benchmark.group = work
-        benchmark.extra_info.update(who=who, count=count, kernel=HEADLINE)
+    """`count` is the items that a call makes, or a function from its result to that."""
+
+    def run(work, who, count, call, rounds=15, iterations=1):
+        benchmark.group, kernel = work, fd.kernel()
         warmup = int(rounds > 1)
-        return benchmark.pedantic(call, rounds=rounds, iterations=iterations, warmup_rounds=warmup)
+        result = benchmark.pedantic(
+            call, rounds=rounds, iterations=iterations, warmup_rounds=warmup
+        )
+        count_of = count if callable(count) else lambda _: count
+        benchmark.extra_info.update(who=who, count=count_of(result), kernel=HEADLINE)
+
+        def one_round():
+            kernels.use(kernel)
+            began = time.perf_counter()
+            for _ in range(iterations):
+                found = call()
+            return (time.perf_counter() - began) / iterations / count_of(found)
+
+        if (work, who) in COMPARED and benchmark.stats:
+            each = benchmark.stats.stats.median / count_of(result)
+            if COMPARED[work, who] is None or each < COMPARED[work, who][0]:
+                COMPARED[work, who] = each, one_round  # the quicker of rows that share a name
+        return result
 
     return run
+
+
+def median_ratio(ours, peer):
+    ratios, end = [], time.perf_counter() + SECONDS
+    while len(ratios) < ROUNDS.start or (len(ratios) + 1 in ROUNDS and time.perf_counter() < end):
+        ratios.append(peer() / ours())
+    return statistics.median(ratios)
+
+
+def pytest_benchmark_update_json(output_json):
+    gc.freeze()  # the rows' inputs are kept, and collections should not have to walk them
+    output_json["ratios"] = [
+        {"ours": ours, "peer": peer, "least": least}
+        | {"ratio": median_ratio(COMPARED[ours][1], COMPARED[peer][1])}
+        for ours, peer, least in comparisons()
+        if COMPARED[ours] and COMPARED[peer]
+    ]
+
+
+def pytest_collection_modifyitems(items):
+    """Shuffling goes first, and the article algorithms first in that."""
+    items.sort(key=lambda item: (item.path.stem != "test_shuffling", "article" not in item.name))
 
 
 @pytest.fixture

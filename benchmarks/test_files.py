@@ -8,6 +8,8 @@ import pytest
 
 import fastdeck as fd
 
+pytestmark = pytest.mark.slow
+
 N = 10_000_000
 WORK = "write a hold'em deal to disk"
 

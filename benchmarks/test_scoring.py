@@ -40,18 +40,17 @@ def test_sampled(timed, ours, case):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_sampled_pokerfast(timed, benchmark, case):
+def test_sampled_pokerfast(timed, case):
     """Through its C function, since the Python wrapper drops the count of trials."""
     library, (seats, truth) = pytest.importorskip("pokerfast.equity")._load(), CASES[case]
     ranges = (ctypes.c_char_p * len(seats))(*(seat.encode() for seat in seats))
-    equities, trials, counts = (ctypes.c_double * len(seats))(), ctypes.c_uint64(), []
+    equities, trials = (ctypes.c_double * len(seats))(), ctypes.c_uint64()
 
     def run():  # one thread, for a quarter of a second
         library.pf_equity(ranges, len(seats), b"", b"", 0, 0.0, 1, 0.25, equities, trials)
-        counts.append(trials.value)
+        return trials.value
 
-    timed(f"equity trial, {case}", "pokerfast", 0, run, 7)
-    benchmark.extra_info["count"] = max(counts)  # the most trials over the least time
+    timed(f"equity trial, {case}", "pokerfast", int, run, 4)
     assert abs(equities[0] - truth) < 0.003
 
 

@@ -13,42 +13,60 @@ N = 2_000_000
 WORK = "shuffle 52 cards"
 
 
-def decks(n, packs=1):
-    return np.tile(np.arange(52, dtype=np.uint8), (n, packs))
+def decks(n, cards=range(52)):
+    return np.tile(np.array(cards, np.uint8), (n, 1))
 
 
-def assert_shuffled(rows, packs=1):
-    assert sorted(rows[-1]) == sorted(decks(1, packs)[0]) != list(rows[-1])
+def assert_shuffled(rows, cards=range(52)):
+    assert sorted(rows[-1]) == sorted(cards) != list(rows[-1])
 
 
-@pytest.mark.parametrize(("work", "packs"), [(WORK, 1), ("shuffle six packs", 6)])
+DECKS = {WORK: range(52), "shuffle 99 cards": range(99), "shuffle six packs": [*range(52)] * 6}
+
+
+@pytest.mark.parametrize("work", DECKS)
 class TestBulk:
-    def test_fastdeck(self, timed, ours, work, packs):
-        out, deck = decks(N, packs), fd.Deck(packs=packs)
-        rounds = 40 if packs == 1 and "portable" not in ours else 3
-        timed(work, ours, N, lambda: fd.shuffled(N, deck=deck, rng=1, threads=1, out=out), rounds)
-        assert_shuffled(out, packs)
+    def test_fastdeck(self, timed, ours, work):
+        deck = fd.Deck(DECKS[work])
+        out = decks(52 * N // len(deck) // (1 if ours == "fastdeck" else 4), deck)
+        timed(
+            work,
+            ours,
+            len(out),
+            lambda: fd.shuffled(len(out), deck=deck, rng=1, threads=1, out=out),
+        )
+        assert_shuffled(out, DECKS[work])
 
-    def test_numpy(self, timed, work, packs):
-        out, rng = decks(N, packs), np.random.default_rng(1)
-        count = 40_000 // packs  # so that its rounds are about as short as ours
-        parts = (out[first : first + count] for first in itertools.count(0, count))
+    def test_numpy(self, timed, work):
+        out, rng = decks(52 * N // len(DECKS[work]), DECKS[work]), np.random.default_rng(1)
+        count = len(out) // 50  # so that its rounds are about as short as ours
+        parts = itertools.cycle(np.split(out[: 50 * count], 50))
 
         def run():
             part = next(parts)
             return rng.permuted(part, axis=1, out=part)
 
-        assert_shuffled(timed(work, "NumPy", count, run, 40), packs)
+        assert_shuffled(timed(work, "NumPy", count, run), DECKS[work])
 
-    def test_floor(self, timed, work, packs):
-        out = decks(N, packs)
-        timed(work, "only writing the output", N, lambda: out.fill(7), 5)
+    def test_floor(self, timed, work):
+        out = decks(52 * N // len(DECKS[work]), DECKS[work])
+        timed(work, "only writing the output", len(out), lambda: out.fill(7), 5)
         assert out[-1, -1] == 7
+
+
+@pytest.mark.parametrize("size", [60, 99, 312])
+def test_seven_cards(timed, size):
+    deck, out = fd.Deck([card % 104 for card in range(size)]), np.empty((N, 7), np.uint8)
+
+    def run():
+        return fd.deal(N, 7, deck=deck, rng=1, threads=1, out=out)
+
+    assert timed(f"seven cards of {size}", "fastdeck", N, run).max() == min(size, 104) - 1
 
 
 def test_two_threads(timed):
     out = decks(N)
-    timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out), 40)
+    timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out))
     assert_shuffled(out)
 
 
@@ -60,7 +78,7 @@ def test_two_threads(timed):
         ("top to random, compiled", 500, compiled.top_to_random),
     ],
 )
-def test_compiled(timed, who, n, shuffle):
+def test_articles_compiled(timed, who, n, shuffle):
     out = decks(n)
     assert_shuffled(timed(WORK, who, n, lambda: shuffle(out), 15))
 
@@ -73,7 +91,7 @@ def test_compiled(timed, who, n, shuffle):
         ("top to random, Python", 5, fd.naive.top_to_random),
     ],
 )
-def test_python(timed, who, calls, shuffle):
+def test_articles_in_python(timed, who, calls, shuffle):
     cards, rng = list(range(52)), random.Random(1)
     assert_shuffled([timed(WORK, who, 1, lambda: shuffle(cards, rng), 5, calls)])
 
@@ -91,7 +109,10 @@ def test_one_deck_numpy(timed, dtype):
     assert_shuffled([cards])
 
 
-@pytest.mark.parametrize("n", [1, 4, 16, 32, 100, *(10**power for power in range(3, 9))])
+LARGE = [pytest.param(10**power, marks=pytest.mark.slow) for power in (6, 7, 8)]
+
+
+@pytest.mark.parametrize("n", [1, 4, 16, 32, 100, 1000, 10**4, 10**5, *LARGE])
 @pytest.mark.parametrize("who", ["fastdeck", "NumPy", "only writing the output"])
 def test_batch_sizes(timed, who, n):
     """fastdeck seeds itself in every call, while NumPy is handed a ready Generator."""
@@ -106,6 +127,6 @@ def test_batch_sizes(timed, who, n):
         "NumPy": lambda: rng.permuted(out, axis=1, out=out),
         "only writing the output": lambda: out.fill(7),
     }[who]
-    rounds = 15 if n < 10**6 else 1 if who == "NumPy" else 3
+    rounds = 15 if n < 10**5 else 1 if who == "NumPy" else 3
     timed(f"batch of {n}", who, n, call, rounds, max(1, 1000 // max(n, 4)))
     assert out[-1].tolist() != list(range(52))

@@ -56,7 +56,9 @@ def main(windows_python):
             module.unlink()
         extensions = run_setup("setup.py", stop_after="init").ext_modules
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            list(pool.map(lambda each: compile_for_windows(each, windows_python, folder), extensions))
+            list(
+                pool.map(lambda each: compile_for_windows(each, windows_python, folder), extensions)
+            )
         run("wheel", "pack", "--dest-dir", wheelhouse, folder)
 
 

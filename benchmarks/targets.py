@@ -1,0 +1,96 @@
+"""What fastdeck is compared with, and the ratios that it aims for."""
+
+SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
+EVERY_HAND = "every hand against every hand, on a "
+AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
+AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
+STACKED = ("a bridge deal: 25-27 balanced", "deal")
+FIRST_DEAL = "the first bridge deal, over three million"
+# The work, our row, the peer's row (with its work, if that is another), and the least ratio.
+TARGETS = [
+    (SHUFFLE, "fastdeck", "NumPy", 60),
+    (HOLDEM, "fastdeck", (SHUFFLE, "NumPy"), 160),
+    (HOLDEM, "fastdeck", "Numba Fisher-Yates", 3.5),
+    ("shuffle six packs", "fastdeck", "NumPy", 20),
+    ("shuffle 99 cards", "fastdeck", "NumPy", 25),
+    ("seven cards of 99", "fastdeck", ("seven cards of 60", "fastdeck"), 0.5),
+    ("seven cards of 312", "fastdeck", ("seven cards of 60", "fastdeck"), 0.5),
+    (SHUFFLE, "fastdeck, portable", "Numba Fisher-Yates", 1),
+    (HOLDEM, "fastdeck, portable", "Numba Fisher-Yates", 1),
+    ("score seven cards", "fastdeck, portable", "pkrbot", 15),
+    ("equity trial, AhAs v KdKc", "fastdeck, portable", "pokerfast", 1),
+    ("redeal 17 places, about half known", "fastdeck, from two packs", "fastdeck", 0.25),
+    (ONE_DECK, "fastdeck", "NumPy, int64", 10),
+    (SHUFFLE, "fastdeck, two threads", "fastdeck", 1.7),
+    ("batch of 4", "fastdeck", "NumPy", 1),
+    (HOLDEM, "fastdeck, known and dead cards", "fastdeck", 0.8),
+    (HOLDEM, "fastdeck, through simulate", "fastdeck", 0.8),
+    ("try a bridge deal against a condition", "fastdeck", "dealer", 10),
+    ("a bridge deal: 15-17 balanced", "fastdeck", "dealer", 40),
+    (STACKED[0], "fastdeck", "deal", 2),
+    *[(f"a bridge deal: {name}", "fastdeck", STACKED, 1) for name in AUCTIONS[2:]],
+    *[(FIRST_DEAL, f"fastdeck, {name}", (SHUFFLE, "NumPy"), 1) for name in AUCTIONS],
+    ("a world of hearts, 100 a position", "fastdeck", "Numba", 3),
+    ("one call: one world of hearts", "fastdeck", "random.shuffle of 52", 1),
+    ("redeal 17 places, about half known", "fastdeck", "NumPy", 30),
+    ("step 4,096 shoes, reshuffles included", "fastdeck", "NumPy", 3),
+    ("score seven cards", "fastdeck", "pkrbot", 55),
+    ("equity trial, AhAs v KdKc", "fastdeck", "pokerfast", 8),
+    ("equity trial, AhKh v five random", "fastdeck", "pokerfast", 5),
+    ("equity trial, range v range", "fastdeck", "pokerfast", 4.5),
+    ("exact equity, AhAs v KdKc", "fastdeck", "pokerfast", 1.5),
+    ("exact equity, range v range", "fastdeck", "pokerfast", 1.5),
+    ("equity trial, Omaha", "fastdeck", "poker-equity", 25),
+    ("equity trial, Omaha, AAxx v KKxx", "fastdeck", "poker-equity", 10),
+    ("equity trial, Omaha hi-lo", "fastdeck", "poker-equity", 15),
+    *(
+        (f"equity trial, {game}", "fastdeck", "poker-equity", 20)
+        for game in ("stud hi-lo", "razz", "deuce-to-seven", "badugi")
+    ),
+    (EVERY_HAND + "flop", "fastdeck", "xiapl", 80),
+    (EVERY_HAND + "turn", "fastdeck", "xiapl", 50),
+    (EVERY_HAND + "river", "fastdeck", "xiapl", 40),
+    ("about 200 hands against 300, on a flop", "fastdeck", "xiapl", 8),
+    ("about 200 hands against 300, on a flop", "fastdeck, the total", "pokerfast", 15),
+    (
+        "every hand against any, before the flop",
+        "fastdeck",
+        (EVERY_HAND + "flop", "fastdeck"),
+        0.001,
+    ),
+    ("different heads-up flops, exact", "fastdeck", "xiapl", 8),
+    ("different rivers against any hand, exact", "fastdeck", "eval7", 20),
+    (
+        "equity trial, 1,000 in each of 10,000 positions",
+        "fastdeck",
+        ("equity trial, AhAs v KdKc", "fastdeck"),
+        0.5,
+    ),
+    ("one call: score seven cards", "fastdeck, an array", "phevaluator", 4),
+    ("one call: score seven cards", "fastdeck, a list", "phevaluator", 4),
+    ("one call: score seven cards as text", "fastdeck", "phevaluator", 1),
+    ("one call: exact equity of a heads-up flop", "fastdeck", "xiapl", 1),
+    ("one call: 1,000 trials against a range", "fastdeck", "eval7", 2),
+    ("one call: a table through four stages", "fastdeck", (SHUFFLE, "random.shuffle"), 2),
+    ("one call: a deal", "fastdeck, deal(1)", (ONE_DECK, "NumPy, int64"), 1),
+    ("one call: a deal", "fastdeck, by number", (ONE_DECK, "NumPy, int64"), 1),
+    ("one call: shuffle and draw 17", "fastdeck", "random.sample", 8),
+    (
+        "a seat's share, six-handed",
+        "fastdeck, through simulate",
+        "fastdeck, by equity",
+        0.5,
+    ),
+    ("points of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
+    ("suit lengths of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
+    ("counts of seven cards", "fastdeck", "NumPy", 2),
+    ("histogram of 38 bins", "fastdeck", "a bincount loop", 1),
+    ("histogram of 1,444 bins", "fastdeck", "a bincount loop", 1),
+    ("score seven cards", "fastdeck, a hand at a time in Numba", "fastdeck", 0.25),
+]
+
+
+def comparisons():
+    """Our row and the peer's, each as (work, who), and the least ratio."""
+    for work, ours, peer, least in TARGETS:
+        yield (work, ours), peer if isinstance(peer, tuple) else (work, peer), least
