@@ -10,6 +10,7 @@ from fastdeck.capi import get_include
 from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
+from fastdeck.cards.holding import Holding
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.tallies import HCP, counts, masks, suit_lengths, tally
 from fastdeck.dealing.bulk import deal, redeal, shuffled
@@ -17,6 +18,7 @@ from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import Deck
 from fastdeck.dealing.games import Game
+from fastdeck.dealing.hidden import deal_hidden
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
@@ -71,6 +73,7 @@ __all__ = [
     "Game",
     "Hand",
     "Histogram",
+    "Holding",
     "Range",
     "RangeEquity",
     "Report",
@@ -83,6 +86,7 @@ __all__ = [
     "category",
     "counts",
     "deal",
+    "deal_hidden",
     "describe",
     "equities",
     "equity",

@@ -12,6 +12,7 @@ import fastdeck as fd
 
 SHOE = fd.Game("shoe", [fd.Round("deal", hand=600)], deck=fd.Deck(packs=78))
 GAMES = [{}, {"hands": ["QQ+,AK", "As", "22+"]}, {"game": SHOE}]
+GAMES.insert(2, {"game": "bridge", "hands": {"N": fd.Holding(points=(22, 37))}})
 
 
 @pytest.mark.parametrize("options", GAMES)
@@ -52,10 +53,10 @@ def test_fill(kernel):
     assert np.array_equal(out, dealer[9:70_010].cards)
 
 
-@pytest.mark.parametrize("options", GAMES[:2])
+@pytest.mark.parametrize("options", GAMES[:3])
 def test_another_depends_on_the_seed_and_number_alone(options):
     deals = fd.Dealer(**options, rng=1)[100:400]
-    again, mask = deals.another(3), deals.board[:, 0] > 20
+    again, mask = deals.another(3), deals.cards[:, -1] > 20
     twin = fd.Dealer(**options, rng=np.random.SeedSequence(1, spawn_key=(2**32 - 2, 3)))
     assert np.array_equal(again.cards, twin[100:400].cards)
     assert np.array_equal(again.numbers, deals.numbers)

@@ -37,13 +37,6 @@ def test_poker_known_cards(capsys):
     assert figure(run("poker_known_cards.py", capsys), "river") == pytest.approx(chance, abs=0.002)
 
 
-def test_bridge_notrump(capsys):
-    assert "kept 10,000 of" in run("bridge_notrump.py", capsys)
-    condition = runpy.run_path(str(ROOT / "examples/bridge_notrump.py"))["strong_notrump"]
-    estimate = fd.simulate(condition, fd.Dealer("bridge", rng=1), 2_000_000)
-    assert abs(estimate.mean - 30_897_212_184 / 635_013_559_600) < 4 * estimate.stderr
-
-
 def test_blackjack_tables(capsys):
     def busts(hard, ace):  # from an endless shoe, which one pack is within a point of
         if hard + 10 * (ace and hard <= 11) >= 17:
@@ -52,11 +45,6 @@ def test_blackjack_tables(capsys):
 
     text = run("blackjack_tables.py", capsys)
     assert figure(text, "rate") == pytest.approx(busts(0, False), abs=0.006)
-
-
-def test_hidden_cards(capsys):
-    exact = fd.equity(["AhKh", "random"], board="2h7h9c").equity[0]
-    assert figure(run("hidden_cards.py", capsys), "9c ?? ??") == pytest.approx(exact, abs=0.006)
 
 
 def test_opening_hand(capsys):

@@ -112,6 +112,8 @@ cdef enum:
     SHOES = 2
     RANGES = 3
     POSITIONS = 4
+    HOLDINGS = 5
+    HIDDEN = 6
     FOUR_CARD_RANGES = 7
     DECK_PLAY = 8
     DISCARDS = 9

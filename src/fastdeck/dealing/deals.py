@@ -99,8 +99,8 @@ class Deals(Pickled):
     def another(self, k: SupportsIndex = 0) -> Deals:
         """For each row, a further and independent deal of the same game, as after a mulligan.
 
-        It has the dealer's known cards and ranges, but need not meet a `where=`. It depends on the
-        seed, the row's deal number and `k` alone.
+        It has the dealer's known cards, ranges and holdings, but need not meet a `where=`. It
+        depends on the seed, the row's deal number and `k` alone.
 
         Parameters
         ----------
