@@ -77,7 +77,8 @@ def page(results, times):
     with_peers = [found for found in results["ratios"] if "fastdeck" not in found["peer"][1]]
     return "\n\n".join(
         [
-            f"Measured on {cpu['brand_raw']} (family {cpu.get('family')}, model {cpu.get('model')}; "
+            f"Measured on {cpu['brand_raw']} (family {cpu.get('family')}, "
+            f"model {cpu.get('model')}; "
             f"{cpu['count']} cores), Python {machine['python_version']}. "
             f"Plain `fastdeck` is the {kernel} kernel.",
             "## Beside the peers",

@@ -34,7 +34,8 @@ from fastdeck.montecarlo.simulate import simulate
 from fastdeck.ranges.range import Range
 from fastdeck.rules import Round, Stage
 from fastdeck.scoring.description import Description, describe
-from fastdeck.scoring.hands import category, evaluate
+from fastdeck.scoring.evaluation import evaluate
+from fastdeck.scoring.hands import category
 from fastdeck.scoring.rankings import Category
 from fastdeck.scoring.showdown import Showdown, showdown
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
@@ -13,6 +15,7 @@ from fastdeck._core.simd cimport (
 )
 
 GROUP = FD_WIDEST  # rows whose values lie together
+cdef object empty = np.empty
 
 
 cdef class Scorer:
@@ -109,11 +112,18 @@ cdef class Scorer:
             raise ValueError("the plan does not fit the rules")
         if plan.scalar_pins or plan.plan.source.purpose == REDEAL:
             raise ValueError("the plan does not deal poker hands")
-        tallies = np.zeros((self.rules.seats, fd_outcomes(&self.rules)), np.uint64)
-        cdef uint64_t[:, ::1] view = tallies
-        cdef fd_pots pots = fd_pots(1, &everyone, &view[0, 0])
+        cdef int cell, kinds = fd_outcomes(&self.rules), cells = self.rules.seats * kinds
+        cdef uint64_t tallies[FD_MOST_SEATS * (FD_MOST_SEATS + 1) * (FD_MOST_SEATS + 2)]
+        cdef fd_pots pots = fd_pots(1, &everyone, &tallies[0])
+        cdef Py_buffer view  # a typed memoryview would take as long as a hundred trials
+        memset(tallies, 0, cells * sizeof(uint64_t))
         with nogil:
             status = plan.play(kernel, key, &self.rules, start, count, &pots)
         if status != FD_OK:
             raise MemoryError
-        return tallies
+        counts = empty((self.rules.seats, kinds))
+        PyObject_GetBuffer(counts, &view, PyBUF_WRITABLE)
+        for cell in range(cells):
+            (<double *>view.buf)[cell] = tallies[cell]
+        PyBuffer_Release(&view)
+        return counts

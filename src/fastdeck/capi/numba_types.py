@@ -24,7 +24,7 @@ from numba.extending import (
 from fastdeck.capi.functions import ADDRESSES, ERRORS, Handle
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.errors import InputError
-from fastdeck.scoring.hands import evaluate
+from fastdeck.scoring.evaluation import evaluate
 
 _BAD_SIZE, _BAD_START = ERRORS["size"], ERRORS["start"]
 _BYTES = ir.IntType(8).as_pointer()

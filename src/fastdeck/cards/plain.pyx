@@ -3,7 +3,7 @@ one row of an array. It explains nothing: all else, right or wrong, is left to a
 
 import numpy as np
 
-from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
@@ -15,7 +15,7 @@ cdef enum:
     ROOM = 64
     NOT_PLAIN = -1
 
-cdef object ndarray = np.ndarray
+cdef object ndarray = np.ndarray, CODE = np.dtype(np.uint8), WIDE = np.dtype(np.int64)
 cdef int[128] RANK_OF, SUIT_OF
 RANK_OF = [RANKS.find(chr(letter)) for letter in range(128)]
 SUIT_OF = [SUITS.find(chr(letter)) for letter in range(128)]
@@ -41,19 +41,19 @@ cdef Py_ssize_t read_list(cards, uint8_t *out, Py_ssize_t room) except -2:
     cdef Py_ssize_t count = 0
     cdef int overflow
     cdef long code
-    for card in cards:
+    if len(cards) > room:
+        return NOT_PLAIN
+    cdef list items = cards if type(cards) is list else list(cards)
+    for card in items:
         if count == room:
             return NOT_PLAIN
-        if type(card) is str:
-            if read_text(card, out + count, 1) != 1:
-                return NOT_PLAIN
         # Of int's subclasses only Card will do, and only without a name of its own.
-        elif type(card) is int or (isinstance(card, int) and getattr(card, "label", 0) is None):
+        if type(card) is int or (isinstance(card, int) and getattr(card, "label", 0) is None):
             code = PyLong_AsLongAndOverflow(card, &overflow)
             if not 0 <= code <= 255:
                 return NOT_PLAIN
             out[count] = code
-        else:
+        elif type(card) is not str or read_text(card, out + count, 1) != 1:
             return NOT_PLAIN
         count += 1
     return count
@@ -63,9 +63,7 @@ cdef Py_ssize_t read_row(const Py_buffer *view, uint8_t *out, Py_ssize_t room) n
     cdef Py_ssize_t i
     cdef int64_t code
     cdef const char *item
-    if view.ndim != 1 or view.shape[0] > room or view.format[1]:
-        return NOT_PLAIN
-    if not (view.format[0] == c"B" or (view.format[0] in b"lq" and view.itemsize == 8)):
+    if view.ndim != 1 or view.shape[0] > room:
         return NOT_PLAIN
     for i in range(view.shape[0]):
         item = <const char *>view.buf + i * view.strides[0]
@@ -86,12 +84,9 @@ cdef Py_ssize_t read_plain(cards, uint8_t *out, Py_ssize_t room) except -2:
         return read_text(cards, out, room)
     if isinstance(cards, (list, tuple)):
         return read_list(cards, out, room)
-    if type(cards) is not ndarray:
+    if type(cards) is not ndarray or ((dtype := cards.dtype) is not CODE and dtype is not WIDE):
         return NOT_PLAIN
-    try:
-        PyObject_GetBuffer(cards, &view, PyBUF_RECORDS_RO)
-    except ValueError:  # dates and the like
-        return NOT_PLAIN
+    PyObject_GetBuffer(cards, &view, PyBUF_STRIDES)
     count = read_row(&view, out, room)
     PyBuffer_Release(&view)
     return count

@@ -13,7 +13,7 @@ from fastdeck.dealing.bulk import shuffled
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deck import Deck
 from fastdeck.montecarlo.equity import equity
-from fastdeck.scoring.hands import evaluate
+from fastdeck.scoring.evaluation import evaluate
 
 _MANY = 1_000_000
 

@@ -132,7 +132,7 @@ class Game(Pickled):
         return isinstance(other, Game) and self._state() == other._state()
 
     def __hash__(self) -> int:
-        return hash((self.name, self.stages))
+        return hash(self.name)
 
     def __str__(self) -> str:
         return self.name

@@ -178,7 +178,11 @@ def read_known(
         )
     row, ranges, holdings = b"", [], []
     held: bytes | Range
+    size, plain = game.hand_size, game.labels is None
     for number, seat in enumerate(hands):
+        if plain and (cards := plain_cards(seat)) and len(cards) == size:
+            row += cards
+            continue
         if isinstance(seat, Holding):
             held, condition = _read_holding(game, count, number, seat)
             holdings += condition

@@ -1,15 +1,21 @@
-"""Sums over a column of a statistic.
+"""Sums over a column of a statistic, or over a seat's outcomes.
 
 Floats are added in the order of NumPy's pairwise sum, and rounded as often: seeded results are
 pinned to the last bit. A BLAS dot product would round differently on each processor.
 """
 
+import numpy as np
+
+from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 
 cdef enum:
     LEAF = 128  # the most terms that are added without halving them
     BYTES_TOGETHER = 1 << 16  # 32-bit sums vectorise well, and hold this many
+    MOST_OUTCOMES = 27 * 28
+
+cdef object empty = np.empty
 
 
 def byte_sums(const uint8_t[:] values not None, uint32_t usual):
@@ -108,3 +114,37 @@ def products(
     with nogil:
         total = product_sum(&a[0], a_mean, &b[0], b_mean, a.shape[0])
     return total
+
+
+cdef double pairwise_sum(const double *terms, Py_ssize_t n) noexcept nogil:
+    if n <= LEAF:
+        return leaf_sum(terms, n)
+    return pairwise_sum(terms, first_half(n)) + pairwise_sum(
+        terms + first_half(n), n - first_half(n)
+    )
+
+
+def mean_payouts(pots, tuple outcomes not None, tuple divisors not None, double total):
+    """For each row of the float64 array `pots`, the sum of pots[outcome] / total / divisor."""
+    cdef double terms[MOST_OUTCOMES]
+    cdef Py_ssize_t seat, i, seats, kinds, outcome, n = len(outcomes)
+    cdef Py_buffer given, out  # typed memoryviews would take longer than the sums
+    seats, kinds = pots.shape
+    means = empty(seats)
+    PyObject_GetBuffer(means, &out, PyBUF_WRITABLE)
+    PyBuffer_Release(&out)
+    PyObject_GetBuffer(pots, &given, PyBUF_SIMPLE)
+    try:
+        if not n == len(divisors) <= MOST_OUTCOMES or given.len != 8 * seats * kinds:
+            raise ValueError("the arrays do not fit each other")
+        for seat in range(seats):
+            for i in range(n):
+                outcome = outcomes[i]
+                if not 0 <= outcome < kinds:
+                    raise ValueError("there is no such outcome")
+                terms[i] = (<double *>given.buf)[seat * kinds + outcome] / total
+                terms[i] /= <double>divisors[i]
+            (<double *>out.buf)[seat] = pairwise_sum(terms, n)
+    finally:
+        PyBuffer_Release(&given)
+    return means

@@ -39,6 +39,7 @@ _LOCAL_TASK_NS, _REMOTE_TASK_NS = 20_000_000, 500_000_000
 MOST_TRIALS = 2**53  # counts stay exact in a float
 
 
+@functools.lru_cache(maxsize=64)
 def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
     """With about what scoring one deal costs."""
     scoring = scoring_of(game)

@@ -17,14 +17,15 @@ from fastdeck._support.seeds import restore_seed, seed_state, seed_text
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.known import Known
+from fastdeck.montecarlo.column_sums import mean_payouts
 from fastdeck.scoring.pots import payouts
 
 
 @functools.cache
-def _divisors(seats: int, outcomes: int, payout: str) -> tuple[NDArray[np.intp], NDArray[Any]]:
+def _divisors(seats: int, outcomes: int, payout: str) -> tuple[tuple[int, ...], tuple[float, ...]]:
     """The outcomes that pay something, and 1 over that. Dividing by 3 rounds just once."""
     paid = getattr(payouts(seats, 1 + (outcomes > seats + 1)), payout)
-    return np.flatnonzero(paid), 1 / paid[paid > 0]
+    return tuple(np.flatnonzero(paid).tolist()), tuple((1 / paid[paid > 0]).tolist())
 
 
 def shown_cards(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
@@ -71,7 +72,7 @@ class Equity(Pickled):
     def __init__(
         self,
         known: Known,
-        pots: NDArray[Any],
+        pots: NDArray[np.float64],
         total: float,
         trials: int,
         key: Key | None = None,
@@ -103,11 +104,7 @@ class Equity(Pickled):
         return self._key.seed if self._key else None
 
     def _mean(self, payout: str) -> NDArray[np.float64]:
-        outcomes, divisors = _divisors(*self._pots.shape, payout)
-        terms = self._pots.take(outcomes, 1) / self._total
-        terms /= divisors
-        means: NDArray[np.float64] = np.add.reduce(terms, 1)
-        return means
+        return mean_payouts(self._pots, *_divisors(*self._pots.shape, payout), self._total)
 
     @LazyAttribute
     def equity(self) -> NDArray[np.float64]:
@@ -137,7 +134,9 @@ class Equity(Pickled):
         outcomes, divisors = _divisors(*self._pots.shape, "share")
         counts, trials = self._pots.take(outcomes, 1), self.trials
         losses = (trials - counts.sum(axis=1)) / trials
-        squares = (counts / trials * (1 / divisors - self.equity[:, None]) ** 2).sum(axis=1)
+        squares = (counts / trials * (1 / np.array(divisors) - self.equity[:, None]) ** 2).sum(
+            axis=1
+        )
         errors: NDArray[np.float64] = np.sqrt((squares + losses * self.equity**2) / (trials - 1))
         return errors
 

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from fastdeck._core.scorer import Scorer
 from fastdeck._support.progress import Progress, progress_bar
 from fastdeck._support.tasks import WORTH_A_THREAD_NS, even_spans, results, threads_for
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.dealing.setup import Setup
 from fastdeck.montecarlo.enumeration import Enumeration
-from fastdeck.montecarlo.range_sweep import ANY_HAND, Sweep, WeightedCombos, can_sweep, live_combos
-from fastdeck.ranges.combos import as_set
+from fastdeck.montecarlo.range_sweep import ANY_HAND, Sweep, Weights, can_sweep, live_weights
+from fastdeck.ranges.combos import all_combos, as_set
+from fastdeck.ranges.range import millionths_of
 from fastdeck.scoring.scorers import scoring_of
 
 # These are in estimated costs, not measured times, so that every machine decides alike. The
@@ -87,25 +88,28 @@ class SweepJob:
         scoring = scoring_of(known.game)
         self._sweep = Sweep(scoring, *self._seats, self._board, setup.unseen + own)
         self.nanoseconds = self._sweep.nanoseconds
-        first, second = (hands.sets[:, None] for hands in self._seats)
-        pairs = int(np.count_nonzero(first & second.T == 0))
+        first, second = (all_combos(2).cards[hands > 0] for hands in self._seats)
+        by_card = [np.bincount(cards.ravel(), minlength=PACK) for cards in (first, second)]
+        in_both = np.count_nonzero(np.minimum(*self._seats))  # these clash on two cards
+        pairs = len(first) * len(second) - int(by_card[0] @ by_card[1]) + int(in_both)
         self.deals = pairs * math.comb(self._left, 5 - len(self._board))
 
     def run(
         self, threads: int | None, progress: Progress
     ) -> tuple[NDArray[np.float64], float, int]:
-        sums = self._sweep.run(0, threads, progress)
-        weights = self._seats[0].weights.astype(np.float64)
-        wins, ties, total = (math.fsum(weights * sums.by_hand[:, kind]) for kind in range(3))
-        losses = math.fsum(weights * (sums.by_hand[:, 2] - sums.by_hand[:, :2].sum(axis=1)))
+        beaten, tied, faced = self._sweep.run(0, threads, progress).by_hand
+        weights = self._seats[0].astype(np.float64)
+        wins, ties, losses, total = (
+            float((weights * each).sum()) for each in (beaten, tied, faced - beaten - tied, faced)
+        )
         return np.array([[0, wins, ties], [0, losses, ties]]), total, self.deals
 
 
-def _possible_hands(setup: Setup, seat: int) -> WeightedCombos:
+def _possible_hands(setup: Setup, seat: int) -> Weights:
     own = setup.known.row[2 * seat : 2 * seat + 2].replace(bytes([UNKNOWN]), b"")
-    hands = live_combos(dict(setup.known.ranges).get(seat, ANY_HAND), setup.unseen + own)
-    needed = as_set(own)
-    return WeightedCombos(*(array[hands.sets & needed == needed] for array in hands))
+    hands, needed = dict(setup.known.ranges).get(seat), as_set(own)
+    weights = ANY_HAND if hands is None else millionths_of(hands)
+    return live_weights(weights * (all_combos(2).sets & needed == needed), setup.unseen + own)
 
 
 def exact_job(setup: Setup, scorer: Scorer, score_ns: float) -> EnumerationJob | SweepJob:

@@ -15,15 +15,16 @@ from fastdeck._support.progress import Progress, check_progress
 from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.display import cards_text
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.dealing.games import Game, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike
 from fastdeck.montecarlo.equity import scorer_of
-from fastdeck.montecarlo.range_sweep import ANY_HAND, Sweep, WeightedCombos, can_sweep, live_combos
+from fastdeck.montecarlo.range_sweep import ANY_HAND, Sweep, Weights, can_sweep, live_weights
+from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
-from fastdeck.ranges.range import Range, hand_size_of
+from fastdeck.ranges.range import Range, hand_size_of, millionths_of
 from fastdeck.scoring.scorers import scoring_of
 
 if TYPE_CHECKING:
@@ -117,22 +118,16 @@ class RangeEquity(Pickled):
         vars(self).update(state["fields"])
 
 
-def _live(hands: Range | CardsLike, deck: bytes, name: str) -> tuple[WeightedCombos, str]:
-    """The hands that `deck` can deal, and their name for a title."""
-    given: Range | None = ANY_HAND
-    if isinstance(hands, Range):
-        given = hands
-    elif not isinstance(hands, str):
-        given = Range.from_combos(hands)
-    elif hands != "random":
-        given = Range(hands, "holdem")
-    if given is not None and hand_size_of(given) != 2:
+def _read(hands: Range | CardsLike, name: str) -> tuple[Weights, str]:
+    """With their name for a title."""
+    if isinstance(hands, str) and hands == "random":
+        return ANY_HAND, hands
+    if not isinstance(hands, Range):
+        hands = Range(hands, "holdem") if isinstance(hands, str) else Range.from_combos(hands)
+    if hand_size_of(hands) != 2:
         raise InputError(f"{name} must be a range of two-card hands")
-    text = "random" if given is None else str(given)
-    live, text = live_combos(given, deck), text if len(text) <= 30 else text[:27] + "..."
-    if not len(live.numbers):
-        raise InputError(f"{name} has no hand left in its range, {text!r}")
-    return live, text
+    text = str(hands)
+    return millionths_of(hands), text if len(text) <= 30 else text[:27] + "..."
 
 
 def range_equity(
@@ -184,27 +179,34 @@ def range_equity(
     scorer_of(played, 2)  # refuses a deck that cannot be scored
     known = read_known(played, 2, [None, None], board, dead)
     shown, unseen = known.row.replace(bytes([UNKNOWN]), b""), known.unseen()
-    (ours, title), (theirs, opponent) = (
-        _live(hands, unseen, "hands"),
-        _live(against, unseen, "against"),
-    )
+    (ours, title), (theirs, opponent) = _read(hands, "hands"), _read(against, "against")
     if len(unseen) + len(shown) < 9:
         raise InputError(f"too many cards: the deck has only {len(unseen)} left to deal")
+
+    def check_live() -> None:
+        for name, given, text in (("hands", ours, title), ("against", theirs, opponent)):
+            if not live_weights(given, unseen).any():
+                raise InputError(f"{name} has no hand left in its range, {text!r}")
+
+    if len(shown) < 3:  # so that a hopeless call fails at once
+        check_live()
     sums = Sweep(scoring_of(played), ours, theirs, shown, unseen).run(count, threads, progress)
 
-    dealt = np.flatnonzero(sums.by_hand[:, 2])
+    (dealt,) = (sums.by_hand[2] > 0).nonzero()
     if not len(dealt):
+        check_live()
         raise InputError("no such deal exists: these ranges cannot both be dealt at once")
-    beaten, tied, faced = sums.by_hand.take(dealt, 0).T.astype(np.float64)
-    equity, weights = (beaten + tied / 2) / faced, ours.weights[dealt] * faced
+    beaten, tied, faced = sums.by_hand.view(np.int64).take(dealt, 1).astype(np.float64)
+    equity, weights = (beaten + tied / 2) / faced, ours.take(dealt) * faced
     weights /= weights.sum()
     by_card = None
     if len(shown) in (3, 4):
-        won, met = sums.by_card.T
+        won, met = sums.by_card
         by_card = won / np.where(met > 0, 2 * met, math.nan)
+        by_card[list(set(range(PACK)).difference(unseen))] = math.nan
     title += f" against {opponent}" + f" on {cards_text(shown)}" * bool(shown)
     return RangeEquity(
-        combos=ours.combos.take(dealt, 0),
+        combos=all_combos(2).cards.take(dealt, 0),
         equity=equity,
         weights=weights,
         total=float((equity * weights).sum()),

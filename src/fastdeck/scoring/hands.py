@@ -12,10 +12,9 @@ from fastdeck._support.checks import brief, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import CardsLike, as_cards, as_list, as_rows, check_rows
-from fastdeck.cards.card import OneHand, refuse_labelled
+from fastdeck.cards.card import refuse_labelled
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
 from fastdeck.rules import Scoring
-from fastdeck.scoring.one_hand import score_one
 from fastdeck.scoring.rankings import Category, categories
 from fastdeck.scoring.scorers import ScoredGame, row_ns, scorer_for, scoring_of
 
@@ -34,48 +33,10 @@ def scoring_of_hand(game: str | ScoredGame) -> Scoring:
         ) from None
 
 
-@overload
-def evaluate(  # type: ignore[overload-overlap]
-    cards: OneHand, game: str | ScoredGame = ..., *, threads: int | None = ...
-) -> np.uint16: ...
-@overload
-def evaluate(
-    cards: CardsLike, game: str | ScoredGame = ..., *, threads: int | None = ...
-) -> NDArray[np.uint16]: ...
-def evaluate(
-    cards: CardsLike, game: str | ScoredGame = "holdem", *, threads: int | None = None
-) -> np.uint16 | NDArray[np.uint16]:
-    """Score the best five of each hand's cards.
-
-    Parameters
-    ----------
-    cards : cards of shape (..., 5 to 7)
-        One hand, or a hand in each row, with hole cards and board together. Deuce-to-seven
-        takes five cards, and badugi four.
-    game : str or Game
-        Whose ranking applies. Omaha and hi-lo need `showdown`.
-    threads : int, optional
-        By default, as many as the job gains from.
-
-    Returns
-    -------
-    uint16, or an array of them of shape (...)
-        Higher wins. That is so in lowball too. They run from 1 to 7462 in hold'em.
-
-    Examples
-    --------
-    >>> int(evaluate("As Ks Qs Js Ts 2c 2d"))
-    7462
-    """
-    if (threads is None or check_threads(threads)) and (score := score_one(cards, game)):
-        return score
-    return _evaluate_rows(cards, game, check_threads(threads))
-
-
-def _evaluate_rows(
+def evaluate_rows(
     cards: CardsLike, game: str | ScoredGame, threads: int | None
 ) -> np.uint16 | NDArray[np.uint16]:
-    scoring, hands = scoring_of_hand(game), as_cards(cards)
+    threads, scoring, hands = check_threads(threads), scoring_of_hand(game), as_cards(cards)
     refuse_labelled(cards)
     if scoring.own:
         raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
@@ -116,6 +77,7 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
 
     Examples
     --------
+    >>> from fastdeck import evaluate
     >>> category(evaluate("2d 6s 6c 3d 10c")).name
     'PAIR'
     """

@@ -28,13 +28,22 @@ cdef fd_rules shape_of(const uint16_t[:, ::1] values, Py_ssize_t rows, Py_ssize_
     return rules
 
 
+cdef inline void write_rows(
+    const uint16_t *outcomes, const payout *paid, size_t rows, size_t seats, payout *out
+) noexcept nogil:
+    cdef size_t row, seat
+    for row in range(rows):
+        for seat in range(seats):
+            out[row * seats + seat] = paid[outcomes[seat * FD_WIDEST + row]]
+
+
 def pay(
     const uint16_t[:, ::1] values not None, const payout[::1] table not None,
     payout[:, ::1] out not None
 ):
     """out[row, seat] = table[outcome], for values as Scorer.value writes them."""
     cdef const fd_kernel *kernel = active()
-    cdef size_t group, row, seat, rows = out.shape[0], seats = out.shape[1]
+    cdef size_t group, count, rows = out.shape[0], seats = out.shape[1]
     cdef fd_rules rules = shape_of(values, rows, seats)
     cdef uint16_t outcomes[FD_MOST_SEATS][FD_WIDEST]
     cdef payout *to
@@ -44,10 +53,15 @@ def pay(
     with nogil:
         for group in range((rows + FD_WIDEST - 1) // FD_WIDEST):
             kernel.settle(&rules, &values[group, 0], &outcomes[0][0])
-            for seat in range(seats):
-                to = &out[group * FD_WIDEST, seat]
-                for row in range(min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)):
-                    to[row * seats] = paid[outcomes[seat][row]]
+            to = &out[group * FD_WIDEST, 0]
+            count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
+            # Constants unroll the loop for the commonest tables.
+            if seats == 6:
+                write_rows(&outcomes[0][0], paid, count, 6, to)
+            elif seats == 2:
+                write_rows(&outcomes[0][0], paid, count, 2, to)
+            else:
+                write_rows(&outcomes[0][0], paid, count, seats, to)
 
 
 cdef int make_pots(

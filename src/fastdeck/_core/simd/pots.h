@@ -13,13 +13,14 @@ INLINE hand_value find_winners(const hand_value *values, int seats, uint32_t con
                                u16v *ways, u16v *winners) {
     hand_value best = {splat16(0), splat16(0)};
     for (int seat = 0; seat < seats; seat++)
-        if (contenders >> seat & 1) best = better(best, values[seat]);
+        if (contenders == UINT32_MAX || contenders >> seat & 1)
+            best = better(best, values[seat]);
     mask16 wins[FD_MOST_SEATS];
     *winners = splat16(0);
     for (int seat = 0; seat < seats; seat++) {
         wins[seat] =
             equal16(values[seat].major, best.major) & equal16(values[seat].minor, best.minor);
-        if (!(contenders >> seat & 1)) wins[seat] ^= wins[seat];
+        if (contenders != UINT32_MAX && !(contenders >> seat & 1)) wins[seat] ^= wins[seat];
         *winners = increment_if(wins[seat], *winners);
     }
     for (int seat = 0; seat < seats; seat++) ways[seat] = only_if(wins[seat], *winners);
@@ -58,7 +59,10 @@ INLINE void tally_pots(const fd_rules *rules, table_values values, u16v weights,
     uint64_t *tallies = pots->tallies;
     for (int pot = 0; pot < pots->count; pot++, tallies += seats * kinds) {
         u16v outcomes[FD_MOST_SEATS], largest[FD_MOST_RANKINGS];
-        find_outcomes(rules, values, pots->contenders[pot], outcomes, largest);
+        if (pots->contenders[pot] + 1 == 1u << seats) /* a constant takes the tests out */
+            find_outcomes(rules, values, UINT32_MAX, outcomes, largest);
+        else
+            find_outcomes(rules, values, pots->contenders[pot], outcomes, largest);
 #if WIDE_LANES == 1
         for (int seat = 0; seat < seats; seat++) tallies[seat * kinds + outcomes[seat]] += weights;
         (void)weighted;

@@ -1,11 +1,14 @@
-"""`evaluate` for one plain hand, without leaving the core."""
+"""`evaluate`. It is compiled because a Python call would take as long as scoring a hand."""
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
+from fastdeck._support.tasks import check_threads
 from fastdeck.errors import InputError
 from fastdeck.rules import RULES
+from fastdeck.scoring.hands import evaluate_rows
 from fastdeck.scoring.rankings import hand_classes
 from fastdeck.scoring.scorers import scorer_for
 
@@ -33,7 +36,7 @@ cdef tuple prepare(scoring):
     return scorers, list(np.arange(len(hand_classes(scoring.rankings[0])) + 1, dtype=np.uint16))
 
 
-def score_one(cards, game):
+cdef object score_one(cards, game):
     """The score, or None if the call is unusual or wrong in any way."""
     cdef uint8_t hand[MOST]
     cdef uint16_t score
@@ -52,3 +55,33 @@ def score_one(cards, game):
     if scorer is None or portable().score(&scorer.rules, rows, 1, True, &score) != FD_OK:
         return None
     return scores[score]
+
+
+@cython.binding(True)
+def evaluate(cards, game="holdem", *, threads=None):
+    """Score the best five of each hand's cards.
+
+    Parameters
+    ----------
+    cards : cards of shape (..., 5 to 7)
+        One hand, or a hand in each row, with hole cards and board together. Deuce-to-seven
+        takes five cards, and badugi four.
+    game : str or Game
+        Whose ranking applies. Omaha and hi-lo need `showdown`.
+    threads : int, optional
+        By default, as many as the job gains from.
+
+    Returns
+    -------
+    uint16, or an array of them of shape (...)
+        Higher wins. That is so in lowball too. They run from 1 to 7462 in hold'em.
+
+    Examples
+    --------
+    >>> int(evaluate("As Ks Qs Js Ts 2c 2d"))
+    7462
+    """
+    if threads is not None:
+        check_threads(threads)
+    score = score_one(cards, game)
+    return evaluate_rows(cards, game, threads) if score is None else score

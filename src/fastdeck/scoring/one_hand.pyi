@@ -1,3 +1,0 @@
-import numpy as np
-
-def score_one(cards: object, game: object) -> np.uint16 | None: ...
