@@ -54,6 +54,7 @@ setup(
             "binding": False,
             "boundscheck": SANITIZE,
             "initializedcheck": SANITIZE,
+            "freethreading_compatible": True,
             "cdivision": True,
             "wraparound": False,
         },

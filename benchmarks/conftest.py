@@ -5,6 +5,7 @@ of the machine falls on both. report.py prints it all.
 """
 
 import gc
+import math
 import statistics
 import time
 from types import SimpleNamespace
@@ -32,7 +33,8 @@ def ours(request, headline_kernel):
 
 
 COMPARED = {row: None for ours, peer, _ in comparisons() for row in (ours, peer)}
-ROUNDS, SECONDS = range(3, 16), 0.8  # for each comparison
+ROUNDS, SECONDS = range(3, 16), 0.6  # for each comparison
+SHORTEST_ROUND = 0.01
 
 
 @pytest.fixture
@@ -49,14 +51,17 @@ def timed(benchmark):
         benchmark.extra_info.update(who=who, count=count_of(result), kernel=HEADLINE)
 
         def one_round():
+            # Long enough that the other side's round has not emptied the caches for most of it.
+            calls = math.ceil(SHORTEST_ROUND / median)
             kernels.use(kernel)
             began = time.perf_counter()
-            for _ in range(iterations):
+            for _ in range(calls):
                 found = call()
-            return (time.perf_counter() - began) / iterations / count_of(found)
+            return (time.perf_counter() - began) / calls / count_of(found)
 
         if (work, who) in COMPARED and benchmark.stats:
-            each = benchmark.stats.stats.median / count_of(result)
+            median = benchmark.stats.stats.median
+            each = median / count_of(result)
             if COMPARED[work, who] is None or each < COMPARED[work, who][0]:
                 COMPARED[work, who] = each, one_round  # the quicker of rows that share a name
         return result

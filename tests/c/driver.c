@@ -47,6 +47,7 @@ static fd_rules next_rules(void) {
     rules.own = (int)next();
     rules.lowest_card = (int)next();
     rules.flushes_only = 1;
+    rules.table = NULL;
     rules.ranking_count = (int)next();
     for (int r = 0; r < rules.ranking_count; r++) {
         rules.rankings[r].order = (fd_order)next();

@@ -3,6 +3,7 @@
 from numpy import uint64
 from numpy.random import SeedSequence
 
+cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
 from fastdeck._core.simd cimport fd_source
@@ -48,18 +49,19 @@ cdef class Key:
 
     @property
     def seed(self):
-        if self.sequence is None:
-            sequence = SeedSequence(self.entropy)
-            if self.sequence is None:  # it counts its children, so threads must share one
-                self.sequence = sequence
-        return self.sequence
+        with cython.critical_section(self):
+            if self.sequence is None:
+                sequence = SeedSequence(self.entropy)
+                if self.sequence is None:  # it counts its children, so threads must share one
+                    self.sequence = sequence
+            return self.sequence
 
     @property
     def words(self):
         return tuple([self.key[i] for i in range(4)])
 
     def __reduce__(self):
-        return Key, (self.entropy if self.sequence is None else self.sequence,)
+        return Key, (self.seed if self.entropy is None else self.entropy,)
 
     cdef fd_source source(self, uint32_t purpose, int size) noexcept nogil:
         cdef fd_source source

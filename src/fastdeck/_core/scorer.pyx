@@ -6,16 +6,35 @@ from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from fastdeck._core.kernels cimport active
+from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.simd cimport (
     FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, FD_WIDEST, REDEAL, fd_kernel, fd_outcomes,
-    fd_pots, fd_ranking, fd_rows, fd_status, fd_values_size, rows_of,
+    fd_fill_score_table, fd_pots, fd_ranking, fd_rows, fd_rules, fd_score_table, fd_status,
+    fd_values_size, rows_of,
 )
 
 GROUP = FD_WIDEST  # rows whose values lie together
 cdef object empty = np.empty
+
+
+cdef uint16_t score_by_kernel(void *rules, const uint8_t *cards, int count) noexcept nogil:
+    cdef uint16_t score = 0
+    (<fd_rules *>rules).hole = count
+    portable().score(<fd_rules *>rules, fd_rows(cards, 0), 1, False, &score)
+    return score
+
+
+def score_table(Scorer scorer not None):
+    """The bytes of simd/score_table.h for a high ranking, given its scorer for one hand."""
+    cdef fd_rules rules = scorer.rules
+    if scorer.width != rules.hole or rules.lowest_card % 4 or not 0 <= rules.lowest_card < 28:
+        raise ValueError("this ranking has no table")
+    table = np.empty(sizeof(fd_score_table) // 8, np.uint64)
+    cdef uint64_t[::1] words = table
+    fd_fill_score_table(<fd_score_table *>&words[0], rules.lowest_card, score_by_kernel, &rules)
+    return table
 
 
 cdef class Scorer:
@@ -23,7 +42,8 @@ cdef class Scorer:
     is an order and its tables; see fd_rules in simd/kernel.h."""
 
     def __cinit__(
-        self, int seats, int hole, int board, int own, int lowest_card, bint flushes_only, rankings
+        self, int seats, int hole, int board, int own, int lowest_card, bint flushes_only, rankings,
+        const uint64_t[::1] table=None
     ):
         cdef const uint16_t[::1] rung, colex, ladder
         cdef bint playable = 4 + flushes_only <= hole + board <= 7 and hole > 0 and board >= 0
@@ -38,10 +58,15 @@ cdef class Scorer:
             if rung.shape[0] != 1 << 16 or colex.shape[0] != 1 << 13:
                 raise ValueError("the tables have the wrong size")
             self.rules.rankings[index] = fd_ranking(order, &rung[0], &colex[0], &ladder[0])
+        if table is not None:
+            if table.nbytes != sizeof(fd_score_table) or own or hole + board < 5:
+                raise ValueError("the table does not fit the rules")
+            self.tables.append(table)
+            self.rules.table = <const fd_score_table *>&table[0]
         self.width = seats * hole + board
         self.rules.seats, self.rules.hole, self.rules.board = seats, hole, board
         self.rules.own, self.rules.lowest_card = own, lowest_card
-        self.rules.flushes_only, self.rules.ranking_count = flushes_only, len(self.tables)
+        self.rules.flushes_only, self.rules.ranking_count = flushes_only, len(rankings)
 
     def score(self, const uint8_t[:, :] hands not None, uint16_t[::1] scores not None):
         """For one seat and no board. False if a row repeats a card, or holds one that the game's

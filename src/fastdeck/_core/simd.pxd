@@ -62,9 +62,19 @@ cdef extern from "kernel.h" nogil:
         const uint16_t *colex
         const uint16_t *ladder
 
+    ctypedef struct fd_score_table:
+        pass
+
+    int fd_table_score(const fd_score_table *table, const uint8_t *cards, int count)
+    void fd_fill_score_table(
+        fd_score_table *table, int lowest_card,
+        uint16_t (*score)(void *, const uint8_t *, int) noexcept nogil, void *context
+    )
+
     ctypedef struct fd_rules:
         int seats, hole, board, own, lowest_card, flushes_only, ranking_count
         fd_ranking rankings[FD_MOST_RANKINGS]
+        const fd_score_table *table
 
     size_t fd_values_size(const fd_rules *rules)
     int fd_outcomes(const fd_rules *rules)

@@ -2,16 +2,16 @@
 
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 
 from fastdeck.dealing.dealer import parts_of
 from fastdeck.scoring.scorers import scorer_for, scoring_of
 
-from fastdeck._core.kernels cimport active, portable
+from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.scorer cimport Scorer
-from fastdeck._core.simd cimport FD_OK, fd_kernel, fd_rows, fd_rules
+from fastdeck._core.simd cimport FD_OK, fd_kernel, fd_rows, fd_score_table, fd_table_score
 from fastdeck.capi cimport API_VERSION, BAD_CARD, BAD_HANDLE, BAD_SIZE, BAD_START, NO_MEMORY
 
 
@@ -26,32 +26,14 @@ cdef extern from "fastdeck.h":
         int (*fill)(PyObject *, uint8_t *, size_t, size_t, uint64_t) noexcept nogil
 
 
-cdef extern from "score_table.h" nogil:
-    ctypedef struct fd_score_table:
-        pass
-
-    int fd_table_score(const fd_score_table *table, const uint8_t *cards, int count)
-    void fd_fill_score_table(
-        fd_score_table *table, int lowest_card,
-        uint16_t (*score)(void *, const uint8_t *, int) noexcept nogil, void *context
-    )
+cdef Scorer scorer  # keeps the table alive
+cdef const fd_score_table *table
 
 
-cdef fd_score_table table
-
-
-cdef uint16_t score_by_kernel(void *rules, const uint8_t *cards, int count) noexcept nogil:
-    cdef uint16_t score = 0
-    portable().score(<fd_rules *>rules + count - 5, fd_rows(cards, 0), 1, False, &score)
-    return score
-
-
-cdef int fill_table() except -1:
-    cdef fd_rules rules[3]
-    scorers = [scorer_for(scoring_of("holdem"), 1, count, 0) for count in (5, 6, 7)]
-    for index in range(3):
-        rules[index] = (<Scorer?>scorers[index]).rules
-    fd_fill_score_table(&table, 0, score_by_kernel, &rules[0])
+cdef int find_table() except -1:
+    global scorer, table
+    scorer = scorer_for(scoring_of("holdem"), 1, 7, 0)
+    table = scorer.rules.table
     return 0
 
 
@@ -60,11 +42,11 @@ cdef int evaluate(const uint8_t *cards, size_t count) noexcept nogil:
     if cards == NULL:
         return BAD_SIZE
     if count == 7:
-        score = fd_table_score(&table, cards, 7)
+        score = fd_table_score(table, cards, 7)
     elif count == 5:
-        score = fd_table_score(&table, cards, 5)
+        score = fd_table_score(table, cards, 5)
     elif count == 6:
-        score = fd_table_score(&table, cards, 6)
+        score = fd_table_score(table, cards, 6)
     else:
         return BAD_SIZE
     return score if score else BAD_CARD
@@ -113,7 +95,7 @@ cdef int fill(
     return 0
 
 
-fill_table()
+find_table()
 cdef fastdeck_functions functions
 functions.version = API_VERSION
 functions.evaluate, functions.handle = evaluate, handle_of

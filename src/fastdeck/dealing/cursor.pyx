@@ -1,24 +1,36 @@
-"""A counter that threads share without a lock, which a fork could leave held for ever.
+"""A counter that threads share. A lock of its own could be left held for ever by a fork, so each
+method relies on its critical section, or the GIL, to make it atomic."""
 
-Each method keeps the GIL from start to end, and that makes it atomic.
-"""
+cimport cython
 
 
 cdef class Cursor:
-    cdef public object position
+    cdef object next
 
     def __cinit__(self, position):
-        self.position = position
+        self.next = position
 
+    @property
+    def position(self):
+        with cython.critical_section(self):
+            return self.next
+
+    @position.setter
+    def position(self, number):
+        with cython.critical_section(self):
+            self.next = number
+
+    @cython.critical_section
     def take(self, count, end):
         """Move on by `count` and return the old position; None, unmoved, if that passes `end`."""
-        start = self.position
+        start = self.next
         if (stop := start + count) > end:
             return None
-        self.position = stop
+        self.next = stop
         return start
 
+    @cython.critical_section
     def give_back(self, start, stop):
         """Return to `start`, unless someone else has moved on from `stop`."""
-        if self.position == stop:
-            self.position = start
+        if self.next == stop:
+            self.next = start

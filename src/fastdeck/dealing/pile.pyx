@@ -1,6 +1,7 @@
-"""The compiled half of Deck. Once a method changes the deck, it keeps the GIL to its end, which
-makes it atomic."""
+"""The compiled half of Deck. Once a method changes the deck it calls no Python code, so its
+critical section, or the GIL, makes it atomic."""
 
+cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.list cimport PyList_Append
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
@@ -62,6 +63,7 @@ cdef class Pile:
     def __dealloc__(self):
         free(self.decks)
 
+    @cython.critical_section
     def _load(
         self, tuple faces not None, bytes order not None, size_t top, uint64_t shuffles,
         uint64_t mixes=0
@@ -81,6 +83,7 @@ cdef class Pile:
         self.faces, self.top, self.shuffles, self.plan = faces, top, shuffles, None
         self.mixes, self.in_sequence = mixes, False
 
+    @cython.critical_section
     def shuffle(self, *, gather=True):
         """shuffle($self, *, gather=True)\n--\n
         Gather every card and shuffle: deal 0 the first time, then 1, and so on.
@@ -134,6 +137,7 @@ cdef class Pile:
         self.filled, self.current, self.in_sequence = count, 0, True
         return 0
 
+    @cython.critical_section
     def _jump(self, uint64_t shuffles):
         if self.current:
             memcpy(self.decks, self.order(), self.size)
@@ -175,6 +179,7 @@ cdef class Pile:
         self.mixes += 1
         return 0
 
+    @cython.critical_section
     def _put(self, bytes cards not None, bint on_top, bint at_random):
         """Returns -1; or, having changed nothing, the index of a card that is not out."""
         cdef uint16_t places[MOST_CARDS]
@@ -195,6 +200,7 @@ cdef class Pile:
         self.mixes += at_random and count > 0
         return -1
 
+    @cython.critical_section
     def _remove(self, bytes cards not None):
         """Returns -1; or, having changed nothing, the index of a card that is not in the deck."""
         cdef uint8_t *top = self.order() + self.top
@@ -209,9 +215,11 @@ cdef class Pile:
             self.top += 1
         return -1
 
+    @cython.critical_section
     def _face(self, size_t code):
         return self.faces[code] if code < <size_t>len(self.faces) else None
 
+    @cython.critical_section
     def _own_codes(self, cards):
         """The codes of a list of cards as this deck deals them; None for anything else."""
         if not isinstance(cards, list):
@@ -223,6 +231,7 @@ cdef class Pile:
                 return None
         return bytes(cards)
 
+    @cython.critical_section
     def __len__(self):
         return self.size - self.top
 
@@ -233,6 +242,7 @@ cdef class Pile:
             )
         return self.order() + self.top
 
+    @cython.critical_section
     def _take(self, n, bint remove):
         cdef size_t i, count = n if type(n) is int and 0 <= n < 4096 else checked_count(n)
         hand = Hand()
@@ -242,6 +252,7 @@ cdef class Pile:
         self.top += count * remove
         return hand
 
+    @cython.critical_section
     def _snapshot(self):
         """The whole order, how many cards of it are gone, and the shuffles and mixes so far."""
         order = PyBytes_FromStringAndSize(<char *>self.order(), self.size)
@@ -260,6 +271,7 @@ cdef size_t checked_count(n) except? 0:
 
 def draw_codes(Pile pile not None, size_t count):
     """Like `draw`, as bytes."""
-    cards = PyBytes_FromStringAndSize(<const char *>pile.top_cards(count), count)
-    pile.top += count
+    with cython.critical_section(pile):
+        cards = PyBytes_FromStringAndSize(<const char *>pile.top_cards(count), count)
+        pile.top += count
     return cards

@@ -1,5 +1,6 @@
-"""The compiled half of Shoes. It never lets go of the GIL, which makes each method atomic."""
+"""The compiled half of Shoes. Each method's critical section, or the GIL, makes it atomic."""
 
+cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
@@ -93,12 +94,14 @@ cdef class ShoeCards:
         else:
             shuffle_from(stream, self.odds, shoe, size, fd_draws_per_word(size))
 
+    @cython.critical_section
     def fill(self, Py_ssize_t first, Py_ssize_t stop):
         """Lay out these tables' shoes as their counts of reshuffles say."""
         cdef Py_ssize_t table
         for table in range(max(first, 0), min(stop, self.cards.shape[0])):
             self.shuffle(table)
 
+    @cython.critical_section
     def reshuffle(self, const Py_ssize_t[::1] tables not None, const int64_t[::1] in_play):
         """`in_play` is None, or has a count for each of `tables`. Returns -1; or, having changed
         nothing, the first of them that has not dealt so many."""
@@ -121,6 +124,7 @@ cdef class ShoeCards:
             self.shuffle(table)
         return -1
 
+    @cython.critical_section
     def draw(self, const int64_t[::1] counts not None, uint8_t[:, ::1] out not None):
         """Returns -1; or, having drawn nothing, the first table that cannot give its count."""
         cdef Py_ssize_t table, tables = self.cards.shape[0], width = out.shape[1]
@@ -145,6 +149,7 @@ cdef class ShoeCards:
             self.dealt[table] += counts[table]
         return -1
 
+    @cython.critical_section
     def snapshot(self):
         """The bytes of `dealt`, `reshuffles` and `kept_out`, and the cards kept out."""
         cdef Py_ssize_t table

@@ -1,11 +1,14 @@
 """From a game and the shape of its hands to the core's scorer, with the checks on the way."""
 
 import functools
-from typing import Protocol
+from typing import Any, Protocol
 
-from fastdeck._core.scorer import Scorer
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.scorer import Scorer, score_table
 from fastdeck.errors import InputError
-from fastdeck.rules import RULES, SCORINGS, Round, Scoring, game_name
+from fastdeck.rules import HIGH, RULES, SCORINGS, SHORT_DECK, Round, Scoring, game_name
 from fastdeck.scoring.rankings import score_tables
 
 MOST_SEATS = 26
@@ -70,7 +73,15 @@ def scorer_for(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer:
         )
     if not 0 < seats <= MOST_SEATS or seats * hole + board > len(scoring.deck.cards):
         raise InputError(f"one pack cannot deal {seats} hands of {hole} cards and {board} more")
+    table = _score_table(scoring) if scoring in (HIGH, SHORT_DECK) else None
+    return Scorer(seats, hole, board, *_rules(scoring), table)
+
+
+def _rules(scoring: Scoring) -> tuple[int, int, bool, list[Any]]:
     rankings = [(ranking, score_tables(ranking)) for ranking in scoring.rankings]
-    return Scorer(
-        seats, hole, board, scoring.own, scoring.deck.cards[0], scoring.flushes_only, rankings
-    )
+    return scoring.own, scoring.deck.cards[0], scoring.flushes_only, rankings
+
+
+@functools.cache
+def _score_table(scoring: Scoring) -> NDArray[np.uint64]:
+    return score_table(Scorer(1, 7, 0, *_rules(scoring)))

@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 
+#include "score_table.h"
 #include "stream.h"
 
 /* Compilers without GNU vector extensions, such as MSVC, get the portable kernel alone. */
@@ -71,6 +72,7 @@ typedef struct {
     int flushes_only; /* suits count for nothing but flushes */
     int ranking_count;
     fd_ranking rankings[FD_MOST_RANKINGS];
+    const fd_score_table *table; /* for scalar code; NULL unless it alone decides a showdown */
 } fd_rules;
 
 /* The values of FD_WIDEST rows lie together: by ranking, seat, major or minor, and row. */

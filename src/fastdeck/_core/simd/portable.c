@@ -102,11 +102,15 @@ static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pi
             uint8_t *deck = decks + i * (size + SLACK);
             if (plan->pins)
                 sound &= swap_in_pins(plan, pins.cards + (done + i) * pins.stride, deck);
-            if (in_order)
-                memcpy(out, deck, width);
-            else
-                for (int c = 0; c < width; c++)
-                    out[c] = places[c] < 0 ? (uint8_t)~places[c] : deck[places[c]];
+            if (in_order) memcpy(out, deck, width);
+        }
+        /* Column by column, so that no card waits for a branch. */
+        for (int c = 0; c < width && !in_order; c++) {
+            const uint8_t known = (uint8_t)~places[c];
+            const uint8_t *from = places[c] < 0 ? &known : decks + places[c];
+            const size_t step = places[c] < 0 ? 0 : size + SLACK;
+            uint8_t *to = out - (size_t)rows * width + c;
+            for (int i = 0; i < rows; i++, from += step, to += width) *to = *from;
         }
     }
     free(slots);
@@ -122,11 +126,22 @@ INLINE int are_new(const fd_rules *rules, const uint8_t *cards, int count, uint6
     return 1;
 }
 
+INLINE int table_score(const fd_rules *rules, const uint8_t *cards, int count) {
+    return count == 7 ? fd_table_score(rules->table, cards, 7)
+                      : fd_table_score(rules->table, cards, count);
+}
+
 static fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
                        uint16_t *scores) {
     uint8_t row[8];
     const uint8_t *columns[8];
     table_values values;
+    if (rules->table && check) { /* it gives 0 for a bad hand, which unchecked rows may hold */
+        int sound = 1;
+        for (int i = 0; i < count; i++, hands.cards += hands.stride)
+            sound &= 0 != (scores[i] = (uint16_t)table_score(rules, hands.cards, rules->hole));
+        return sound ? FD_OK : FD_BAD_ROW;
+    }
     for (int c = 0; c < 8; c++) columns[c] = &row[c];
     for (int i = 0; i < count; i++) {
         uint64_t seen = 0;
@@ -156,6 +171,17 @@ static fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int 
     return FD_OK;
 }
 
+/* A score serves as a value. The board's cards are summed just once. */
+INLINE void value_by_table(const fd_rules *rules, const int seats, const int hole, const int board,
+                           const uint8_t *row, hand_value *values) {
+    const fd_hand shared = fd_with_cards(rules->table, fd_no_cards(), row + seats * hole, board);
+    for (int seat = 0; seat < seats; seat++) {
+        const fd_hand hand = fd_with_cards(rules->table, shared, row + seat * hole, hole);
+        values[seat].major = (u16v)fd_score_of(rules->table, hand);
+        values[seat].minor = 0;
+    }
+}
+
 static fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
                       fd_rows pins, const fd_pots *pots) {
     enum { ROWS = 256 };
@@ -168,8 +194,22 @@ static fd_status play(const fd_plan *plan, const fd_rules *rules, uint64_t start
         if (done && plan->pins) pins.cards += ROWS * pins.stride;
         const fd_status status = deal(plan, start + done, some, pins, rows);
         if (status != FD_OK) return status;
+        if (rules->table && is_heads_up(rules, pots)) {
+            heads_up sums = {some, 0, 0};
+            for (int i = 0; i < some; i++) {
+                value_by_table(rules, 2, 2, 5, rows + 9 * i, values[0]);
+                sums.first_wins += values[0][0].major > values[0][1].major;
+                sums.ties += values[0][0].major == values[0][1].major;
+            }
+            tally_heads_up(sums, pots);
+            continue;
+        }
         for (int i = 0; i < some; i++) {
-            value_seats(rules, columns, i * plan->width, values);
+            const uint8_t *row = rows + i * plan->width;
+            if (rules->table)
+                value_by_table(rules, rules->seats, rules->hole, rules->board, row, values[0]);
+            else
+                value_seats(rules, columns, i * plan->width, values);
             tally_pots(rules, values, 1, 0, pots);
         }
     }

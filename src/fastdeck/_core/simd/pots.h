@@ -124,7 +124,7 @@ INLINE void store_values(const fd_rules *rules, table_values values, size_t row,
         }
 }
 
-OUTLINE void settle(const fd_rules *rules, const uint16_t *stored, uint16_t *out) {
+INLINE void settle_group(const fd_rules *rules, const uint16_t *stored, uint16_t *out) {
     for (int lane = 0; lane < FD_WIDEST; lane += WIDE_LANES) {
         table_values values;
         u16v outcomes[FD_MOST_SEATS], largest[FD_MOST_RANKINGS];
@@ -138,6 +138,17 @@ OUTLINE void settle(const fd_rules *rules, const uint16_t *stored, uint16_t *out
         for (int seat = 0; seat < rules->seats; seat++)
             memcpy(out + seat * FD_WIDEST + lane, &outcomes[seat], sizeof(u16v));
     }
+}
+
+/* The commonest tables have their loops unrolled. */
+OUTLINE void settle(const fd_rules *rules, const uint16_t *stored, uint16_t *out) {
+    const fd_rules two = {.seats = 2, .ranking_count = 1}, six = {.seats = 6, .ranking_count = 1};
+    if (rules->ranking_count == 1 && rules->seats == 2)
+        settle_group(&two, stored, out);
+    else if (rules->ranking_count == 1 && rules->seats == 6)
+        settle_group(&six, stored, out);
+    else
+        settle_group(rules, stored, out);
 }
 
 OUTLINE void play_out(const fd_rules *rules, const fd_runouts *runouts, const fd_pots *pots) {

@@ -30,22 +30,42 @@ typedef struct {
     uint16_t by_flush[1 << FD_RANKS];
 } fd_score_table;
 
-/* 0 if a card repeats or is outside the deck. `count` is 5 to 7; a constant unrolls the loop. */
-static inline int fd_table_score(const fd_score_table *table, const uint8_t *cards, int count) {
+/* `sum` and `held` differ if a card repeats. */
+typedef struct {
+    uint64_t key, held, sum;
+} fd_hand;
+
+static inline fd_hand fd_no_cards(void) {
     /* From 3, a suit's counter reaches its top bit at five cards. */
-    uint64_t key = (uint64_t)0x3333 << FD_SUITS_SHIFT, held = 0, sum = 0;
+    const fd_hand hand = {(uint64_t)0x3333 << FD_SUITS_SHIFT, 0, 0};
+    return hand;
+}
+
+static inline fd_hand fd_with_cards(const fd_score_table *table, fd_hand hand, const uint8_t *cards,
+                                    int count) {
     for (int c = 0; c < count; c++) {
-        key += table->key[cards[c]];
-        held |= table->bit[cards[c]];
-        sum += table->bit[cards[c]];
+        hand.key += table->key[cards[c]];
+        hand.held |= table->bit[cards[c]];
+        hand.sum += table->bit[cards[c]];
     }
-    const uint32_t low = (uint32_t)key, flush = (uint32_t)(key >> FD_SUITS_SHIFT) & 0x8888;
-    if (held != sum || low >> FD_BAD_CARD_SHIFT) return 0;
-    const uint16_t high = (uint16_t)(key >> FD_HIGH_SHIFT);
+    return hand;
+}
+
+/* Of five to seven cards. 0 if one repeats or is outside the deck. */
+static inline int fd_score_of(const fd_score_table *table, fd_hand hand) {
+    const uint32_t low = (uint32_t)hand.key;
+    const uint32_t flush = (uint32_t)(hand.key >> FD_SUITS_SHIFT) & 0x8888;
+    if (hand.held != hand.sum || low >> FD_BAD_CARD_SHIFT) return 0;
+    const uint16_t high = (uint16_t)(hand.key >> FD_HIGH_SHIFT);
     if (!flush) return table->by_ranks[table->row[high] + table->place[low]];
     /* Seven cards have no room for a full house or four of a kind beside a flush. */
     const int suit = (flush > 0x8) + (flush > 0x80) + (flush > 0x800);
-    return table->by_flush[(uint16_t)(held >> 16 * suit)];
+    return table->by_flush[(uint16_t)(hand.held >> 16 * suit)];
+}
+
+/* A constant `count` unrolls the loop. */
+static inline int fd_table_score(const fd_score_table *table, const uint8_t *cards, int count) {
+    return fd_score_of(table, fd_with_cards(table, fd_no_cards(), cards, count));
 }
 
 /* Gives the score of five to seven different cards of the deck. */

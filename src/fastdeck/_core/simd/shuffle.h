@@ -4,17 +4,22 @@
  * positions with no gaps makes a wider block: the widest that fits AVX2's registers. */
 enum { BLOCK = 9, RUN = 13 };
 
+/* Tracing costs the square of the cards dealt, so deeper deals than these swap in scalar code. The
+ * first limit is for decks whose positions fit a byte, and the second for the others. */
+enum { DEEPEST = 156, DEEPEST_WIDE = 40, LARGEST_TRACED = 512 };
+
 typedef struct {
     lane_jumps jumps;
-    table64 cards; /* the card at each position of a small deck */
+    table64 cards[LARGEST_TRACED / 64]; /* the card at each position of a traced deck */
     pinner pins;
-    u8v position[FD_SMALL_DECK];
+    u8v position[DEEPEST];
     const fd_plan *plan;
+    int traced;
     int in_order; /* the deck is 0, 1, 2, ... */
-    /* The positions of a small deck that get dealt, rising; burn cards need no tracing. They
+    /* The positions of a traced deck that get dealt, rising; burn cards need no tracing. They
      * follow BLOCK zeros, which cost nothing and fill up the lowest block. */
-    uint8_t wanted[BLOCK + FD_SMALL_DECK];
-    int cuts[FD_SMALL_DECK / BLOCK + 2]; /* between blocks of `wanted`, from its end down */
+    uint8_t wanted[BLOCK + DEEPEST];
+    int cuts[DEEPEST / BLOCK + 2]; /* between blocks of `wanted`, from its end down */
     int block_count, slot_count;
     slot *slots;
     u8v *shuffled;       /* the card at each position */
@@ -31,24 +36,29 @@ INLINE void *carve(uint8_t **memory, size_t bytes) {
 }
 
 INLINE void make_tables(shuffler *self, const fd_plan *plan) {
-    uint8_t cards[FD_SMALL_DECK] = {0};
-    for (int p = 0; p < FD_SMALL_DECK; p++) self->position[p] = splat8(p);
+    const int size = plan->source.size;
+    uint8_t cards[LARGEST_TRACED];
+    memset(cards + (size - 1) / 64 * 64, 0, 64);
+    for (int p = 0; p < plan->depth + 3 && p < DEEPEST; p++) self->position[p] = splat8(p);
     self->in_order = 1;
-    for (int p = 0; p < plan->source.size; p++) {
+    for (int p = 0; p < size; p++) {
         cards[p] = plan->deck[p];
         self->in_order &= cards[p] == p;
     }
-    self->cards = make_table(cards);
+    for (int first = 0; first < size; first += 64)
+        self->cards[first / 64] = make_table(cards + first);
 }
 
 INLINE void list_wanted(shuffler *self, const fd_plan *plan) {
-    uint64_t wanted = 0;
+    uint64_t wanted[DEEPEST / 64 + 1] = {0};
     for (int c = 0; c < plan->width; c++)
-        if (plan->places[c] >= 0) wanted |= 1ULL << plan->places[c];
-    wanted = open_pinner(&self->pins, plan, self->shuffled, wanted);
+        if (plan->places[c] >= 0) wanted[plan->places[c] / 64] |= 1ULL << plan->places[c] % 64;
+    wanted[0] = open_pinner(&self->pins, plan, self->shuffled, wanted[0]);
     uint8_t *list = memset(self->wanted, 0, BLOCK);
     int end = BLOCK;
-    for (; wanted; wanted &= wanted - 1) list[end++] = __builtin_ctzll(wanted);
+    for (int word = 0; word <= DEEPEST / 64; word++)
+        for (uint64_t left = wanted[word]; left; left &= left - 1)
+            list[end++] = 64 * word + __builtin_ctzll(left);
     self->cuts[0] = end;
     for (self->block_count = 0; end > BLOCK; self->cuts[++self->block_count] = end)
         end -= end - RUN >= BLOCK && list[end - 1] - list[end - RUN] == RUN - 1 ? RUN : BLOCK;
@@ -82,8 +92,10 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
     for (int c = width; c < width + 16; c++) self->columns[c] = self->columns[0];
     lay_out_jumps(&self->jumps, 0);
     open_slots(self->slots, self->slot_count, &plan->source, start);
-    if (size <= FD_SMALL_DECK) {
-        make_tables(self, plan);
+    self->traced = size <= 256 ? plan->depth <= DEEPEST
+                               : size <= LARGEST_TRACED && plan->depth <= DEEPEST_WIDE;
+    if (self->traced) {
+        if (size) make_tables(self, plan);
         list_wanted(self, plan);
     }
     return 1;
@@ -105,8 +117,8 @@ INLINE void trace(const shuffler *self, const u8v *partner, const uint8_t *wante
             UNROLL for (int q = first; q < count; q++)
                 at[q] = pick8(equal8(at[q], partner[t - 1]), self->position[t - 1], at[q]);
     }
-    if (!self->in_order)
-        UNROLL for (int q = 0; q < count; q++) at[q] = look_up(&self->cards, at[q]);
+    if (!self->in_order && self->plan->source.size <= FD_SMALL_DECK)
+        UNROLL for (int q = 0; q < count; q++) at[q] = look_up(&self->cards[0], at[q]);
     UNROLL for (int q = 0; q < count; q++) found[no_gaps ? lowest + q : wanted[q]] = at[q];
 }
 
@@ -115,20 +127,21 @@ OUTLINE void trace_run(const shuffler *self, const u8v *partner, const uint8_t *
     trace(self, partner, wanted, RUN);
 }
 
-OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
-    u8v partner[FD_SMALL_DECK];
+INLINE void trace_bytes(shuffler *self, uint64_t first, const int per_word) {
+    u8v partner[DEEPEST];
     if (!self->slot_count) return;
     /* Words and draws are each a long chain, so the next slot's words overlap these draws. */
     limbs next = words_of_slot(&self->slots[0], &self->jumps);
     for (int j = 0; j < self->slot_count; j++) {
         const limbs words = next;
         if (j + 1 < self->slot_count) next = words_of_slot(&self->slots[j + 1], &self->jumps);
-        UNROLL for (int at = 0; at < 4 * LANES; at += 64)
-            __builtin_prefetch((const void *)(self->coming_rows + 4 * LANES * j + at), 1);
+        UNROLL for (int at = 0; at < per_word * LANES; at += 64)
+            __builtin_prefetch((const void *)(self->coming_rows + per_word * LANES * j + at), 1);
         u16v draws[4][2];
-        draw_slot(self->slots, j, words, 4, &self->jumps, &self->plan->source, first, draws);
-        UNROLL for (int q = 0; q < 4; q++)
-            partner[4 * j + q] = narrow(draws[q][0], draws[q][1]) + self->position[4 * j + q];
+        draw_slot(self->slots, j, words, per_word, &self->jumps, &self->plan->source, first, draws);
+        UNROLL for (int q = 0; q < per_word; q++)
+            partner[per_word * j + q] =
+                narrow(draws[q][0], draws[q][1]) + self->position[per_word * j + q];
     }
     /* The lowest block first, as it can start before the last draws are done. */
     for (int i = self->block_count; i > 0; i--) {
@@ -140,8 +153,47 @@ OUTLINE void shuffle_small(shuffler *self, uint64_t first) {
     }
 }
 
-/* Tracing costs the square of the cards dealt, so large decks swap in scalar code. The deals
- * go in step, which keeps each swap from waiting on the one before. */
+OUTLINE void shuffle_small(shuffler *self, uint64_t first) { trace_bytes(self, first, 4); }
+
+/* The card at each position, which is given as its multiple of 64 and the rest. */
+INLINE u8v card_at(const shuffler *self, u8v sixty_fours, u8v rest) {
+    u8v card = look_up(&self->cards[0], rest);
+    for (int part = 1; 64 * part < self->plan->source.size; part++)
+        card = pick8(equal8(sixty_fours, splat8(part)), look_up(&self->cards[part], rest), card);
+    return card;
+}
+
+OUTLINE void shuffle_medium(shuffler *self, uint64_t first) {
+    trace_bytes(self, first, 3);
+    for (int i = BLOCK; i < self->cuts[0] && !self->in_order; i++) {
+        u8v *found = &self->shuffled[self->wanted[i]];
+        *found = card_at(self, (u8v)((u16v)*found >> 6) & 3, *found & 63);
+    }
+}
+
+/* As `trace`, for positions of 16 bits. */
+OUTLINE void trace_wide(shuffler *self, uint64_t first) {
+    u16v partner[DEEPEST_WIDE][2];
+    for (int j = 0; j < self->slot_count; j++) {
+        u16v draws[4][2];
+        const limbs words = words_of_slot(&self->slots[j], &self->jumps);
+        draw_slot(self->slots, j, words, 2, &self->jumps, &self->plan->source, first, draws);
+        UNROLL for (int i = 0; i < 4; i++)
+            partner[2 * j + i / 2][i % 2] = draws[i / 2][i % 2] + splat16(2 * j + i / 2);
+    }
+    for (int i = BLOCK; i < self->cuts[0]; i++) {
+        const int p = self->wanted[i];
+        u16v low = partner[p][0], high = partner[p][1], position = splat16(p);
+        for (int t = p - 1; t >= 0; t--) {
+            position -= 1;
+            low = pick16(equal16(low, partner[t][0]), position, low);
+            high = pick16(equal16(high, partner[t][1]), position, high);
+        }
+        self->shuffled[p] = card_at(self, narrow(low >> 6, high >> 6), narrow(low & 63, high & 63));
+    }
+}
+
+/* The deals go in step, which keeps each swap from waiting on the one before. */
 INLINE void swap_through(shuffler *self, uint64_t first, const int per_word) {
     const fd_plan *plan = self->plan;
     for (int p = 0; p < plan->source.size; p++) self->shuffled[p] = splat8(plan->deck[p]);
@@ -165,7 +217,12 @@ INLINE void swap_through(shuffler *self, uint64_t first, const int per_word) {
 }
 
 OUTLINE void shuffle_large(shuffler *self, uint64_t first) {
-    if (fd_draws_per_word(self->plan->source.size) == 3)
+    const int in_bytes = fd_draws_per_word(self->plan->source.size) == 3;
+    if (self->traced && in_bytes)
+        shuffle_medium(self, first);
+    else if (self->traced)
+        trace_wide(self, first);
+    else if (in_bytes)
         swap_through(self, first, 3);
     else
         swap_through(self, first, 2);

@@ -65,16 +65,22 @@ INLINE void store_scores(const fd_rules *rules, const hand_value *values, int ro
         to[i] = score_of(&tables, major[i], minor[i]);
 }
 
-OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
-                        uint16_t *scores) {
+/* With `seven`, the rules are hold'em's, and all of the work is laid out at compile time. */
+INLINE fd_status score_hands(const fd_rules *rules, const int seven, fd_rows hands, int count,
+                             int check, uint16_t *scores) {
+    const fd_rules fixed = {.seats = 1, .hole = 7, .rankings = {{.order = FD_HIGH}}};
     u8v cards[16];
     const uint8_t *columns[8];
     table_values values[2];
-    for (int c = 0; c < 8; c++) columns[c] = (const uint8_t *)&cards[c];
+    UNROLL for (int c = 0; c < 8; c++) columns[c] = (const uint8_t *)&cards[c];
     for (int done = 0; done < count; done += LANES) {
         load_rows(hands, done, count, rules->hole, cards);
-        if (check && has_bad_card(rules, cards, rules->hole)) return FD_BAD_ROW;
-        value_group(rules, columns, values);
+        if (check && has_bad_card(rules, cards, seven ? 7 : rules->hole)) return FD_BAD_ROW;
+        if (seven)
+            UNROLL for (int half = 0; half < 2; half++)
+                value_any_five(&fixed, columns, half * WIDE_LANES, values[half][0], 2);
+        else
+            value_group(rules, columns, values);
         for (int half = 0, row = done; half < 2 && row < count; half++, row += WIDE_LANES)
             if (count - row >= WIDE_LANES)
                 store_scores(rules, values[half][0], WIDE_LANES, scores + row);
@@ -82,6 +88,13 @@ OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, int count, int che
                 store_scores(rules, values[half][0], count - row, scores + row);
     }
     return FD_OK;
+}
+
+OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
+                        uint16_t *scores) {
+    if (rules->hole == 7 && rules->rankings[0].order == FD_HIGH)
+        return score_hands(rules, 1, hands, count, check, scores);
+    return score_hands(rules, 0, hands, count, check, scores);
 }
 
 OUTLINE fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
