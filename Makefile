@@ -6,7 +6,7 @@ INSTALL = $(BIN)/python -m pip install --quiet
 CORE = setup.py pyproject.toml \
 	$(wildcard src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd src/fastdeck/_core/simd/*)
 
-.PHONY: demo test lint bench results clean
+.PHONY: demo test lint bench results wheels clean
 # A step leaves its file only if it succeeds, so that a failed one is run again.
 .DELETE_ON_ERROR:
 
@@ -16,7 +16,7 @@ demo: $(VENV)/built
 test: $(VENV)/built $(VENV)/test $(VENV)/test-peers
 	$(BIN)/python -m pytest
 
-lint: $(VENV)/lint $(VENV)/test-peers
+lint: $(VENV)/built $(VENV)/lint $(VENV)/test-peers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd
@@ -34,8 +34,16 @@ results: SELECT =
 results: REPORT = --write
 results: bench
 
+# For this Python's version, on x86-64 Linux. micromamba fetches Windows Python's headers.
+wheels: $(VENV)/wheels $(VENV)/windows/python.exe
+	$(BIN)/python scripts/wheels.py $(VENV)/windows
+
+$(VENV)/windows/python.exe: | $(VENV)/created
+	micromamba create --quiet --yes -p $(abspath $(@D)) --platform win-64 -c conda-forge \
+		python=$$($(BIN)/python -c "import sys; print(*sys.version_info[:2], sep='.')")
+
 clean:
-	rm -rf $(VENV) build src/*.egg-info src/fastdeck/*/*.so
+	rm -rf $(VENV) wheelhouse build src/*.egg-info src/fastdeck/*/*.so
 
 $(VENV)/created:
 	$(PYTHON) -m venv $(VENV)
@@ -47,11 +55,11 @@ $(VENV)/built: $(CORE) | $(VENV)/created
 	touch $@
 
 # An extra's list, read here because asking pip for ".[test]" would compile the core again.
-$(VENV)/%.txt: pyproject.toml | $(VENV)/built
+$(VENV)/%.txt: pyproject.toml | $(VENV)/created
 	$(BIN)/python -c "import tomllib; \
 		print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['$*'], sep='\n')" > $@
 
-$(VENV)/test $(VENV)/lint $(VENV)/bench: %: %.txt
+$(VENV)/test $(VENV)/lint $(VENV)/bench $(VENV)/wheels: %: %.txt
 	$(INSTALL) --requirement $<
 	touch $@
 

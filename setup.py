@@ -1,9 +1,11 @@
 """Builds the Cython core. Everything else about the package is in pyproject.toml.
 
 FASTDECK_SANITIZE=1 builds with AddressSanitizer, UBSan and Cython's bounds checks.
+On Windows, CC=clang-cl builds the vector kernels, which MSVC cannot.
 """
 
 import os
+import shutil
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -18,8 +20,19 @@ SANITIZE = os.environ.get("FASTDECK_SANITIZE") == "1"
 
 
 class BuildCore(build_ext):
+    def use_clang_cl(self) -> None:
+        """setuptools ignores CC on Windows. clang-cl takes MSVC's flags, but has the vector
+        extensions that the fast kernels need."""
+        self.compiler.initialize()
+        self.compiler.cc = shutil.which(os.environ["CC"]) or os.environ["CC"]
+        for extension in self.extensions:
+            extension.extra_compile_args = ["/clang:-O3", "/clang:-ffp-contract=off"]
+
     def build_extensions(self) -> None:
-        if self.compiler.compiler_type != "msvc":
+        if self.compiler.compiler_type == "msvc":
+            if os.environ.get("CC", "").endswith(("clang-cl", "clang-cl.exe")):
+                self.use_clang_cl()
+        else:
             sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
             # Python's own -fwrapv would hide overflows from UBSan.
             flags = ["-O1", "-g1", "-fno-wrapv", *sanitizers] if SANITIZE else ["-O3", "-g0"]

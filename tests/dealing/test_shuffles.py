@@ -143,3 +143,16 @@ def test_bad_input_is_named_and_changes_nothing(options, message):
     assert isinstance(caught.value, ValueError | TypeError)
     assert generator.random() == np.random.default_rng(1).random()
     assert not np.any(options.get("out", 0))
+
+
+@pytest.mark.parametrize("size", [65, 99, 156, 157, 255, 256, 257, 312, 512, 513])
+@pytest.mark.parametrize("dealt", [1, 7, 39, 40, 41, 65, 154, 156, 157])
+def test_deals_on_each_side_of_what_is_traced(kernel, size, dealt):
+    deck, dealt = [(7 * card + size) % 255 for card in range(size)], min(dealt, size)
+    cards = fd.deal(70, dealt, deck=deck, rng=3, start=65_500)
+    for row in (0, 37, 69):
+        assert (
+            cards[row].tolist()
+            == stream.shuffled(stream.key_from_seed(3), 65_500 + row, deck)[:dealt]
+        )
+    assert np.array_equal(cards, fd.shuffled(70, deck=deck, rng=3, start=65_500)[:, :dealt])

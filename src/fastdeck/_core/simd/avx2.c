@@ -2,7 +2,7 @@
  * each 128-bit part of a vector, as they do in the other instruction sets. */
 #include "kernel.h"
 #ifdef FD_X86
-#include <immintrin.h>
+#include "intrinsics.h"
 
 #define KERNEL fd_avx2
 #define NAME "avx2"

@@ -1,7 +1,7 @@
 /* The AVX-512 kernel (BW and VBMI): 64 deals at a time. avx2.c describes the operations. */
 #include "kernel.h"
 #ifdef FD_X86
-#include <immintrin.h>
+#include "intrinsics.h"
 
 #define KERNEL fd_avx512
 #define NAME "avx512"
