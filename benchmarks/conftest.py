@@ -25,7 +25,9 @@ def headline_kernel():
     kernels.use(HEADLINE)
 
 
-@pytest.fixture(params=fd.kernels())
+@pytest.fixture(
+    params=[pytest.param(k, marks=[pytest.mark.slow] * (k != HEADLINE)) for k in fd.kernels()]
+)
 def ours(request, headline_kernel):
     """Runs a benchmark on each kernel; gives the name of its row."""
     kernels.use(request.param)
@@ -69,20 +71,23 @@ def timed(benchmark):
     return run
 
 
-def median_ratio(ours, peer):
-    ratios, end = [], time.perf_counter() + SECONDS
-    while len(ratios) < ROUNDS.start or (len(ratios) + 1 in ROUNDS and time.perf_counter() < end):
-        ratios.append(peer() / ours())
-    return statistics.median(ratios)
+def median_ratios(our_rows, peer):
+    """A round of the peer, then one of each of our rows, and so on."""
+    rounds, end = [], time.perf_counter() + SECONDS * len(our_rows)
+    while len(rounds) < ROUNDS.start or (len(rounds) + 1 in ROUNDS and time.perf_counter() < end):
+        theirs = COMPARED[peer][1]()
+        rounds.append([theirs / COMPARED[ours][1]() for ours in our_rows])
+    return dict(zip(our_rows, map(statistics.median, zip(*rounds, strict=True)), strict=True))
 
 
 def pytest_benchmark_update_json(output_json):
     gc.freeze()  # the rows' inputs are kept, and collections should not have to walk them
+    timed = [each for each in comparisons() if COMPARED[each[0]] and COMPARED[each[1]]]
+    by_peer = {peer: [row[0] for row in timed if row[1] == peer] for _, peer, _ in timed}
+    ratios = {peer: median_ratios(our_rows, peer) for peer, our_rows in by_peer.items()}
     output_json["ratios"] = [
-        {"ours": ours, "peer": peer, "least": least}
-        | {"ratio": median_ratio(COMPARED[ours][1], COMPARED[peer][1])}
-        for ours, peer, least in comparisons()
-        if COMPARED[ours] and COMPARED[peer]
+        {"ours": ours, "peer": peer, "least": least, "ratio": ratios[peer][ours]}
+        for ours, peer, least in timed
     ]
 
 

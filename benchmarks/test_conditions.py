@@ -15,6 +15,8 @@ from hearts_positions import hearts_positions
 import fastdeck as fd
 from fastdeck.dealing import holding_sampling
 
+pytestmark = pytest.mark.slow
+
 AUCTIONS = runpy.run_path(str(Path(__file__).parent.parent / "tests/auctions.py"))["AUCTIONS"]
 
 

@@ -15,14 +15,15 @@ N = 2_000_000
 HOLDEM = "deal hold'em to six"
 
 
-def ready(dealer):
-    deals = dealer.deal(N, threads=1)
+def ready(dealer, n=N):
+    deals = dealer.deal(n, threads=1)
     return deals.hands, deals.board
 
 
 def test_holdem(timed, ours):
     dealer = fd.Dealer("holdem", 6, rng=1)
-    assert timed(HOLDEM, ours, N, lambda: ready(dealer), 30)[0].shape == (N, 6, 2)
+    n = N // 4 if "portable" in ours else N
+    assert timed(HOLDEM, ours, n, lambda: ready(dealer, n))[0].shape == (n, 6, 2)
 
 
 def test_holdem_with_known_cards(timed):

@@ -6,7 +6,7 @@ import pytest
 import fastdeck as fd
 
 BOARDS = {"flop": "Td 9s 6h", "turn": "Td 9s 6h 2s", "river": "Td 9s 6h 2s Ks"}
-ROUNDS = {"flop": 3, "turn": 10, "river": 30}
+ROUNDS = {"flop": 2, "turn": 10, "river": 30}
 SOME = [
     "22+,A2s+,KTs+,QTs+,JTs,T9s,98s,ATo+,KQo",
     "22+,A2s+,K7s+,Q9s+,J9s+,T8s+,A7o+,KTo+,QTo+,JTo",
@@ -37,6 +37,7 @@ class TestEveryHand:
         assert found.hero_aggregate_equity == pytest.approx(0.5)
 
 
+@pytest.mark.slow
 def test_before_the_flop(timed):
     def run():
         return fd.range_equity("random", threads=1)
@@ -94,6 +95,7 @@ def test_flops_xiapl(timed, xiapl):
     )
 
 
+@pytest.mark.slow
 def test_rivers(timed):
     hands, boards = positions(1_000_000, 5)
     hands[:, 1] = fd.UNKNOWN
@@ -101,6 +103,7 @@ def test_rivers(timed):
     assert abs(found.equity[:, 0].mean() - 0.5) < 0.002
 
 
+@pytest.mark.slow
 def test_rivers_eval7(timed):
     eval7, (hands, boards) = pytest.importorskip("eval7"), positions(1000, 5)
     cards = [eval7.Card(str(card)) for card in fd.Deck()]

@@ -86,6 +86,7 @@ GAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", GAMES)
 def test_other_games(timed, ours, case):
     (game, _, seats), trials = GAMES[case], 200_000 if "portable" in ours else 3_000_000
@@ -96,6 +97,7 @@ def test_other_games(timed, ours, case):
     assert timed(f"equity trial, {case}", ours, trials, run, 10).trials == trials
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", GAMES)
 def test_other_games_poker_equity(timed, case):
     peer, (game, name, seats) = pytest.importorskip("poker_equity"), GAMES[case]

@@ -74,8 +74,8 @@ def test_two_threads(timed):
     ("who", "n", "shuffle"),
     [
         ("Numba Fisher-Yates", 300_000, lambda out: compiled.fisher_yates(out, 52)),
-        ("nearest free slot, compiled", 100_000, compiled.nearest_free_slot),
-        ("top to random, compiled", 500, compiled.top_to_random),
+        ("nearest free slot, compiled", 30_000, compiled.nearest_free_slot),
+        ("top to random, compiled", 100, compiled.top_to_random),
     ],
 )
 def test_articles_compiled(timed, who, n, shuffle):

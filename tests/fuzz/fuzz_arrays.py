@@ -11,6 +11,7 @@ with atheris.instrument_imports(include=["fastdeck"]):
 from fastdeck._core import kernels
 
 GAMES = ["holdem", "omaha", "omaha6", "shortdeck", "stud", "draw", "bridge"]
+GAMES += ["omaha_hilo", "stud_hilo", "razz", "deuce_seven", "badugi"]
 
 
 def some_array(source, shape):
@@ -37,7 +38,7 @@ def answers(call):
 def one_input(data):
     source = atheris.FuzzedDataProvider(data)
     number, game = source.ConsumeIntInRange, source.PickValueInList(GAMES)
-    which, rows, width, small = number(0, 8), number(0, 140), number(0, 52), number(0, 8)
+    which, rows, width, small = number(0, 15), number(0, 140), number(0, 52), number(0, 8)
     start = source.PickValueInList([0, 65_500, 2**64 - 100])
     cards, hands = (
         some_array(source, (rows, width)),
@@ -47,6 +48,9 @@ def one_input(data):
         some_array(source, (rows, number(0, 6))),
         list(source.ConsumeBytes(number(0, 300))),
     )
+
+    folded = hands.sum(axis=2) % 3 == 0
+    voids = hands.sum(axis=2)[..., None] % 7 == np.arange(4)
 
     def dealer():
         return fd.Dealer(game, hands=hands[:1].reshape(hands.shape[1:]), dead=deck[:2], rng=1)
@@ -61,6 +65,13 @@ def one_input(data):
         lambda: fd.suit_lengths(cards),
         lambda: fd.Shoes(rows, deck=deck, rng=1).draw(board.sum(axis=1) // 9),
         lambda: len(hands) and dealer()[start : start + rows].cards,
+        lambda: fd.equities(hands, board, game, trials=1 + width, rng=1, start=start).equity,
+        lambda: fd.showdown(hands, board, game, folded, hands.sum(axis=2) % 5).winnings,
+        lambda: fd.equities(hands[:3], board[:3], game, folded=folded[:3], trials=9, rng=1).tie,
+        lambda: fd.range_equity(board[:, :2], "22+", deck[:5], dead=range(30)).equity,
+        lambda: fd.Range.from_combos(board, board.sum(axis=1)).weights,
+        lambda: (fd.counts(cards, kinds=1 + width).sum(), fd.masks(board).sum()),
+        lambda: fd.deal_hidden(cards, hands.sum(axis=2) % 4, 2, voids=voids, rng=1, start=start),
     ]
     assert len(set(answers(calls[which]))) == 1
     with contextlib.suppress(fd.FastdeckError):

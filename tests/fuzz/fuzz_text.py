@@ -17,6 +17,7 @@ PIECES = [
     "ace",
     "spades",
     "random",
+    *("x", "*", "$ds", "top", "any ", "N:"),
 ]
 
 
@@ -28,7 +29,12 @@ def one_input(data):
             assert fd.parse_cards(fd.format_cards(cards, "long")).tolist() == cards.tolist()
         with contextlib.suppress(fd.FastdeckError):
             hands = fd.Range(text)
-            assert len(hands) and hands.weights.min() > 0 and hands.weights.max() <= 1
+            assert (hands.weights > 0).all() and (hands.weights <= 1).all()
+            assert len(hands) > 2000 or fd.Range(str(hands | hands)) == hands
+        with contextlib.suppress(fd.FastdeckError):
+            fd.Holding(shape=text)
+        with contextlib.suppress(fd.FastdeckError):
+            fd.equities([text.split(","), ["Ah", ""]], trials=1)
         with contextlib.suppress(fd.FastdeckError):
             assert len(set(fd.Dealer(hands={0: text}, rng=1)[0].cards)) == 17
 

@@ -1,6 +1,7 @@
 """The examples for bridge and hearts."""
 
 import itertools
+import math
 import re
 import runpy
 
@@ -38,3 +39,13 @@ def test_hidden_hands_for_hearts(capsys):
     exact = [sum(order[0] == seat for order in owners) / len(owners) for seat in range(3)]
     assert chances[:3] == pytest.approx(exact, abs=0.007)
     assert chances[5] == pytest.approx(3 / 5, abs=0.007)  # three of five black cards
+
+
+@pytest.mark.slow
+def test_python_statistic(capsys):
+    from test_examples import figure, run
+
+    shapes = [s for s in itertools.product(range(14), repeat=4) if sum(s) == 13]
+    total = sum(max(s) * math.prod(math.comb(13, length) for length in s) for s in shapes)
+    mean = figure(run("python_statistic.py", capsys), "mean")
+    assert mean == pytest.approx(total / math.comb(52, 13), abs=0.007)
