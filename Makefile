@@ -14,7 +14,7 @@ demo: $(VENV)/built
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/built $(VENV)/test $(VENV)/test-peers
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4
 
 lint: $(VENV)/built $(VENV)/lint $(VENV)/test-peers
 	$(BIN)/ruff check .
