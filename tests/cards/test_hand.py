@@ -55,3 +55,10 @@ def test_a_slip_is_not_a_card_that_is_absent(call, message):
 def test_poker_refuses_cards_with_names_of_their_own(call):
     with pytest.raises(ValueError, match="names of their own"):
         call(fd.Deck.from_counts(dict.fromkeys("abcdefghij", 1)))
+
+
+def test_a_name_that_was_appended_is_found():
+    hand = fd.Deck(rng=1).draw(2)
+    hand.append("pass")
+    hand.remove("pass")
+    assert len(hand) == 2

@@ -69,3 +69,9 @@ def test_any_set_of_shapes_can_be_written_down(shapes, in_any_order):
 def test_bad_arguments(arguments, message):
     with pytest.raises(fd.FastdeckError, match=message):
         Holding(**arguments)
+
+
+@pytest.mark.parametrize("points", [15, (15, 17)])
+def test_points_in_the_place_of_cards_are_refused(points):
+    with pytest.raises(ValueError, match="write points="):
+        fd.Holding(points)

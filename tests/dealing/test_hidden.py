@@ -164,3 +164,10 @@ except KeyboardInterrupt:
     print(threading.active_count() <= 2)
 """
     assert output_of(code) == "True"
+
+
+def test_a_decks_seed_and_names_are_not_ignored():
+    with pytest.raises(ValueError, match="would be ignored"):
+        fd.deal_hidden(fd.Deck(rng=1), [2, 2])
+    with pytest.raises(ValueError, match="no suit"):
+        fd.deal_hidden(fd.Deck.from_counts({"wolf": 2, "seer": 1}), [1], voids=[[False] * 4])

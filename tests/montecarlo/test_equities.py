@@ -136,3 +136,24 @@ def test_bad_input_leaves_the_generator_alone(hands, options, message):
     with pytest.raises(fd.FastdeckError, match=message):
         fd.equities(hands, rng=generator, **options)
     assert generator.random() == np.random.default_rng(1).random()
+
+
+def test_a_column_of_single_dead_cards_is_ambiguous():
+    hands = [["AhKh", "QsQd"]] * 2
+    with pytest.raises(ValueError, match="as many single cards"):
+        fd.equities(hands, "2h7h9c", dead=["3h", "4c"])
+    each = fd.equities(hands, "2h7h9c", dead=[["3h"], ["4c"]]).equity
+    assert each[1] == pytest.approx(fd.equity(hands[0], board="2h7h9c", dead="4c").equity)
+
+
+def test_empty_cells_and_columns_of_objects_read_as_plain_ones():
+    hands, stakes = [["AhKh", "QsQd"]] * 2, np.array([[1, 2], [3, 3]])
+    plain = fd.equities(hands, ["2h7h9c", None], stakes=stakes)
+    boards = np.array(["2h7h9c", np.nan], object)
+    assert (
+        fd.equities(hands, boards, stakes=stakes.astype(object)).winnings == plain.winnings
+    ).all()
+
+
+def test_without_stakes_there_is_no_attribute_winnings():
+    assert not hasattr(fd.equities(["AhKh", "QsQd"], "2h7h9c"), "winnings")

@@ -191,3 +191,8 @@ def test_progress_is_quiet_off_a_terminal_unless_asked_for(capsys):
     assert capsys.readouterr().err == ""
     fd.simulate(high, dealer(), 1000, progress=True)
     assert "deals" in capsys.readouterr().err
+
+
+def test_a_tuple_of_columns_is_not_read_as_rows():
+    with pytest.raises(TypeError, match="tuple of arrays"):
+        fd.simulate(lambda d: (d.cards[:, 0], d.cards[:, 1]), fd.Dealer("holdem", 2, rng=1), 2)

@@ -107,3 +107,8 @@ def test_the_order_of_hands_is_that_of_their_equity():
 def test_bad_input(call, message):
     with pytest.raises(fd.FastdeckError, match=message):
         call()
+
+
+def test_combos_as_one_text_are_refused():
+    with pytest.raises(TypeError, match="must be a list"):
+        fd.Range.from_combos("AhKh, QsQd")

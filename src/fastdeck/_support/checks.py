@@ -41,7 +41,8 @@ def whole_number(value: Any, name: str, least: int = 0, most: int | None = None)
 def positive_number(value: Any, name: str) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise InputTypeError(f"{name} must be a number, not {brief(value)}")
-    if value <= 0 or not value < math.ldexp(1, 1000):
+    number = float(value) if isinstance(value, np.floating) else value  # float32 would overflow
+    if number <= 0 or not number < math.ldexp(1, 1000):
         raise InputError(f"{name} must be finite and above 0, not {brief(value)}")
     return float(value)
 

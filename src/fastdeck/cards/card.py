@@ -120,7 +120,7 @@ class Hand(list[Card]):
 
     def _found(self, card: object) -> object:
         """What to look for: for a name, the card of that name or something equal to no card."""
-        if not isinstance(card, str):
+        if not isinstance(card, str) or super().__contains__(card):
             return card
         for held in self:
             if getattr(held, "label", None) == card:
@@ -180,10 +180,10 @@ class Hand(list[Card]):
         return "".join(Card(card)._repr_html_() for card in self)
 
 
-def _has_labels(groups: Iterable[object], depth: int) -> bool:
+def has_labels(groups: Iterable[object], depth: int = 17) -> bool:
     for cards in groups:
         if isinstance(cards, list | tuple):
-            if depth and _has_labels(cards, depth - 1):
+            if depth and has_labels(cards, depth - 1):
                 return True
         elif getattr(cards, "label", None) or getattr(cards, "labels", None):
             return True
@@ -192,5 +192,5 @@ def _has_labels(groups: Iterable[object], depth: int) -> bool:
 
 def refuse_labelled(*groups: object) -> None:
     """A deck with names of its own, or cards drawn from one, would be read as 2c, 2d, ..."""
-    if _has_labels(groups, 17):
+    if has_labels(groups):
         raise InputError("poker cannot score cards that have names of their own")

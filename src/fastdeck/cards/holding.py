@@ -86,6 +86,12 @@ class Holding(Pickled):
             refuse_labelled(cards)
         except InputError:
             raise InputError("a Holding cannot take cards with names of their own") from None
+        numbers = cards if isinstance(cards, tuple) and len(cards) == 2 else [cards]
+        if all(type(number) is int for number in numbers):
+            raise InputError(
+                f"Holding({cards}) would read as cards: write points={cards}, "
+                "or give the cards' codes in a list"
+            )
         self._cards = bytes(as_list(cards))
         if len(self._cards) > SUIT_SIZE:
             raise InputError(f"too many cards: a Holding has {SUIT_SIZE}, not {len(self._cards)}")

@@ -22,7 +22,8 @@ def _rows(cards: Any, name: str, index: tuple[int, ...]) -> tuple[tuple[int, ...
     """The leading shape, and each row's cards."""
     if (plain := plain_cards(cards)) is not None:
         return (), [plain]
-    if cards is None or (isinstance(cards, str) and cards.strip().lower() == "random"):
+    is_blank = cards is None or (isinstance(cards, float) and math.isnan(cards))  # an empty cell
+    if is_blank or (isinstance(cards, str) and cards.strip().lower() == "random"):
         return (), [b""]
     if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind in "OUT":
         cards = np.asarray(cards).tolist()
@@ -49,7 +50,7 @@ def _rows(cards: Any, name: str, index: tuple[int, ...]) -> tuple[tuple[int, ...
 
 
 def padded_cards(cards: Any, name: str) -> Cards:
-    """Like `as_cards`, but UNKNOWN fills up short rows. None and "random" are empty rows."""
+    """Like `as_cards`, but UNKNOWN fills up short rows. None, NaN and "random" are empty rows."""
     if isinstance(cards, np.ndarray) and cards.dtype.kind not in "OUT":
         return as_cards(cards)
     shape, rows = _rows(cards, name, ())

@@ -23,8 +23,10 @@ from fastdeck._support.tasks import (
     threads_for,
 )
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
+from fastdeck.cards.card import Hand, has_labels
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.cards.plain import plain_cards
+from fastdeck.dealing.deck import Deck, composition_of
 from fastdeck.dealing.hidden_positions import (
     FAULTS,
     SEAT_LIMIT,
@@ -209,6 +211,10 @@ def deal_hidden(
     >>> deal_hidden("As Ks Ah", [1, 2], voids=no_spades, rng=1)[0, 0]
     array([ 50, 255], dtype=uint8)
     """
+    if isinstance(unseen, Deck):
+        composition_of(unseen, rng)  # refuses to ignore the deck's own seed
+    if voids is not None and isinstance(unseen, Deck | Hand) and has_labels([unseen]):
+        raise InputError("cards with names of their own have no suit for voids; use allowed=")
     cards, hands = _unseen_cards(unseen), _hand_sizes(sizes)
     seats, worlds, threads = hands.shape[-1], deal_count(n), check_threads(threads)
     if cards.shape[-1] > _MOST_CARDS:

@@ -43,6 +43,8 @@ class Summary(Protocol[T]):
 def checked_values(
     result: object, rows: int, name: str = "the statistic", columns: bool = True
 ) -> NDArray[Any]:
+    if isinstance(result, tuple) and result and isinstance(result[0], np.ndarray):
+        raise InputTypeError(f"{name} gave a tuple of arrays; join them with numpy.column_stack")
     values = plain_array(result, f"{name}'s result")
     if values.dtype.kind not in "biuf":
         raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.checks import first_deal
+from fastdeck._support.checks import first_deal, is_list
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
@@ -28,7 +28,7 @@ from fastdeck.errors import InputError
 from fastdeck.montecarlo.equity import check_method, scorer_of
 from fastdeck.montecarlo.exact import HOUR_NS, QUICK_NS, enumeration_ns
 from fastdeck.montecarlo.positions import Positions
-from fastdeck.scoring.pots import payouts, read_folded, read_stakes
+from fastdeck.scoring.pots import NoStakesError, payouts, read_folded, read_stakes
 from fastdeck.scoring.scorers import scoring_of
 
 _ROWS_SIZED = 1 << 15  # at a time
@@ -74,7 +74,7 @@ class Equities(Pickled):
     def winnings(self) -> NDArray[np.float64]:
         """What each seat takes on average from the main and side pots, its own stake included."""
         if len(self._means) < 6:
-            raise InputError("winnings need stakes=, which is what each seat put in")
+            raise NoStakesError
         winnings: NDArray[np.float64] = self._means[5]
         return winnings
 
@@ -111,6 +111,14 @@ def _at_most(cards: Cards, size: int, holder: str, own_axes: int) -> Cards:
         where = first_where(np.asarray(extra)[..., None])[1]
         raise InputError(f"too many cards{where}: {holder} holds {size}")
     return cards[..., :size]
+
+
+def _refuse_a_name_for_each_row(dead: Any) -> None:
+    if is_list(dead) and all(isinstance(card, str) for card in dead):
+        raise InputError(
+            "dead has as many single cards as there are positions: write them as one text, "
+            '"3c 4c", if all are dead everywhere, or as rows, [["3c"], ["4c"]], for one each'
+        )
 
 
 def _refuse_row(game: Game, row: list[Cards], index: int, leading: tuple[int, ...]) -> None:
@@ -209,6 +217,8 @@ def equities(
     }
     staked = None if stakes is None else read_stakes(stakes, seats)
     leading = common_shape({**given, "stakes": staked})
+    if len(leading) == 1 and leading[0] > 1 and given["dead"].shape == leading:
+        _refuse_a_name_for_each_row(dead)
     rows = math.prod(leading)
     number = first_deal(start, rows)
     kinds = 5 + (staked is not None)

@@ -94,6 +94,8 @@ class Estimate(Simulated):
         """The estimate of one named column."""
         return Estimate(self._columns(name).unnamed(), self._known, self._runs, self.reached)
 
+    __iter__ = None  # or Python would try the columns 0, 1, ...
+
     def __contains__(self, name: object) -> bool:
         return name in self.names
 

@@ -148,6 +148,8 @@ class Range(Pickled):
         Range
         """
         refuse_labelled(combos)
+        if isinstance(combos, str):  # "AhKh, QsQd" could be one hand or two
+            raise InputTypeError('combos must be a list, like ["AhKh", "QsQd"]; Range reads text')
         hands = np.atleast_2d(as_cards(combos))
         if hands.ndim != 2 or hands.shape[1] not in HAND_SIZES:
             raise InputError(f"combos must have shape (k, 2) or (k, 4), not {hands.shape}")

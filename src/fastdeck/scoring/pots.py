@@ -25,6 +25,11 @@ from fastdeck.cards.arrays import first_where
 from fastdeck.errors import InputError, InputTypeError
 
 
+class NoStakesError(InputError, AttributeError):  # so that hasattr and debuggers work
+    def __init__(self, message: str = "winnings need stakes=, which is what each seat put in"):
+        super().__init__(message)
+
+
 class Payouts(NamedTuple):
     """Indexed by outcome."""
 
@@ -43,6 +48,12 @@ def payouts(seats: int, rankings: int) -> Payouts:
     return Payouts(share, 1.0 * (share == 1), 1.0 * ((share > 0) & (share < 1)), low_share)
 
 
+def _typed(values: ArrayLike, name: str) -> NDArray[Any]:
+    """A frame with nullable or mixed columns gives an array of objects."""
+    array = plain_array(values, name)
+    return plain_array(array.tolist(), name) if array.dtype == object else array
+
+
 def _by_seat(array: NDArray[Any], name: str, seats: int) -> NDArray[Any]:
     if array.shape[-1:] != (seats,):
         raise InputError(f"{name} needs a value for each of {seats} seats, not shape {array.shape}")
@@ -52,7 +63,7 @@ def _by_seat(array: NDArray[Any], name: str, seats: int) -> NDArray[Any]:
 def read_folded(folded: ArrayLike | None, seats: int) -> NDArray[np.bool_]:
     if folded is None:
         return np.zeros(seats, bool)
-    array = plain_array(folded, "folded")
+    array = _typed(folded, "folded")
     if array.dtype != np.bool_:  # 0 and 1 could also be seat numbers
         raise InputTypeError(f"folded must be True or False for each seat, not {array.dtype}")
     nobody = np.asarray(_by_seat(array, "folded", seats).all(axis=-1, keepdims=True))
@@ -62,7 +73,7 @@ def read_folded(folded: ArrayLike | None, seats: int) -> NDArray[np.bool_]:
 
 
 def read_stakes(stakes: ArrayLike, seats: int) -> NDArray[np.float64]:
-    array = plain_array(stakes, "stakes")
+    array = _typed(stakes, "stakes")
     if array.dtype.kind not in "iuf":
         raise InputTypeError(f"stakes must be numbers, not {array.dtype}")
     wrong = ~((_by_seat(array, "stakes", seats) >= 0) & (array <= np.float64(1e300)))

@@ -19,7 +19,7 @@ from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.padding import common_shape, flat_rows
 from fastdeck.errors import InputError
 from fastdeck.rules import Scoring
-from fastdeck.scoring.pots import payouts, read_folded, read_stakes
+from fastdeck.scoring.pots import NoStakesError, payouts, read_folded, read_stakes
 from fastdeck.scoring.scorers import ScoredGame, check_sizes, row_ns, scorer_for, scoring_of
 from fastdeck.scoring.settling import fill_folded, fold, pay, pay_stakes
 
@@ -106,7 +106,7 @@ class Showdown(Pickled):
     def winnings(self) -> NDArray[np.float64]:
         """What each seat takes from the main and side pots, its own stake included."""
         if (stakes := self._stakes) is None:
-            raise InputError("winnings need stakes=, which is what each seat put in")
+            raise NoStakesError
         return self._filled(
             np.float64,
             lambda values, out, rows: pay_stakes(values, self._shares, stakes[rows], out),
