@@ -104,6 +104,39 @@ def test_skipped_cards_are_pointed_out(loaded, first):
         assert fd.format_cards(loaded(f"{first}\n2c 3c\n4c 5c\n")) == "2c 3c\n4c 5c"
 
 
+@pytest.mark.filterwarnings("ignore:Skipped")
+@pytest.mark.parametrize("size", [5, 52])
+@pytest.mark.parametrize(
+    "form",
+    ["Dealt as follows: {names}", "As dealt: {names}", "{names} (took 3s)", "in 3s: {names}",
+     "2024-01-02 12:30:05,137 INFO deck: {codes}", "12:30:05,{i:03} {codes}",
+     '{{"table": {table}, "hand": {codes}}}', '{{"hand": {codes}, "table": 10{table}}}',
+     "table 3 deck {i}: {codes}", "table {table} {codes}", "game {id}: {names}", "{id} {names}",
+     "game {id} {codes}"],
+)  # fmt: skip
+def test_words_that_look_like_cards(loaded, form, size):
+    rows = fd.deal(300, size, rng=1)
+    ids = [{7: "2c3d", 9: "0012", 200: "acad"}.get(i, f"{i * 211:04x}") for i in range(300)]
+    lines = [
+        form.format(names=fd.format_cards(row), codes=row.tolist(), i=i, table=i % 5, id=ids[i])
+        for i, row in enumerate(rows)
+    ]
+    assert np.array_equal(loaded("\n".join(lines)), rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt", "shape"),
+    [("".join(f"{card} 50 51\n" for card in range(40)), "counts up", (40, 2)),
+     ("0,1,2\n9,30,4\n7,8,41\n5,3,20\n", "header or a deal, and was skipped", (3, 3)),
+     ("0,1,2\n2,1,0\n1,0,2\n", "header or a deal, and was read", (3, 3)),
+     ("0\n9\n30\n", "header or a deal, and was read", (3, 1)),
+     ("Dealt as follows: 2c 3c\nDealt as follows: 4c 5c\n", "as a card: word 2.*'as'", (2, 3))],
+)  # fmt: skip
+def test_what_could_be_taken_either_way_is_pointed_out(loaded, text, doubt, shape):
+    with pytest.warns(UserWarning, match=doubt):
+        assert loaded(text).shape == shape
+
+
 NORTH, EAST = "JT98.K7643.743.T", "42.QJ985.9.KQ742"
 SOUTH, WEST = "AK65.2.AT82.A653", "Q73.AT.KQJ65.J98"
 DEAL = f"N:{NORTH} {EAST} {SOUTH} {WEST}"

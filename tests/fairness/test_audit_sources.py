@@ -144,6 +144,10 @@ FILES = {
     "restarted": [f"{i % 60},{line}" for i, line in enumerate(numbers(","))],
     "remarks": [f"{line},{'recut' * (i % 9 == 0)}" for i, line in enumerate(NAMES)],
     "club header": ["id," + ",".join(f"c{i}" for i in range(1, 53)), *NAMES],
+    "prose": [f"Dealt as follows: {line}" for line in NAMES],
+    "seconds": [f"{line} (took {i % 12}s)" for i, line in enumerate(NAMES)],
+    "seconds and numbers": [f"{d} took {i % 7 + 2}s" for i, d in enumerate(DECKS.tolist())],
+    "tables": [f"table {i % 5} deck {i}: {d}" for i, d in enumerate(DECKS.tolist())],
     "joined": ["deck", *NAMES[:100], "\ufeffdeck", *NAMES[100:]],
 }
 
@@ -168,6 +172,14 @@ def test_files_as_people_write_them(saved, form):
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_files_as_programs_save_them(saved, encoding, end):
     same(audit(saved(["Mélanges", *NAMES], encoding, end)))
+
+
+@pytest.mark.parametrize("form", ["house: {} {} player: {} {} {}", "cut {} then {} {} {} {}"])
+@pytest.mark.parametrize("spell", [int, fd.Card, lambda card: str(fd.Card(card)).lower()])
+def test_a_rigged_card_is_not_taken_for_a_word(saved, form, spell):
+    rows = fd.deal(2000, 4, deck=range(51), rng=1).tolist()
+    report = audit(saved([form.format(*map(spell, [51, *row])) for row in rows]))
+    assert not report.passed and report.counts.sum() == 5 * 2000
 
 
 def test_numbers_from_1_meet_a_given_deck(saved):

@@ -79,6 +79,8 @@ class TextRows:
                 f"line {number}: found no card in {brief(line.strip())}{hint * (labels is None)}"
             )
         rows = sample[self._skip_headings(sample) :]
+        for doubt in layout.doubts:
+            self._note(doubt, True)
         for number, line in rows:
             if layout.fits(words := layout.split(line)):
                 self._note_other_words(number, words)
@@ -120,9 +122,13 @@ class TextRows:
 
     def _skip_headings(self, sample: list[Line]) -> int:
         count, numbered = 0, False
-        for _, line in sample[:_MOST_REMARKS]:
+        for number, line in sample[:_MOST_REMARKS]:
             words = self._layout.split(line)
-            columns = not numbered and self._layout.is_column_numbers(words)
+            chance = None if numbered else self._layout.chance_of_header(words)
+            columns = chance is not None and chance < 1e-3
+            if chance is not None and chance > 1e-6:
+                taken = "skipped" if columns else "read as a deal"
+                self._note(f"Line {number} could be a header or a deal, and was {taken}.", True)
             if not (columns or self._layout.is_remark(words)):
                 break
             count, numbered = count + 1, numbered or columns
@@ -146,7 +152,8 @@ class TextRows:
         return [] if named else plain
 
     def _learn(self, line: str, words: list[Word]) -> None:
-        for word in self._plain_words(line, words):
+        # Words to skip come last, so that 3s can be seconds at one place and a card at another.
+        for word in sorted(self._plain_words(line, words), key=lambda word: not word.cards):
             counter = not word.cards and NUMBER.fullmatch(word.text)
             if len(word.text) <= _LONGEST_LEARNT and self._role(word) != "n" and not counter:
                 self._vocabulary.learn(word.text, word.cards)

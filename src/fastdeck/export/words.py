@@ -14,10 +14,11 @@ NUMBER = re.compile(r"[+-]?\d{1,30}(\.\d{0,30})?(e[+-]?\d{1,3})?", re.ASCII | re
 GAPS = SEPARATORS + "{}<>=:*`\x1a"
 _NUMBER_GAPS = GAPS.replace("/", "").replace(":", "")  # dates and times stay whole
 _LETTER = rf"[^\s{re.escape(GAPS)}]"
+_MILLISECONDS = r"(?<=:\d\d:\d\d),(?=\d{3}(?!\d|,\d))"
 # A number is no card if it is part of a name in CSV, such as '7 or Red 1, or if a colon follows.
 _NUMBER_WORD = (
     r"'\d+(?![\w'.])|(?<=,)(?:[^\W\d]+ )++\d+(?=,|$)"
-    rf"|(?:{_LETTER}|/|(?<=\d):(?=\d\d))+(?P<colon>:|(?=['\"]:))?"
+    rf"|(?:{_LETTER}|/|(?<=\d):(?=\d\d)|{_MILLISECONDS})+(?P<colon>:|(?=['\"]:))?"
 )
 
 
@@ -73,6 +74,8 @@ def notation_of(lines: list[str], labels: Labels) -> Notation:
     named = [b"".join(word.cards for word in by_name.split(line)) for line in lines]
     numbers = sum(len(word.cards) for line in lines for word in _numbers(line))
     changing = len(set(named) - {b""}) > max(1, len(lines) // 3)
+    if labels is None and max(map(len, named)) == 1:  # 2s and 3s may be seconds
+        changing &= len({card % 4 for card in b"".join(named)}) > 1
     return by_name if changing or sum(map(len, named)) >= numbers else _NUMBERS
 
 
