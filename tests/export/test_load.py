@@ -112,7 +112,7 @@ def test_skipped_cards_are_pointed_out(loaded, first):
      "2024-01-02 12:30:05,137 INFO deck: {codes}", "12:30:05,{i:03} {codes}",
      '{{"table": {table}, "hand": {codes}}}', '{{"hand": {codes}, "table": 10{table}}}',
      "table 3 deck {i}: {codes}", "table {table} {codes}", "game {id}: {names}", "{id} {names}",
-     "game {id} {codes}"],
+     "game {id} {codes}", "worker={table} cards={codes}", '{{"table": 3, "hand": {codes}}}'],
 )  # fmt: skip
 def test_words_that_look_like_cards(loaded, form, size):
     rows = fd.deal(300, size, rng=1)

@@ -182,6 +182,13 @@ def test_a_rigged_card_is_not_taken_for_a_word(saved, form, spell):
     assert not report.passed and report.counts.sum() == 5 * 2000
 
 
+@pytest.mark.parametrize("spell", [int, fd.Card])
+def test_a_rigged_card_that_is_also_dealt_fails(saved, spell):
+    rows = fd.deal(2000, 2, rng=1).tolist()
+    lines = ["house: {} player: {} {}".format(*map(spell, [7, *row])) for row in rows]
+    assert not audit(saved(lines)).passed
+
+
 def test_numbers_from_1_meet_a_given_deck(saved):
     same(audit(saved(FILES["from 1"]), deck=fd.Deck()))
 

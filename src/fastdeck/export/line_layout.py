@@ -8,10 +8,11 @@ from collections import Counter
 from fastdeck._support.checks import brief
 from fastdeck.cards.names import PACK
 from fastdeck.cards.notation import Word
-from fastdeck.export.words import NUMBER, Notation, is_garbled, may_hold_a_card
+from fastdeck.export.words import GAPS, NUMBER, Notation, is_garbled, may_hold_a_card
 
 _FEWEST_COUNTED = 10  # rows that show a column to be counting them
 _ALSO_A_WORD = re.compile(r"[\d.]+[sdh]?|[a-z]+")  # 3, 3s and as, but not Kd
+_NO_CARD_FOLLOWS = re.compile(r"(?i)(.*_)?(id|table|game|round|shoe|seed|took|elapsed|duration)")
 
 
 def cards_of(words: list[Word]) -> bytes:
@@ -50,7 +51,7 @@ def _row_counters(lines: list[list[Word]], fewest: int) -> set[int]:
 def _stands_alone(line: str, words: list[Word], at: int) -> bool:
     """Whether no card is beside this word, as in "took 3s", or a list opens right after it."""
     before, after = words[max(at - 1, 0) : at], words[at + 1 : at + 2]
-    listed = bool(after) and "[" in line[words[at].end : after[0].start]
+    listed = bool(after and set("[:") & set(line[words[at].end : after[0].start]))
     return not cards_of(before) and (listed or not cards_of(after))
 
 
@@ -66,10 +67,11 @@ def _may_be_a_word(column: tuple[Word, ...], starts_line: bool) -> bool:
     return bool(texts) and len(endings) < 2 and all(map(_ALSO_A_WORD.fullmatch, texts))
 
 
-def _is_not_dealt(column: tuple[Word, ...], rests: list[bytes]) -> bool:
+def _is_not_dealt(column: tuple[Word, ...], rests: list[bytes], label: str) -> bool:
     """Whether these cannot have come from the deck that gave the rest of each row.
 
-    A rigged card is as steady as a word, but it is never a copy too many.
+    A rigged card is as steady as a word, but it is seldom a copy too many. If it is, a `label`
+    such as "house:" keeps it, so that the audit finds the fault.
     """
     pool = set(b"".join(rests))
     copies = [max(Counter(rest).values(), default=1) for rest in rests]
@@ -81,7 +83,11 @@ def _is_not_dealt(column: tuple[Word, ...], rests: list[bytes]) -> bool:
         return True
     highest = max([PACK, *pool]) + PACK // 4
     foreign = sum(not word.cards or word.cards[0] > highest for word in column)
-    return _is_steady(column) and (foreign > 2 or (surplus > 1 and max(copies) == 1))
+    texts = {word.text for word in column}
+    numbered = len(texts) > 1 and bool(texts & {"0", "1"})
+    repeats = surplus > 1 and max(copies) == 1 and (numbered or not set(":=") & set(label))
+    named = bool(_NO_CARD_FOLLOWS.fullmatch(label.strip(GAPS + " \t")))
+    return _is_steady(column) and (foreign > 2 or repeats or named)
 
 
 def _is_steady(column: tuple[Word, ...]) -> bool:
@@ -141,9 +147,10 @@ class LineLayout:
             dealt = set(range(width)) - self._ids - steady - {at}
             rests = [cards_of([row[place] for place in dealt]) for row in rows]
             word = f"word {at + 1} of each line, such as {brief(rows[-1][at].text)}"
-            if any(rests) and _is_not_dealt(columns[at], rests):
+            label = lines[usual[-1]][rows[-1][max(at - 1, 0)].start : rows[-1][at].start]
+            if any(rests) and _is_not_dealt(columns[at], rests, label):
                 self._asides.add(at)
-                self.doubts.append(f"Skipped {word}: it cannot be from the same deck.")
+                self.doubts.append(f"Skipped {word}: it does not seem to be dealt.")
             elif any(rests) and (at in steady or len(rows) < _FEWEST_COUNTED):
                 self.doubts.append(f"Read as a card: {word}. Take it out if it is not one.")
         self._harmless = {word.text for at in self._asides for word in columns[at]}
