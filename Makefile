@@ -35,10 +35,10 @@ results: REPORT = --write
 results: bench
 
 # For this Python's version, on x86-64 Linux. micromamba fetches Windows Python's headers.
-wheels: $(VENV)/wheels $(VENV)/windows/python.exe
-	$(BIN)/python scripts/wheels.py $(VENV)/windows
+wheels: $(VENV)/wheels $(VENV)/windows/python/python.exe
+	$(BIN)/python scripts/wheels.py $(VENV)/windows/python
 
-$(VENV)/windows/python.exe: | $(VENV)/created
+$(VENV)/windows/python/python.exe: | $(VENV)/created
 	micromamba create --quiet --yes -p $(abspath $(@D)) --platform win-64 -c conda-forge \
 		python=$$($(BIN)/python -c "import sys; print(*sys.version_info[:2], sep='.')")
 
