@@ -94,11 +94,11 @@ def page(results, times):
 
 
 if __name__ == "__main__":
-    results = json.loads(Path(sys.argv[1]).read_text())
+    results = json.loads(Path(sys.argv[1]).read_text("utf-8"))
     times = read(results)
     text = page(results, times)
     print(f"{text}\n\n## Targets\n\n{scorecard(results)}")
     if "--write" in sys.argv:
         path = DOCS / "benchmarks.md"
-        path.write_text(f"{path.read_text().partition(MARK)[0]}{MARK}\n\n{text}\n")
+        path.write_text(f"{path.read_text('utf-8').partition(MARK)[0]}{MARK}\n\n{text}\n")
         chart.draw(times, DOCS / "benchmarks.png")

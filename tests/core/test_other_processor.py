@@ -33,7 +33,7 @@ def driver(tmp_path_factory):
 
 
 def test_pinned_deals(driver):
-    pinned = json.loads((ROOT / "tests/fixtures/v1/deals.json").read_text())
+    pinned = json.loads((ROOT / "tests/fixtures/v1/deals.json").read_text("utf-8"))
     key = stream.key_from_seed(42)
     for number in (0, 65_536, 2**64 - 1):
         answer = driver.ask("deal", *plan(key, range(52), range(52)), number, 1, 0)

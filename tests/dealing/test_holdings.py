@@ -255,7 +255,7 @@ def test_a_deal_depends_on_its_number_alone(kernel):
 
 @pytest.mark.slow
 def test_pinned_deals_and_pickles():
-    assert json.loads(stored_holdings.DEALS.read_text()) == stored_holdings.seeded_deals()
+    assert json.loads(stored_holdings.DEALS.read_text("utf-8")) == stored_holdings.seeded_deals()
     kept, fresh = pickle.loads(stored_holdings.OBJECTS.read_bytes()), stored_holdings.objects()
     assert (kept["text"], kept["function"]) == (fresh["text"], fresh["function"])
     assert (kept["deals"].cards == fresh["deals"].cards).all()
@@ -344,7 +344,9 @@ def test_other_games_refuse_a_holding():
 def test_an_export_says_how_to_deal_it_again(tmp_path):
     hands = {"N": Holding("As", points=(15, 17), shape="balanced"), "W": longest(6, (3, 9))}
     fd.Dealer("bridge", hands=hands, rng=5).save(tmp_path / "a.pbn", 4)
-    notes = [line[11:].split(": ", 1) for line in (tmp_path / "a.pbn").read_text().splitlines()]
+    notes = [
+        line[11:].split(": ", 1) for line in (tmp_path / "a.pbn").read_text("utf-8").splitlines()
+    ]
     about = {note[0]: json.loads(note[1]) for note in notes if note[0] in ("hands", "holdings")}
     assert about["holdings"][:2] == [{"points": [15, 17], "shape": "balanced"}, None]
     again = [Holding(c, **h or {}) for c, h in zip(about["hands"], about["holdings"], strict=True)]

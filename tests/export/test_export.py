@@ -54,7 +54,7 @@ def test_pbn_reads_back_in_endplay(tmp_path):
     deals.save(tmp_path / "boards.pbn")
     with open(tmp_path / "boards.pbn") as file:
         boards = pbn.load(file)
-    assert '% fastdeck seed: "5"' in (tmp_path / "boards.pbn").read_text()
+    assert '% fastdeck seed: "5"' in (tmp_path / "boards.pbn").read_text("utf-8")
     for board, deal in zip(boards, deals, strict=True):
         assert board.board_num == deal.numbers + 1
         assert board.dealer == types.Player.from_board(board.board_num)
@@ -96,7 +96,11 @@ def test_an_interrupted_save_changes_nothing(tmp_path, suffix):
 
     with pytest.raises(KeyboardInterrupt):
         dealer.save(path, 100_000, progress=interrupt)
-    assert (os.listdir(tmp_path), path.read_text(), dealer.position) == ([path.name], "precious", 0)
+    assert (os.listdir(tmp_path), path.read_text("utf-8"), dealer.position) == (
+        [path.name],
+        "precious",
+        0,
+    )
 
 
 @pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
@@ -111,7 +115,7 @@ for suffix in {FORMATS}:
     try:
         fd.Dealer("bridge").save(path, 50_000)
     except OSError as error:
-        print(path.read_text() * str(error).endswith(path.name + "'"))
+        print(path.read_text("utf-8") * str(error).endswith(path.name + "'"))
 """
     assert output_of(code, cwd=tmp_path).split() == ["precious"] * 4
     assert len(os.listdir(tmp_path)) == 4

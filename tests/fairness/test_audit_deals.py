@@ -85,7 +85,7 @@ def test_all_that_fastdeck_writes(tmp_path, path, capsys):
     pd, _ = pytest.importorskip("pandas"), pytest.importorskip("pyarrow")
     deals = fd.Dealer(players=2, rng=1).deal(400)
     deals.save(path), deals.save(tmp_path / "a.parquet")
-    (tmp_path / "titled.csv").write_text(f"My deals,,,,\n{path.read_text()}Total,400,,,\n")
+    (tmp_path / "titled.csv").write_text(f"My deals,,,,\n{path.read_text('utf-8')}Total,400,,,\n")
     main(["deal", "-n", "400", "--players", "2", "--seed", "1"])
     (tmp_path / "printed.txt").write_text(capsys.readouterr().out)
     tables = [make(names=x) for make in (deals.to_arrow, deals.to_pandas) for x in (False, True)]

@@ -33,7 +33,7 @@ MODULES = [
 def test_imports_point_down():
     upward = []
     for module in MODULES:
-        own, text = module.parts[0].removesuffix(".py"), (PACKAGE / module).read_text()
+        own, text = module.parts[0].removesuffix(".py"), (PACKAGE / module).read_text("utf-8")
         if text.startswith('"""Released pickles name this module'):
             continue
         pattern = r"^\s*(?:from fastdeck c?import |(?:from|c?import) fastdeck\.)(\w+)"
@@ -62,7 +62,7 @@ def private_names_used(text):
 
 def test_no_private_name_is_used_across_modules():
     assert private_names_used("from a import _b\ngame._stock") == {"_b", "_stock"}
-    texts = {str(m): (PACKAGE / m).read_text() for m in MODULES if m.suffix == ".py"}
+    texts = {str(m): (PACKAGE / m).read_text("utf-8") for m in MODULES if m.suffix == ".py"}
     assert {name: used for name, text in texts.items() if (used := private_names_used(text))} == {}
 
 

@@ -25,9 +25,9 @@ main("equity --game omaha3 AhAsKd 2c2d3h --board Ac7d8h".split())
 
 @pytest.mark.checkout
 def test_one_record_adds_a_flop_game(tmp_path):
-    recipe = (ROOT / "docs/architecture.md").read_text().partition("## Adding a game")[2]
+    recipe = (ROOT / "docs/architecture.md").read_text("utf-8").partition("## Adding a game")[2]
     record = re.search(r"```python\n(.*?)```", recipe, re.DOTALL)[1]
     rules = shutil.copytree(ROOT / "src/fastdeck", tmp_path / "fastdeck") / "rules.py"
-    rules.write_text(rules.read_text().replace("RULES = {\n", "RULES = {\n" + record))
+    rules.write_text(rules.read_text("utf-8").replace("RULES = {\n", "RULES = {\n" + record))
     path = os.pathsep.join([str(tmp_path), str(ROOT / "tests")])
     assert "exact, over 903 deals" in output_of(CHECK, env={**os.environ, "PYTHONPATH": path})

@@ -14,12 +14,14 @@ V1 = stored.FIXTURES / "v1"
 
 
 def test_seeds_give_the_same_cards_for_ever(kernel):
-    assert json.loads((V1 / "deals.json").read_text()).items() <= stored.seeded_deals().items()
+    assert (
+        json.loads((V1 / "deals.json").read_text("utf-8")).items() <= stored.seeded_deals().items()
+    )
 
 
 @pytest.mark.slow
 def test_seeded_runs_stop_at_the_same_deal_for_ever():
-    assert json.loads((V1 / "stops.json").read_text()) == stored.stopping_points()
+    assert json.loads((V1 / "stops.json").read_text("utf-8")) == stored.stopping_points()
 
 
 def what_it_does(kept):
@@ -78,7 +80,9 @@ def test_exports_are_still_written_the_same(tmp_path, suffix):
 
 
 def test_seeded_poker_results_stay_the_same(kernel):
-    assert json.loads((stored.FIXTURES / "v2/poker.json").read_text()) == stored_poker.seeded()
+    assert (
+        json.loads((stored.FIXTURES / "v2/poker.json").read_text("utf-8")) == stored_poker.seeded()
+    )
 
 
 def test_poker_pickles_open_whole():
