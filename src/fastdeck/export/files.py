@@ -74,10 +74,9 @@ def save(path: PathLike, schema: Schema, batches: Batches, n: int) -> None:
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     write, card_bytes = _FORMATS[suffix]
-    needed, free = (
-        n * len(schema.columns) * card_bytes,
-        shutil.disk_usage(os.path.dirname(target)).free,
-    )
+    folder = os.path.dirname(target)
+    os.stat(folder)  # names a missing folder, which disk_usage on Windows does not
+    needed, free = n * len(schema.columns) * card_bytes, shutil.disk_usage(folder).free
     if needed > free:
         raise InputError(
             f"{n:,} deals need at least {needed / 1e9:,.1f} GB, "
