@@ -18,6 +18,8 @@ cdef struct Seat:
     uint64_t total, scale
     Combo *combos
     uint64_t *running  # each combination's weight and those before it
+    uint32_t *cutpoints  # with unequal weights: where to start searching, by `point >> shift`
+    int shift
 
 
 cdef struct Attempt:
@@ -36,9 +38,13 @@ cdef class RangeSampler(Sampler):
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out,
         uint32_t attempts
     ) noexcept nogil
-    cdef int first_free_attempt(
-        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, int count,
-        uint8_t *out, int *rows
+    cdef int free_attempt(
+        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, uint32_t attempt,
+        int *rows, int count, uint8_t *out
+    ) noexcept nogil
+    cdef int wide_attempt(
+        self, const fd_source *source, uint64_t start, uint32_t attempt, int *rows, int count,
+        uint8_t *out
     ) noexcept nogil
     cdef void pick_guided(
         self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,

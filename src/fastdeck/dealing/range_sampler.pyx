@@ -1,15 +1,14 @@
 """Picks hands from ranges, for all the ranged seats jointly. docs/stream.md defines it."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.plan cimport MOST_SAMPLED, Sampler
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_MOST_SEATS, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_draw,
-    fd_high_product, fd_is_fair, fd_jump, fd_kernel, fd_odds, fd_odds_of, fd_open, fd_pcg,
-    fd_source, fd_word,
+    FD_BLOCK, FD_MOST_SEATS, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_high_product,
+    fd_jump, fd_kernel, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word,
 )
 
 cdef uint64_t[MOST_SAMPLED] JUMPS
@@ -32,30 +31,47 @@ cdef inline uint64_t take(
     return clash
 
 
-cdef inline int weighted_index(const Seat *seat, uint64_t point) noexcept nogil:
-    """The first combination whose running weight passes `point`, found without branches."""
-    cdef int first = 0, count = seat.count, half
-    while count > 1:
-        half = count // 2
-        first += half * (seat.running[first + half - 1] <= point)
-        count -= half
-    return first
+cdef inline size_t weighted_index(const Seat *seat, uint64_t point) noexcept nogil:
+    """The first combination whose running weight passes `point`."""
+    cdef size_t index = seat.cutpoints[point >> seat.shift]
+    index += seat.running[index] <= point  # mostly enough, and needs no branch
+    while seat.running[index] <= point:
+        index += 1
+    return index
+
+
+cdef int list_cutpoints(Seat *seat) except -1:
+    """Two to four for each combination, which makes a search take under one step on average."""
+    cdef uint64_t part
+    cdef uint32_t index = 0
+    while seat.total >> seat.shift >= 4 * <uint64_t>seat.count:
+        seat.shift += 1
+    seat.cutpoints = <uint32_t *>malloc(4 * seat.count * sizeof(uint32_t))
+    if seat.cutpoints == NULL:
+        raise MemoryError
+    for part in range(((seat.total - 1) >> seat.shift) + 1):
+        while seat.running[index] <= part << seat.shift:
+            index += 1
+        seat.cutpoints[part] = index
+    return 0
 
 
 cdef inline uint64_t pick_freely(
     const Seat *seat, uint32_t word, uint64_t *used, uint8_t *out
 ) noexcept nogil:
     """Returns 0 unless the attempt fails."""
-    cdef uint64_t clash = not fd_is_fair(word, seat.odds)
-    cdef uint32_t point = fd_draw(&word, seat.odds.outcomes)
+    cdef uint64_t product = <uint64_t>word * seat.odds.outcomes, point = product >> 32
     if seat.heaviest > 1:
         point = weighted_index(seat, point)
-    return clash | take(&seat.combos[point], 2, used, out)
+    return (<uint32_t>product < seat.odds.floor) | take(&seat.combos[point], 2, used, out)
 
 
-cdef inline bint share_a_card(uint16_t a, uint16_t b) noexcept nogil:
-    cdef uint16_t straight = a ^ b, crossed = a ^ <uint16_t>(b << 8 | b >> 8)
-    return (straight < 256) | (crossed < 256) | (straight & 255 == 0) | (crossed & 255 == 0)
+cdef inline int keep_failures(int *rows, const uint8_t *failed, int count) noexcept nogil:
+    cdef size_t i, failures = 0
+    for i in range(<size_t>count):
+        rows[failures] = rows[i]
+        failures += failed[i]
+    return failures
 
 
 cdef inline uint64_t wide_draw(
@@ -104,7 +120,7 @@ cdef int keep_live(Seat *seat, bytes hands, bytes weights, int size, uint64_t un
         seat.running[i] = seat.total = seat.total + combo.weight
         seat.heaviest = max(seat.heaviest, combo.weight)
     seat.odds, seat.scale = fd_odds_of(max(<uint32_t>seat.total, 1U)), 1
-    return 0
+    return list_cutpoints(seat) if seat.heaviest > 1 else 0
 
 
 cdef class RangeSampler(Sampler):
@@ -147,6 +163,7 @@ cdef class RangeSampler(Sampler):
         cdef int k
         for k in range(self.seats):
             free(self.ranges[k].combos)
+            free(self.ranges[k].cutpoints)
 
     @property
     def sizes(self):
@@ -188,73 +205,72 @@ cdef class RangeSampler(Sampler):
     ) noexcept nogil:
         """Write each seat's cards for deals in one block. Returns how many deals are still
         without hands after `attempts` attempts; 0 attempts means as many as it takes."""
-        cdef Attempt pending[MOST_SAMPLED]
         cdef int rows[MOST_SAMPLED]  # those that still need hands
         cdef uint32_t attempt = 0
-        cdef int i, k, failures
-        cdef fd_pcg stream
+        cdef int i
         source.purpose = RANGES if self.hand_size == 2 else FOUR_CARD_RANGES
-        if self.guided or self.hand_size == 4:
-            for i in range(count):
-                rows[i] = i
-        else:
-            count, attempt = self.first_free_attempt(kernel, &source, start, count, out, rows), 1
+        for i in range(count):
+            rows[i] = i
         # One attempt for all the deals that need it, so that each stream is opened once.
         while count and (attempts == 0 or attempt < attempts):
-            for i in range(count):
-                pending[i] = Attempt(0, 0, 0, rows[i])
-            for k in range(self.seats):
-                if self.guided:
-                    self.pick_guided(&source, start, k, attempt, pending, count, out)
-                    continue
-                if self.hand_size == 4:
-                    self.pick_four(&source, start, k, attempt, pending, count, out)
-                    continue
-                stream = stream_at(&source, start, k, attempt)
-                for i in range(count):
-                    pending[i].failed |= pick_freely(
-                        &self.ranges[k], fd_word(stream, JUMPS[rows[i]]), &pending[i].used,
-                        out + 2 * (rows[i] * self.seats + k),
-                    )
-            failures = 0
-            for i in range(count):
-                rows[failures] = pending[i].row
-                failures += pending[i].failed != 0
-            count, attempt = failures, attempt + 1
+            if self.guided or self.hand_size == 4:
+                count = self.wide_attempt(&source, start, attempt, rows, count, out)
+            else:
+                count = self.free_attempt(kernel, &source, start, attempt, rows, count, out)
+            attempt += 1
         return count
 
-    cdef int first_free_attempt(
-        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, int count,
-        uint8_t *out, int *rows
+    cdef int free_attempt(
+        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, uint32_t attempt,
+        int *rows, int count, uint8_t *out
     ) noexcept nogil:
-        """`pick_freely` for every deal, in passes that a compiler vectorises. Lists the rows
-        that fail, and returns how many they are."""
-        cdef uint32_t points[MOST_SAMPLED]
-        cdef uint16_t pairs[FD_MOST_SEATS][MOST_SAMPLED]
-        cdef uint16_t failed[MOST_SAMPLED]
-        cdef size_t row, k, other, seats = self.seats, deals = count
-        cdef int failures = 0
-        cdef const Seat *seat
-        cdef fd_odds odds
-        memset(failed, 0, sizeof(failed))
+        """Keeps the rows that fail, and returns how many they are."""
+        cdef uint32_t words[FD_MOST_SEATS][MOST_SAMPLED]
+        cdef uint8_t failed[MOST_SAMPLED]
+        cdef Seat first, second
+        cdef fd_pcg stream
+        cdef uint64_t used, clash
+        cdef uint8_t *hands
+        cdef size_t i, k, seats = self.seats
         for k in range(seats):
-            seat, odds = &self.ranges[k], self.ranges[k].odds
-            kernel.words(stream_at(source, start, k, 0), (count + 63) // 64 * 64, points)
-            for row in range(deals):
-                failed[row] |= not fd_is_fair(points[row], odds)
-                points[row] = <uint64_t>points[row] * odds.outcomes >> 32
-            if seat.heaviest > 1:
-                for row in range(deals):
-                    points[row] = weighted_index(seat, points[row])
-            for row in range(deals):
-                memcpy(&pairs[k][row], seat.combos[points[row]].codes, 2)
-                memcpy(out + 2 * (row * seats + k), &pairs[k][row], 2)
-            for other in range(k):
-                for row in range(deals):
-                    failed[row] |= share_a_card(pairs[k][row], pairs[other][row])
-        for row in range(deals):
-            rows[failures] = row
-            failures += failed[row]
+            stream = stream_at(source, start, k, attempt)
+            if attempt == 0:
+                kernel.words(stream, (count + 63) // 64 * 64, words[k])
+            else:
+                for i in range(<size_t>count):
+                    words[k][i] = fd_word(stream, JUMPS[rows[i]])
+        if seats == 2:  # the commonest case, with copies that can stay in registers
+            first, second = self.ranges[0], self.ranges[1]
+            for i in range(<size_t>count):
+                used, hands = 0, out + 4 * <size_t>rows[i]
+                clash = pick_freely(&first, words[0][i], &used, hands)
+                clash |= pick_freely(&second, words[1][i], &used, hands + 2)
+                failed[i] = clash != 0
+            return keep_failures(rows, failed, count)
+        for i in range(<size_t>count):
+            used, clash, hands = 0, 0, out + 2 * seats * rows[i]
+            for k in range(seats):
+                clash |= pick_freely(&self.ranges[k], words[k][i], &used, hands + 2 * k)
+            failed[i] = clash != 0
+        return keep_failures(rows, failed, count)
+
+    cdef int wide_attempt(
+        self, const fd_source *source, uint64_t start, uint32_t attempt, int *rows, int count,
+        uint8_t *out
+    ) noexcept nogil:
+        """The same for the attempts that take 64-bit words."""
+        cdef Attempt pending[MOST_SAMPLED]
+        cdef int i, k, failures = 0
+        for i in range(count):
+            pending[i] = Attempt(0, 0, 0, rows[i])
+        for k in range(self.seats):
+            if self.guided:
+                self.pick_guided(source, start, k, attempt, pending, count, out)
+            else:
+                self.pick_four(source, start, k, attempt, pending, count, out)
+        for i in range(count):
+            rows[failures] = pending[i].row
+            failures += pending[i].failed != 0
         return failures
 
     cdef void pick_guided(
