@@ -36,6 +36,7 @@ static fd_plan next_plan(void) {
     plan.deck = next_array(1, &plan.source.size);
     plan.places = next_array(2, &plan.width);
     plan.pinned = next_array(2, &plan.pins);
+    plan.pins_copies = plan.pins && plan.source.size > FD_PACK;
     return plan;
 }
 

@@ -44,7 +44,7 @@ def test_pinned_deals(driver):
     ("size", "width", "n"),
     [(52, 52, 4001), (36, 5, 15), (64, 64, 17), (53, 17, 33), (2, 1, 16), (7, 2, 47), (20, 3, 50),
      (48, 9, 31), (65, 65, 300), (312, 7, 99),
-     (256, 24, 33), (257, 257, 99), (4096, 4096, 18)],
+     (256, 24, 33), (208, 208, 35), (257, 257, 99), (4096, 4096, 18)],
 )  # fmt: skip
 def test_deals(driver, size, width, n):
     deck, start = [(7 * card + 3) % 255 for card in range(size)], 2**40 + 12_345
@@ -58,13 +58,15 @@ def test_words(driver):
     assert driver.ask("words", 12_345, 77) == [stream.pcg_output(12_345, 77, k) for k in range(128)]
 
 
-def test_redeals(driver):
-    known = fd.deal(333, 17, rng=2)
+@pytest.mark.parametrize("packs", [1, 2, 4])
+def test_redeals(driver, packs):
+    deck = [*range(52)] * packs
+    known = fd.deal(333, 17, deck=deck, rng=2)
     known[np.random.default_rng(3).random(known.shape) < 0.5] = fd.UNKNOWN
-    request = [*plan(KEY, range(52), range(17), stream.REDEAL, range(17)), 0, len(known)]
-    expected = fd.redeal(known, rng=1).ravel().tolist()
+    request = [*plan(KEY, deck, range(17), stream.REDEAL, range(17)), 0, len(known)]
+    expected = fd.redeal(known, deck=deck, rng=1).ravel().tolist()
     assert driver.ask("deal", *request, *counted(known)) == [0, *expected]
-    known[200, :2] = 7
+    known[200, : packs + 1] = 7
     assert driver.ask("deal", *request, *counted(known))[0] == 1
 
 

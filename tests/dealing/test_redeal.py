@@ -15,6 +15,8 @@ DECKS = {
     "sixty-four": list(range(64)),
     "high codes": list(range(100, 140)),
     "duplicates": [card // 3 for card in range(60)],
+    "two packs": list(range(52)) * 2,
+    "255 cards": [254 - card % 200 for card in range(255)],
     "256 cards": [card % 50 for card in range(256)],
     "257 cards": [card % 50 for card in range(257)],
     "six packs": list(range(52)) * 6,
@@ -93,6 +95,28 @@ def test_an_impossible_row_is_named(kernel, row, cards, message):
     with pytest.raises(ValueError, match=message.format(row)):
         fd.redeal(known, rng=generator, threads=2)
     assert generator.random() == np.random.default_rng(1).random()
+
+
+@pytest.mark.parametrize("width", [64, 65])
+def test_either_side_of_the_deepest_vector_redeal(kernel, width):
+    deck, key = DECKS["255 cards"], stream.key_from_seed(3)
+    known = half_known(70, width, deck)
+    expected = [stream.redeal(key, i, deck, row) for i, row in enumerate(known.tolist())]
+    assert fd.redeal(known, deck=deck, rng=3).tolist() == expected
+
+
+@pytest.mark.parametrize("deck", [[0, 0, 1, 64, 64, 64, 200], [0, 1, 5, 9, 9], [0, 1, 5, 9, 63]])
+def test_a_row_is_refused_just_if_the_deck_cannot_supply_it(kernel, deck):
+    rows = np.random.default_rng(1).choice([*deck, 2, 65, 128, 192, 254, U, U, U], (400, 4))
+    for row in rows:
+        known = np.full((70, 4), U)
+        known[69] = row
+        if Counter(row[row != U].tolist()) <= Counter(deck):
+            filled = fd.redeal(known, deck=deck, rng=1)[69]
+            assert Counter(filled.tolist()) <= Counter(deck) and all((filled == row) | (row == U))
+        else:
+            with pytest.raises(ValueError, match="in row 69"):
+                fd.redeal(known, deck=deck, rng=1)
 
 
 def test_two_packs_hold_two_copies_and_no_more():

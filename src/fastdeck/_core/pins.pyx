@@ -87,7 +87,8 @@ cdef fd_status deal_batch(
 ) noexcept nogil:
     cdef int depth = plan.depth, parts = 1 + (plan.source.size > 256), part, row, p
     cdef fd_plan indexes = plan[0]
-    indexes.width, indexes.places, indexes.pins = depth, work.positions, 0
+    indexes.width, indexes.places = depth, work.positions
+    indexes.pins = indexes.pins_copies = 0
     for part in range(parts):
         indexes.deck = work.index_bytes[part]
         if deal(&indexes, start, count, pins, work.shuffled[part]) != FD_OK:

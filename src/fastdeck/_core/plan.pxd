@@ -24,7 +24,6 @@ cdef class Plan:
     cdef bytes deck
     cdef int16_t *columns
     cdef Sampler sampler
-    cdef bint scalar_pins
 
     cdef fd_plan keyed(self, Key key) noexcept nogil
     cdef int next_span(

@@ -13,8 +13,8 @@ from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.pins cimport deal_and_pin
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_PACK, FD_SMALL_DECK, MOST_CARDS, REDEAL, SHUFFLE, Deal,
-    fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status, rows_of,
+    FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_PACK, FD_SMALL_DECK, FD_UNKNOWN, MOST_CARDS, REDEAL, SHUFFLE,
+    Deal, fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status, rows_of,
 )
 
 
@@ -75,7 +75,7 @@ cdef class Plan:
         self.plan.deck, self.plan.source.size = <const uint8_t *>deck, size
         self.plan.width, self.plan.places = width, self.columns
         self.plan.pins, self.plan.pinned = pins, self.columns + width
-        self.scalar_pins = pins and not is_small_and_distinct(deck)
+        self.plan.pins_copies = pins and not is_small_and_distinct(deck)
 
     def __dealloc__(self):
         free(self.columns)
@@ -152,11 +152,16 @@ cdef class Plan:
         cdef uint8_t sampled[MOST_SAMPLED * FD_PACK]
         cdef fd_plan plan = self.keyed(key)
         cdef Deal deal = portable().deal if count <= FEW_DEALS else kernel.deal
+        cdef bint scalar_pins = plan.pins_copies and (
+            deal == portable().deal
+            or plan.source.size > FD_UNKNOWN
+            or max(plan.depth, plan.pins) > FD_SMALL_DECK
+        )
         cdef fd_status status = FD_OK
         cdef size_t span
         while count and status == FD_OK:
             span = self.next_span(kernel, &plan, start, count, sampled, &pins)
-            if self.scalar_pins:
+            if scalar_pins:
                 status = deal_and_pin(deal, &plan, start, span, pins, out)
             else:
                 status = deal(&plan, start, span, pins, out)

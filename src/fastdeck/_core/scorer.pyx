@@ -135,7 +135,7 @@ cdef class Scorer:
         cdef fd_status status
         if plan.plan.width != self.width or count - 1 > UINT64_MAX - start:
             raise ValueError("the plan does not fit the rules")
-        if plan.scalar_pins or plan.plan.source.purpose == REDEAL:
+        if plan.plan.pins_copies or plan.plan.source.purpose == REDEAL:
             raise ValueError("the plan does not deal poker hands")
         cdef int cell, kinds = fd_outcomes(&self.rules), cells = self.rules.seats * kinds
         cdef uint64_t tallies[FD_MOST_SEATS * (FD_MOST_SEATS + 1) * (FD_MOST_SEATS + 2)]

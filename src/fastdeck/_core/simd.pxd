@@ -50,6 +50,7 @@ cdef extern from "kernel.h" nogil:
         fd_source source
         const uint8_t *deck
         int depth, width, pins
+        bint pins_copies
         const int16_t *places
         const int16_t *pinned
 

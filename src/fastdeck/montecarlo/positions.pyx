@@ -115,7 +115,8 @@ cdef class Positions:
             size += self.unseen >> card & 1
         plan.source = key.source(POSITIONS, size)
         plan.source.key[3] += number
-        plan.deck, plan.places, plan.depth, plan.pins = &deck[0], &places[0], 0, 0
+        plan.deck, plan.places = &deck[0], &places[0]
+        plan.depth = plan.pins = plan.pins_copies = 0
         plan.width = rules.seats * rules.hole + rules.board
         for column in range(plan.width):
             card = self.row[column]

@@ -43,9 +43,11 @@ typedef struct {
     int width;             /* columns in a row */
     const int16_t *places; /* per column: a position below `depth`, or ~card for a known card */
     /* Pins are known cards that differ from row to row; each is swapped into its position.
-     * Kernels take them only for a small deck of distinct cards below 64. */
+     * Every kernel takes them for a deck of distinct cards below 64. Any other deck sets
+     * `pins_copies`, which only vector kernels take: for up to 255 cards, to a depth of 64. */
     int pins;
     const int16_t *pinned; /* per pin: its position */
+    int pins_copies;
 } fd_plan;
 
 /* The orders that hands can be put in. scoring/rankings.py lists each one's hands. */

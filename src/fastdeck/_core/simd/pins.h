@@ -12,7 +12,7 @@ INLINE uint64_t open_pinner(pinner *self, const fd_plan *plan, u8v *shuffled, ui
     if (!plan->pins) return dealt;
     uint8_t members[FD_SMALL_DECK];
     self->in_deck = 0;
-    for (int p = 0; p < plan->source.size; p++) self->in_deck |= 1ULL << plan->deck[p];
+    for (int p = 0; p < plan->source.size; p++) self->in_deck |= 1ULL << plan->deck[p] % 64;
     for (int card = 0; card < FD_SMALL_DECK; card++)
         members[card] = card ^ (~self->in_deck >> card & 1);
     self->members = make_table(members);
@@ -57,13 +57,16 @@ INLINE void swap_in(const pinner *self, const u8v *pins, int first, const int co
     replace_pins(self->cards, 0, first, pin, displaced, count);
 }
 
-/* Returns 0 if a deal's pins cannot all hold. */
+OUTLINE void swap_all_in(const pinner *self, const u8v *pins) {
+    int done = 0;
+    for (; done + 4 <= self->pins; done += 4) swap_in(self, pins, done, 4);
+    for (; done < self->pins; done++) swap_in(self, pins, done, 1);
+}
+
+/* For a deck of distinct cards below 64. Returns 0 if a deal's pins cannot all hold. */
 OUTLINE int swap_in_pins(const pinner *self, const u8v *pins) {
     const int count = self->pins;
-    int done = 0;
-    for (; done + 4 <= count; done += 4) swap_in(self, pins, done, 4);
-    for (; done < count; done++) swap_in(self, pins, done, 1);
-
+    swap_all_in(self, pins);
     const int no_gaps = !(self->in_deck & (self->in_deck + 1)); /* the cards are 0 to `last` */
     const u8v last = splat8(__builtin_popcountll(self->in_deck) - 1);
     mask8 bad = {0};

@@ -59,18 +59,29 @@ INLINE void swap_slot(slot *from, int index, const int per_word, const fd_source
     from->stream = stream;
 }
 
-/* Returns 0 if the pins cannot all hold. */
-static int swap_in_pins(const fd_plan *plan, const uint8_t *pins, uint8_t *deck) {
-    uint64_t placed = 0;
-    for (int i = 0; i < plan->pins; i++) {
-        if (pins[i] == FD_UNKNOWN) continue;
-        uint8_t *found = memchr(deck, pins[i], plan->source.size);
-        if (!found || placed >> pins[i] & 1) return 0;
-        placed |= (uint64_t)1 << pins[i];
-        *found = deck[plan->pinned[i]];
-        deck[plan->pinned[i]] = pins[i];
+/* Returns 0 if the pins cannot all hold. An unknown one swaps a card with itself, which leaves no
+ * branch for the processor to guess. */
+static int swap_in_pins(const fd_plan *plan, uint64_t in_deck, const uint8_t *pins, uint8_t *deck) {
+    const int depth = plan->depth, count = plan->pins;
+    const int16_t *pinned = plan->pinned;
+    uint8_t position[FD_SMALL_DECK]; /* those past `depth` are never shown, so one serves for all */
+    uint64_t bad = 0;
+    memset(position, depth, sizeof position);
+    for (int p = 0; p < depth; p++) position[deck[p]] = (uint8_t)p;
+    for (int i = 0; i < count; i++) {
+        const unsigned pin = pins[i], to = pinned[i], displaced = deck[to];
+        const unsigned known = pin != FD_UNKNOWN;
+        const unsigned card = (displaced ^ ((pin ^ displaced) & (0 - known))) % FD_SMALL_DECK;
+        const uint8_t from = position[card];
+        const uint64_t claimed = (uint64_t)known << card;
+        bad |= (claimed & ~in_deck) | (known & (pin >= FD_SMALL_DECK));
+        in_deck &= ~claimed;
+        deck[from] = (uint8_t)displaced;
+        position[displaced] = from;
+        deck[to] = (uint8_t)card;
+        position[card] = (uint8_t)to;
     }
-    return 1;
+    return !bad;
 }
 
 static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins, uint8_t *out) {
@@ -87,6 +98,8 @@ static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pi
         slots[j].odds = fd_slot_odds(size, j);
     }
     int in_order = 1, sound = 1;
+    uint64_t in_deck = 0;
+    for (int p = 0; p < size && plan->pins; p++) in_deck |= (uint64_t)1 << plan->deck[p];
     for (int c = 0; c < width; c++) in_order &= places[c] == c;
     for (int done = 0; done < count && sound; done += TOGETHER) {
         const int rows = count - done < TOGETHER ? count - done : TOGETHER;
@@ -101,7 +114,7 @@ static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pi
         for (int i = 0; i < rows; i++, out += width) {
             uint8_t *deck = decks + i * (size + SLACK);
             if (plan->pins)
-                sound &= swap_in_pins(plan, pins.cards + (done + i) * pins.stride, deck);
+                sound &= swap_in_pins(plan, in_deck, pins.cards + (done + i) * pins.stride, deck);
             if (in_order) memcpy(out, deck, width);
         }
         /* Column by column, so that no card waits for a branch. */

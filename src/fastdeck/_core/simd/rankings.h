@@ -58,5 +58,5 @@ INLINE void value_seats(const fd_rules *rules, const uint8_t *const *columns, in
 }
 
 INLINE uint16_t score_of(const fd_ranking *ranking, uint16_t major, uint16_t minor) {
-    return ranking->ladder[ranking->rung[major] + ranking->colex[minor]];
+    return ranking->ladder[(size_t)ranking->rung[major] + ranking->colex[minor]];
 }

@@ -12,10 +12,11 @@ typedef struct {
     lane_jumps jumps;
     table64 cards[LARGEST_TRACED / 64]; /* the card at each position of a traced deck */
     pinner pins;
+    copies copies;
     u8v position[DEEPEST];
     const fd_plan *plan;
     int traced;
-    int in_order; /* the deck is 0, 1, 2, ... */
+    int in_order; /* the deck is 0, 1, 2, ..., or is shuffled as its indexes */
     /* The positions of a traced deck that get dealt, rising; burn cards need no tracing. They
      * follow BLOCK zeros, which cost nothing and fill up the lowest block. */
     uint8_t wanted[BLOCK + DEEPEST];
@@ -45,8 +46,11 @@ INLINE void make_tables(shuffler *self, const fd_plan *plan) {
         cards[p] = plan->deck[p];
         self->in_order &= cards[p] == p;
     }
-    for (int first = 0; first < size; first += 64)
-        self->cards[first / 64] = make_table(cards + first);
+    make_long_table(self->cards, cards, size);
+    if (plan->pins_copies) {
+        self->in_order = 1;
+        list_copies(&self->copies, plan);
+    }
 }
 
 INLINE void list_wanted(shuffler *self, const fd_plan *plan) {
@@ -155,19 +159,11 @@ INLINE void trace_bytes(shuffler *self, uint64_t first, const int per_word) {
 
 OUTLINE void shuffle_small(shuffler *self, uint64_t first) { trace_bytes(self, first, 4); }
 
-/* The card at each position, which is given as its multiple of 64 and the rest. */
-INLINE u8v card_at(const shuffler *self, u8v sixty_fours, u8v rest) {
-    u8v card = look_up(&self->cards[0], rest);
-    for (int part = 1; 64 * part < self->plan->source.size; part++)
-        card = pick8(equal8(sixty_fours, splat8(part)), look_up(&self->cards[part], rest), card);
-    return card;
-}
-
 OUTLINE void shuffle_medium(shuffler *self, uint64_t first) {
     trace_bytes(self, first, 3);
     for (int i = BLOCK; i < self->cuts[0] && !self->in_order; i++) {
         u8v *found = &self->shuffled[self->wanted[i]];
-        *found = card_at(self, (u8v)((u16v)*found >> 6) & 3, *found & 63);
+        *found = look_up_byte(self->cards, self->plan->source.size, *found);
     }
 }
 
@@ -189,29 +185,47 @@ OUTLINE void trace_wide(shuffler *self, uint64_t first) {
             low = pick16(equal16(low, partner[t][0]), position, low);
             high = pick16(equal16(high, partner[t][1]), position, high);
         }
-        self->shuffled[p] = card_at(self, narrow(low >> 6, high >> 6), narrow(low & 63, high & 63));
+        self->shuffled[p] = look_up_parts(self->cards, self->plan->source.size,
+                                          narrow(low >> 6, high >> 6), narrow(low & 63, high & 63));
     }
 }
 
-/* The deals go in step, which keeps each swap from waiting on the one before. */
+/* One swap in each of four deals. All the loads go first, since a load that follows a store to
+ * an unknown address may have to wait for it. */
+INLINE void swap_four(uint8_t *top, const volatile uint16_t *offsets) {
+    size_t at[4];
+    uint32_t displaced, drawn = 0;
+    memcpy(&displaced, top, 4);
+    UNROLL for (int deal = 0; deal < 4; deal++) {
+        at[deal] = offsets[deal];
+        drawn |= (uint32_t)top[8 * at[deal] + deal] << 8 * deal;
+    }
+    UNROLL for (int deal = 0; deal < 4; deal++) {
+        __asm__("" : "+r"(at[deal])); /* or a step goes on forming the address that both share */
+        top[8 * at[deal] + deal] = (uint8_t)(displaced >> 8 * deal);
+    }
+    memcpy(top, &drawn, 4);
+}
+
+/* The deals go in step, which keeps each swap from waiting on the one before. So does drawing a
+ * slot ahead of the swaps. */
 INLINE void swap_through(shuffler *self, uint64_t first, const int per_word) {
     const fd_plan *plan = self->plan;
+    u16v scaled[2][3][2]; /* the processor's addressing does the rest of the multiplication */
     for (int p = 0; p < plan->source.size; p++) self->shuffled[p] = splat8(plan->deck[p]);
-    for (int j = 0; j < self->slot_count; j++) {
-        u16v draws[4][2];
-        const limbs words = words_of_slot(&self->slots[j], &self->jumps);
-        draw_slot(self->slots, j, words, per_word, &self->jumps, &plan->source, first, draws);
-        for (int q = 0, p = j * per_word; q < per_word && p < plan->depth; q++, p++) {
-            /* Scaled so that the processor's addressing does the rest of the multiplication. */
-            const u16v scaled[2] = {draws[q][0] * (LANES / 8), draws[q][1] * (LANES / 8)};
-            const volatile uint16_t *offsets = (const uint16_t *)scaled;
+    for (int j = 0; j <= self->slot_count; j++) {
+        if (j < self->slot_count) {
+            u16v draws[4][2];
+            const limbs words = words_of_slot(&self->slots[j], &self->jumps);
+            draw_slot(self->slots, j, words, per_word, &self->jumps, &plan->source, first, draws);
+            UNROLL for (int i = 0; i < 2 * per_word; i++)
+                scaled[j % 2][i / 2][i % 2] = draws[i / 2][i % 2] * (LANES / 8);
+        }
+        for (int q = 0, p = (j - 1) * per_word; j && q < per_word && p < plan->depth; q++, p++) {
+            const uint16_t *offsets = (const uint16_t *)scaled[(j - 1) % 2][q];
             uint8_t *top = (uint8_t *)&self->shuffled[p];
-            UNROLL for (int deal = 0; deal < LANES; deal++) {
-                const size_t offset = offsets[half_of(deal) * WIDE_LANES + lane_of(deal)];
-                const uint8_t drawn = top[8 * offset + deal];
-                top[8 * offset + deal] = top[deal];
-                top[deal] = drawn;
-            }
+            UNROLL for (int deal = 0; deal < LANES; deal += 4)
+                swap_four(top + deal, offsets + half_of(deal) * WIDE_LANES + lane_of(deal));
         }
     }
 }
@@ -237,5 +251,7 @@ INLINE int shuffle_group(shuffler *self, uint64_t start, int done, int count, fd
     if (!self->plan->pins) return 1;
     u8v pin_columns[FD_SMALL_DECK];
     load_rows(pins, done, count, self->plan->pins, pin_columns);
+    if (self->plan->pins_copies)
+        return swap_in_copies(&self->pins, &self->copies, self->cards, pin_columns);
     return swap_in_pins(&self->pins, pin_columns);
 }

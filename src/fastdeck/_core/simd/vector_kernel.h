@@ -1,10 +1,12 @@
 /* The entry points of kernel.h, written once for every instruction set. */
 #include "draws.h"
+#include "long_tables.h"
 #include "pins.h"
 #include "rankings.h"
 #include "rows.h"
 
 #include "byte_tallies.h"
+#include "copies.h"
 #include "pots.h"
 #include "shuffle.h"
 
@@ -61,7 +63,7 @@ INLINE void store_scores(const fd_rules *rules, const hand_value *values, int ro
     const volatile uint16_t *major = (const uint16_t *)&values->major;
     const volatile uint16_t *minor = (const uint16_t *)&values->minor;
     const fd_ranking tables = rules->rankings[0];
-    _Pragma("GCC unroll 8") for (int i = 0; i < rows; i++)
+    _Pragma("GCC unroll 16") for (int i = 0; i < rows; i++)
         to[i] = score_of(&tables, major[i], minor[i]);
 }
 
@@ -69,23 +71,29 @@ INLINE void store_scores(const fd_rules *rules, const hand_value *values, int ro
 INLINE fd_status score_hands(const fd_rules *rules, const int seven, fd_rows hands, int count,
                              int check, uint16_t *scores) {
     const fd_rules fixed = {.seats = 1, .hole = 7, .rankings = {{.order = FD_HIGH}}};
+    enum { BATCH = 256 }; /* hands that are valued before any is looked up */
     u8v cards[16];
     const uint8_t *columns[8];
-    table_values values[2];
+    hand_value values[BATCH / WIDE_LANES];
     UNROLL for (int c = 0; c < 8; c++) columns[c] = (const uint8_t *)&cards[c];
-    for (int done = 0; done < count; done += LANES) {
-        load_rows(hands, done, count, rules->hole, cards);
-        if (check && has_bad_card(rules, cards, seven ? 7 : rules->hole)) return FD_BAD_ROW;
-        if (seven)
-            UNROLL for (int half = 0; half < 2; half++)
-                value_any_five(&fixed, columns, half * WIDE_LANES, values[half][0], 2);
-        else
-            value_group(rules, columns, values);
-        for (int half = 0, row = done; half < 2 && row < count; half++, row += WIDE_LANES)
-            if (count - row >= WIDE_LANES)
-                store_scores(rules, values[half][0], WIDE_LANES, scores + row);
+    for (int first = 0; first < count; first += BATCH) {
+        const int stop = at_most(count - first, BATCH) + first;
+        hand_value *next = values;
+        for (int done = first; done < stop; done += LANES) {
+            load_rows(hands, done, count, rules->hole, cards);
+            if (check && has_bad_card(rules, cards, seven ? 7 : rules->hole)) return FD_BAD_ROW;
+            UNROLL for (int lane = 0; lane < LANES; lane += WIDE_LANES, next++)
+                if (seven)
+                    value_any_five(&fixed, columns, lane, next, 2);
+                else
+                    value_by(rules, rules->rankings[0].order, columns, lane, next);
+        }
+        next = values;
+        for (int row = first; row < stop; row += WIDE_LANES, next++)
+            if (stop - row >= WIDE_LANES)
+                store_scores(rules, next, WIDE_LANES, scores + row);
             else
-                store_scores(rules, values[half][0], count - row, scores + row);
+                store_scores(rules, next, stop - row, scores + row);
     }
     return FD_OK;
 }
