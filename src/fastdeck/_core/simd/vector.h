@@ -8,8 +8,8 @@
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define OUTLINE static __attribute__((noinline)) TARGET
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
-#ifdef __clang__
-#define UNROLL _Pragma("unroll")
+#ifdef __clang__ /* with a plain "unroll", clang 14 shuffles at half the speed */
+#define UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define UNROLL _Pragma("GCC unroll 64")
 #endif
