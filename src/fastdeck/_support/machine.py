@@ -1,6 +1,7 @@
 """The cores and memory that this process may use, within a container's limits too."""
 
 import contextlib
+import ctypes
 import functools
 import math
 import os
@@ -69,8 +70,13 @@ def usable_cores() -> int:
 @functools.cache
 def usable_memory() -> int:
     limits = [sys.maxsize, *map(min, _limits("memory", "memory.max", "memory.limit_in_bytes"))]
-    with contextlib.suppress(AttributeError, ValueError, OSError):  # Windows has no sysconf
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    if sys.platform == "win32":
+        status = (ctypes.c_uint64 * 8)(64)  # a MEMORYSTATUSEX, which begins with its own size
+        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            limits.append(status[1])
+    else:
+        with contextlib.suppress(ValueError, OSError):
+            limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
     return min(limits)
 
 
