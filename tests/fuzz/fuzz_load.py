@@ -1,0 +1,45 @@
+"""Fuzzes `load` with exported files that have been damaged. See docs/architecture.md."""
+
+import contextlib
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import atheris
+import numpy as np
+
+with atheris.instrument_imports(include=["fastdeck"]):
+    import fastdeck as fd
+
+FOLDER = tempfile.TemporaryDirectory()
+PIECES = [b'[Deal "', b'"]', b"N:", b"-", b".", b"#", b"{", b"}", b";", b"%", b",", b'"', b"\r\n"]
+PIECES += [b"10", b"As", b"??", b"\0", b"\xef\xbb\xbf", "♠".encode(), b" ", b"", b"9" * 30]
+
+
+def exported(game, suffix):
+    path = Path(FOLDER.name, f"sound{suffix}")
+    fd.Dealer(game, rng=1).save(path, 5)
+    return path.read_bytes()
+
+
+FILES = [exported("bridge", ".pbn"), exported("holdem", ".csv"), exported("stud", ".npy")]
+
+
+def one_input(data):
+    source = atheris.FuzzedDataProvider(data)
+    content = bytearray(source.PickValueInList(FILES))
+    for _ in range(source.ConsumeIntInRange(0, 8)):
+        at, piece = source.ConsumeIntInRange(0, len(content)), source.PickValueInList(PIECES)
+        length = source.PickValueInList([0, 1, 2, 20, 10**6])
+        content[at : at + length] = piece if source.ConsumeBool() else source.ConsumeBytes(2)
+    path = Path(FOLDER.name, "damaged")
+    path.write_bytes(content)
+    with contextlib.suppress(fd.FastdeckError), warnings.catch_warnings(action="ignore"):
+        cards = fd.load(path)
+        assert cards.dtype == np.uint8 and cards.ndim == 2 and cards.size <= 52 * len(content)
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, one_input)
+    atheris.Fuzz()
