@@ -174,6 +174,12 @@ def test_files_as_programs_save_them(saved, encoding, end):
     same(audit(saved(["Mélanges", *NAMES], encoding, end)))
 
 
+def test_text_in_an_encoding_that_cannot_be_told_is_named(saved):
+    with pytest.raises(ValueError, match="save the file as UTF-8"):
+        audit(saved(["♠A ♥K ♦2", "♥K ♠A ♦2"], "utf-16-le"))
+    assert fd.load(saved(["♠A ♥K ♦2"], "utf-16")).tolist() == [[51, 46, 1]]
+
+
 @pytest.mark.parametrize("form", ["house: {} {} player: {} {} {}", "cut {} then {} {} {} {}"])
 @pytest.mark.parametrize("spell", [int, fd.Card, lambda card: str(fd.Card(card)).lower()])
 def test_a_rigged_card_is_not_taken_for_a_word(saved, form, spell):

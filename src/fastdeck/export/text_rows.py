@@ -74,6 +74,8 @@ class TextRows:
         self._vocabulary = Vocabulary("", "", 0)
         if not layout.size:
             number, line = sample[len(sample) // 2]
+            if "\0" in line:
+                raise InputError(f"line {number} holds NUL bytes: save the file as UTF-8 text")
             hint = "; if the deck has names of its own, give them (deck=, --deck or labels=)"
             raise InputError(
                 f"line {number}: found no card in {brief(line.strip())}{hint * (labels is None)}"
