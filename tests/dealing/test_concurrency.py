@@ -158,6 +158,31 @@ except fd.FastdeckError as error:
     assert "batches" in output_of(code, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"})
 
 
+@linux
+@pytest.mark.slow
+@pytest.mark.limits
+@pytest.mark.parametrize(
+    ("call", "most_mb"),
+    [
+        ("fd.equities(fd.deal(2_000_000, 4).reshape(-1, 2, 2), trials=1)", 160 + 60),
+        ("fd.deal_hidden(fd.deal(100_000, 24), [8, 8, 8], 100)", 240 + 20),
+        ("fd.redeal(np.full((10**7, 17), 255, 'u1'), deck=fd.Deck(packs=2))", 340 + 10),
+        ("fd.Dealer('bridge', hands={0: fd.Holding(points=(25, 27))}).deal(3_000_000)", 156 + 20),
+        ("fd.histogram(lambda d: d.board[:, 0], fd.Dealer(), 2 * 10**8, bins=52)", 60),
+    ],
+)
+def test_large_jobs_take_little_more_memory_than_their_arrays(call, most_mb):
+    code = f"""
+import os, resource
+resource.setrlimit(resource.RLIMIT_DATA, (700 << 20, 700 << 20))
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+before = {PEAK_MB}
+{call}
+print({PEAK_MB} - before)
+"""
+    assert int(output_of(code, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"})) < most_mb
+
+
 def test_the_environment_picks_the_kernel_and_nothing_else():
     code = "print(fd.kernel(), fd.Dealer(hands={0: 'QQ+,AK', 2: 'AQ+'}, rng=1)[7].cards)"
     answers = set()
