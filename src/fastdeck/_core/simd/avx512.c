@@ -75,5 +75,8 @@ INLINE u32v rotate_right(u32v x, u32v turn) { return (u32v)_mm512_rorv_epi32(V(x
 INLINE u16v low_limbs(u32v a, u32v b) { return pick16(0xaaaaaaaa, (u16v)(b << 16), (u16v)a); }
 INLINE u16v high_limbs(u32v a, u32v b) { return pick16(0xaaaaaaaa, (u16v)b, (u16v)(a >> 16)); }
 
+extern const fd_kernel fd_avx2;
+#define HALF_AS_WIDE fd_avx2
+
 #include "vector_kernel.h"
 #endif

@@ -14,6 +14,9 @@ INLINE int at_most(int count, int most) { return count < most ? count : most; }
 
 OUTLINE fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
                        uint8_t *out) {
+#ifdef HALF_AS_WIDE /* empty lanes cost as much as full ones */
+    if (count <= LANES / 2) return HALF_AS_WIDE.deal(plan, start, count, pins, out);
+#endif
     const size_t width = plan->width;
     shuffler cards;
     if (!open_shuffler(&cards, plan, start)) return FD_NO_MEMORY;
