@@ -30,7 +30,8 @@ def draw(times, path):
         sizes = sorted(size for size, rows in batches.items() if who in rows)
         lines.loglog(sizes, [batches[n][who] for n in sizes], "o-", color=colour(who), label=who)
     lines.set(title="By the size of the batch", xlabel="decks in one call", ylabel="ns a deck")
-    lines.legend(frameon=False)
+    lines.margins(y=0.25)  # room for the legend
+    lines.legend(frameon=False, loc="upper right", fontsize=9)
     for axes in (bars, lines):
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)

@@ -41,22 +41,33 @@ def ratio_row(found):
 
 def scorecard(results):
     rows = (
-        [*ratio_row(found), f"{found['least']:g}", "**missed**" * (found["ratio"] < found["least"])]
+        [
+            *ratio_row(found),
+            f"{found['least']:.3g}",
+            "**missed**" * (found["ratio"] < found["least"]),
+        ]
         for found in results["ratios"]
+        if found["least"]
     )
     return table(["work", "against", "times as fast", "target", ""], rows)
 
 
-def losses(times):
-    """Each row of ours that is slower than a peer on the same work."""
+def losses(results, times):
+    """Each row of ours that is slower than the best peer on the same work.
+
+    One that targets.py does not list yet is judged by its time, so that none goes unreported.
+    """
+    ratios = {(*found["ours"], *found["peer"]): found["ratio"] for found in results["ratios"]}
     for work, rows in times.items():
         peers = {
             who: each for who, each in rows.items() if not who.startswith(("fastdeck", "only"))
         }
         best = min(peers, key=peers.get, default=None)
         for who, each in rows.items():
-            if best and who.startswith("fastdeck") and each > peers[best]:
-                yield [work + who.removeprefix("fastdeck"), best, figure(each / peers[best])]
+            if best and who.startswith("fastdeck"):
+                ratio = ratios.get((work, who, work, best), peers[best] / each)
+                if ratio < 1:
+                    yield [work + who.removeprefix("fastdeck"), best, figure(1 / ratio)]
 
 
 def page(results, times):
@@ -74,7 +85,9 @@ def page(results, times):
         + [chart.duration(rows[who]) if who in rows else "" for who in chart.BATCH_LINES]
         for work, rows in sorted(sizes.items(), key=lambda item: int(item[0].split()[-1]))
     ]
-    with_peers = [found for found in results["ratios"] if "fastdeck" not in found["peer"][1]]
+    # A target below 1 is an allowance of time, not a race with the peer.
+    raced = [found for found in results["ratios"] if found["least"] >= 1]
+    with_peers = [found for found in raced if "fastdeck" not in found["peer"][1]]
     return "\n\n".join(
         [
             f"Measured on {cpu['brand_raw']} (family {cpu.get('family')}, "
@@ -84,7 +97,7 @@ def page(results, times):
             "## Beside the peers",
             table(["work", "against", "times as fast"], map(ratio_row, with_peers)),
             "## Where fastdeck loses",
-            table(["work", "to", "times as slow"], losses(times)),
+            table(["work", "to", "times as slow"], losses(results, times)),
             "## Time for each item",
             table(["work", "who", "time"], time_rows),
             "## Time for each deck, by the size of the batch",

@@ -1,11 +1,12 @@
 """What fastdeck is compared with, and the ratios that it aims for."""
 
 SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
+SIX_HANDS, RANGES = "equity trial, AhKh v five random", "equity trial, range v range"
 EVERY_HAND = "every hand against every hand, on a "
 AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
 AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
 STACKED = ("a bridge deal: 25-27 balanced", "deal")
-FIRST_DEAL = "the first bridge deal, over three million"
+FIRST_DEAL = "the first bridge deal, with its set-up"
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
     (SHUFFLE, "fastdeck", "NumPy", 60),
@@ -29,15 +30,15 @@ TARGETS = [
     ("a bridge deal: 15-17 balanced", "fastdeck", "dealer", 40),
     (STACKED[0], "fastdeck", "deal", 2),
     *[(f"a bridge deal: {name}", "fastdeck", STACKED, 1) for name in AUCTIONS[2:]],
-    *[(FIRST_DEAL, f"fastdeck, {name}", (SHUFFLE, "NumPy"), 1) for name in AUCTIONS],
+    *[(FIRST_DEAL, f"fastdeck, {name}", (SHUFFLE, "NumPy"), 1 / 3e6) for name in AUCTIONS],
     ("a world of hearts, 100 a position", "fastdeck", "Numba", 3),
     ("one call: one world of hearts", "fastdeck", "random.shuffle of 52", 1),
     ("redeal 17 places, about half known", "fastdeck", "NumPy", 30),
     ("step 4,096 shoes, reshuffles included", "fastdeck", "NumPy", 3),
     ("score seven cards", "fastdeck", "pkrbot", 55),
     ("equity trial, AhAs v KdKc", "fastdeck", "pokerfast", 8),
-    ("equity trial, AhKh v five random", "fastdeck", "pokerfast", 5),
-    ("equity trial, range v range", "fastdeck", "pokerfast", 4.5),
+    (SIX_HANDS, "fastdeck", "pokerfast", 5),
+    (RANGES, "fastdeck", "pokerfast", 4.5),
     ("exact equity, AhAs v KdKc", "fastdeck", "pokerfast", 1.5),
     ("exact equity, range v range", "fastdeck", "pokerfast", 1.5),
     ("equity trial, Omaha", "fastdeck", "poker-equity", 25),
@@ -87,10 +88,21 @@ TARGETS = [
     ("histogram of 38 bins", "fastdeck", "a bincount loop", 1),
     ("histogram of 1,444 bins", "fastdeck", "a bincount loop", 1),
     ("score seven cards", "fastdeck, a hand at a time in Numba", "fastdeck", 0.25),
+    *(
+        (work, "fastdeck, avx512", "fastdeck", 0.9)
+        for work in (SHUFFLE, HOLDEM, "shuffle six packs", "score seven cards", SIX_HANDS, RANGES)
+    ),
+]
+# Rows that a peer wins. They have no target, but their ratios are published too.
+LOSSES = [
+    ("batch of 1", "fastdeck", "NumPy", 0),
+    ("start Python and import", "fastdeck", "NumPy", 0),
+    (SIX_HANDS, "fastdeck, portable", "pokerfast", 0),
+    (RANGES, "fastdeck, portable", "pokerfast", 0),
 ]
 
 
 def comparisons():
     """Our row and the peer's, each as (work, who), and the least ratio."""
-    for work, ours, peer, least in TARGETS:
+    for work, ours, peer, least in TARGETS + LOSSES:
         yield (work, ours), peer if isinstance(peer, tuple) else (work, peer), least

@@ -11,6 +11,7 @@ import compiled_hidden
 import numpy as np
 import pytest
 from hearts_positions import hearts_positions
+from targets import FIRST_DEAL
 
 import fastdeck as fd
 from fastdeck.dealing import holding_sampling
@@ -47,9 +48,7 @@ def test_first_deal(timed, name):
         holding_sampling._counted.cache_clear()
         return fd.Dealer("bridge", hands=AUCTIONS[name][0], rng=1)[0]
 
-    # Timed for each of three million shuffles, which is what it may take.
-    work = "the first bridge deal, over three million"
-    assert len(set(timed(work, f"fastdeck, {name}", 3_000_000, run, 3).cards)) == 52
+    assert len(set(timed(FIRST_DEAL, f"fastdeck, {name}", 1, run, 3).cards)) == 52
 
 
 def test_notrump_dealer(timed):

@@ -28,7 +28,7 @@ DECKS = {WORK: range(52), "shuffle 99 cards": range(99), "shuffle six packs": [*
 class TestBulk:
     def test_fastdeck(self, timed, ours, work):
         deck = fd.Deck(DECKS[work])
-        out = decks(52 * N // len(deck) // (1 if ours == "fastdeck" else 4), deck)
+        out = decks(52 * N // len(deck) // (4 if "portable" in ours else 1), deck)
         timed(
             work,
             ours,
