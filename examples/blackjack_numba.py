@@ -2,6 +2,7 @@
 
 The house stands on soft 17 and checks for blackjack, which pays 3 to 2. The player may double any
 two cards and split once. The counter keeps the Hi-Lo count, and bets from 1 to 8 units by it.
+It needs Numba: pip install numba
 """
 
 import numba

@@ -25,6 +25,7 @@ from fastdeck._support.tasks import (
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
 from fastdeck.cards.card import Hand, has_labels
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
+from fastdeck.cards.padding import padded_cards
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.deck import Deck, composition_of
 from fastdeck.dealing.hidden_positions import (
@@ -53,19 +54,7 @@ def _unseen_cards(unseen: CardsLike) -> Cards:
     except InputError:
         if not is_list(unseen) or not all(isinstance(row, str) or is_list(row) for row in unseen):
             raise
-    rows = []
-    for index, row in enumerate(unseen):
-        try:
-            rows.append(as_cards(row))
-        except InputError as error:
-            raise InputError(f"row {index} of unseen: {error}") from None
-        if rows[-1].ndim > 1:
-            raise InputError("unseen must have rows of one length; pad them with UNKNOWN")
-    cards: Cards = allocate((len(rows), max(map(len, rows))))
-    cards.fill(UNKNOWN)
-    for padded, row in zip(cards, rows, strict=True):
-        padded[: len(row)] = row
-    return cards
+    return padded_cards(unseen, "unseen")
 
 
 def _hand_sizes(sizes: ArrayLike) -> NDArray[np.int64]:
