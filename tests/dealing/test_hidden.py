@@ -123,6 +123,15 @@ def test_other_forms_of_input():
     assert fd.deal_hidden(np.empty((0, 5), np.uint8), [1, 1], 3).shape[:3] == (0, 3, 2)
 
 
+def test_rows_of_unequal_length_are_not_read_as_poker_seats():
+    deck = fd.Deck.from_counts({"Land": 3, "Bolt": 2})
+    hands = [deck.draw(3), deck.draw(2)]
+    expected = fd.deal_hidden([np.asarray(hand).tolist() for hand in hands], [1, 1], 4, rng=1)
+    assert np.array_equal(fd.deal_hidden(hands, [1, 1], 4, rng=1), expected)
+    with pytest.raises(ValueError, match="row 1 of unseen: 'random' is not a card"):
+        fd.deal_hidden(["As Kd", "random"], [[1, 1], [0, 0]])
+
+
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [

@@ -25,7 +25,6 @@ from fastdeck._support.tasks import (
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
 from fastdeck.cards.card import Hand, has_labels
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
-from fastdeck.cards.padding import padded_cards
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.deck import Deck, composition_of
 from fastdeck.dealing.hidden_positions import (
@@ -44,7 +43,7 @@ _ROW_NS, _LIMB_NS, _CARD_NS = 500, 3, 3
 
 
 def _unseen_cards(unseen: CardsLike) -> Cards:
-    """Rows in a list may differ in length."""
+    """Rows in a list may differ in length. `padded_cards` would apply poker's rules to them."""
     if type(unseen) is np.ndarray and unseen.dtype == _CARD and unseen.ndim:
         return unseen
     if (plain := plain_cards(unseen)) is not None:
@@ -54,7 +53,19 @@ def _unseen_cards(unseen: CardsLike) -> Cards:
     except InputError:
         if not is_list(unseen) or not all(isinstance(row, str) or is_list(row) for row in unseen):
             raise
-    return padded_cards(unseen, "unseen")
+    rows = []
+    for index, row in enumerate(unseen):
+        try:
+            rows.append(as_cards(row))
+        except InputError as error:
+            raise InputError(f"row {index} of unseen: {error}") from None
+        if rows[-1].ndim > 1:
+            raise InputError("unseen must have rows of one length; pad them with UNKNOWN")
+    cards: Cards = allocate((len(rows), max(map(len, rows))))
+    cards.fill(UNKNOWN)
+    for padded, row in zip(cards, rows, strict=True):
+        padded[: len(row)] = row
+    return cards
 
 
 def _hand_sizes(sizes: ArrayLike) -> NDArray[np.int64]:
