@@ -60,6 +60,7 @@ cdef inline uint64_t pick_freely(
     const Seat *seat, uint32_t word, uint64_t *used, uint8_t *out
 ) noexcept nogil:
     """Returns 0 unless the attempt fails."""
+    # fd_is_fair and fd_draw from one product, which saves a twentieth of a trial.
     cdef uint64_t product = <uint64_t>word * seat.odds.outcomes, point = product >> 32
     if seat.heaviest > 1:
         point = weighted_index(seat, point)
@@ -260,7 +261,8 @@ cdef class RangeSampler(Sampler):
     ) noexcept nogil:
         """The same for the attempts that take 64-bit words."""
         cdef Attempt pending[MOST_SAMPLED]
-        cdef int i, k, failures = 0
+        cdef uint8_t failed[MOST_SAMPLED]
+        cdef int i, k
         for i in range(count):
             pending[i] = Attempt(0, 0, 0, rows[i])
         for k in range(self.seats):
@@ -269,9 +271,8 @@ cdef class RangeSampler(Sampler):
             else:
                 self.pick_four(source, start, k, attempt, pending, count, out)
         for i in range(count):
-            rows[failures] = pending[i].row
-            failures += pending[i].failed != 0
-        return failures
+            failed[i] = pending[i].failed != 0
+        return keep_failures(rows, failed, count)
 
     cdef void pick_guided(
         self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
