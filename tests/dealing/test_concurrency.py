@@ -53,6 +53,7 @@ def test_shared_decks_and_shoes_never_repeat_a_card(eight_threads):
 
 
 @posix
+@pytest.mark.forks
 def test_a_fork_during_a_run():
     code = """
 import os, threading
@@ -76,6 +77,7 @@ done = True
 
 
 @posix
+@pytest.mark.forks
 def test_a_fork_while_a_pot_is_being_split():
     code = """
 import os, signal, threading

@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import multiprocessing
 import pickle
 import random
 from collections import Counter
@@ -274,7 +275,7 @@ def test_spawn_where_simulate_and_executors():
     kept = child.deal(50, where=lambda deals: north_points(deals) == 27)
     assert (north_points(kept) == 27).all() and child.probability == dealer().probability
     here = fd.simulate(north_points, dealer(), 50_000)
-    with ProcessPoolExecutor(2) as pool:
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert fd.simulate(north_points, dealer(), 50_000, executor=pool).mean == here.mean
     chances = {n: fd.Dealer("bridge", hands={"N": longest(5, n)}).probability for n in (25, 26, 27)}
     mean = sum(n * chance for n, chance in chances.items()) / dealer().probability
