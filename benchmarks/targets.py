@@ -7,6 +7,8 @@ AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
 AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
 STACKED = ("a bridge deal: 25-27 balanced", "deal")
 FIRST_DEAL = "the first bridge deal, with its set-up"
+ON_BOTH_KERNELS = [SHUFFLE, "shuffle 99 cards", "shuffle six packs", HOLDEM, "score seven cards"]
+ON_BOTH_KERNELS += [SIX_HANDS, RANGES, "exact equity, AhAs v KdKc"]
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
     (SHUFFLE, "fastdeck", "NumPy", 60),
@@ -88,10 +90,7 @@ TARGETS = [
     ("histogram of 38 bins", "fastdeck", "a bincount loop", 1),
     ("histogram of 1,444 bins", "fastdeck", "a bincount loop", 1),
     ("score seven cards", "fastdeck, a hand at a time in Numba", "fastdeck", 0.25),
-    *(
-        (work, "fastdeck, avx512", "fastdeck", 0.9)
-        for work in (SHUFFLE, HOLDEM, "shuffle six packs", "score seven cards", SIX_HANDS, RANGES)
-    ),
+    *((work, "fastdeck, avx512", "fastdeck", 0.9) for work in ON_BOTH_KERNELS),
 ]
 # Rows that a peer wins. They have no target, but their ratios are published too.
 LOSSES = [
