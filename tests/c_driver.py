@@ -20,9 +20,9 @@ class Driver:
 
     def ask(self, request, *numbers):
         command = [*self.command, request, *filter(None, [self.kernel])]
-        text = " ".join(str(int(number) % 2**64) for number in numbers)
-        result = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
-        return [int(number) for number in result.stdout.split()]
+        raw = np.array([int(number) % 2**64 for number in numbers], np.uint64).tobytes()
+        result = subprocess.run(command, input=raw, capture_output=True, check=True)
+        return np.frombuffer(result.stdout, np.uint64).tolist()
 
 
 def counted(*arrays):

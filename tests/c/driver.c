@@ -1,6 +1,5 @@
 /* Runs the C in _core/simd without Python, so that it can run under an emulator.
- * It reads a request of whole numbers on standard input, and prints whole numbers. */
-#include <inttypes.h>
+ * Requests and answers are raw 64-bit numbers, since text takes seconds there. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,12 +7,14 @@
 #include "kernel.h"
 
 static uint64_t next(void) {
-    uint64_t number;
-    if (scanf("%" SCNu64, &number) != 1) exit(2);
-    return number;
+    static uint64_t numbers[4096];
+    static size_t at, count;
+    if (at == count) at = 0, count = fread(numbers, sizeof *numbers, 4096, stdin);
+    if (!count) exit(2);
+    return numbers[at++];
 }
 
-static void put(uint64_t number) { printf("%" PRIu64 " ", number); }
+static void put(uint64_t number) { fwrite(&number, sizeof number, 1, stdout); }
 
 /* A count, and then that many values of `width` bytes. */
 static void *next_array(size_t width, int *count) {

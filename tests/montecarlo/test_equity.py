@@ -49,7 +49,8 @@ def by_brute_force(seats, game, board, dead):
         else:
             known = [card for card in group if card != fd.UNKNOWN]
             rest = itertools.combinations(left, len(group) - len(known))
-            options = np.array([[*known, *cards] for cards in rest], np.uint8)
+            every = [bytes((*known, *cards)) for cards in rest]
+            options = np.frombuffer(b"".join(every), np.uint8).reshape(len(every), len(group))
             chances = np.ones(len(options))
         masks = [(1 << cards.astype(np.int64)).sum(axis=1) for cards in (rows, options)]
         old, new = np.nonzero(masks[0][:, None] & masks[1] == 0)

@@ -54,6 +54,7 @@ def test_top_to_random_makes_ten_thousand_moves():
     assert fd.naive.top_to_random(cards, rng=5) == fd.naive.top_to_random(cards, rng=5) != cards
 
 
+@pytest.mark.slow
 def test_nearest_free_slot_is_as_biased_as_its_figures_say():
     rng, n = Scripted(), 25_000
     decks = np.array([fd.naive.nearest_free_slot(range(52), rng) for _ in range(n)])

@@ -2,19 +2,21 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 SHAPES = {(1, 1, 1, 1, 1): 0, (2, 1, 1, 1): 1, (2, 2, 1): 2, (3, 1, 1): 3, (3, 2): 6, (4, 1): 7}
 
 
-def by_groups(ranks):
+@cache
+def by_groups(*ranks):
     counts = Counter(ranks)
     order = sorted(counts, key=lambda rank: (counts[rank], rank), reverse=True)
     return SHAPES[tuple(counts[rank] for rank in order)], order
 
 
 def five(cards, short_deck=False, wheel=True):
-    kind, ranks = by_groups(card // 4 for card in cards)
+    kind, ranks = by_groups(*sorted(card // 4 for card in cards))
     if wheel and ranks == ([12, 7, 6, 5, 4] if short_deck else [12, 3, 2, 1, 0]):
         ranks = [*ranks[1:], ranks[-1] - 1]
     straight = len(ranks) == 5 and ranks[0] - ranks[4] == 4
@@ -29,7 +31,7 @@ def ace_low(card):
 
 
 def ace_to_five(cards):
-    kind, ranks = by_groups(map(ace_low, cards))
+    kind, ranks = by_groups(*sorted(map(ace_low, cards)))
     return tuple(-x for x in (kind, *ranks))
 
 

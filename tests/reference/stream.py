@@ -1,5 +1,6 @@
 """The deal stream, version 1, in plain Python: the definition of right. See docs/stream.md."""
 
+from functools import lru_cache
 from math import prod
 
 import numpy as np
@@ -14,6 +15,7 @@ def key_from_seed(seed):
     return tuple(int(w) for w in np.random.SeedSequence(seed).generate_state(4, np.uint64))
 
 
+@lru_cache(1 << 14)
 def pcg_stream(key, purpose, block, size, slot, attempt):
     """State and increment: the first two words of Philox4x64-10 at this counter."""
     where, which = block | size << 48, slot | purpose << 16 | attempt << 32
