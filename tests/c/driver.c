@@ -7,7 +7,7 @@
 #include "kernel.h"
 
 static uint64_t next(void) {
-    static uint64_t numbers[4096];
+    static uint64_t numbers[4096]; /* a call to fread for each is slow under an emulator */
     static size_t at, count;
     if (at == count) at = 0, count = fread(numbers, sizeof *numbers, 4096, stdin);
     if (!count) exit(2);

@@ -135,7 +135,7 @@ except KeyboardInterrupt:
 @pytest.mark.slow
 @pytest.mark.limits
 def test_a_billion_deals_in_batches_stay_small():
-    code = f"print(sum(len(deals) for deals in fd.Dealer(players=2).batches(10**9)), {PEAK_MB})"
+    code = f"print(sum(len(deals) for deals in fd.Dealer().batches(10**9)), {PEAK_MB})"
     count, peak = map(int, output_of(code).split())
     assert count == 10**9 and peak < 200
 
