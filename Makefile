@@ -3,8 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet
-CORE = setup.py pyproject.toml \
-	$(wildcard src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd src/fastdeck/_core/simd/*)
+CYTHON = $(shell find src -name '*.pyx' -o -name '*.pxd')
+CORE = setup.py pyproject.toml $(CYTHON) $(wildcard src/fastdeck/_core/simd/*)
 
 .PHONY: demo test lint bench results wheels clean
 # A step leaves its file only if it succeeds, so that a failed one is run again.
@@ -19,10 +19,10 @@ test: $(VENV)/built $(VENV)/test $(VENV)/test-peers
 lint: $(VENV)/built $(VENV)/lint $(VENV)/test-peers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(abspath $(BIN)):$$PATH" cython-lint src/fastdeck/*/*.pyx src/fastdeck/*/*.pxd
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --allowlist .ci/stubtest-allowlist \
-		$(subst /,.,$(patsubst src/%.pyi,%,$(wildcard src/fastdeck/*/*.pyi)))
+		$(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
 
 # It leaves out the slow rows, which `results` runs too before it rewrites docs/benchmarks.*.
 SELECT = -m "not slow"
@@ -43,7 +43,7 @@ $(VENV)/windows/python/python.exe: | $(VENV)/created
 		python=$$($(BIN)/python -c "import sys; print(*sys.version_info[:2], sep='.')")
 
 clean:
-	rm -rf $(VENV) wheelhouse build src/*.egg-info src/fastdeck/*/*.so
+	rm -rf $(VENV) wheelhouse build src/*.egg-info $(shell find src -name '*.so')
 
 $(VENV)/created:
 	$(PYTHON) -m venv $(VENV)

@@ -14,7 +14,7 @@ from hearts_positions import hearts_positions
 from targets import FIRST_DEAL
 
 import fastdeck as fd
-from fastdeck.dealing import holding_sampling
+from fastdeck.holdings import sampler_choice
 
 pytestmark = pytest.mark.slow
 
@@ -45,7 +45,7 @@ def test_auction(timed, name):
 @pytest.mark.parametrize("name", AUCTIONS)
 def test_first_deal(timed, name):
     def run():
-        holding_sampling._counted.cache_clear()
+        sampler_choice._counted.cache_clear()
         return fd.Dealer("bridge", hands=AUCTIONS[name][0], rng=1)[0]
 
     assert len(set(timed(FIRST_DEAL, f"fastdeck, {name}", 1, run, 3).cards)) == 52

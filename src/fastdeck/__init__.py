@@ -5,39 +5,40 @@ from typing import TYPE_CHECKING
 
 from fastdeck import naive
 from fastdeck._core.kernels import kernel, kernels
+from fastdeck._support.old_names import keep_old_names
 from fastdeck._support.seeds import STREAM_VERSION
 from fastdeck.capi import get_include
 from fastdeck.cards.arrays import parse_cards
 from fastdeck.cards.card import Card, Hand
 from fastdeck.cards.display import format_cards
-from fastdeck.cards.holding import Holding
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.tallies import HCP, counts, masks, suit_lengths, tally
 from fastdeck.dealing.bulk import deal, redeal, shuffled
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import Deck
-from fastdeck.dealing.games import Game
-from fastdeck.dealing.hidden import deal_hidden
+from fastdeck.dealing.game import Game
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
 from fastdeck.errors import FastdeckError
-from fastdeck.export.reading import load
-from fastdeck.montecarlo.equities import Equities, equities
-from fastdeck.montecarlo.equity import equity
-from fastdeck.montecarlo.equity_result import Equity
-from fastdeck.montecarlo.estimate import Comparison, Estimate
-from fastdeck.montecarlo.histogram import histogram
-from fastdeck.montecarlo.histogram_result import Histogram
-from fastdeck.montecarlo.range_equity import RangeEquity, range_equity
-from fastdeck.montecarlo.simulate import simulate
+from fastdeck.hidden.hands import deal_hidden
+from fastdeck.holdings.holding import Holding
+from fastdeck.odds.equities import Equities, equities
+from fastdeck.odds.equity import equity
+from fastdeck.odds.equity_result import Equity
+from fastdeck.odds.range_equity import RangeEquity, range_equity
 from fastdeck.ranges.range import Range
+from fastdeck.reading.files import load
 from fastdeck.rules import Round, Stage
 from fastdeck.scoring.description import Description, describe
 from fastdeck.scoring.evaluation import evaluate
-from fastdeck.scoring.hands import category
 from fastdeck.scoring.rankings import Category
+from fastdeck.scoring.scores import category
 from fastdeck.scoring.showdown import Showdown, showdown
+from fastdeck.simulation.estimate import Comparison, Estimate
+from fastdeck.simulation.histogram import histogram
+from fastdeck.simulation.histogram_result import Histogram
+from fastdeck.simulation.simulate import simulate
 
 if TYPE_CHECKING:
     from fastdeck.fairness.audit import audit
@@ -54,7 +55,9 @@ else:
         return [*__all__, "__version__"]
 
 
-__version__ = "0.1.0"
+keep_old_names()
+
+__version__ = "0.3.0"
 
 __all__ = [
     "HCP",

@@ -5,16 +5,16 @@ from fastdeck._support.progress import Progress
 from fastdeck._support.seeds import Rng
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.card import OneHand
-from fastdeck.cards.holding import Amount, ShapeLike
 from fastdeck.cards.names import HandStyle, Labels, Style
 from fastdeck.dealing.deck import DeckLike
 from fastdeck.dealing.known import Seat, Seats
 from fastdeck.dealing.search import Condition
 from fastdeck.export.files import PathLike
 from fastdeck.fairness.sources import Shuffles
-from fastdeck.montecarlo.simulate import Statistic
+from fastdeck.holdings.holding import Amount, ShapeLike
 from fastdeck.ranges.range import DealtGame
 from fastdeck.scoring.scorers import ScoredGame
+from fastdeck.simulation.simulate import Statistic
 
 __all__ = [
     "Amount",

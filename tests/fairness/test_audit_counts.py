@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from flawed_shuffles import fair
 
-from fastdeck.export.rows import Rows
 from fastdeck.fairness import counting
 from fastdeck.fairness import counts as counts_module
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.counts import Counts
+from fastdeck.reading.rows import Rows
 
 
 def counted(rows, deck, step=10**9):

@@ -10,9 +10,9 @@ import atheris
 
 with atheris.instrument_imports(include=["fastdeck"]):
     from fastdeck.errors import InputError
-    from fastdeck.export.reading import read_text_file
     from fastdeck.fairness.counts import Counts
     from fastdeck.fairness.deck_inference import infer_deck
+    from fastdeck.reading.files import read_text_file
 
 
 def read(data: bytes) -> None:

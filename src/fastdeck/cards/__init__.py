@@ -1,1 +1,1 @@
-"""Cards, how people write them, and ranges of hands."""
+"""Cards, how people write them, and sums over hands."""

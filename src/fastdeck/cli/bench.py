@@ -12,7 +12,7 @@ from fastdeck._core.kernels import kernel
 from fastdeck.dealing.bulk import shuffled
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deck import Deck
-from fastdeck.montecarlo.equity import equity
+from fastdeck.odds.equity import equity
 from fastdeck.scoring.evaluation import evaluate
 
 _MANY = 1_000_000

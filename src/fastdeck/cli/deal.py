@@ -7,14 +7,14 @@ import sys
 from fastdeck._support.checks import brief
 from fastdeck._support.seeds import seed_text
 from fastdeck.cards.display import deal_line
-from fastdeck.cards.holding import PACK_POINTS, Holding
 from fastdeck.cards.names import HandStyle
 from fastdeck.cli import options
 from fastdeck.cli.output import tell
 from fastdeck.dealing.dealer import Dealer
-from fastdeck.dealing.games import Game, game_of, seated
+from fastdeck.dealing.game import Game, game_of, seated
 from fastdeck.dealing.known import Seat, seat_number
 from fastdeck.errors import InputError
+from fastdeck.holdings.holding import PACK_POINTS, Holding
 from fastdeck.rules import RULES
 
 

@@ -11,10 +11,10 @@ from fastdeck.cards.arrays import as_list
 from fastdeck.cards.display import cards_text
 from fastdeck.cli import options
 from fastdeck.errors import InputError
-from fastdeck.montecarlo.equities import equities
-from fastdeck.montecarlo.equity import equity
-from fastdeck.montecarlo.equity_result import equity_table, shown_cards
-from fastdeck.montecarlo.range_equity import range_equity
+from fastdeck.odds.equities import equities
+from fastdeck.odds.equity import equity
+from fastdeck.odds.equity_result import equity_table, shown_cards
+from fastdeck.odds.range_equity import range_equity
 from fastdeck.ranges.grid import cell_names
 
 

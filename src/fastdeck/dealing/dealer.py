@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
 
 import numpy as np
@@ -25,17 +26,16 @@ from fastdeck._support.seeds import Rng, child_of, key_from, restore_seed, seed_
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.dealing.bulk import FEW, checked_out
-from fastdeck.dealing.checkpoints import batch_size
 from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals
-from fastdeck.dealing.games import Game, game_of
+from fastdeck.dealing.frozen_counts import batch_size
+from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import Known, Seats, read_known
 from fastdeck.dealing.numbered import deal_numbers, numbered_cards
 from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
 from fastdeck.dealing.setup import Setup
-from fastdeck.dealing.source import Source
 from fastdeck.dealing.table import Table, stacked_table
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
@@ -340,8 +340,9 @@ class Dealer(Pickled):
         )
 
     def _state(self) -> dict[str, Any]:
+        fields = {"known": tuple(self._setup.known), "seed": seed_state(self.seed)}
         return {
-            "source": Source({"known": tuple(self._setup.known), "seed": seed_state(self.seed)}),
+            "source": SimpleNamespace(fields=fields),
             "position": self.position,
             "spawned": self._spawned.position,
         }

@@ -17,7 +17,7 @@ from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import child_of, restore_seed, seed_state
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import cards_html, deal_line, table_html
-from fastdeck.dealing.games import Game
+from fastdeck.dealing.game import Game
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.numbered import number_array, numbered_cards
 from fastdeck.dealing.schema import schema_for

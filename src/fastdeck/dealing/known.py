@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.card import refuse_labelled
-from fastdeck.cards.holding import MOST_POINTS, Holding, terms_of
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.plain import plain_cards
-from fastdeck.cards.shapes import Bounds, Shape, all_shapes
-from fastdeck.dealing.games import Game, deck_of, seated
+from fastdeck.dealing.game import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.holdings.holding import MOST_POINTS, Holding, terms_of
+from fastdeck.holdings.shapes import Bounds, Shape, all_shapes
 from fastdeck.ranges.range import HAND_SIZES, Range, hand_size_of, millionths_of
 
 Seat: TypeAlias = CardsLike | Range | Holding | None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.games import shape_of
+from fastdeck.dealing.game import shape_of
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from fastdeck._core.key import Key
 from fastdeck._support.checks import row_mask
 from fastdeck._support.machine import allocate
-from fastdeck.dealing.checkpoints import batch_size
 from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError

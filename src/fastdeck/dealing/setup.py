@@ -12,11 +12,11 @@ from fastdeck._support.tasks import run_rows
 from fastdeck.cards.card import Card, faces
 from fastdeck.dealing.bulk import deal_ns
 from fastdeck.dealing.deals import Deals
-from fastdeck.dealing.games import deck_of
-from fastdeck.dealing.holding_sampling import Holdings
+from fastdeck.dealing.game import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.layout import layout_of
-from fastdeck.dealing.range_sampling import range_sampler
+from fastdeck.holdings.sampler_choice import Holdings
+from fastdeck.ranges.sampler_choice import range_sampler
 
 if TYPE_CHECKING:
     from fractions import Fraction

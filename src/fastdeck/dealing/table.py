@@ -17,7 +17,7 @@ from fastdeck.cards.composition import Composition
 from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deck import Deck, DeckLike, full_size, stacked_deck
-from fastdeck.dealing.games import Game, deck_of, game_of
+from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.dealing.layout import Layout, Step, layout_of
 from fastdeck.dealing.pile import draw_codes

@@ -1,1 +1,1 @@
-"""Deals to and from files, Arrow tables and pandas frames."""
+"""Deals to files, Arrow tables and pandas frames."""

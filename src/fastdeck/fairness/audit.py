@@ -13,9 +13,8 @@ from fastdeck.cards.composition import STANDARD, Composition
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import DeckLike, composition_of
-from fastdeck.dealing.games import deck_of
+from fastdeck.dealing.game import deck_of
 from fastdeck.errors import InputError
-from fastdeck.export.rows import Rows, RowStream
 from fastdeck.fairness import sorted_hands
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.battery import judge
@@ -24,6 +23,7 @@ from fastdeck.fairness.deck_inference import infer_deck
 from fastdeck.fairness.report import Report
 from fastdeck.fairness.sources import Shuffles, open_source
 from fastdeck.fairness.tails import special
+from fastdeck.reading.rows import Rows, RowStream
 
 LEVEL = 0.001
 _SAMPLE = 1024  # the rows from which the deck is inferred

@@ -3,9 +3,9 @@
 import numpy as np
 
 from fastdeck.cards.arrays import Cards
-from fastdeck.export.rows import Rows
 from fastdeck.fairness import counting
 from fastdeck.fairness.audited_deck import AuditedDeck
+from fastdeck.reading.rows import Rows
 
 WINDOW = 2**22  # repeats are sought within each run of this many decks
 LAG_SAMPLE = 2**17  # the lag scan reads this many decks from the start of each window

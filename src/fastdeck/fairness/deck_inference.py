@@ -8,8 +8,8 @@ from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import MOST_CARDS, SHORT, STANDARD, Composition
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN
 from fastdeck.errors import InputError
-from fastdeck.export.rows import Spelling
 from fastdeck.fairness.audited_deck import AuditedDeck
+from fastdeck.reading.rows import Spelling
 
 _NAME_THE_DECK = "name the deck (deck=, or --deck and --packs)"
 # By their ranks: from the ace down, as for euchre and skat; and the two packs of 40.

@@ -17,8 +17,8 @@ from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import Deck
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.export.reading import open_deals
-from fastdeck.export.rows import (
+from fastdeck.reading.files import open_deals
+from fastdeck.reading.rows import (
     NumberedRow,
     Rows,
     RowStream,
@@ -27,7 +27,7 @@ from fastdeck.export.rows import (
     cards_from,
     check_shape,
 )
-from fastdeck.export.tables import read_frame, read_table
+from fastdeck.reading.tables import read_frame, read_table
 
 Shuffles: TypeAlias = (
     NDArray[Any] | Iterable[Any] | str | os.PathLike[str] | Callable[[list[Any]], object]

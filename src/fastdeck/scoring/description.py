@@ -13,9 +13,9 @@ from fastdeck.cards.card import Card, Hand, refuse_labelled
 from fastdeck.cards.names import RANK_WORDS
 from fastdeck.errors import InputError
 from fastdeck.rules import Ranking, Scoring
-from fastdeck.scoring.hands import scoring_of_hand
 from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
 from fastdeck.scoring.scorers import ScoredGame
+from fastdeck.scoring.scores import scoring_of_hand
 from fastdeck.scoring.showdown import score_hands, showdown
 
 _ACE_FIRST = (RANK_WORDS[ACE], *RANK_WORDS[:ACE])

@@ -8,7 +8,7 @@ from libc.stdint cimport uint8_t, uint16_t
 from fastdeck._support.tasks import check_threads
 from fastdeck.errors import InputError
 from fastdeck.rules import RULES
-from fastdeck.scoring.hands import evaluate_rows
+from fastdeck.scoring.scores import evaluate_rows
 from fastdeck.scoring.rankings import hand_classes
 from fastdeck.scoring.scorers import scorer_for
 

@@ -1,0 +1,196 @@
+"""A game to deal: a built-in one, or the user's own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import astuple
+from typing import Any, SupportsIndex
+
+from fastdeck._support.checks import brief, whole_number
+from fastdeck._support.pickling import Pickled
+from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.composition import Composition
+from fastdeck.dealing.deck import DeckLike, composition_of
+from fastdeck.errors import InputError, InputTypeError
+from fastdeck.rules import RULES, SCORINGS, Round, game_name
+
+
+def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
+    if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
+        raise InputTypeError(f"{what} must be a list of names, not {brief(names)}")
+    if len(set(names)) < len(names):
+        raise InputError(f"{what} must all have different names, not {brief(names)}")
+    return tuple(names)
+
+
+class Game(Pickled):
+    """A game of your own. It works wherever a game's name does, and cannot be changed.
+
+    Parameters
+    ----------
+    name : str
+        What it is called in messages and files.
+    stages : list of Round
+        How it is dealt.
+    deck : Deck or cards, optional
+        One standard pack by default.
+    min_players, max_players : int, optional
+        By default, from 1 to as many as the deck serves.
+    seats : list of str, optional
+        A name for each seat.
+    scoring : str, optional
+        "high" (the best five of 5 to 7 cards), "omaha", "shortdeck", "omaha_hilo", "stud_hilo",
+        "razz", "deuce_seven" or "badugi": as in that game. None for no showdown.
+
+    Attributes
+    ----------
+    hand_size, board_size : int
+        How many cards a seat and the board get in all. The parameters but `deck` are
+        attributes too.
+
+    Examples
+    --------
+    >>> pineapple = Game("pineapple", [Round("preflop", hand=3), Round("flop", burn=1, board=3)])
+    >>> pineapple.hand_size, pineapple.board_size, pineapple.max_players
+    (3, 3, 16)
+    """
+
+    name: str
+    stages: tuple[Round, ...]
+    min_players: int
+    max_players: int
+    seats: tuple[str, ...] | None
+    scoring: str | None
+    hand_size: int
+    board_size: int
+    _composition: Composition
+    _shape: tuple[tuple[int, int, int], ...]
+
+    def __init__(
+        self,
+        name: str,
+        stages: Sequence[Round],
+        *,
+        deck: DeckLike | None = None,
+        min_players: int = 1,
+        max_players: int | None = None,
+        seats: Sequence[str] | None = None,
+        scoring: str | None = None,
+    ) -> None:
+        if not isinstance(name, str):
+            raise InputTypeError(f"a game's name must be text, not {brief(name)}")
+        if not isinstance(stages, Sequence) or not all(isinstance(s, Round) for s in stages):
+            raise InputTypeError(f"stages must be a list of Round, not {brief(stages)}")
+        if scoring is not None and scoring not in tuple(SCORINGS):
+            raise InputError(
+                f"scoring must be None or one of {tuple(SCORINGS)}, not {brief(scoring)}"
+            )
+        _names([stage.name for stage in stages], "stages")
+        seats = None if seats is None else _names(seats, "seats")
+        if "board" in (seats or ()):
+            raise InputError("a seat cannot be called 'board'")
+        self._set(name=name, scoring=scoring, seats=seats)
+        self._set_stages(tuple(stages))
+        self._set(_composition=composition_of(deck, None))
+        if scoring is not None:
+            refuse_labelled(self)
+        if not self.hand_size:
+            raise InputError(f"{name} deals no cards to its players")
+        room = (len(self._composition.cards) - self.board_size) // self.hand_size
+        if room < 1:
+            raise InputError(
+                f"too many cards: {name} needs more than {len(self._composition.cards)}"
+            )
+        room = room if seats is None else min(room, len(seats))
+        most = whole_number(room if max_players is None else max_players, "max_players", 1, room)
+        self._set(max_players=most, min_players=whole_number(min_players, "min_players", 1, most))
+
+    def _set(self, **fields: object) -> None:
+        vars(self).update(fields)
+
+    def _set_stages(self, stages: tuple[Round, ...]) -> None:
+        shape = tuple((stage.burn, stage.hand, stage.board) for stage in stages)
+        self._set(stages=stages, _shape=shape, hand_size=sum(stage.hand for stage in stages))
+        self._set(board_size=sum(stage.board for stage in stages))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Game is shared by its dealers and cannot change; make a new one")
+
+    @property
+    def labels(self) -> tuple[str, ...] | None:
+        """The name of each code, if the deck has names of its own."""
+        return self._composition.labels
+
+    def seat_names(self, players: int) -> list[str]:
+        """The names of the first `players` seats: `seats`, or else seat0, seat1 and so on."""
+        return list(self.seats[:players] if self.seats else (f"seat{k}" for k in range(players)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._state() == other._state()
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        stages = ", ".join(stage.name for stage in self.stages)
+        return f"<Game {self.name}: {self.min_players} to {self.max_players} players; {stages}>"
+
+    def _state(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "stages": [astuple(stage) for stage in self.stages],
+            "stock": tuple(self._composition),
+            "players": (self.min_players, self.max_players),
+            "seats": self.seats,
+            "scoring": self.scoring,
+        }
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._set(name=state["name"], seats=state["seats"], scoring=state["scoring"])
+        self._set_stages(tuple(Round(*stage) for stage in state["stages"]))
+        self._set(_composition=Composition(*state["stock"]))
+        self._set(min_players=state["players"][0], max_players=state["players"][1])
+
+
+_BUILT: dict[str, Game] = {}
+
+
+def game_of(game: str | Game) -> Game:
+    if isinstance(game, Game):
+        return game
+    name = game_name(game)
+    if name not in _BUILT:
+        rules = RULES[name]
+        _BUILT[name] = Game(
+            name,
+            rules.stages,
+            deck=rules.deck,
+            min_players=rules.players[0],
+            max_players=rules.players[1],
+            seats=rules.seats,
+            scoring=rules.scoring.name if rules.scoring else None,
+        )
+    return _BUILT[name]
+
+
+def deck_of(game: Game) -> Composition:
+    return game._composition
+
+
+def shape_of(game: Game) -> tuple[tuple[int, int, int], ...]:
+    """Each stage's burns, rounds of the table and board cards."""
+    return game._shape
+
+
+def seated(game: Game, players: SupportsIndex | None) -> int:
+    """The number of players, checked; by default 6, or the nearest that the game allows."""
+    if players is None:
+        return max(game.min_players, min(6, game.max_players))
+    count = whole_number(players, "players", -(2**63), 2**63)
+    if not game.min_players <= count <= game.max_players:
+        limits = dict.fromkeys((str(game.min_players), str(game.max_players)))
+        raise InputError(f"{game.name} takes {' to '.join(limits)} players, not {count}")
+    return count

@@ -1,0 +1,1 @@
+"""The hidden hands of a position, for game AI."""

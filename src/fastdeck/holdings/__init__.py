@@ -1,0 +1,1 @@
+"""Conditions on a hand, and dealing that meets them."""

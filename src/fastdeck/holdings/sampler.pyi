@@ -1,0 +1,18 @@
+from collections.abc import Sequence
+from typing import Self
+
+from typing_extensions import disjoint_base
+
+from fastdeck._core.plan import Sampler
+from fastdeck.holdings.tables import HoldingTables
+
+@disjoint_base
+class TriedHoldings(Sampler):
+    def __new__(
+        cls, shares: tuple[tuple[int, int, int, bool, bytes], ...], unseen: bytes
+    ) -> Self: ...
+    def successes(self, deals: int) -> int: ...
+
+@disjoint_base
+class CountedHoldings(Sampler):
+    def __new__(cls, tables: HoldingTables, seats: Sequence[int], unseen: bytes) -> Self: ...

@@ -1,0 +1,1 @@
+"""Equity in poker: for one position, for many, and for every hand of a range."""

@@ -1,0 +1,44 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from fastdeck._core.simd cimport FD_MOST_SEATS
+from fastdeck.ranges.sampler cimport RangeSampler, Seat
+from fastdeck.odds.runouts cimport Group, Runouts
+
+
+# What the groups dealt so far leave for the rest.
+cdef struct Branch:
+    uint64_t unseen
+    uint32_t symmetries  # the suit exchanges that still change nothing, as a set of indexes
+    double weight, deals
+
+
+@cython.final
+cdef class Enumeration:
+    cdef Runouts last
+    cdef RangeSampler sampler
+    cdef object scorer, stopped
+    cdef Group groups[FD_MOST_SEATS + 1]
+    cdef const Seat *ranges[FD_MOST_SEATS + 1]  # for each group, its range or NULL
+    cdef Branch root
+    cdef int group_count, part, cells
+    cdef uint32_t contenders[FD_MOST_SEATS]
+    cdef double *pots  # like the tallies of `last.pots`, but weighted
+    cdef double weight  # of the deals in those tallies
+    cdef double total, deals
+
+    cdef void load(self, const uint8_t *row, uint64_t unseen, uint32_t ranged) noexcept nogil
+    cdef int poll(self) except -1 nogil
+    cdef uint32_t find_symmetries(self, const uint8_t *row) noexcept nogil
+    cdef double count_deals(self, bint by_class) noexcept nogil
+    cdef void clear(self) noexcept nogil
+    cdef int walk_part(self, int part) except -1 nogil
+    cdef void weigh(self, double weight) noexcept nogil
+    cdef int walk(self, int level, Branch branch) except -1 nogil
+    cdef void finish(self, const Branch *branch) noexcept nogil
+    cdef int choose(
+        self, int level, const Branch *branch, int chosen, int below, uint64_t cards
+    ) except -1 nogil
+    cdef int descend(
+        self, int level, const Branch *branch, uint64_t cards, double weight
+    ) except -1 nogil

@@ -1,0 +1,216 @@
+"""Exact equity for every hand of a range."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._support.checks import whole_number
+from fastdeck._support.extras import need
+from fastdeck._support.pickling import Pickled
+from fastdeck._support.progress import Progress, check_progress
+from fastdeck._support.tasks import check_threads
+from fastdeck.cards.arrays import Cards, CardsLike
+from fastdeck.cards.display import cards_text
+from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.dealing.game import Game, game_of
+from fastdeck.dealing.known import read_known
+from fastdeck.errors import InputError
+from fastdeck.export.files import PathLike
+from fastdeck.odds.equity import scorer_of
+from fastdeck.odds.range_sweep import ANY_HAND, Sweep, Weights, can_sweep, live_weights
+from fastdeck.ranges.combos import all_combos
+from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
+from fastdeck.ranges.range import Range, hand_size_of, millionths_of
+from fastdeck.scoring.scorers import scoring_of
+
+if TYPE_CHECKING:
+    import pandas
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MOST_BINS = 1000
+
+
+class RangeEquity(Pickled):
+    """What `range_equity` found. It prints as a grid, and a notebook draws it as one.
+
+    Attributes
+    ----------
+    combos : ndarray of uint8, shape (k, 2)
+        The hands that can be dealt, in their range's order.
+    equity : ndarray of shape (k,)
+        Each one's exact share of the pot.
+    weights : ndarray of shape (k,)
+        How often each is really held, given the opponent's range. They sum to 1.
+    total : float
+        The equity of the whole range, ``equity @ weights``.
+    by_card : ndarray of shape (52,), or None
+        On a flop or turn, `total` if that card comes next; NaN if it cannot.
+    histogram : ndarray of int64, shape (k, bins), or None
+        The complete boards, counted by the hand's equity on them. 1.0 is in the last bin.
+    """
+
+    combos: Cards
+    equity: NDArray[np.float64]
+    weights: NDArray[np.float64]
+    total: float
+    by_card: NDArray[np.float64] | None
+    histogram: NDArray[np.int64] | None
+    _title: str
+
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update(fields)
+
+    def grid(self) -> NDArray[np.float64]:
+        """The equity of each kind of hand, such as AKs.
+
+        Returns
+        -------
+        ndarray of shape (13, 13)
+            Aces first, suited hands above the diagonal, and NaN where the range has none.
+        """
+        return mean_by_cell(self.combos, self.equity, self.weights)
+
+    def plot(self, path: PathLike | None = None, ax: Axes | None = None) -> Figure:
+        """Draw the grid. Needs matplotlib.
+
+        Parameters
+        ----------
+        path : str or path, optional
+            Where to save it, in the format that the suffix names.
+        ax : matplotlib Axes, optional
+            What to draw on; by default a new figure.
+
+        Returns
+        -------
+        matplotlib Figure
+        """
+        return grid_picture(self.grid(), self._heading(), path, ax)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A DataFrame indexed by hand, with its `kind` (such as AKs), `equity` and `weight`."""
+        pd = need("pandas", "to_pandas")
+        hands = pd.Index([cards_text(combo).replace(" ", "") for combo in self.combos], name="hand")
+        columns = {"kind": cell_names(self.combos), "equity": self.equity, "weight": self.weights}
+        return pd.DataFrame(columns, hands)
+
+    def _heading(self) -> str:
+        return f"{self._title}: {self.total:.3%}"
+
+    def __format__(self, spec: str) -> str:
+        """The spec "colour" adds a terminal's colours."""
+        return f"{self._heading()}\n{grid_text(self.grid(), spec == 'colour')}"
+
+    def __repr__(self) -> str:
+        return format(self)
+
+    def _repr_html_(self) -> str:
+        return grid_html(self.grid(), self._heading())
+
+    def _state(self) -> dict[str, Any]:
+        return {"fields": vars(self)}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        vars(self).update(state["fields"])
+
+
+def _read(hands: Range | CardsLike, name: str) -> tuple[Weights, str]:
+    """With their name for a title."""
+    if isinstance(hands, str) and hands == "random":
+        return ANY_HAND, hands
+    if not isinstance(hands, Range):
+        hands = Range(hands, "holdem") if isinstance(hands, str) else Range.from_combos(hands)
+    if hand_size_of(hands) != 2:
+        raise InputError(f"{name} must be a range of two-card hands")
+    text = str(hands)
+    return millionths_of(hands), text if len(text) <= 30 else text[:27] + "..."
+
+
+def range_equity(
+    hands: Range | CardsLike,
+    against: Range | CardsLike = "random",
+    board: CardsLike | None = None,
+    game: str | Game = "holdem",
+    *,
+    dead: CardsLike | None = None,
+    bins: SupportsIndex | None = None,
+    threads: int | None = None,
+    progress: Progress = False,
+) -> RangeEquity:
+    """The exact equity of every hand of a range against another range.
+
+    Parameters
+    ----------
+    hands, against : Range, its text, or cards of shape (k, 2)
+        Your hands, and the opponent's.
+    board : cards, optional
+        The board so far, from no cards to five.
+    game : str or Game
+        Hold'em or short deck.
+    dead : cards, optional
+        Cards that are out of the deck.
+    bins : int, optional
+        Also make each hand's `histogram`, with so many equal bins from 0 to 1; at most 1,000.
+    threads : int, optional
+        By default, as many as the job gains from.
+    progress : bool, function or None
+        True shows a bar, and None shows one on a terminal. A function is called with each count
+        of boards done.
+
+    Returns
+    -------
+    RangeEquity
+
+    Examples
+    --------
+    >>> found = range_equity("AhQh,9s9d,7c6c", "QQ+,AK,JTs", "Ks9h4h")
+    >>> found.equity.round(4), round(found.total, 4)
+    (array([0.0769, 0.8144, 0.4335]), 0.4425)
+    """
+    played, threads = game_of(game), check_threads(threads)
+    count = 0 if bins is None else whole_number(bins, "bins", 1, MOST_BINS)
+    check_progress(progress)
+    if not can_sweep(played):
+        raise InputError(f"range_equity is for hold'em and short deck, not {played.name}")
+    scorer_of(played, 2)  # refuses a deck that cannot be scored
+    known = read_known(played, 2, [None, None], board, dead)
+    shown, unseen = known.row.replace(bytes([UNKNOWN]), b""), known.unseen()
+    (ours, title), (theirs, opponent) = _read(hands, "hands"), _read(against, "against")
+    if len(unseen) + len(shown) < 9:
+        raise InputError(f"too many cards: the deck has only {len(unseen)} left to deal")
+
+    def check_live() -> None:
+        for name, given, text in (("hands", ours, title), ("against", theirs, opponent)):
+            if not live_weights(given, unseen).any():
+                raise InputError(f"{name} has no hand left in its range, {text!r}")
+
+    if len(shown) < 3:  # so that a hopeless call fails at once
+        check_live()
+    sums = Sweep(scoring_of(played), ours, theirs, shown, unseen).run(count, threads, progress)
+
+    (dealt,) = (sums.by_hand[2] > 0).nonzero()
+    if not len(dealt):
+        check_live()
+        raise InputError("no such deal exists: these ranges cannot both be dealt at once")
+    beaten, tied, faced = sums.by_hand.view(np.int64).take(dealt, 1).astype(np.float64)
+    equity, weights = (beaten + tied / 2) / faced, ours.take(dealt) * faced
+    weights /= weights.sum()
+    by_card = None
+    if len(shown) in (3, 4):
+        won, met = sums.by_card
+        by_card = won / np.where(met > 0, 2 * met, math.nan)
+        by_card[list(set(range(PACK)).difference(unseen))] = math.nan
+    title += f" against {opponent}" + f" on {cards_text(shown)}" * bool(shown)
+    return RangeEquity(
+        combos=all_combos(2).cards.take(dealt, 0),
+        equity=equity,
+        weights=weights,
+        total=float((equity * weights).sum()),
+        by_card=by_card,
+        histogram=sums.histogram[dealt] if count else None,
+        _title=title + f", dead {cards_text(known.dead)}" * bool(known.dead),
+    )

@@ -1,0 +1,1 @@
+"""Deals from files, Arrow tables and pandas frames."""

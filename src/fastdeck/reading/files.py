@@ -1,0 +1,141 @@
+"""Reads deals from a file, whose contents tell its format."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import itertools
+import json
+import os
+import warnings
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.cards.arrays import Cards, checked_labels
+from fastdeck.cards.names import PACK, Labels
+from fastdeck.errors import InputError
+from fastdeck.export.files import PathLike, check_path
+from fastdeck.reading.pbn import is_pbn, read_pbn
+from fastdeck.reading.rows import BATCH_CARDS, Rows, RowStream, array_batches, batched, check_shape
+from fastdeck.reading.tables import read_parquet
+from fastdeck.reading.text.text_rows import TextRows
+
+_LONGEST_LINE = 2**18
+_NPY, _PARQUET = b"\x93NUMPY", b"PAR1"
+_ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")  # .xlsx or .zip; .gz; .xls
+
+
+def _read_npy(path: PathLike, labels: Labels) -> RowStream:
+    def mapped() -> NDArray[Any]:
+        try:
+            array: NDArray[Any] = np.load(path, mmap_mode="r")
+        except OSError:
+            raise
+        except Exception as error:  # NumPy's header parser lets many kinds through
+            raise InputError(f"{os.fspath(path)} is not a readable .npy file: {error}") from None
+        check_shape(array)
+        return array
+
+    def batches() -> Iterator[Rows]:
+        # Mapping the file afresh lets go of the pages that have been read.
+        step = max(16 * BATCH_CARDS // max(width * itemsize, 1), 1)
+        for first in range(0, total if width else 1, step):
+            yield from array_batches(mapped()[first : first + step], first, labels)
+
+    whole = mapped()
+    (total, width), itemsize = whole.shape, whole.itemsize
+    return RowStream(batches(), total=total, width=width)
+
+
+def _lines(text: TextIO) -> Iterator[tuple[int, str]]:
+    for numbered in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
+        if len(numbered[1]) == _LONGEST_LINE:
+            raise InputError(f"line {numbered[0]} is too long: the file needs one deck a line")
+        yield numbered
+
+
+def read_text_file(text: TextIO, labels: Labels) -> RowStream:
+    lines = _lines(text)
+    head = list(itertools.islice(lines, 100))
+    lines = itertools.chain(head, lines)
+    if labels is None and is_pbn(line for _, line in head):
+        return RowStream(batched(read_pbn(lines), 4096), "line", width=PACK, spelling="names")
+    return TextRows(lines, labels).stream
+
+
+@contextlib.contextmanager
+def open_deals(path: PathLike, labels: Labels) -> Iterator[RowStream]:
+    check_path(path)
+    with open(path, "rb") as file:
+        start = file.peek(len(_NPY))
+        if start.startswith(_ARCHIVES):
+            raise InputError(
+                f"{os.fspath(path)} is not a text file: unpack it, or save the sheet as CSV"
+            )
+        if start.startswith((_NPY, _PARQUET)) and not file.seekable():
+            raise InputError("a .npy or Parquet file cannot be read from a pipe")
+        if start.startswith(_NPY):
+            yield _read_npy(path, labels)
+        elif start.startswith(_PARQUET):
+            yield read_parquet(file, labels)
+        else:
+            # Bytes that do not decode are harmless in a title, and are refused among the cards.
+            with io.TextIOWrapper(file, json.detect_encoding(start), "replace") as text:
+                yield read_text_file(text, labels)
+
+
+def load(path: PathLike, *, labels: Labels = None) -> Cards:
+    """Read a file of deals.
+
+    Parameters
+    ----------
+    path : str or path
+        A .npy, CSV, Parquet or PBN file, or text with a deal on each line, as `fastdeck deal`
+        prints. Its contents tell the format. Parquet needs pyarrow.
+    labels : sequence of str, optional
+        The deck's own names for its cards, as in `Game.labels`. A CSV file of such cards needs
+        them, since it holds the names but not their codes.
+
+    Returns
+    -------
+    numpy.ndarray
+        uint8, shaped like `Deals.cards`: a row for each deal, with each seat's cards and then
+        the board's. PBN gives North's hand first, and `UNKNOWN` for cards that it leaves out.
+
+    Raises
+    ------
+    ValueError
+        If a line cannot be read, or the rows differ in length. The message names the line.
+
+    Warns
+    -----
+    UserWarning
+        If text that was skipped, such as a title, might have held cards.
+
+    Examples
+    --------
+    >>> import tempfile, fastdeck as fd
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     fd.Dealer("bridge", rng=1).save(f"{folder}/boards.pbn", 16)
+    ...     fd.load(f"{folder}/boards.pbn").shape
+    (16, 52)
+    """
+    cards, first = bytearray(), None
+    with open_deals(path, checked_labels(labels)) as stream:
+        for rows in stream.batches:
+            first = first or (rows.numbers[0], rows.cards.shape[1])
+            if rows.cards.shape[1] != first[1]:
+                raise InputError(
+                    f"{stream.unit} {rows.numbers[0]} has {rows.cards.shape[1]} cards, "
+                    f"but {stream.unit} {first[0]} has {first[1]}"
+                )
+            cards += rows.cards.tobytes()
+    width = first[1] if first else stream.width
+    if not width:
+        raise InputError(f"{os.fspath(path)} holds no cards")
+    for doubt in stream.doubts:
+        warnings.warn(doubt, stacklevel=2)
+    return np.frombuffer(cards, np.uint8).reshape(-1, width)

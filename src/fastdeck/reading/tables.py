@@ -1,0 +1,89 @@
+"""Reads Arrow tables, pandas frames and Parquet files."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from fastdeck._support.extras import need
+from fastdeck.cards.arrays import Cards
+from fastdeck.cards.names import Labels
+from fastdeck.errors import InputError
+from fastdeck.reading.rows import BATCH_CARDS, Rows, RowStream, array_batches
+
+
+def _card_columns(arrow_schema: Any) -> list[int]:
+    index = (arrow_schema.pandas_metadata or {}).get("index_columns", [])
+    return [at for at, name in enumerate(arrow_schema.names) if name not in ("deal", *index)]
+
+
+def _recorded_labels(about: Any) -> Labels:
+    return about.get("labels") if isinstance(about, dict) else None
+
+
+def _column_cards(column: Any, name: str, first: int, labels: Labels) -> Cards:
+    if column.null_count:
+        row = first + column.is_null().to_pylist().index(True)
+        raise InputError(f"column {name!r} has no card in row {row:,}")
+    values = column.to_numpy(zero_copy_only=False)
+    places: Any = slice(None)
+    if values.dtype == object:  # each name need only be read once
+        values, places = np.unique(values.astype(str), return_inverse=True)
+    try:
+        (rows,) = array_batches(values[:, None], 0, labels)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"column {name!r}, counting from row {first:,}: {error}") from None
+    return np.asarray(rows.cards[places, 0])
+
+
+def _arrow_rows(arrow_schema: Any, batches: Any, total: int, labels: Labels) -> RowStream:
+    columns = _card_columns(arrow_schema)
+    about = json.loads((arrow_schema.metadata or {}).get(b"fastdeck", b"{}"))
+    labels = labels or _recorded_labels(about)
+    if not columns:
+        raise InputError("the table has no columns of cards")
+
+    def read() -> Iterator[Rows]:
+        first = 0
+        for batch in filter(len, batches(max(BATCH_CARDS // len(columns), 1))):
+            cards = [_column_cards(batch[i], arrow_schema.names[i], first, labels) for i in columns]
+            yield Rows(np.stack(cards, axis=1), range(first, first + len(batch)))
+            first += len(batch)
+
+    return RowStream(read(), total=total, width=len(columns))
+
+
+def read_table(table: Any, labels: Labels) -> RowStream:
+    """An Arrow table or record batch, without its deal numbers."""
+    table = need("pyarrow", "Arrow").table(table)
+    return _arrow_rows(table.schema, table.to_batches, len(table), labels)
+
+
+def read_frame(frame: Any, labels: Labels) -> RowStream:
+    """A pandas frame, without its deal numbers."""
+    cards = frame.loc[:, [name != "deal" for name in frame.columns]].to_numpy()
+    labels = labels or _recorded_labels(frame.attrs.get("fastdeck"))
+    return RowStream(array_batches(cards, 0, labels), total=len(cards))
+
+
+def read_parquet(file: BinaryIO, labels: Labels) -> RowStream:
+    pa, parquet = (need(module, "Parquet") for module in ("pyarrow", "pyarrow.parquet"))
+
+    @contextlib.contextmanager
+    def explained() -> Iterator[None]:
+        try:
+            yield
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise InputError(f"{file.name} is not a readable Parquet file: {error}") from None
+
+    def batches(size: int) -> Iterator[Any]:
+        with explained():
+            # By row group, or the reader would keep all that it has read.
+            for group in range(reader.num_row_groups):
+                yield from reader.iter_batches(size, [group])
+
+    with explained():
+        reader = parquet.ParquetFile(file)
+        return _arrow_rows(reader.schema_arrow, batches, reader.metadata.num_rows, labels)

@@ -1,0 +1,1 @@
+"""Text files whose layout is not known. All the guessing of a layout is here."""

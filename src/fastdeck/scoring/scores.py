@@ -1,0 +1,94 @@
+"""The value of a poker hand, as a number."""
+
+from __future__ import annotations
+
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastdeck._support.blocks import as_matrix
+from fastdeck._support.checks import brief, plain_array
+from fastdeck._support.machine import allocate
+from fastdeck._support.tasks import check_threads, run_rows
+from fastdeck.cards.arrays import CardsLike, as_cards, as_list, as_rows, check_rows
+from fastdeck.cards.card import refuse_labelled
+from fastdeck.errors import FastdeckError, InputError, InputTypeError
+from fastdeck.rules import Scoring
+from fastdeck.scoring.rankings import Category, categories
+from fastdeck.scoring.scorers import ScoredGame, row_ns, scorer_for, scoring_of
+
+
+def scoring_of_hand(game: str | ScoredGame) -> Scoring:
+    try:
+        return scoring_of(game)
+    except FastdeckError as error:
+        try:
+            as_list(game)  # type: ignore[arg-type]
+        except FastdeckError:
+            raise error from None
+        raise type(error)(
+            f"{brief(game)} was given as the game: put the hand and the board in one list of "
+            'cards, as in evaluate("AhKh 2h7h9c")'
+        ) from None
+
+
+def evaluate_rows(
+    cards: CardsLike, game: str | ScoredGame, threads: int | None
+) -> np.uint16 | NDArray[np.uint16]:
+    threads, scoring, hands = check_threads(threads), scoring_of_hand(game), as_cards(cards)
+    refuse_labelled(cards)
+    if scoring.own:
+        raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
+    if len(scoring.rankings) > 1:
+        raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
+    *leading, size = hands.shape
+    scorer = scorer_for(scoring, 1, size, 0)
+    scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16)
+    flat = scores.reshape(-1)
+    rows = as_matrix(hands)
+
+    def fill(first: int, stop: int) -> None:
+        part = as_rows(rows[first:stop])
+        if not scorer.score(part, flat[first:stop]):
+            check_rows(part, scoring.deck.cards, None, first, leading)
+
+    run_rows(fill, len(flat), row_ns(scoring, 1, size), threads)
+    return scores[..., 0][()]
+
+
+@overload
+def category(scores: int | np.integer[Any], game: str | ScoredGame = ...) -> Category: ...
+@overload
+def category(scores: ArrayLike, game: str | ScoredGame = ...) -> NDArray[np.uint8]: ...
+def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category | NDArray[np.uint8]:
+    """The kind of hand that each score stands for.
+
+    Parameters
+    ----------
+    scores : int or array of ints
+        As `evaluate` gives them.
+    game : str or Game
+        The game that they were scored for.
+
+    Returns
+    -------
+    Category, or an array of their numbers as uint8
+
+    Examples
+    --------
+    >>> from fastdeck import evaluate
+    >>> category(evaluate("2d 6s 6c 3d 10c")).name
+    'PAIR'
+    """
+    table, array = categories(scoring_of(game).rankings[0]), plain_array(scores, "scores")
+    if table is None:
+        raise InputError(f"the hands of {game} have no categories")
+    if not array.size:
+        return np.zeros(array.shape, np.uint8)
+    if array.dtype.kind not in "iu":
+        raise InputTypeError(f"scores must be integers, as evaluate gives them, not {array.dtype}")
+    for score in (array.min(), array.max()):
+        if not 0 < score < len(table):
+            raise InputError(f"{score} is not a score: they run from 1 to {len(table) - 1}")
+    return table[array] if array.ndim else Category(table[array])

@@ -1,0 +1,1 @@
+"""Means and distributions of a statistic over many deals."""

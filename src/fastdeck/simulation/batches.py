@@ -1,0 +1,149 @@
+"""A statistic run over a dealer's deals, a batch at a time, for `simulate` and `histogram`."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.key import Key
+from fastdeck._support.checks import check_callable, deal_count, first_deal, plain_array
+from fastdeck._support.executors import Executor, check_executor
+from fastdeck._support.machine import allocate, usable_cores
+from fastdeck._support.progress import Progress, check_progress, progress_bar
+from fastdeck._support.seeds import seed_text
+from fastdeck._support.tasks import check_threads, growing_spans, results, run_rows, threads_for
+from fastdeck.dealing.dealer import Dealer, parts_of
+from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.frozen_counts import batch_size, simulation_spans
+from fastdeck.dealing.known import Known
+from fastdeck.dealing.reservations import Reservation
+from fastdeck.dealing.search import Condition, meeting
+from fastdeck.dealing.setup import Setup
+from fastdeck.errors import InputError, InputTypeError
+from fastdeck.simulation.runs import Runs
+
+T = TypeVar("T")
+
+LARGEST_BATCH = 1 << 24
+
+
+class Summary(Protocol[T]):
+    """What is kept of a statistic. `add` and `merge` may change the total that they are given."""
+
+    def empty(self) -> T: ...
+    def add(self, total: T, deals: Deals) -> T: ...
+    def merge(self, total: T, part: T) -> T: ...
+    def is_enough(self, total: T) -> bool: ...
+
+
+def checked_values(
+    result: object, rows: int, name: str = "the statistic", columns: bool = True
+) -> NDArray[Any]:
+    if isinstance(result, tuple) and result and isinstance(result[0], np.ndarray):
+        raise InputTypeError(f"{name} gave a tuple of arrays; join them with numpy.column_stack")
+    values = plain_array(result, f"{name}'s result")
+    if values.dtype.kind not in "biuf":
+        raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")
+    if not 1 <= values.ndim <= 1 + columns or len(values) != rows or not values.size:
+        shapes = f"({rows},)" + f" or ({rows}, k)" * columns
+        raise InputError(
+            f"{name} must give shape {shapes}, a row for each deal, not {values.shape}"
+        )
+    return values
+
+
+@functools.cache
+def _keep_freed_memory() -> None:
+    """glibc hands freed memory back to the system once there is twice as much as in the largest
+    block freed so far. Without one large block, each batch would fault its arrays in afresh."""
+    with contextlib.suppress(MemoryError):
+        np.empty(16 << 20, np.uint8)
+
+
+class _Task(NamedTuple):
+    summary: Summary[Any]
+    where: Condition | None
+    setup: Setup
+    key: Key
+    size: int
+    stopped: list[bool]  # shared with threads, which leave early once it has an entry
+
+    def _deal(self, start: int, count: int) -> Deals:
+        setup, key, stopped = self.setup, self.key, self.stopped
+        out, plan = allocate((count, len(setup.known.row))), setup.plan
+        run_rows(
+            lambda a, b: stopped or plan.deal(key, start + a, out[a:b]), count, setup.deal_ns, 1
+        )
+        return Deals(setup.known, key, out, range(start, start + count), setup)
+
+    def _add(self, total: Any, start: int, count: int) -> Any:
+        deals = self._deal(start, count)
+        if self.where is not None and not self.stopped:
+            deals = deals[meeting(self.where, deals)]
+        return self.summary.add(total, deals) if deals and not self.stopped else total
+
+    def summarise(self, first: int, stop: int) -> tuple[int, Any]:
+        _keep_freed_memory()
+        total = self.summary.empty()
+        for start in range(first, stop, self.size):
+            if self.stopped:
+                break
+            count = min(self.size, stop - start)
+            try:
+                total = self._add(total, start, count)
+            except Exception as error:
+                error.add_note(
+                    f"in deals {start} to {start + count - 1} of seed {seed_text(self.key.seed)}: "
+                    f"dealer[{start}:{start + count}] gives them again"
+                )
+                raise
+        return stop, total
+
+
+def summarise(
+    summary: Summary[T],
+    dealer: Dealer,
+    n: object,
+    start: object,
+    where: Condition | None,
+    batch: object,
+    threads: int | None,
+    executor: Executor | None,
+    progress: Progress,
+) -> tuple[T, Known, Runs]:
+    """The arguments are those of `simulate`."""
+    setup, key, cursor = parts_of(dealer)
+    if where is not None:
+        check_callable(where, "where")
+    n, threads = deal_count(n, least=1), check_threads(threads)
+    size = batch_size(setup) if batch is None else min(n, deal_count(batch, "batch", 1))
+    if size > LARGEST_BATCH:
+        raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {batch:,}")
+    check_executor(executor)
+    check_progress(progress)
+
+    task = _Task(summary, where, setup, key, size, [])
+    with Reservation(cursor) as reserved:
+        done = first = reserved.take(n) if start is None else first_deal(start, n)
+        if batch is None:
+            spans = simulation_spans(first, n, size)
+            workers = threads_for(threads, n * setup.deal_ns / 4)
+        else:  # the statistic may be slow, so each call of it is a task
+            spans = growing_spans(first, n, size, size)
+            workers = threads or usable_cores()
+        total = summary.empty()
+        parts = results(task.summarise, spans, workers, executor, task.stopped)
+        with contextlib.closing(parts), progress_bar(progress, n, "deals") as advance:
+            for stop, part in parts:
+                total = summary.merge(total, part)
+                advance(stop - done)
+                done = stop
+                if summary.is_enough(total):
+                    break
+        if start is None:
+            reserved.keep_only_to(done)
+    return total, setup.known, Runs.of([(key.seed, range(first, done))])

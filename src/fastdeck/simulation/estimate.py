@@ -1,0 +1,164 @@
+"""The result of a simulation."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from fastdeck._support.checks import brief
+from fastdeck._support.pickling import Pickled
+from fastdeck.dealing.known import Known
+from fastdeck.errors import InputError, InputTypeError
+from fastdeck.simulation.moments import Floats, Moments
+from fastdeck.simulation.runs import Runs, Simulated
+
+
+class NoColumnError(InputError, KeyError):
+    __str__ = ValueError.__str__  # KeyError would put the message in quotes
+
+
+class Comparison(Pickled):
+    """A ratio or a difference of two columns of an `Estimate`. To merge runs, add the estimates.
+
+    Attributes
+    ----------
+    mean, stderr : float
+        The figure and its standard error.
+    n : int
+        The number of deals that counted.
+    """
+
+    def __init__(self, title: str, mean: float, stderr: float, n: int) -> None:
+        self._title, self.mean, self.stderr, self.n = title, mean, stderr, n
+
+    def __repr__(self) -> str:
+        return f"<{self._title}: {self.mean:.6g} ± {self.stderr:.2g} from {self.n:,} deals>"
+
+    def _state(self) -> dict[str, Any]:
+        return {"fields": (self._title, self.mean, self.stderr, self.n)}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._title, self.mean, self.stderr, self.n = state["fields"]
+
+
+class Estimate(Simulated):
+    """What `simulate` found. ``estimate["win"]`` is the estimate of one named column.
+
+    ``+`` and `sum` merge estimates of the same statistic, and refuse to count a deal twice.
+
+    Attributes
+    ----------
+    reached : bool or None
+        Whether `target_stderr` was met; None without one.
+    """
+
+    def __init__(
+        self, moments: Moments, known: Known, runs: Runs, reached: bool | None = None
+    ) -> None:
+        self._moments, self._known, self._runs, self.reached = moments, known, runs, reached
+
+    @property
+    def mean(self) -> float | Floats:
+        """The statistic's mean: a float, or an array for a statistic with columns."""
+        mean = self._moments.mean
+        return mean if np.ndim(mean) else float(mean)
+
+    @property
+    def stderr(self) -> float | Floats:
+        """The standard error of `mean`, in the same shape."""
+        stderr = self._moments.stderr
+        return stderr if np.ndim(stderr) else float(stderr)
+
+    @property
+    def n(self) -> int:
+        """The number of deals that counted."""
+        return self._moments.n
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The columns' names, in the order of `mean`; empty unless the statistic gave a dict."""
+        return self._moments.names
+
+    def _columns(self, *names: str) -> Moments:
+        for name in names:
+            if not isinstance(name, str):
+                raise InputTypeError(f"a column is chosen by its name, not by {brief(name)}")
+            if self.n and name not in self.names:  # with no deals, no names were seen
+                has = f"only {brief(self.names)}" if self.names else "as the statistic gave no dict"
+                raise NoColumnError(f"there is no column {brief(name)}, {has}")
+        return self._moments.select(names) if self.n else self._moments
+
+    def __getitem__(self, name: str) -> Estimate:
+        """The estimate of one named column."""
+        return Estimate(self._columns(name).unnamed(), self._known, self._runs, self.reached)
+
+    __iter__ = None  # or Python would try the columns 0, 1, ...
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
+    def ratio(self, numerator: str, denominator: str) -> Comparison:
+        """One column's sum over another's, such as winnings for each unit bet.
+
+        Parameters
+        ----------
+        numerator, denominator : str
+            The columns' names.
+
+        Returns
+        -------
+        Comparison
+            Its standard error is by the delta method, which needs the denominator's mean to lie
+            many standard errors from 0. Both figures are NaN if it is 0.
+        """
+        pair, title = self._columns(numerator, denominator), f"{numerator} / {denominator}"
+        above, below = pair.mean.tolist() if self.n else (0, 0)
+        if not below:
+            return Comparison(title, math.nan, math.nan, self.n)
+        return Comparison(
+            title, above / below, pair.stderr_less(above / below) / abs(below), self.n
+        )
+
+    def difference(self, first: str, second: str) -> Comparison:
+        """One column's mean less another's, such as two strategies' winnings on the same deals.
+
+        Parameters
+        ----------
+        first, second : str
+            The columns' names.
+
+        Returns
+        -------
+        Comparison
+            Its standard error is that of the deal-by-deal differences, so shared luck cancels.
+        """
+        pair, title = self._columns(first, second), f"{first} - {second}"
+        if not self.n:
+            return Comparison(title, math.nan, math.nan, 0)
+        mean = (pair.origin[0] - pair.origin[1]) + (pair.offset[0] - pair.offset[1])
+        return Comparison(title, float(mean), pair.stderr_less(1), self.n)
+
+    def __add__(self, other: Estimate) -> Estimate:
+        if not isinstance(other, Estimate):
+            return NotImplemented
+        runs = self._runs_with(other)
+        return Estimate(self._moments.merge(other._moments), self._known, runs)
+
+    def __repr__(self) -> str:
+        mean, stderr = np.atleast_1d(self.mean, self.stderr)
+        names = [f"{name} " for name in self.names] or [""] * 10
+        shown = zip(names, mean[:10], stderr, strict=False)
+        figures = ", ".join(f"{name}{m:.6g} ± {e:.2g}" for name, m, e in shown)
+        figures += ", ..." * (len(mean) > 10)
+        tried = f" of {self.tried:,}" * (self.tried != self.n)
+        missed = "; target not reached" * (self.reached is False)
+        return f"<Estimate {figures} from {self.n:,}{tried} deals{missed}>"
+
+    def _state(self) -> dict[str, Any]:
+        return {"moments": tuple(self._moments), **super()._state(), "reached": self.reached}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        super()._restore(state)
+        self._moments, self.reached = Moments(*state["moments"]), state["reached"]
