@@ -4,6 +4,8 @@
 class FastdeckError(Exception):
     """The base of every error that fastdeck raises itself."""
 
+    __module__ = "fastdeck"  # as pickles name it
+
 
 class InputError(FastdeckError, ValueError):
     """A value that cannot be used, or a request past a stated limit."""

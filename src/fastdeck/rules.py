@@ -5,10 +5,13 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from fastdeck._support.checks import brief, whole_number
+from fastdeck._support.pickling import public
+from fastdeck.cards.arrays import as_list
 from fastdeck.cards.composition import MOST_CARDS, SHORT, STANDARD, Composition
-from fastdeck.errors import InputError, InputTypeError
+from fastdeck.errors import FastdeckError, InputError, InputTypeError
 
 
+@public
 class Stage(StrEnum):
     """The names of the built-in games' stages. Each is also plain text, such as "flop"."""
 
@@ -24,6 +27,7 @@ class Stage(StrEnum):
     DEAL = "deal"
 
 
+@public
 @dataclass(frozen=True)
 class Round:
     """One stage of a `Game`: it burns, deals round the table, and then deals to the board.
@@ -132,13 +136,20 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
+def _spelt(name: str) -> str | None:
+    return next((known for known in RULES if _letters(known) == _letters(name)), None)
+
+
 def game_name(name: object) -> str:
     """The built-in game that `name` spells: "Hold'em" and "short deck" will do."""
-    if not isinstance(name, str):
-        raise InputTypeError(f"game must be a name or a Game, not {brief(name)}")
-    if name in RULES:
-        return name
-    for known in RULES:
-        if _letters(known) == _letters(name):
-            return known
-    raise InputError(f"there is no game {brief(name)}; choose from {', '.join(RULES)}")
+    if isinstance(name, str) and (known := name if name in RULES else _spelt(name)):
+        return known
+    kind = InputError if isinstance(name, str) else InputTypeError
+    try:
+        as_list(name)  # type: ignore[arg-type]
+    except FastdeckError:
+        raise kind(f"there is no game {brief(name)}; choose from {', '.join(RULES)}") from None
+    raise kind(
+        f"{brief(name)} was given as the game: write board= before a board, or for evaluate, put "
+        'the hand and the board in one list of cards, as in evaluate("AhKh 2h7h9c")'
+    )

@@ -69,7 +69,6 @@ def test_blocks_cover_any_shape(monkeypatch, items):
     expected = [call(cards) for call in calls]
     monkeypatch.setattr(blocks, "_ITEMS", items)
     assert all(map(np.array_equal, [call(cards) for call in calls], expected))
-    assert np.array_equal(blocks.as_matrix(cards), cards.reshape(-1, 7))
     cards[2, 1, 2, 3, 6] = 99
     for call in calls:
         with pytest.raises(ValueError, match=r"#99 in row \(2, 1, 2, 3\)"):

@@ -375,7 +375,7 @@ def test_ctrl_c_stops_the_counting():
     code = """
 import signal, sys
 from fastdeck.holdings.tables import HoldingTables
-from fastdeck.holdings.sampler_choice import Share
+from fastdeck.holdings.sampler_choice import Quota
 print("fractions" in sys.modules)
 told = []
 def advance(count):
@@ -383,7 +383,7 @@ def advance(count):
     if len(told) == 30:
         signal.raise_signal(signal.SIGINT)
 try:
-    HoldingTables((Share(13),) * 4, bytes(range(52)), advance)
+    HoldingTables((Quota(13),) * 4, bytes(range(52)), advance)
 except KeyboardInterrupt:
     print(len(told))
 """

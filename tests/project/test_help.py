@@ -1,5 +1,6 @@
 """What help() and an editor show."""
 
+import doctest
 import inspect
 import re
 
@@ -59,3 +60,14 @@ def test_the_typed_calls_run():
 
     assert typed_usage.best_deal("2h7h9c", 1).hands.shape == (2, 2)
     assert isinstance(typed_usage.one_hand(), fd.Category)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in fd.__all__ if inspect.isclass(getattr(fd, name))]
+)
+def test_each_class_has_its_public_path_and_its_examples_run(name):
+    """The run of each module's doctests passes over these, as they claim another module."""
+    kind, runner = getattr(fd, name), doctest.DocTestRunner()
+    assert kind.__module__ == "fastdeck"
+    for examples in doctest.DocTestFinder().find(kind, module=False, globs=vars(fd)):
+        assert runner.run(examples).failed == 0

@@ -1,6 +1,7 @@
 """Imports point down the layers that docs/architecture.md lists."""
 
 import ast
+import graphlib
 import re
 
 import pytest
@@ -17,15 +18,17 @@ LAYERS = [
     {"_support"},
     {"cards"},
     {"rules"},
-    {"ranges", "scoring", "export"},
+    {"ranges", "holdings", "export"},
+    {"scoring", "reading"},
     {"dealing"},
-    {"montecarlo", "fairness", "naive", "capi"},
+    {"simulation", "hidden", "fairness", "naive", "capi"},
+    {"odds"},
     {"cli"},
 ]
 LAYER_OF = {part: index for index, parts in enumerate(LAYERS) for part in parts}
 MODULES = [
     path.relative_to(PACKAGE)
-    for pattern in ("*/*.py", "*/*.pyx", "*/*.pxd", "errors.py", "rules.py")
+    for pattern in ("*/**/*.py", "*/**/*.pyx", "*/**/*.pxd", "errors.py", "rules.py")
     for path in sorted(PACKAGE.glob(pattern))
 ]
 
@@ -34,13 +37,22 @@ def test_imports_point_down():
     upward = []
     for module in MODULES:
         own, text = module.parts[0].removesuffix(".py"), (PACKAGE / module).read_text("utf-8")
-        if text.startswith('"""Released pickles name this module'):
-            continue
         pattern = r"^\s*(?:from fastdeck c?import |(?:from|c?import) fastdeck\.)(\w+)"
         for other in set(re.findall(pattern, text, re.MULTILINE)) - {own, "__version__"}:
             if LAYER_OF[other] >= LAYER_OF[own]:
                 upward.append((str(module), other))
     assert len(MODULES) > 50 and upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    imports = {}
+    for module in MODULES:
+        name, text = ".".join(module.with_suffix("").parts), (PACKAGE / module).read_text("utf-8")
+        imports.setdefault(name, set()).update(
+            re.findall(r"from fastdeck\.([\w.]+) c?import", text)
+        )
+    order = list(graphlib.TopologicalSorter(imports).static_order())  # or CycleError
+    assert order.index("dealing.setup") < order.index("dealing.deals")
 
 
 def test_each_cython_module_has_a_stub():

@@ -1,6 +1,6 @@
 """What users may have stored. fixtures/v1 holds it as the first release wrote it.
 
-Never regenerate a released fixture. To add a folder for a new format: python tests/stored/first_release.py v2
+Never regenerate a released fixture. Running this file with a folder's name writes a new one.
 """
 
 import json

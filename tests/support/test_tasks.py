@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from fastdeck._support.tasks import even_spans, results, run_rows
+from fastdeck._support.tasks import even_spans, run_rows, run_tasks
 
 
 @pytest.mark.parametrize("threads", [1, 2, 7])
@@ -14,7 +14,9 @@ def test_results_come_in_order_up_to_the_first_error(threads):
 
     seen = []
     with pytest.raises(KeyError, match="300"):
-        seen.extend(results(task, even_spans(10**9, 10), threads))
+        run_tasks(
+            task, even_spans(10**9, 10), threads, merge=lambda _, n: seen.append(n) or 0, total=0
+        )
     assert seen == list(range(0, 300, 10))
     assert not [thread for thread in threading.enumerate() if thread.name == "fastdeck"]
 
@@ -24,6 +26,6 @@ def test_every_row_is_filled_when_no_thread_can_start(monkeypatch):
         raise RuntimeError("can't start new thread")
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
-    rows, told = [], []
-    run_rows(lambda first, stop: rows.extend(range(first, stop)), 1000, 10_000, 4, told.append)
-    assert sorted(rows) == list(range(1000)) and sum(told) == 1000
+    rows = []
+    run_rows(lambda first, stop: rows.extend(range(first, stop)), 1000, 10_000, 4)
+    assert sorted(rows) == list(range(1000))

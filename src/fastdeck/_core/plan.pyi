@@ -7,6 +7,8 @@ from typing_extensions import disjoint_base
 
 from fastdeck._core.key import Key
 
+PILOT_DEALS: int
+
 @disjoint_base
 class Sampler:
     deal_ns: float

@@ -22,6 +22,7 @@ cdef enum:
     FEW_DEALS = 4  # up to here, setting up the vectors costs more than it saves
     SCRATCH = 1 << 15  # bytes of deals that are made together to pick a few from
 
+PILOT_DEALS = 4096  # that are tried under the all-zero key, to choose a sampler
 cdef object empty = np.empty, uint8 = np.uint8, CARD = np.dtype(np.uint8)
 
 

@@ -34,6 +34,8 @@ cdef extern from "kernel.h" nogil:
     fd_odds fd_odds_of(uint32_t outcomes)
     fd_odds fd_slot_odds(int size, int slot)
     bint fd_is_fair(uint32_t word, fd_odds odds)
+    bint fd_leaves_enough(uint64_t left, uint64_t outcomes, int bits)
+    uint32_t fd_next_fair_word(fd_pcg *stream, uint32_t outcomes)
     uint32_t fd_draw(uint32_t *word, uint32_t bound)
     uint32_t fd_redraw(const fd_source *source, uint64_t number, int slot, fd_odds odds)
 

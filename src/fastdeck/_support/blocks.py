@@ -1,13 +1,10 @@
 """Large arrays of any shape, a piece at a time, so that Ctrl-C is seen in between."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from numpy.typing import NDArray
-
-from fastdeck._support.machine import allocate
+import numpy as np
 
 Block: TypeAlias = tuple[Any, ...]  # an index: whole numbers, and then perhaps a slice
 
@@ -25,27 +22,11 @@ def blocks(shape: tuple[int, ...], row_items: int) -> Iterator[Block]:
         items, axis = items * shape[axis], axis - 1
     step = max(1, _ITEMS // items)
     for outer in range(math.prod(shape[:axis])):
-        index = unravel(outer, shape[:axis])
+        index = np.unravel_index(outer, shape[:axis])
         for first in range(0, shape[axis], step):
             yield (*index, slice(first, first + step))
-
-
-def unravel(row: int, shape: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(row // math.prod(shape[axis + 1 :]) % shape[axis] for axis in range(len(shape)))
 
 
 def index_in_whole(block: Block, index: tuple[int, ...]) -> tuple[int, ...]:
     """From a row's index in a block."""
     return index if block == (...,) else (*block[:-1], block[-1].start + index[0], *index[1:])
-
-
-def as_matrix(array: NDArray[Any]) -> NDArray[Any]:
-    """Reshaped to two dimensions. If that takes a copy, Ctrl-C can stop it."""
-    shape = math.prod(array.shape[:-1]), array.shape[-1]
-    if array.size > _ITEMS:
-        axes = [axis for axis in zip(array.shape[:-1], array.strides, strict=False) if axis[0] > 1]
-        if any(outer != n * inner for (_, outer), (n, inner) in itertools.pairwise(axes)):
-            whole, array = array, allocate(array.shape, array.dtype)
-            for block in blocks(array.shape, 1):
-                array[block] = whole[block]
-    return array.reshape(shape)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, TypeGuard
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from fastdeck.errors import InputError, InputTypeError
 
@@ -93,3 +93,19 @@ def row_mask(mask: Any, rows: int, name: str) -> NDArray[np.bool_]:
 def check_callable(value: object, name: str) -> None:
     if not callable(value):
         raise InputTypeError(f"{name} must be a function, not {brief(value)}")
+
+
+def checked_out(
+    out: object, shape: tuple[int, ...], dtype: DTypeLike = np.uint8, strided: bool = False
+) -> NDArray[Any]:
+    if not isinstance(out, np.ndarray):
+        raise InputTypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if out.dtype != dtype:
+        raise InputTypeError(f"out must have dtype {np.dtype(dtype)}, not {out.dtype}")
+    if out.shape != shape:
+        raise InputError(f"out must have shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise InputError("out is read-only")
+    if not (strided or out.flags.c_contiguous):
+        raise InputError("out must be C-contiguous, not strided")
+    return out

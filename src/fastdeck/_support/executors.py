@@ -50,15 +50,19 @@ def _backlog(done: int, seconds: float) -> int:
 
 
 def on_executor(
-    task: Callable[..., T], spans: Iterable[tuple[int, ...]], executor: Executor
+    task: Callable[..., T],
+    spans: Iterable[tuple[Any, ...]],
+    executor: Executor,
+    workers: int | None,
 ) -> Generator[T, None, None]:
+    """`workers` is for an executor that does not say how many it has."""
     client, options = _dask_client(executor)
     in_flight: deque[Any] = deque()
     waiting = enumerate(spans)
-    most = _AHEAD * int(getattr(executor, "_max_workers", None) or usable_cores())
+    most = _AHEAD * int(getattr(executor, "_max_workers", None) or workers or usable_cores())
     began = recount = time.monotonic()
 
-    def submit(index: int, span: tuple[int, ...]) -> Any:
+    def submit(index: int, span: tuple[Any, ...]) -> Any:
         if client is None:
             return executor.submit(task, *span)
         # Without pure=False, Dask would hash the task and might reuse an earlier run's result.

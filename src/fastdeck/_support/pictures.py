@@ -1,6 +1,8 @@
 """What every picture needs of matplotlib."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from fastdeck._support.checks import brief
@@ -19,7 +21,17 @@ def check_picture_path(path: str | os.PathLike[str]) -> None:
         raise InputError(f"cannot draw to {os.fspath(path)}: there is no folder {folder}")
 
 
-def new_axes(width: float, height: float) -> Any:
-    """On a bare Figure, which needs no display and leaves pyplot's state alone."""
-    figures = need("matplotlib.figure", "a picture")
-    return figures.Figure((width, height), 130, layout="constrained").subplots()
+@contextlib.contextmanager
+def drawing(
+    path: str | os.PathLike[str] | None, ax: Any, size: tuple[float, float]
+) -> Iterator[Any]:
+    """New axes are on a bare Figure, which needs no display and leaves pyplot's state alone."""
+    if path is not None:
+        check_picture_path(path)
+    ax = (
+        ax
+        or need("matplotlib.figure", "a picture").Figure(size, 130, layout="constrained").subplots()
+    )
+    yield ax
+    if path is not None:
+        ax.figure.figure.savefig(path)

@@ -9,20 +9,34 @@ import functools
 import itertools
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
 
 from fastdeck._support.checks import whole_number
 from fastdeck._support.executors import Executor, on_executor
 from fastdeck._support.machine import usable_cores
+from fastdeck._support.progress import Advance
 
 T = TypeVar("T")
-Span: TypeAlias = tuple[int, int]  # first and stop
-Task: TypeAlias = Callable[[int, int], T]
+Span: TypeAlias = tuple[Any, ...]  # first and stop, and then any further arguments of its task
 
 MOST_THREADS = 1024
 TASK_NS = 2_000_000  # short enough to share out evenly, long enough to hide the cost of a call
 WORTH_A_THREAD_NS = 500_000
 _GROUP = 64  # rows that fill the widest vector
+_stop_signal: ContextVar[list[bool] | None] = ContextVar("stop_signal", default=None)
+
+
+def stop_signal() -> list[bool]:
+    """A list that gets an entry once the running task's result is no longer wanted. Only the main
+    thread sees Ctrl-C, so a long task looks here now and then."""
+    signal = _stop_signal.get()
+    return [] if signal is None else signal
+
+
+def check_stopped() -> None:
+    if _stop_signal.get():
+        raise KeyboardInterrupt
 
 
 def check_threads(threads: int | None) -> int | None:
@@ -51,7 +65,7 @@ def growing_spans(start: int, n: int, smallest: int, largest: int) -> Iterator[S
 
 
 def _on_threads(
-    task: Task[T], spans: Iterable[Span], threads: int, stopped: list[bool]
+    task: Callable[..., T], spans: Iterable[Span], threads: int, stopped: list[bool]
 ) -> Generator[T, None, None]:
     waiting, lock = enumerate(spans), threading.Lock()
     finished: dict[int, Any] = {}
@@ -102,67 +116,75 @@ def _on_threads(
             helper.join()
 
 
-def results(
-    task: Task[T],
+def _bundles(spans: Iterable[Span], size: int) -> Iterator[Span]:
+    bundle: list[Span] = []
+    for span in spans:
+        bundle.append(span)
+        if span[1] - bundle[0][0] >= size:
+            yield tuple(bundle)
+            bundle = []
+    if bundle:
+        yield tuple(bundle)
+
+
+def _run_bundle(
+    task: Callable[..., T], stopped: list[bool] | None, *spans: Span
+) -> list[tuple[int, int, T]]:
+    token = _stop_signal.set(stopped)
+    try:
+        return [(span[0], span[1], task(*span)) for span in spans]
+    finally:
+        _stop_signal.reset(token)
+
+
+def run_tasks(
+    task: Callable[..., T],
     spans: Iterable[Span],
-    threads: int,
+    threads: int | None,
+    bar: contextlib.AbstractContextManager[Advance | None] | None = None,
+    *,
+    merge: Callable[[Any, T], Any] | None = None,
+    total: Any = None,
+    until: Callable[[Any, int], bool] | None = None,
     executor: Executor | None = None,
-    stopped: list[bool] | None = None,
-) -> Generator[T, None, None]:
-    """task(first, stop) for each span, up to the first that fails. Close it to stop early.
+    bundle: int = 0,
+) -> tuple[Any, int]:
+    """Call task(*span) for each span, and `merge` the results in order into `total`, which by
+    default is the first of them. It ends early at an error, or once `until(total, stop)` is true.
 
-    `stopped` gets an entry once no more results are wanted, for long tasks to watch.
+    Returns the total, and where the last span that it holds stops. Neighbouring spans go to an
+    executor together until they cover `bundle`.
     """
-    stopped = [] if stopped is None else stopped
+    stopped: list[bool] = []
+    run, stop = functools.partial(_run_bundle, task, stopped), 0
     if executor is not None:
-        try:
-            yield from on_executor(task, spans, executor)
-        finally:
-            stopped.append(True)
-    elif threads > 1:
-        yield from _on_threads(task, spans, threads, stopped)
-    else:
-        for span in spans:  # not map, which would take a task's StopIteration for its own
-            yield task(*span)
-
-
-def _bundles(spans: Iterable[Span], size: int) -> Iterator[list[int]]:
-    ends: list[int] = []
-    for first, stop in spans:
-        ends = [*(ends or [first]), stop]
-        if stop - ends[0] >= size:
-            yield ends
-            ends = []
-    if ends:
-        yield ends
-
-
-def _run_bundle(task: Task[T], *ends: int) -> list[T]:
-    return [task(*span) for span in itertools.pairwise(ends)]
-
-
-def bundled_results(
-    task: Task[T], spans: Iterable[Span], executor: Executor, size: int
-) -> Generator[T, None, None]:
-    """As `results`, for neighbouring spans that are too short to be worth sending one by one. They
-    go together until they cover `size`."""
-    run, bundles = functools.partial(_run_bundle, task), map(tuple, _bundles(spans, size))
-    with contextlib.closing(on_executor(run, bundles, executor)) as parts:
-        for part in parts:
-            yield from part
+        results = on_executor(run, _bundles(spans, bundle), executor, threads)
+    elif threads and threads > 1:
+        results = _on_threads(run, zip(spans), threads, stopped)
+    else:  # these tasks watch the signal of any run that this one is a task of
+        results = ([(span[0], span[1], task(*span))] for span in spans)
+    try:
+        with bar or contextlib.nullcontext() as advance:
+            for first, stop, part in itertools.chain.from_iterable(results):
+                check_stopped()
+                total = part if total is None or merge is None else merge(total, part)
+                if advance is not None:
+                    advance(stop - first)
+                if until is not None and until(total, stop):
+                    break
+    finally:
+        stopped.append(True)
+        results.close()
+    return total, stop
 
 
 def run_rows(
-    fill: Task[object],
-    rows: int,
-    row_ns: float,
-    threads: int | None,
-    advance: Callable[[int], object] | None = None,
+    fill: Callable[[int, int], object], rows: int, row_ns: float, threads: int | None
 ) -> None:
     """Call fill(first, stop) over all the rows, given about what one row costs. Unless rows are
-    very slow, each span begins at a multiple of 64. `advance` is told of the rows done."""
+    very slow, each span begins at a multiple of 64."""
     job_ns = rows * row_ns
-    if job_ns < WORTH_A_THREAD_NS and (threads or 1) == 1 and advance is None:
+    if job_ns < WORTH_A_THREAD_NS and (threads or 1) == 1:
         if rows:
             fill(0, rows)
         return
@@ -172,7 +194,4 @@ def run_rows(
     step = max(1, min(most, -(-rows // workers)))
     if most >= _GROUP:
         step += -step % _GROUP
-    with contextlib.closing(results(fill, even_spans(rows, step), workers)) as done:
-        for _, (first, stop) in zip(done, even_spans(rows, step), strict=True):
-            if advance is not None:
-                advance(stop - first)
+    run_tasks(fill, even_spans(rows, step), workers)

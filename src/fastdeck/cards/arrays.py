@@ -29,6 +29,11 @@ def row_name(index: Sequence[Any]) -> str:
     return f"row {int(index[0]) if len(index) == 1 else tuple(map(int, index))}"
 
 
+def in_row(row: int, shape: Sequence[int]) -> str:
+    """The words " in row ...", for a row's number among any leading axes of this shape."""
+    return f" in {row_name(np.unravel_index(row, shape))}" if shape else ""
+
+
 def first_where(mask: NDArray[np.bool_]) -> tuple[tuple[Any, ...], str]:
     """The first true index, and " in row ..." if the mask has rows."""
     index = np.unravel_index(mask.argmax(), mask.shape)
@@ -174,6 +179,5 @@ def check_rows(rows: Cards, deck: bytes, labels: Labels, first: int, shape: Sequ
     one_too_many = np.arange(rows.shape[1]) + held
     later = np.take_along_axis(ordered, np.minimum(one_too_many, rows.shape[1] - 1), axis=1)
     for row in np.flatnonzero(((one_too_many < rows.shape[1]) & (later == ordered)).any(axis=1)):
-        where = f" in {row_name(np.unravel_index(first + row, shape))}" if shape else ""
-        remove_cards(deck, rows[row].tolist(), labels, where)
+        remove_cards(deck, rows[row].tolist(), labels, in_row(first + row, shape))
     raise InputError("the cards changed while they were being read")

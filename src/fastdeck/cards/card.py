@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self, SupportsIndex, TypeAlias, cast, get_args, overload
 
 from fastdeck._support.checks import brief
+from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list
 from fastdeck.cards.display import card_html
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, Style, name_of
@@ -16,6 +17,7 @@ from fastdeck.errors import InputError, InputTypeError
 OneHand: TypeAlias = str | Sequence[int]
 
 
+@public
 class Card(int):
     """An int that knows its rank and suit, and prints as a card. Unlike 0, "2c" is true.
 
@@ -105,6 +107,7 @@ def faces(labels: tuple[str, ...] | None, count: int) -> tuple[Card, ...]:
     return cards
 
 
+@public
 class Hand(list[Card]):
     """A list of `Card`, as a `Deck` deals it. A notebook shows it as cards.
 

@@ -9,8 +9,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from fastdeck._support.blocks import Block, blocks, index_in_whole, unravel
-from fastdeck._support.checks import brief, plain_array, whole_number
+from fastdeck._support.blocks import Block, blocks, index_in_whole
+from fastdeck._support.checks import brief, checked_out, plain_array, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, name_of
@@ -44,7 +44,7 @@ def _refuse(hands: Cards, block: Block, wrong: Callable[[Cards], Any], fault: st
     for piece in blocks(part.shape, 1):
         marked = wrong(part[piece])
         if marked.any():
-            index = index_in_whole(piece, unravel(int(marked.argmax()), marked.shape))
+            index = index_in_whole(piece, np.unravel_index(marked.argmax(), marked.shape))
             where = f" in {row_name(index_in_whole(block, index[:-1]))}" if index[:-1] else ""
             return InputError(f"{name_of(int(part[index]))}{where} {fault}")
     return InputError("the cards changed while they were being read")
@@ -151,18 +151,6 @@ def _count_type(dtype: DTypeLike) -> tuple[np.dtype[Any], int]:
     return kind, _LONGEST_HAND if kind.kind == "b" else np.iinfo(kind.name).max
 
 
-def _checked_counts(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
-    if not isinstance(out, np.ndarray):
-        raise InputTypeError(f"out must be a NumPy array, not {type(out).__name__}")
-    if out.dtype != dtype:
-        raise InputTypeError(f"out must have dtype {dtype}, not {out.dtype}; dtype= sets that")
-    if out.shape != shape:
-        raise InputError(f"out must have shape {shape}, not {out.shape}")
-    if not out.flags.writeable:
-        raise InputError("out is read-only")
-    return out
-
-
 def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
     part, kinds = _on_two_axes(hands[block]), out.shape[-1]
     if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
@@ -204,7 +192,7 @@ def counts(
     hands, width = _short_hands(cards), whole_number(kinds, "kinds", 1, UNKNOWN)
     (kind, most), (*leading, size) = _count_type(dtype), hands.shape
     shape = (*leading, width)
-    result = allocate(shape, kind) if out is None else _checked_counts(out, shape, kind)
+    result = allocate(shape, kind) if out is None else checked_out(out, shape, kind, strided=True)
     if out is not None and np.may_share_memory(hands, out):
         hands = hands.copy()
 

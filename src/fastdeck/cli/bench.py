@@ -2,7 +2,7 @@
 
 import argparse
 import random
-import time
+import timeit
 from collections.abc import Callable
 
 import numpy as np
@@ -24,17 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _least_ns(work: Callable[[], object], seconds: float) -> float:
     """The least time a call took, in runs long enough for the clock."""
-    calls, least, end = 1, float("inf"), time.perf_counter() + seconds
-    while least == float("inf") or time.perf_counter() < end:
-        began = time.perf_counter()
-        for _ in range(calls):
-            work()
-        took = time.perf_counter() - began
-        if took < 0.002:
-            calls *= 4
-        else:
-            least = min(least, took / calls)
-    return least * 1e9
+    calls = max(1, int(0.002 / timeit.timeit(work, number=1)))
+    runs = max(1, int(seconds / timeit.timeit(work, number=calls)))
+    return 1e9 * min(timeit.repeat(work, number=calls, repeat=runs)) / calls
 
 
 def run(args: argparse.Namespace) -> int:

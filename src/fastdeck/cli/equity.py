@@ -4,9 +4,9 @@ import argparse
 import json
 import os
 import sys
+from typing import Any
 
 from fastdeck._support.pictures import check_picture_path
-from fastdeck._support.seeds import seed_text
 from fastdeck.cards.arrays import as_list
 from fastdeck.cards.display import cards_text
 from fastdeck.cli import options
@@ -73,66 +73,27 @@ def _by_hand(args: argparse.Namespace) -> None:
         print(format(found, "colour" * (sys.stdout.isatty() and not os.environ.get("NO_COLOR"))))
 
 
-def _with_side_pots(args: argparse.Namespace) -> None:
+def _with_side_pots(args: argparse.Namespace, options: dict[str, Any]) -> str:
     _refuse(args, "--stakes or --folded", "target_stderr")
     seats, folded = range(len(args.seats)), args.folded or []
     if max(folded, default=0) not in seats:
         raise InputError(f"there is no seat {max(folded)} to fold; they run from 0 to {seats[-1]}")
-    try:
-        hands = [[] if seat.lower() == "random" else as_list(seat) for seat in args.seats]
-    except InputError as error:
-        raise InputError(f"--stakes and --folded take cards, not ranges: {error}") from None
-    board, dead = as_list(args.board), as_list(args.dead)
-    found = equities(
-        hands,
-        board,
-        args.game,
-        dead=dead,
-        folded=[seat in folded for seat in seats],
-        stakes=args.stakes,
-        trials=args.trials,
-        exact=args.exact,
-        rng=args.seed,
-        threads=args.threads,
-    )
-    shares = ["equity", "win", "tie"] + ["low"] * found.low.any().item()
-    shares += ["stderr"] * (not found.exact)
-    columns = {
-        name: getattr(found, name).tolist() for name in shares + ["winnings"] * bool(args.stakes)
-    }
-    seed, shown = found.seed and seed_text(found.seed), shown_cards(board, dead)
-    if args.json:
-        columns = {
-            name: [None if x != x else x for x in values] for name, values in columns.items()
-        }
-        known = {name: shown.get(name) for name in ("board", "dead")}
-        how = {"trials": int(found.trials), "exact": bool(found.exact), "seed": seed}
-        print(
-            json.dumps({"seats": args.seats, "folded": folded, **known, **columns, **how}, indent=2)
-        )
-        return
+    found = equities(args.seats, folded=[k in folded for k in seats], stakes=args.stakes, **options)
+    shown = shown_cards(options["board"], options["dead"])
+    known = {"seats": args.seats, "folded": folded, **{k: shown.get(k) for k in ("board", "dead")}}
     names = [name + " (folded)" * (seat in folded) for seat, name in enumerate(args.seats)]
-    print(equity_table(names, columns, shown, int(found.trials), found.seed))
+    as_json = json.dumps(known | found.to_dict(), indent=2)
+    return as_json if args.json else equity_table(found, names, shown)
 
 
 def run(args: argparse.Namespace) -> int:
+    options = {name: getattr(args, name) for name in ("game", "trials", "exact", "threads")}
+    options |= {"board": as_list(args.board), "dead": as_list(args.dead), "rng": args.seed}
     if args.by_hand or args.plot is not None:
         _by_hand(args)
-        return 0
-    if args.stakes is not None or args.folded is not None:
-        _with_side_pots(args)
-        return 0
-    result = equity(
-        args.seats,
-        args.game,
-        args.board,
-        args.dead,
-        trials=args.trials,
-        target_stderr=args.target_stderr,
-        exact=args.exact,
-        rng=args.seed,
-        threads=args.threads,
-        progress=None,
-    )
-    print(json.dumps(result.to_dict(), indent=2) if args.json else result)
+    elif args.stakes is not None or args.folded is not None:
+        print(_with_side_pots(args, options))
+    else:
+        result = equity(args.seats, **options, target_stderr=args.target_stderr, progress=None)
+        print(json.dumps(result.to_dict(), indent=2) if args.json else result)
     return 0

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from typing import SupportsIndex
 
-import numpy as np
-
 from fastdeck._core.plan import Plan
-from fastdeck._support.blocks import as_matrix
-from fastdeck._support.checks import deal_count, first_deal, whole_number
+from fastdeck._support.broadcasting import flat_rows
+from fastdeck._support.checks import checked_out, deal_count, first_deal, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_rows, check_rows
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deck import DeckLike, composition_of, plan_of_first
-from fastdeck.errors import InputError, InputTypeError
+from fastdeck.errors import InputError
 
 FEW = 64  # deals that need no tasks
 
@@ -23,20 +21,6 @@ FEW = 64  # deals that need no tasks
 def deal_ns(deck_size: int, depth: int) -> float:
     """Roughly what a deal costs, for cutting work into tasks."""
     return 2 + depth / 3 if deck_size <= 64 else depth + deck_size / 30
-
-
-def checked_out(out: object, shape: tuple[int, ...]) -> Cards:
-    if not isinstance(out, np.ndarray):
-        raise InputTypeError(f"out must be a NumPy array, not {type(out).__name__}")
-    if out.dtype != np.uint8:
-        raise InputTypeError(f"out must have dtype uint8, not {out.dtype}")
-    if out.shape != shape:
-        raise InputError(f"out must have shape {shape}, not {out.shape}")
-    if not out.flags.writeable:
-        raise InputError("out is read-only")
-    if not out.flags.c_contiguous:
-        raise InputError("out must be C-contiguous, not strided")
-    return out
 
 
 def _check_fits(size: int, cards: bytes) -> None:
@@ -163,7 +147,7 @@ def redeal(
     (pack, labels), threads = composition_of(deck, rng), check_threads(threads)
     known = as_cards(cards, labels)
     _check_fits(known.shape[-1], pack)
-    rows = as_matrix(known)
+    rows = flat_rows(known, known.shape[:-1])
     n, size = rows.shape
     number = first_deal(start, n)
     out: Cards = allocate((n, size))

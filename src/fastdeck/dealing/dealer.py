@@ -15,6 +15,7 @@ from fastdeck._support.checks import (
     DEAL_NUMBERS,
     brief,
     check_callable,
+    checked_out,
     deal_count,
     first_deal,
     past_the_last_deal,
@@ -25,9 +26,9 @@ from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, child_of, key_from, restore_seed, seed_state, seed_text
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike
-from fastdeck.dealing.bulk import FEW, checked_out
+from fastdeck.dealing.bulk import FEW
 from fastdeck.dealing.cursor import Cursor
-from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import Known, Seats, read_known
@@ -326,7 +327,7 @@ class Dealer(Pickled):
         stop = max(start, deal_count(numbers.stop, "a slice's end"))
         step = deal_count(1 if numbers.step is None else numbers.step, "a slice's step", 1)
         if step == 1:
-            return setup.deals(key, start, stop - start, None)
+            return deals_from(setup, key, start, stop - start, None)
         spaced = range(start, stop, step)
         return Deals(setup.known, key, numbered_cards(setup, key, spaced), spaced, setup)
 
@@ -340,7 +341,7 @@ class Dealer(Pickled):
         )
 
     def _state(self) -> dict[str, Any]:
-        fields = {"known": tuple(self._setup.known), "seed": seed_state(self.seed)}
+        fields = {"known": self._setup.known.state(), "seed": seed_state(self.seed)}
         return {
             "source": SimpleNamespace(fields=fields),
             "position": self.position,
@@ -349,7 +350,7 @@ class Dealer(Pickled):
 
     def _restore(self, state: dict[str, Any]) -> None:
         fields = state["source"].fields
-        setup, key = Setup(Known(*fields["known"])), Key(restore_seed(fields["seed"]))
+        setup, key = Setup(Known.from_state(fields["known"])), Key(restore_seed(fields["seed"]))
         self._start(setup, key, state["position"], state["spawned"])
 
     def __copy__(self) -> Self:

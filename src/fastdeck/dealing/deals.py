@@ -21,6 +21,7 @@ from fastdeck.dealing.game import Game
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.numbered import number_array, numbered_cards
 from fastdeck.dealing.schema import schema_for
+from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
 from fastdeck.export.tables import to_arrow, to_pandas
@@ -29,8 +30,6 @@ from fastdeck.scoring.showdown import Showdown, showdown
 if TYPE_CHECKING:
     import pandas
     import pyarrow
-
-    from fastdeck.dealing.setup import Setup
 
 _SHOWN = 5
 _SAVED_CARDS = 1 << 20  # at a time
@@ -114,8 +113,6 @@ class Deals(Pickled):
         """
         key = Key(child_of(self.seed, _FURTHER_DEALS, whole_number(k, "k", 0, 2**32 - 1)))
         if self._setup is None:
-            from fastdeck.dealing.setup import Setup  # which imports this module
-
             self._setup = Setup(self._known)
         cards = numbered_cards(self._setup, key, self._numbers)
         cards = cards if self.cards.ndim == 2 else cards[0]
@@ -234,13 +231,18 @@ class Deals(Pickled):
 
     def _state(self) -> dict[str, Any]:
         return {
-            "known": tuple(self._known),
+            "known": self._known.state(),
             "seed": seed_state(self.seed),
             "cards": self.cards,
             "numbers": self._numbers,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._known, self._numbers = Known(*state["known"]), state["numbers"]
+        self._known, self._numbers = Known.from_state(state["known"]), state["numbers"]
         self._key, self.cards = Key(restore_seed(state["seed"])), state["cards"]
         self._setup = None
+
+
+def deals_from(setup: Setup, key: Key, start: int, n: int, threads: int | None) -> Deals:
+    cards = setup.cards(key, start, n, threads)
+    return Deals(setup.known, key, cards, range(start, start + n), setup)

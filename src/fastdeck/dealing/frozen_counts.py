@@ -7,10 +7,10 @@ time, but must never follow the code's real speed; estimates for scheduling live
 
 from collections.abc import Iterator
 
+from fastdeck._core.plan import PILOT_DEALS
 from fastdeck._support.tasks import Span, growing_spans
 from fastdeck.dealing.setup import Setup
 from fastdeck.ranges.sampler import RangeSampler
-from fastdeck.ranges.sampler_choice import PILOT_DEALS
 from fastdeck.scoring.scorers import scoring_of
 
 

@@ -12,8 +12,8 @@ from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.holdings.holding import MOST_POINTS, Holding, terms_of
-from fastdeck.holdings.shapes import Bounds, Shape, all_shapes
+from fastdeck.holdings.holding import MOST_POINTS, Holding, SeatHolding, terms_of
+from fastdeck.holdings.shapes import all_shapes
 from fastdeck.ranges.range import HAND_SIZES, Range, hand_size_of, millionths_of
 
 Seat: TypeAlias = CardsLike | Range | Holding | None
@@ -21,14 +21,6 @@ Seats: TypeAlias = Mapping[Any, Seat] | Sequence[Seat] | None
 
 _UNKNOWN = bytes([UNKNOWN])
 _COMPASS = {"north": "N", "east": "E", "south": "S", "west": "W"}
-
-
-class SeatHolding(NamedTuple):
-    """A seat's `Holding`, less its cards, in plain values. Pickles hold them by position."""
-
-    seat: int
-    points: Bounds
-    shapes: tuple[Shape, ...]  # all that the hand may have, rising
 
 
 class Known(NamedTuple):
@@ -51,6 +43,18 @@ class Known(NamedTuple):
 
     def hand_columns(self, seat: int) -> range:
         return range(seat * self.game.hand_size, (seat + 1) * self.game.hand_size)
+
+    def hands(self) -> list[bytes]:
+        size = self.game.hand_size
+        return [self.row[seat * size : (seat + 1) * size] for seat in range(self.players)]
+
+    def state(self) -> tuple[Any, ...]:
+        return *self[:5], tuple(map(tuple, self.holdings))
+
+    @classmethod
+    def from_state(cls, state: tuple[Any, ...]) -> "Known":
+        known = cls(*state)
+        return known._replace(holdings=tuple(SeatHolding(*held) for held in known.holdings))
 
     def board_columns(self) -> range:
         return range(self.players * self.game.hand_size, len(self.row))

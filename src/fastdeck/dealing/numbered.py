@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,8 @@ from fastdeck._support.checks import DEAL_NUMBERS, plain_array, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
+from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
-
-if TYPE_CHECKING:
-    from fastdeck.dealing.setup import Setup
 
 _FRESH_START_NS = 400  # about what it costs to open the streams for a deal
 
@@ -46,7 +44,7 @@ def numbered_cards(setup: Setup, key: Key, numbers: range | NDArray[np.uint64]) 
     if isinstance(numbers, range):
         count = max(0, -((numbers.start - numbers.stop) // numbers.step))  # len has a lower limit
         if numbers.step == 1:
-            return setup.deals(key, numbers.start, count, 1).cards
+            return setup.cards(key, numbers.start, count, 1)
     else:
         count = len(numbers)
     out, plan = allocate((count, len(setup.known.row))), setup.plan

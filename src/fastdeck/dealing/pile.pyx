@@ -16,16 +16,13 @@ from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.simd cimport (
-    DECK_PLAY, FD_OK, MOST_CARDS, fd_draw, fd_is_fair, fd_kernel, fd_next_word, fd_odds_of,
-    fd_open, fd_pcg, fd_rows, fd_source,
+    DECK_PLAY, FD_OK, MOST_CARDS, fd_draw, fd_kernel, fd_next_fair_word, fd_open, fd_pcg, fd_rows,
+    fd_source,
 )
 
 
 cdef inline uint32_t draw_below(fd_pcg *stream, uint32_t bound) noexcept:
-    cdef uint32_t word = fd_next_word(stream)
-    # The first test nearly always settles it, and saves a division.
-    while <uint32_t>(word * bound) < bound and not fd_is_fair(word, fd_odds_of(bound)):
-        word = fd_next_word(stream)
+    cdef uint32_t word = fd_next_fair_word(stream, bound)
     return fd_draw(&word, bound)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastdeck._core.key import Key
 from fastdeck._support.checks import row_mask
 from fastdeck._support.machine import allocate
-from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.setup import Setup
@@ -43,7 +43,7 @@ def _kept_rows(
             )
         size = max(1, min(size, largest, limit - since_kept, reserved.left()))
         start = reserved.take(size)
-        deals = setup.deals(key, start, size, threads)
+        deals = deals_from(setup, key, start, size, threads)
         rows = np.flatnonzero(meeting(where, deals))[: n - kept]
         kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
         if len(rows):
@@ -65,7 +65,7 @@ def next_deals(
 ) -> Deals:
     """The next `n` deals, or the next `n` that meet the condition."""
     if where is None:
-        return setup.deals(key, reserved.take(n), n, threads)
+        return deals_from(setup, key, reserved.take(n), n, threads)
     cards, numbers = allocate((n, len(setup.known.row))), allocate((n,), np.uint64)
     done = 0
     for rows, row_numbers in _kept_rows(setup, key, reserved, n, where, limit, threads):

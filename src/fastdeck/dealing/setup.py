@@ -9,9 +9,9 @@ from fastdeck._core.plan import Plan, Sampler
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import run_rows
+from fastdeck.cards.arrays import Cards
 from fastdeck.cards.card import Card, faces
 from fastdeck.dealing.bulk import deal_ns
-from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.game import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.layout import layout_of
@@ -35,8 +35,10 @@ class Setup:
         if known.ranges:
             self.sampler = range_sampler(known.ranges, self.unseen)
             self._sampled_columns = [c for k, _ in known.ranges for c in known.hand_columns(k)]
-        self.holdings = Holdings(known, self.unseen) if known.holdings else None
-        if self.holdings is not None:
+        self.holdings: Holdings | None = None
+        if known.holdings:
+            names = known.game.seat_names(known.players)
+            self.holdings = Holdings(known.holdings, known.hands(), names, self.unseen)
             self.sampler, self._sampled_columns = self.holdings.sampler, self.holdings.columns
         if self.sampler is not None:
             self.deal_ns += self.sampler.deal_ns
@@ -65,10 +67,10 @@ class Setup:
         deck = deck_of(self.known.game)
         return faces(deck.labels, max(deck.cards) + 1)
 
-    def deals(self, key: Key, start: int, n: int, threads: int | None) -> Deals:
+    def cards(self, key: Key, start: int, n: int, threads: int | None) -> Cards:
         out, plan = allocate((n, len(self.known.row))), self.plan
         run_rows(lambda a, b: plan.deal(key, start + a, out[a:b]), n, self.deal_ns, threads)
-        return Deals(self.known, key, out, range(start, start + n), self)
+        return out
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Setup, (self.known,)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck._support.pickling import public
 from fastdeck.fairness.heatmap import heat_map
 from fastdeck.fairness.outcome import percent
 
@@ -46,6 +47,7 @@ def _p_text(p: float) -> str:
     return "<1e-300" if p < 1e-300 else f"{p:.2g}"
 
 
+@public
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Report:
     """What `audit` found. It prints as a table, and is true if the shuffle passed.

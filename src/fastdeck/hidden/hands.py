@@ -1,31 +1,34 @@
-"""The hidden hands of many positions, for game AI."""
+"""`deal_hidden`: reads its positions, and shares them out."""
 
 from __future__ import annotations
 
-import contextlib
 import math
+from collections.abc import Iterator
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.key import Key
-from fastdeck._support.checks import deal_count, first_deal, is_list, plain_array
+from fastdeck._support.broadcasting import common_shape, flat_rows
+from fastdeck._support.checks import deal_count, first_deal, plain_array
 from fastdeck._support.machine import allocate, usable_memory
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import (
     TASK_NS,
     WORTH_A_THREAD_NS,
+    Span,
     check_threads,
     even_spans,
-    results,
+    run_tasks,
+    stop_signal,
     threads_for,
 )
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
+from fastdeck.cards.arrays import Cards, CardsLike, row_name
 from fastdeck.cards.card import Hand, has_labels
+from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
-from fastdeck.cards.plain import plain_cards
+from fastdeck.cards.padding import padded_cards
 from fastdeck.dealing.deck import Deck, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.hidden.rows import (
@@ -33,39 +36,12 @@ from fastdeck.hidden.rows import (
     SEAT_LIMIT,
     STREAM_WORLDS,
     TABLE_BYTES,
-    Positions,
+    HiddenRows,
 )
 
-_MOST_CARDS = 4096
 _MEASURED_CARDS = 1 << 18  # at a time, so that Ctrl-C is seen
 _BOOL, _CARD, _INT64 = map(np.dtype, (np.bool_, np.uint8, np.int64))  # quick to compare
 _ROW_NS, _LIMB_NS, _CARD_NS = 500, 3, 3
-
-
-def _unseen_cards(unseen: CardsLike) -> Cards:
-    """Rows in a list may differ in length. `padded_cards` would apply poker's rules to them."""
-    if type(unseen) is np.ndarray and unseen.dtype == _CARD and unseen.ndim:
-        return unseen
-    if (plain := plain_cards(unseen)) is not None:
-        return np.frombuffer(plain, np.uint8)
-    try:
-        return as_cards(unseen)
-    except InputError:
-        if not is_list(unseen) or not all(isinstance(row, str) or is_list(row) for row in unseen):
-            raise
-    rows = []
-    for index, row in enumerate(unseen):
-        try:
-            rows.append(as_cards(row))
-        except InputError as error:
-            raise InputError(f"row {index} of unseen: {error}") from None
-        if rows[-1].ndim > 1:
-            raise InputError("unseen must have rows of one length; pad them with UNKNOWN")
-    cards: Cards = allocate((len(rows), max(map(len, rows))))
-    cards.fill(UNKNOWN)
-    for padded, row in zip(cards, rows, strict=True):
-        padded[: len(row)] = row
-    return cards
 
 
 def _hand_sizes(sizes: ArrayLike) -> NDArray[np.int64]:
@@ -90,27 +66,9 @@ def _by_seat(value: ArrayLike | None, name: str, seats: int, last: str) -> NDArr
     return array
 
 
-def _in_rows(arrays: list[Any]) -> tuple[tuple[int, ...], list[Any]]:
-    """The leading axes of unseen, sizes, voids and allowed together, and each with one such."""
-    axes = (-1, -1, -2, -2)
-    shapes = [a.shape[:own] for a, own in zip(arrays, axes, strict=True) if a is not None]
-    try:
-        leading = np.broadcast_shapes(*shapes)
-    except ValueError:
-        raise InputError(
-            f"the leading axes of unseen, sizes, voids and allowed do not match: {shapes}"
-        ) from None
-    rows = math.prod(leading)
-    allocate((rows,))  # refuses a number of rows that no result could hold
-    return leading, [
-        a if a is None else np.broadcast_to(a, leading + a.shape[k:]).reshape(rows, *a.shape[k:])
-        for a, k in zip(arrays, axes, strict=True)
-    ]
-
-
 def _refusal(fault: int, row: int, leading: tuple[int, ...], arrays: list[Any]) -> InputError:
-    cards, sizes = np.atleast_2d(arrays[0])[row], np.atleast_2d(arrays[1])[row].tolist()
-    cards = cards[cards != UNKNOWN]
+    cards, sizes = (array[row : row + 1][0] if leading else array for array in arrays[:2])
+    cards, sizes = cards[cards != UNKNOWN], sizes.tolist()
     highest = cards.max(initial=0)
     reason = {
         "size": f"sizes cannot be negative, as in {sizes}",
@@ -126,40 +84,12 @@ def _refusal(fault: int, row: int, leading: tuple[int, ...], arrays: list[Any]) 
     )
 
 
-def _deal_in_tasks(
-    positions: Positions,
-    key: Key,
-    start: int,
-    out: Cards,
-    job_ns: float,
-    threads: int | None,
-    progress: Progress,
-) -> tuple[int, int]:
-    rows, n = math.prod(out.shape[:-3]), out.shape[-3]
-    if not rows:
-        return 0, 0
-    # Each part of a row counts its position afresh, so it is long enough to repay that.
-    part = STREAM_WORLDS * (4 + int(positions.most_limbs) // STREAM_WORLDS)
-    parts = rows * max(-(-n // part), 1)
-    room = int(usable_memory() / 4 / (8 * positions.most_limbs))  # each thread has a table
-    workers = max(1, min(threads_for(threads, job_ns), room))
-    step = max(1, min(int(parts * TASK_NS / job_ns), -(-parts // workers)))
-    stopped: list[bool] = []
-
-    def fill(first: int, stop: int) -> tuple[int, int, int]:
-        return *positions.deal(key, start, out, first, stop, part, stopped), stop - first
-
-    done = results(fill, even_spans(parts, step), workers, None, stopped)
-    told = finished = 0
-    with contextlib.closing(done), progress_bar(progress, rows * n, "worlds") as advance:
-        for fault, row, count in done:
-            if fault:
-                return fault, row
-            finished += count
-            whole, more = divmod(finished, parts // rows)
-            advance(whole * n + more * part - told)
-            told = whole * n + more * part
-    return 0, 0
+def _spans(rows: int, worlds: int, part: int, job_ns: float, workers: int) -> Iterator[Span]:
+    """Counted in worlds, and then in parts of rows, each of `part` worlds."""
+    each = max(-(-worlds // part), 1)
+    step = max(1, min(int(rows * each * TASK_NS / job_ns), -(-rows * each // workers)))
+    for ends in even_spans(rows * each, step):
+        yield *(end // each * worlds + end % each * part for end in ends), *ends
 
 
 def deal_hidden(
@@ -215,10 +145,12 @@ def deal_hidden(
         composition_of(unseen, rng)  # refuses to ignore the deck's own seed
     if voids is not None and isinstance(unseen, Deck | Hand) and has_labels([unseen]):
         raise InputError("cards with names of their own have no suit for voids; use allowed=")
-    cards, hands = _unseen_cards(unseen), _hand_sizes(sizes)
+    is_plain = type(unseen) is np.ndarray and unseen.dtype == _CARD and unseen.ndim
+    cards: Any = unseen if is_plain else padded_cards(unseen, "unseen")
+    hands = _hand_sizes(sizes)
     seats, worlds, threads = hands.shape[-1], deal_count(n), check_threads(threads)
-    if cards.shape[-1] > _MOST_CARDS:
-        raise InputError(f"a position has at most {_MOST_CARDS:,} cards, not {cards.shape[-1]:,}")
+    if cards.shape[-1] > MOST_CARDS:
+        raise InputError(f"a position has at most {MOST_CARDS:,} cards, not {cards.shape[-1]:,}")
     check_progress(progress)
     lacking = _by_seat(voids, "voids", seats, "4")
     permitted = _by_seat(allowed, "allowed", seats, "kinds")
@@ -226,32 +158,40 @@ def deal_hidden(
     leading: tuple[int, ...] = ()
     one_mask = (lacking is None or lacking.ndim == 2) and (permitted is None or permitted.ndim == 2)
     if cards.ndim > 1 or hands.ndim > 1 or not one_mask:
-        leading, arrays = _in_rows(arrays)
-    rows, positions = math.prod(leading), Positions(*arrays)
+        named = list(
+            zip(("unseen", "sizes", "voids", "allowed"), arrays, (1, 1, 2, 2), strict=True)
+        )
+        leading = common_shape({name: a.shape[:-own] for name, a, own in named if a is not None})
+        arrays = [a if a is None else flat_rows(a, leading, own) for _, a, own in named]
+    rows, dealer = math.prod(leading), HiddenRows(arrays, bool(leading))
     first, step = first_deal(start, rows), _MEASURED_CARDS // (cards.shape[-1] + 8)
     if rows > step:  # before the long check, refuse a result that cannot be held
         allocate((rows * worlds, seats * max(int(hands.flat[0]), 1)))
     for row in range(0, rows, step):
-        fault, row = positions.measure(row, min(row + step, rows))
+        fault, row = dealer.measure(row, min(row + step, rows))
         if fault:
             raise _refusal(fault, row, leading, arrays)
-    out: Cards = allocate((rows * worlds, seats, positions.width))
+    out: Cards = allocate((rows * worlds, seats, dealer.width))
     if leading:
-        out = out.reshape(*leading, worlds, seats, positions.width)
-    job_ns: float = rows * (_ROW_NS + _CARD_NS * worlds * cards.shape[-1])
-    job_ns += _LIMB_NS * positions.total_limbs
-    is_small = job_ns < WORTH_A_THREAD_NS and worlds <= STREAM_WORLDS and progress is False
-    if is_small and (rng is None or type(rng) is int):  # no tasks, and nothing to rewind
-        fault, row = positions.deal(key_from(rng), first, out, 0, rows, STREAM_WORLDS, [])
+        out = out.reshape(*leading, worlds, seats, dealer.width)
+    job_ns = rows * (_ROW_NS + _CARD_NS * worlds * cards.shape[-1]) + _LIMB_NS * dealer.total_limbs
+    # Each part of a row counts its position afresh, so it is long enough to repay that.
+    part = STREAM_WORLDS * (4 + int(dealer.most_limbs) // STREAM_WORLDS)
+
+    def fill(_first: int, _stop: int, first_part: int, stop_part: int) -> None:
+        fault, row = dealer.deal(key, first, out, first_part, stop_part, part, stop_signal())
         if fault:
             raise _refusal(fault, row, leading, arrays)
+
+    is_small = job_ns < WORTH_A_THREAD_NS and worlds <= part and not progress
+    if is_small and (rng is None or type(rng) is int):  # no tasks, and nothing to rewind
+        key = key_from(rng)
+        fill(0, 0, 0, rows)
         return out
     with rewound_on_error(rng):
         key = key_from(rng)
-        if is_small:
-            fault, row = positions.deal(key, first, out, 0, rows, STREAM_WORLDS, [])
-        else:
-            fault, row = _deal_in_tasks(positions, key, first, out, job_ns, threads, progress)
-        if fault:
-            raise _refusal(fault, row, leading, arrays)
+        room = int(usable_memory() / 4 / (8 * dealer.most_limbs + 1))  # each thread has a table
+        workers = max(1, min(threads_for(threads, job_ns), room))
+        spans = _spans(rows, worlds, part, job_ns, workers) if rows else ()
+        run_tasks(fill, spans, workers, progress_bar(progress, rows * worlds, "worlds"))
     return out

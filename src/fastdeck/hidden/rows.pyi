@@ -1,8 +1,7 @@
-from typing import Self
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import disjoint_base
 
 from fastdeck._core.key import Key
 
@@ -11,15 +10,9 @@ STREAM_WORLDS: int
 SEAT_LIMIT: int
 TABLE_BYTES: int
 
-@disjoint_base
-class Positions:
-    def __new__(
-        cls,
-        unseen: NDArray[np.uint8],
-        sizes: NDArray[np.int64],
-        voids: NDArray[np.bool_] | None,
-        allowed: NDArray[np.bool_] | None,
-    ) -> Self: ...
+@final
+class HiddenRows:
+    def __new__(cls, arrays: list[Any], has_rows: bool) -> Self: ...
     @property
     def width(self) -> int: ...
     @property

@@ -1,5 +1,6 @@
 """Reads and checks the rows of `deal_hidden`, and has each one dealt."""
 
+cimport cython
 from cpython.buffer cimport (
     PyBUF_C_CONTIGUOUS, PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer,
 )
@@ -53,21 +54,23 @@ cdef inline uint64_t seats_with(const Py_buffer *view, Py_ssize_t row, int colum
     return seats
 
 
-cdef class Positions:
-    """Checked arrays, with one leading axis or none: uint8 cards, int64 sizes, and bool voids and
-    allowed cards or None. Its methods return a fault, as an index into FAULTS, and its row."""
+@cython.final
+@cython.internal
+cdef class Arrays:
+    """Rows `first` to `stop` of the arrays of `HiddenRows`. They keep their numbers."""
 
     cdef Py_buffer unseen, sizes, voids, allowed  # typed memoryviews would take longer than a deal
-    cdef readonly int width  # the largest hand
-    cdef readonly double total_limbs, most_limbs  # in the tables
+    cdef Py_ssize_t first
 
-    def __cinit__(self, unseen, sizes, voids, allowed):
-        PyObject_GetBuffer(unseen, &self.unseen, PyBUF_STRIDES)
-        PyObject_GetBuffer(sizes, &self.sizes, PyBUF_STRIDES)
-        if voids is not None:
-            PyObject_GetBuffer(voids, &self.voids, PyBUF_STRIDES)
-        if allowed is not None:
-            PyObject_GetBuffer(allowed, &self.allowed, PyBUF_STRIDES)
+    def __cinit__(self, HiddenRows rows not None, Py_ssize_t first, Py_ssize_t stop):
+        cdef Py_buffer *views[4]
+        views[:] = [&self.unseen, &self.sizes, &self.voids, &self.allowed]
+        self.first = first
+        for index in range(4):
+            array = rows.arrays[index]
+            if array is not None:
+                array = array[first:stop] if rows.has_rows else array
+                PyObject_GetBuffer(array, views[index], PyBUF_STRIDES)
 
     def __dealloc__(self):
         PyBuffer_Release(&self.unseen)
@@ -76,6 +79,7 @@ cdef class Positions:
         PyBuffer_Release(&self.allowed)
 
     cdef int read(self, Py_ssize_t row, int width, Workspace *work) noexcept nogil:
+        row -= self.first
         cdef const char *unseen = row_of(&self.unseen, 1, row)
         cdef const char *hands = row_of(&self.sizes, 1, row)
         cdef int sizes[MOST_SEATS + 1]
@@ -113,15 +117,30 @@ cdef class Positions:
         arrange(&work.position, work.cards, work.holders, sizes, seats, width)
         return TOO_LARGE if work.position.entries * work.position.limbs > MOST_TABLE else SOUND
 
+
+@cython.final
+cdef class HiddenRows:
+    """Checked arrays, each with one leading axis if `has_rows`: uint8 cards, int64 sizes, and bool
+    voids and allowed cards or None. Its methods return an index into FAULTS, and its row."""
+
+    cdef list arrays
+    cdef bint has_rows
+    cdef readonly int width  # the largest hand
+    cdef readonly double total_limbs, most_limbs  # in the tables
+
+    def __cinit__(self, list arrays not None, bint has_rows):
+        self.arrays, self.has_rows = arrays, has_rows
+
     def measure(self, Py_ssize_t first, Py_ssize_t stop):
         """Check these rows, and take them into `width` and the limbs. For one thread."""
+        cdef Arrays arrays = Arrays.__new__(Arrays, self, first, stop)
         cdef Workspace *work = new_workspace()
         cdef Py_ssize_t row = first
         cdef int fault = SOUND
         cdef double limbs
         with nogil:
             for row in range(first, stop):
-                fault = self.read(row, MOST_CARDS, work)
+                fault = arrays.read(row, MOST_CARDS, work)
                 if fault:
                     break
                 self.width = max(self.width, work.largest_hand)
@@ -141,17 +160,19 @@ cdef class Positions:
         cdef Py_ssize_t n, width, size, parts, index, row = 0
         cdef Workspace *work = NULL
         cdef int fault = SOUND
+        cdef Arrays arrays
         cdef Py_buffer view
         PyObject_GetBuffer(out, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
         try:
             n, width = view.shape[view.ndim - 3], view.shape[view.ndim - 1]
             size, parts = view.shape[view.ndim - 2] * width, max((n + part - 1) // part, 1)
+            arrays = Arrays.__new__(Arrays, self, first // parts, (stop + parts - 1) // parts)
             work = new_workspace()
             work.halves.kernel = kernel
             with nogil:
                 for index in range(first, stop):
                     row = index // parts
-                    fault = self.read(row, width, work)
+                    fault = arrays.read(row, width, work)
                     if not fault and not deal_worlds(
                         work, key.source(HIDDEN, work.position.size), start + row,
                         index % parts * part, min(n, (index % parts + 1) * part), size,

@@ -5,7 +5,7 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memmove, memset
 
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_UNKNOWN, FD_WIDEST, fd_advance, fd_jump, fd_open, fd_source,
+    FD_BLOCK, FD_UNKNOWN, FD_WIDEST, fd_advance, fd_jump, fd_leaves_enough, fd_open, fd_source,
 )
 from fastdeck.hidden.tables cimport Chooser, Groups, Position, check_stop, count_worlds
 
@@ -49,7 +49,7 @@ cdef inline uint32_t take(
 ) noexcept nogil:
     """Remove a random one of `count` members."""
     cdef uint32_t product = next_half(halves, at) * count
-    while product & 0xFFFF < count and product & 0xFFFF < 0x10000 % count:
+    while not fd_leaves_enough(product & 0xFFFF, count, 16):
         product = next_half(halves, at) * count
     return remove(members, product >> 16, count)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Sequence
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.pickling import Pickled
@@ -30,6 +30,14 @@ ShapeLike: TypeAlias = str | Callable[[int, int, int, int], object] | None
 
 PACK_POINTS = 40
 MOST_POINTS = 37  # in one hand
+
+
+class SeatHolding(NamedTuple):
+    """A seat's `Holding`, less its cards, in plain values. Pickles hold them by position."""
+
+    seat: int
+    points: Bounds
+    shapes: tuple[Shape, ...]  # all that the hand may have, rising
 
 
 def _bounds(amount: Amount, name: str, limit: int) -> Bounds:

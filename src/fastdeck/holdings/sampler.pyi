@@ -9,7 +9,7 @@ from fastdeck.holdings.tables import HoldingTables
 @disjoint_base
 class TriedHoldings(Sampler):
     def __new__(
-        cls, shares: tuple[tuple[int, int, int, bool, bytes], ...], unseen: bytes
+        cls, quotas: tuple[tuple[int, int, int, bool, bytes], ...], unseen: bytes
     ) -> Self: ...
     def successes(self, deals: int) -> int: ...
 

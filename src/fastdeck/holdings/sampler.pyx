@@ -5,12 +5,12 @@ from libc.string cimport memcpy, memset
 
 from fastdeck._core.plan cimport Sampler
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_PACK, HOLDINGS, fd_draw, fd_is_fair, fd_kernel, fd_next_word, fd_odds_of, fd_open,
+    FD_BLOCK, FD_PACK, HOLDINGS, fd_draw, fd_kernel, fd_next_fair_word, fd_next_word, fd_open,
     fd_pcg, fd_source,
 )
 from fastdeck.holdings.tables cimport (
-    MOST_SETS, Block, Case, HoldingTables, Lengths, Share, Wide, choices, is_less, lengths_of,
-    minus, points_fit, sets_with, total_of,
+    FIRST_HONOUR, MOST_SETS, Block, Case, HoldingTables, Lengths, Quota, Wide, choices, in_suit,
+    is_less, lengths_of, minus, points_fit, sets_with, total_of,
 )
 
 
@@ -45,14 +45,6 @@ cdef inline fd_pcg stream_of(fd_source *source, uint64_t number) noexcept nogil:
     return fd_open(source, number // FD_BLOCK, number % FD_BLOCK, 0)
 
 
-cdef inline uint32_t fair_word(fd_pcg *stream, uint32_t outcomes) noexcept nogil:
-    """The next word that is fair for draws whose bounds multiply to `outcomes`."""
-    cdef uint32_t word = fd_next_word(stream)
-    while word * outcomes < outcomes and not fd_is_fair(word, fd_odds_of(outcomes)):
-        word = fd_next_word(stream)
-    return word
-
-
 cdef inline uint64_t filled_below(uint64_t bits) noexcept nogil:
     cdef int power
     for power in range(6):
@@ -85,34 +77,34 @@ cdef inline void pick(fd_pcg *stream, uint8_t *cards, int count, int wanted) noe
     cdef uint32_t word
     cdef int i
     while wanted >= PER_WORD:
-        word = fair_word(stream, ORDERS[count][PER_WORD])
+        word = fd_next_fair_word(stream, ORDERS[count][PER_WORD])
         for i in range(PER_WORD):
             swap_to_front(&word, cards + i, count - i)
         cards, count, wanted = cards + PER_WORD, count - PER_WORD, wanted - PER_WORD
     if wanted:
-        word = fair_word(stream, ORDERS[count][wanted])
+        word = fd_next_fair_word(stream, ORDERS[count][wanted])
         for i in range(wanted):
             swap_to_front(&word, cards + i, count - i)
 
 
 cdef class TriedHoldings(Sampler):
-    """Deals the `shares`, as `HoldingTables` takes them, until they all fit."""
+    """Deals the `quotas`, as `HoldingTables` takes them, until they all fit."""
 
     cdef object conditions
-    cdef Share shares[4]
+    cdef Quota quotas[4]
     cdef int seats, size
     cdef uint8_t unseen[FD_PACK]
     cdef uint32_t values[FD_PACK]  # a card's points, above its Lengths
 
-    def __cinit__(self, tuple shares not None, bytes unseen not None):
-        cdef Share *share
+    def __cinit__(self, tuple quotas not None, bytes unseen not None):
+        cdef Quota *quota
         cdef int card, k
-        self.conditions, self.seats, self.size = shares, len(shares), len(unseen)
+        self.conditions, self.seats, self.size = quotas, len(quotas), len(unseen)
         for k in range(self.seats):
-            share = &self.shares[k]
-            share.size, share.least, share.most = shares[k][:3]
-            share.shape_fits = <bytes?>shares[k][4]
-            self.cards += share.size
+            quota = &self.quotas[k]
+            quota.size, quota.least, quota.most = quotas[k][:3]
+            quota.shape_fits = <bytes?>quotas[k][4]
+            self.cards += quota.size
         memcpy(self.unseen, <const char *>unseen, self.size)
         for card in range(FD_PACK):
             self.values[card] = max(card // 4 - 8, 0) << 16 | 1 << 4 * (card % 4)
@@ -147,15 +139,15 @@ cdef class TriedHoldings(Sampler):
 
 cdef inline bint attempt(TriedHoldings self, fd_pcg *stream, uint8_t *cards) noexcept nogil:
     cdef uint32_t left = self.size, value
-    cdef const Share *share
+    cdef const Quota *quota
     cdef int k, i
     for k in range(self.seats):
-        share, value = &self.shares[k], 0
-        pick(stream, cards, left, share.size)
-        for i in range(share.size):
+        quota, value = &self.quotas[k], 0
+        pick(stream, cards, left, quota.size)
+        for i in range(quota.size):
             value += self.values[cards[i]]
-        cards, left = cards + share.size, left - share.size
-        if not points_fit(share, value >> 16) & share.shape_fits[value & 0xFFFF]:
+        cards, left = cards + quota.size, left - quota.size
+        if not points_fit(quota, value >> 16) & quota.shape_fits[value & 0xFFFF]:
             return False
     return True
 
@@ -182,18 +174,18 @@ cdef inline const Case *find_case(
 
 
 cdef uint32_t split_honours(
-    HoldingTables tables, const Share *shares, uint32_t held, Lengths lengths, int point
+    HoldingTables tables, const Quota *quotas, uint32_t held, Lengths lengths, int point
 ) noexcept nogil:
-    """The first share's honours, in split number `point` of those with the points right."""
+    """The first quota's honours, in split number `point` of those with the points right."""
     cdef uint16_t sets[MOST_SETS]
     cdef int k = -1, points
-    if not shares[1].size:
+    if not quotas[1].size:
         return held
     sets_with(held, lengths, sets)
     while point >= 0:
         k += 1
         points = tables.points[sets[k]]
-        point -= points_fit(shares, points) & points_fit(shares + 1, tables.points[held] - points)
+        point -= points_fit(quotas, points) & points_fit(quotas + 1, tables.points[held] - points)
     return sets[k]
 
 
@@ -204,7 +196,7 @@ cdef inline void place_honours(
     cdef const int16_t *second = block.sides[1].honour_ways + case.splits[1] * block.set_count
     cdef int k = 0, side
     cdef uint32_t held
-    if not tables.shares[1][1].size + tables.shares[0][1].size:  # each set is one way
+    if not tables.quotas[1][1].size + tables.quotas[0][1].size:  # each set is one way
         honours[0], honours[2] = block.sets[point], tables.honours ^ block.sets[point]
         honours[1] = honours[3] = 0
         return
@@ -213,7 +205,7 @@ cdef inline void place_honours(
     for side in range(2):
         held = tables.honours ^ block.sets[k] if side else block.sets[k]
         honours[2 * side] = split_honours(
-            tables, tables.shares[side], held, block.sides[side].honours[case.splits[side]],
+            tables, tables.quotas[side], held, block.sides[side].honours[case.splits[side]],
             point % second[k] if side else point // second[k],
         )
         honours[2 * side + 1] = held ^ honours[2 * side]
@@ -225,19 +217,19 @@ cdef inline uint32_t split_spots(
 ) noexcept nogil:
     """Divides a side's spot cards by running weight, in which each way counts `unit` times.
     Returns the ways to make that split, and leaves in `point` how far into it the point lies."""
-    cdef const Share *shares = tables.shares[side]
+    cdef const Quota *quotas = tables.quotas[side]
     cdef Lengths first = lengths_of(honours[2 * side]), second = lengths_of(honours[2 * side + 1])
     cdef const uint16_t *taken = tables.spot_lengths
     cdef uint64_t left = point[0]
     cdef uint32_t ways
-    if not shares[1].size:
+    if not quotas[1].size:
         spots[2 * side], spots[2 * side + 1] = held, 0
         return 1
-    taken += tables.first_with_total[shares[0].size - total_of(first)]
+    taken += tables.first_with_total[quotas[0].size - total_of(first)]
     while True:
         ways = choices(tables, taken[0], held - taken[0])
-        ways *= shares[0].shape_fits[first + taken[0]]
-        ways *= shares[1].shape_fits[(second + held - taken[0]) & 0xFFFF]
+        ways *= quotas[0].shape_fits[first + taken[0]]
+        ways *= quotas[1].shape_fits[(second + held - taken[0]) & 0xFFFF]
         if left < ways * unit:
             spots[2 * side], spots[2 * side + 1], point[0] = taken[0], held - taken[0], left
             return ways
@@ -266,7 +258,7 @@ cdef inline void place_spots(
 
 
 cdef class CountedHoldings(Sampler):
-    """Walks back through `tables`, which count at least one deal. `seats` lists the shares that
+    """Walks back through `tables`, which count at least one deal. `seats` lists the quotas that
     are seats with holdings."""
 
     cdef HoldingTables tables
@@ -275,13 +267,14 @@ cdef class CountedHoldings(Sampler):
     cdef uint8_t spot_cards[4][ROOM]
 
     def __cinit__(self, HoldingTables tables not None, seats, bytes unseen not None):
-        cdef int k, share, suit
+        cdef int k, quota, suit
         self.tables, self.seat_count = tables, len(seats)
-        for k, share in enumerate(seats):
-            self.seats[k] = share
-            self.cards += tables.shares[share // 2][share % 2].size
+        for k, quota in enumerate(seats):
+            self.seats[k] = quota
+            self.cards += tables.quotas[quota // 2][quota % 2].size
         for suit in range(4):
-            for k, card in enumerate([card for card in unseen if card < 36 and card % 4 == suit]):
+            spots = [card for card in unseen if card < FIRST_HONOUR and card % 4 == suit]
+            for k, card in enumerate(spots):
                 self.spot_cards[suit][k] = card
 
     cdef void sample(
@@ -307,19 +300,19 @@ cdef struct Walk:
     Lengths dealt  # of the spot cards
 
 
-cdef inline void gather_hand(Walk *walk, Lengths unseen, int share) noexcept nogil:
-    cdef uint32_t held = walk.honours[share], word, wanted, count, i, suit
-    cdef Lengths lengths = lengths_of(held), spots = walk.spots[share], dealt = walk.dealt
+cdef inline void gather_hand(Walk *walk, Lengths unseen, int quota) noexcept nogil:
+    cdef uint32_t held = walk.honours[quota], word, wanted, count, i, suit
+    cdef Lengths lengths = lengths_of(held), spots = walk.spots[quota], dealt = walk.dealt
     cdef uint8_t *hand = walk.hand
     cdef uint8_t *cards
     cdef fd_pcg stream = walk.stream
     for suit in range(4):
-        memcpy(hand, HONOUR_CARDS[suit][held >> 4 * suit & 15], 4)
-        hand += lengths >> 4 * suit & 15
+        memcpy(hand, HONOUR_CARDS[suit][in_suit(held, suit)], 4)
+        hand += in_suit(lengths, suit)
     for suit in range(4):
-        cards = walk.spot_cards[suit] + (dealt >> 4 * suit & 15)
-        count, wanted = (unseen - dealt) >> 4 * suit & 15, spots >> 4 * suit & 15
-        word = fair_word(&stream, ORDERS[count][wanted])
+        cards = walk.spot_cards[suit] + in_suit(dealt, suit)
+        count, wanted = in_suit(unseen - dealt, suit), in_suit(spots, suit)
+        word = fd_next_fair_word(&stream, ORDERS[count][wanted])
         for i in range(wanted):
             hand[i] = swap_to_front(&word, cards + i, count - i)
         hand += wanted
@@ -333,7 +326,7 @@ cdef void deal_together(
     cdef Walk *walk
     cdef fd_pcg stream
     cdef uint32_t word
-    cdef int row, k, share, size
+    cdef int row, k, quota, size
     for row in range(count):
         walks[row].stream, walks[row].dealt = stream_of(source, start + row), 0
         memcpy(walks[row].spot_cards, self.spot_cards, sizeof(self.spot_cards))
@@ -343,7 +336,7 @@ cdef void deal_together(
         walks[row].case = find_case(self.tables, walks[row].point, &walks[row].block)
     for row in range(count):
         walk = &walks[row]
-        word = fair_word(&walk.stream, walk.case.honour_ways)
+        word = fd_next_fair_word(&walk.stream, walk.case.honour_ways)
         place_honours(
             self.tables, walk.block, walk.case, fd_draw(&word, walk.case.honour_ways), walk.honours
         )
@@ -352,10 +345,10 @@ cdef void deal_together(
         walk = &walks[row]
         place_spots(self.tables, walk.block, walk.case, walk.point, walk.honours, walk.spots)
     for k in range(self.seat_count):
-        share = self.seats[k]
-        size = self.tables.shares[share // 2][share % 2].size
+        quota = self.seats[k]
+        size = self.tables.quotas[quota // 2][quota % 2].size
         for row in range(count):
-            gather_hand(&walks[row], self.tables.spots, share)
+            gather_hand(&walks[row], self.tables.spots, quota)
         for row in range(count):
             stream = walks[row].stream
             pick(&stream, walks[row].hand, size, size - 1)

@@ -1,4 +1,4 @@
-"""Sets up the dealing of holdings. docs/stream.md defines every choice here."""
+"""Chooses and sets up the sampler for some holdings. docs/stream.md defines every choice here."""
 
 from __future__ import annotations
 
@@ -9,17 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from fastdeck._core.plan import Sampler
+from fastdeck._core.plan import PILOT_DEALS, Sampler
 from fastdeck._support.progress import progress_bar
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.tallies import HCP
-from fastdeck.dealing.known import Known, SeatHolding
 from fastdeck.errors import InputError
-from fastdeck.holdings.holding import PACK_POINTS
+from fastdeck.holdings.holding import PACK_POINTS, SeatHolding
 from fastdeck.holdings.sampler import CountedHoldings, TriedHoldings
 from fastdeck.holdings.shapes import SHAPE_SUITS, all_shapes
 from fastdeck.holdings.tables import HoldingTables
-from fastdeck.ranges.sampler_choice import PILOT_DEALS
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -30,7 +28,7 @@ _SHIFTS = np.array([12, 8, 4, 0])  # of each suit's length, spades first
 _EVERY_SHAPE = b"\1" * (1 << 16)
 
 
-class Share(NamedTuple):
+class Quota(NamedTuple):
     """What some unknown places must get: one seat's, or all those without a condition."""
 
     size: int
@@ -40,7 +38,7 @@ class Share(NamedTuple):
     shape_fits: bytes = _EVERY_SHAPE  # by suit lengths, four bits each
 
 
-_NO_SHARE = Share(0, 0, 0, False, b"\1".ljust(1 << 16, b"\0"))
+_NO_QUOTA = Quota(0, 0, 0, False, b"\1".ljust(1 << 16, b"\0"))
 
 
 def _needs(cards: Iterable[int]) -> list[int]:
@@ -50,8 +48,7 @@ def _needs(cards: Iterable[int]) -> list[int]:
     return [int(HCP[codes].sum()), *map(suits.count, range(4))]
 
 
-def _share_of(known: Known, holding: SeatHolding) -> Share:
-    hand = [known.row[column] for column in known.hand_columns(holding.seat)]
+def _quota_of(hand: bytes, holding: SeatHolding) -> Quota:
     (points, *lengths), size = _needs(hand), hand.count(UNKNOWN)
     missing = np.array(holding.shapes, np.int64).reshape(-1, 4) - lengths
     missing = missing[(missing >= 0).all(axis=1)]
@@ -59,28 +56,28 @@ def _share_of(known: Known, holding: SeatHolding) -> Share:
     fits[(missing << _SHIFTS).sum(axis=1)] = 1
     least, most = holding.points
     any_shape = len(missing) == len(all_shapes(size))
-    return Share(size, max(least - points, 0), most - points, any_shape, fits.tobytes())
+    return Quota(size, max(least - points, 0), most - points, any_shape, fits.tobytes())
 
 
-def _tables(shares: tuple[Share, ...], unseen: bytes) -> HoldingTables:
-    left = len(unseen) - sum(share.size for share in shares)
-    rest = Share(left) if left else _NO_SHARE
+def _tables(quotas: tuple[Quota, ...], unseen: bytes) -> HoldingTables:
+    left = len(unseen) - sum(quota.size for quota in quotas)
+    rest = Quota(left) if left else _NO_QUOTA
     sides = {
-        1: (shares[0], _NO_SHARE, rest, _NO_SHARE),
-        2: (shares[0], _NO_SHARE, shares[-1], rest),
-        3: (*shares, rest),
-        4: shares,
-    }[len(shares)]
-    with progress_bar(None if len(shares) > 1 else False, _BLOCKS, "parts counted") as advance:
+        1: (quotas[0], _NO_QUOTA, rest, _NO_QUOTA),
+        2: (quotas[0], _NO_QUOTA, quotas[-1], rest),
+        3: (*quotas, rest),
+        4: quotas,
+    }[len(quotas)]
+    with progress_bar(None if len(quotas) > 1 else False, _BLOCKS, "parts counted") as advance:
         return HoldingTables(sides, unseen, advance)
 
 
 @functools.lru_cache(maxsize=2)
-def _counted(shares: tuple[Share, ...], unseen: bytes) -> tuple[CountedHoldings, int]:
+def _counted(quotas: tuple[Quota, ...], unseen: bytes) -> tuple[CountedHoldings, int]:
     """Kept, because it can take seconds and every task of a cluster run asks for the same."""
-    tables = _tables(shares, unseen)
-    sampler = CountedHoldings(tables, [0, 2] if len(shares) == 2 else range(len(shares)), unseen)
-    sampler.deal_ns = 200 if len(shares) == 1 else 800 * len(shares)
+    tables = _tables(quotas, unseen)
+    sampler = CountedHoldings(tables, [0, 2] if len(quotas) == 2 else range(len(quotas)), unseen)
+    sampler.deal_ns = 200 if len(quotas) == 1 else 800 * len(quotas)
     return sampler, tables.deals
 
 
@@ -89,14 +86,16 @@ class Holdings:
 
     `sampler` picks the cards of `columns`, in about `attempts` attempts if it does not count."""
 
-    def __init__(self, known: Known, unseen: bytes) -> None:
-        self._names, self._unseen = known.game.seat_names(known.players), bytes(sorted(unseen))
-        shares = {holding.seat: _share_of(known, holding) for holding in known.holdings}
-        self._refuse_excess(shares)
-        self._open = {seat: share for seat, share in shares.items() if share.size}
-        self._shares = tuple(self._open.values())
-        seats_columns = (column for seat in self._open for column in known.hand_columns(seat))
-        self.columns = [column for column in seats_columns if known.row[column] == UNKNOWN]
+    def __init__(
+        self, holdings: Iterable[SeatHolding], hands: list[bytes], names: list[str], unseen: bytes
+    ) -> None:
+        self._names, self._unseen, size = names, bytes(sorted(unseen)), len(hands[0])
+        quotas = {held.seat: _quota_of(hands[held.seat], held) for held in holdings}
+        self._refuse_excess(quotas)
+        self._open = {seat: quota for seat, quota in quotas.items() if quota.size}
+        self._quotas = tuple(self._open.values())
+        places = ((seat, k) for seat in self._open for k in range(size))
+        self.columns = [seat * size + k for seat, k in places if hands[seat][k] == UNKNOWN]
         self._deals: int | None = None if self.columns else 1
         self.attempts = 0.0
         self.sampler = self._choose_sampler() if self.columns else None
@@ -106,44 +105,44 @@ class Holdings:
         whose = f"Holdings of {', '.join(others)} and {last}" if others else f"Holding of {last}"
         return InputError(f"no deal fits the {whose}{reason}")
 
-    def _refuse_excess(self, shares: dict[int, Share]) -> None:
+    def _refuse_excess(self, quotas: dict[int, Quota]) -> None:
         """The commonest slips, which need no counting and have a reason to give."""
         least, most = {}, {}
-        for seat, share in shares.items():
-            shapes = np.flatnonzero(np.frombuffer(share.shape_fits, np.bool_))
+        for seat, quota in quotas.items():
+            shapes = np.flatnonzero(np.frombuffer(quota.shape_fits, np.bool_))
             if not len(shapes):
                 raise self._no_deal([seat], ": no shape meets its lengths, shape and known cards")
-            if share.most < 0 or (share.least and not share.size):
+            if quota.most < 0 or (quota.least and not quota.size):
                 raise self._no_deal([seat], ": its known cards have the wrong points")
             lengths = shapes[:, None] >> _SHIFTS & 15
-            least[seat] = [share.least, *lengths.min(axis=0).tolist()]
-            most[seat] = [share.most, *lengths.max(axis=0).tolist()]
-        take_all = sum(share.size for share in shares.values()) == len(self._unseen)
+            least[seat] = [quota.least, *lengths.min(axis=0).tolist()]
+            most[seat] = [quota.most, *lengths.max(axis=0).tolist()]
+        take_all = sum(quota.size for quota in quotas.values()) == len(self._unseen)
         supply = zip(("points", *SHAPE_SUITS), _needs(self._unseen), strict=True)
         for index, (what, left) in enumerate(supply):
             if (needed := sum(needs[index] for needs in least.values())) > left:
                 seats = [seat for seat, needs in least.items() if needs[index]]
                 raise self._no_deal(seats, f": {needed} {what} are wanted, of {left} to be dealt")
             if take_all and (room := sum(limits[index] for limits in most.values())) < left:
-                raise self._no_deal(shares, f": they allow {room} {what}, of {left} to be dealt")
+                raise self._no_deal(quotas, f": they allow {room} {what}, of {left} to be dealt")
 
     def _can_be_counted(self) -> bool:
-        return len(self._shares) < 4 or len(self.columns) == len(self._unseen)
+        return len(self._quotas) < 4 or len(self.columns) == len(self._unseen)
 
     def _choose_sampler(self) -> Sampler:
-        if len(self._shares) > 1:
-            tried = TriedHoldings(self._shares, self._unseen)
+        if len(self._quotas) > 1:
+            tried = TriedHoldings(self._quotas, self._unseen)
             successes = tried.successes(PILOT_DEALS)
             if successes >= (_COMMON if self._can_be_counted() else 1):
                 self.attempts = PILOT_DEALS / successes
                 tried.deal_ns = 80 * self.attempts
                 return tried
-        for seat, share in self._open.items() if len(self._shares) > 1 else ():
-            if not _tables((share,), self._unseen).deals:
+        for seat, quota in self._open.items() if len(self._quotas) > 1 else ():
+            if not _tables((quota,), self._unseen).deals:
                 raise self._no_deal([seat])
         if not self._can_be_counted():
             raise self._uncountable(f"fit under about one deal in {PILOT_DEALS:,}, and")
-        sampler, self._deals = _counted(self._shares, self._unseen)
+        sampler, self._deals = _counted(self._quotas, self._unseen)
         if not self._deals:
             raise self._no_deal(self._open)
         return sampler
@@ -160,6 +159,6 @@ class Holdings:
         if self._deals is None:
             if not self._can_be_counted():
                 raise self._uncountable("can be dealt, but")
-            self._deals = _tables(self._shares, self._unseen).deals
-        orders = math.prod(math.factorial(share.size) for share in self._shares)
+            self._deals = _tables(self._quotas, self._unseen).deals
+        orders = math.prod(math.factorial(quota.size) for quota in self._quotas)
         return Fraction(self._deals * orders, math.perm(len(self._unseen), len(self.columns)))

@@ -6,6 +6,13 @@ ctypedef uint32_t Lengths
 
 
 cdef enum:
+    FIRST_HONOUR = 36  # the jack of clubs
+    HONOUR_COUNTS = 5  # a suit has 0 to 4 honours,
+    SPOT_COUNTS = 10  # and 0 to 9 spot cards
+    MOST_HONOURS = 0x4444  # as Lengths
+    MOST_SPOTS = 0x9999
+    BORROWS = 0x11110  # the bits that a suit borrows from, when Lengths are subtracted
+    TOTALS = 64  # more than any Lengths add up to
     MOST_BLOCKS = 625  # 0 to 4 honours in each suit
     MOST_SETS = 1296  # of honours with given lengths
     MOST_SPOT_LENGTHS = 670  # with a given total
@@ -17,21 +24,21 @@ cdef struct Wide:
 
 
 # A seat's unknown places, or all the places that have no condition.
-cdef struct Share:
+cdef struct Quota:
     int size, least, most
     bint any_shape
     const uint8_t *shape_fits  # by Lengths
 
 
-# One side's ways to divide its cards between its two shares.
+# One side's ways to divide its cards between its two quotas.
 cdef struct Splits:
     int count
-    uint16_t *honours  # per split: the lengths of the first share's honours
+    uint16_t *honours  # per split: the lengths of the first quota's honours
     int16_t *honour_ways  # by split and set
     uint32_t *spot_ways  # by split and spot lengths
 
 
-# One number of honours for each share and suit.
+# One number of honours for each quota and suit.
 cdef struct Case:
     Wide deals_so_far  # in its block, itself included
     Wide spot_ways
@@ -53,14 +60,14 @@ cdef struct Block:
 
 cdef class HoldingTables:
     cdef object conditions
-    cdef Share shares[2][2]
+    cdef Quota quotas[2][2]
     cdef uint32_t honours
     cdef Lengths spots
     cdef Block blocks[MOST_BLOCKS]
     cdef int block_count
     cdef Wide total
     cdef uint16_t spot_lengths[SPOT_LENGTHS]  # by total, and then rising
-    cdef int first_with_total[64]
+    cdef int first_with_total[TOTALS]
     cdef uint8_t points[1 << 16]  # of a set
     # The ways to choose x of x + y spot cards, for two suits at once; 0 past nine of a suit.
     cdef uint16_t choose[256][256]
@@ -74,8 +81,13 @@ cdef inline Lengths lengths_of(uint32_t honours) noexcept nogil:
     return (honours & 0x3333) + (honours >> 2 & 0x3333)
 
 
+cdef inline uint32_t in_suit(uint32_t packed, int suit) noexcept nogil:
+    """One suit's part of a set of honours, or of some Lengths."""
+    return packed >> 4 * suit & 15
+
+
 cdef inline int total_of(Lengths lengths) noexcept nogil:
-    return (lengths & 15) + (lengths >> 4 & 15) + (lengths >> 8 & 15) + (lengths >> 12)
+    return in_suit(lengths, 0) + in_suit(lengths, 1) + in_suit(lengths, 2) + in_suit(lengths, 3)
 
 
 cdef inline uint32_t choices(HoldingTables tables, Lengths taken, Lengths left) noexcept nogil:
@@ -84,8 +96,8 @@ cdef inline uint32_t choices(HoldingTables tables, Lengths taken, Lengths left) 
     return minors * tables.choose[taken >> 8][left >> 8 & 255]
 
 
-cdef inline bint points_fit(const Share *share, int points) noexcept nogil:
-    return (share.least <= points) & (points <= share.most)
+cdef inline bint points_fit(const Quota *quota, int points) noexcept nogil:
+    return (quota.least <= points) & (points <= quota.most)
 
 
 cdef inline bint is_less(Wide a, Wide b) noexcept nogil:

@@ -7,7 +7,7 @@ from typing_extensions import disjoint_base
 class HoldingTables:
     def __new__(
         cls,
-        shares: tuple[tuple[int, int, int, bool, bytes], ...],
+        quotas: tuple[tuple[int, int, int, bool, bytes], ...],
         unseen: bytes,
         advance: Callable[[int], object],
     ) -> Self: ...

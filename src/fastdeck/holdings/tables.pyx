@@ -1,9 +1,9 @@
 """Counts the deals that fit some holdings, and keeps the tables that lead back to each deal.
 
-Points depend only on who has which honours, and shape only on lengths. So once each share's
+Points depend only on who has which honours, and shape only on lengths. So once each quota's
 number of honours in each suit is fixed (a case), the deals are the ways to place the honours times
 the ways to place the spot cards. Each factor is a sum over what the first of two sides holds, of
-the ways to split that between its two shares times the ways to split the rest.
+the ways to split that between its two quotas times the ways to split the rest.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -15,11 +15,11 @@ from fastdeck._core.simd cimport fd_high_product
 
 
 cdef enum:
-    MOST_SPLITS = 625
+    MOST_SPLITS = MOST_BLOCKS
     MOST_CASES = 6561  # in a block
 
 # The subsets of one suit's honours, by their size. Each list starts with its length.
-cdef uint8_t[16][5][7] SUBSETS
+cdef uint8_t[16][HONOUR_COUNTS][7] SUBSETS
 
 
 cdef void list_subsets() noexcept:
@@ -42,7 +42,7 @@ cdef int sets_with(uint32_t honours, Lengths lengths, uint16_t *out) noexcept no
     cdef const uint8_t *subsets
     out[0] = 0
     for suit in range(4):
-        subsets = SUBSETS[honours >> 4 * suit & 15][lengths >> 4 * suit & 15]
+        subsets = SUBSETS[in_suit(honours, suit)][in_suit(lengths, suit)]
         for k in reversed(range(<int>subsets[0])):
             for i in range(count):
                 out[k * count + i] = out[i] | subsets[k + 1] << 4 * suit
@@ -62,7 +62,7 @@ cdef inline Lengths lengths_at(int index, int base) noexcept nogil:
 
 cdef inline bint is_within(Lengths lengths, Lengths most) noexcept nogil:
     """Whether subtracting borrows in no suit."""
-    return not ((most - lengths) ^ most ^ lengths) & 0x11110
+    return not ((most - lengths) ^ most ^ lengths) & BORROWS
 
 
 # A side's tables for one block, before what leads to no deal is dropped.
@@ -72,7 +72,7 @@ cdef struct Draft:
     int16_t honour_ways[MOST_SPLITS][MOST_SETS]
     uint32_t spot_ways[MOST_SPLITS][MOST_SPOT_LENGTHS]
     uint8_t spots_used[MOST_SPOT_LENGTHS]
-    # By one share's honours, if the other takes any shape: see `count_with_any_shape`.
+    # By one quota's honours, if the other takes any shape: see `count_with_any_shape`.
     bint has_counted[MOST_SPLITS]
     uint32_t counted[MOST_SPLITS][SPOT_LENGTHS]
 
@@ -82,14 +82,14 @@ cdef struct Workspace:
     uint16_t sets[2][MOST_SETS]
     uint16_t spots[2][MOST_SPOT_LENGTHS]
     int set_count, spot_count
-    int16_t split_of[0x4445]  # by the first share's honours; 0 if none, or else 1 + its index
-    uint32_t sums[2 * 0x9999 + 1]
+    int16_t split_of[MOST_HONOURS + 1]  # by the first quota's honours; 0 if none, or else 1 + its index
+    uint32_t sums[2 * MOST_SPOTS + 1]
     Case cases[MOST_CASES]
 
 
 cdef void count_honours(HoldingTables tables, Workspace *work, int side) noexcept nogil:
     """Lists the side's splits that have the points right for some set."""
-    cdef const Share *shares = tables.shares[side]
+    cdef const Quota *quotas = tables.quotas[side]
     cdef Draft *draft = &work.drafts[side]
     cdef uint32_t held, subset
     cdef Lengths first
@@ -97,8 +97,8 @@ cdef void count_honours(HoldingTables tables, Workspace *work, int side) noexcep
     draft.count = 0
     for k in range(work.set_count):
         held = subset = work.sets[side][k]
-        least = max(shares[0].least, tables.points[held] - shares[1].most)
-        most = min(shares[0].most, tables.points[held] - shares[1].least)
+        least = max(quotas[0].least, tables.points[held] - quotas[1].most)
+        most = min(quotas[0].most, tables.points[held] - quotas[1].least)
         while True:
             points = tables.points[subset]
             if (least <= points) & (points <= most):
@@ -108,7 +108,7 @@ cdef void count_honours(HoldingTables tables, Workspace *work, int side) noexcep
                     draft.honours[draft.count] = first
                     work.split_of[first] = draft.count = draft.count + 1
                 draft.honour_ways[work.split_of[first] - 1][k] += 1
-            if not (subset and shares[1].size):
+            if not (subset and quotas[1].size):
                 break
             subset = (subset - 1) & held
     for k in range(draft.count):
@@ -116,43 +116,44 @@ cdef void count_honours(HoldingTables tables, Workspace *work, int side) noexcep
 
 
 cdef int fitting_spots(
-    HoldingTables tables, const Share *share, Lengths honours, uint16_t *out
+    HoldingTables tables, const Quota *quota, Lengths honours, uint16_t *out
 ) noexcept nogil:
     """Lists the lengths of spot cards that complete these honours to a right shape."""
-    cdef int total = share.size - total_of(honours), count = 0, i
+    cdef int total = quota.size - total_of(honours), count = 0, i
     if total < 0:
         return 0
     for i in range(tables.first_with_total[total], tables.first_with_total[total + 1]):
-        if share.shape_fits[honours + tables.spot_lengths[i]]:
+        if quota.shape_fits[honours + tables.spot_lengths[i]]:
             out[count], count = tables.spot_lengths[i], count + 1
     return count
 
 
 cdef const uint32_t *count_with_any_shape(
-    HoldingTables tables, Draft *draft, const Share *share, Lengths honours
+    HoldingTables tables, Draft *draft, const Quota *quota, Lengths honours
 ) noexcept nogil:
-    """For any spot cards, by their lengths in base 10, the ways for `share` to take its own.
+    """For any spot cards, by their lengths in base 10, the ways for `quota` to take its own.
     Pascal's rule, a suit at a time, does that for every block at once."""
     cdef uint16_t fitting[MOST_SPOT_LENGTHS]
-    cdef int index = index_of(honours, 5), step = 1, start, least, i
+    cdef int index = index_of(honours, HONOUR_COUNTS), step = 1, start, first, least, i
     cdef uint32_t *ways = draft.counted[index]
     if not draft.has_counted[index]:
         draft.has_counted[index] = True
-        for i in range(fitting_spots(tables, share, honours, fitting)):
-            ways[index_of(fitting[i], 10)] = 1
+        for i in range(fitting_spots(tables, quota, honours, fitting)):
+            ways[index_of(fitting[i], SPOT_COUNTS)] = 1
         while step < SPOT_LENGTHS:
-            for start in range(SPOT_LENGTHS // (10 * step)):
-                for least in range(1, 10):
-                    for i in reversed(range((10 * start + least) * step, 10 * (start + 1) * step)):
+            for start in range(SPOT_LENGTHS // (SPOT_COUNTS * step)):
+                first = SPOT_COUNTS * start * step
+                for least in range(1, SPOT_COUNTS):
+                    for i in reversed(range(first + least * step, first + SPOT_COUNTS * step)):
                         ways[i] += ways[i - step]
-            step *= 10
+            step *= SPOT_COUNTS
     return ways
 
 
 cdef void count_spots(
     HoldingTables tables, Workspace *work, int side, int split, Lengths lengths
 ) noexcept nogil:
-    cdef const Share *shares = tables.shares[side]
+    cdef const Quota *quotas = tables.quotas[side]
     cdef Draft *draft = &work.drafts[side]
     cdef const uint16_t *spots = work.spots[side]
     cdef const uint32_t *counted
@@ -160,14 +161,14 @@ cdef void count_spots(
     cdef Lengths[2] honours = [draft.honours[split], lengths - draft.honours[split]]
     cdef uint16_t fitting[2][MOST_SPOT_LENGTHS]
     cdef Lengths first, second
-    cdef int shaped = shares[0].any_shape and not shares[1].any_shape, firsts, seconds, i, j
-    if shares[1].size and shares[1 - shaped].any_shape:
-        counted = count_with_any_shape(tables, draft, &shares[shaped], honours[shaped])
+    cdef int shaped = quotas[0].any_shape and not quotas[1].any_shape, firsts, seconds, i, j
+    if quotas[1].size and quotas[1 - shaped].any_shape:
+        counted = count_with_any_shape(tables, draft, &quotas[shaped], honours[shaped])
         for i in range(work.spot_count):
-            ways[i] = counted[index_of(spots[i], 10)]
+            ways[i] = counted[index_of(spots[i], SPOT_COUNTS)]
         return
-    firsts = fitting_spots(tables, &shares[0], honours[0], fitting[0])
-    seconds = fitting_spots(tables, &shares[1], honours[1], fitting[1])
+    firsts = fitting_spots(tables, &quotas[0], honours[0], fitting[0])
+    seconds = fitting_spots(tables, &quotas[1], honours[1], fitting[1])
     for i in range(work.spot_count):
         work.sums[spots[i]] = 0
     for i in range(firsts):
@@ -181,10 +182,10 @@ cdef void count_spots(
 
 cdef bint list_sides(HoldingTables tables, Workspace *work, Lengths lengths) noexcept nogil:
     """Lists what the two sides may hold, if the first's honours have these lengths."""
-    cdef int total = tables.shares[0][0].size + tables.shares[0][1].size - total_of(lengths)
+    cdef int total = tables.quotas[0][0].size + tables.quotas[0][1].size - total_of(lengths)
     cdef int side, points, i
     cdef bint fits
-    cdef const Share *shares
+    cdef const Quota *quotas
     if total < 0:
         return False
     work.set_count = work.spot_count = 0
@@ -192,8 +193,8 @@ cdef bint list_sides(HoldingTables tables, Workspace *work, Lengths lengths) noe
         work.sets[0][work.set_count], fits = work.sets[0][i], True
         work.sets[1][work.set_count] = tables.honours ^ work.sets[0][i]
         for side in range(2):
-            shares, points = tables.shares[side], tables.points[work.sets[side][work.set_count]]
-            fits &= shares[0].least + shares[1].least <= points <= shares[0].most + shares[1].most
+            quotas, points = tables.quotas[side], tables.points[work.sets[side][work.set_count]]
+            fits &= quotas[0].least + quotas[1].least <= points <= quotas[0].most + quotas[1].most
         work.set_count += fits
     for i in range(tables.first_with_total[total], tables.first_with_total[total + 1]):
         work.spots[0][work.spot_count] = tables.spot_lengths[i]
@@ -319,17 +320,17 @@ cdef bint add_block(HoldingTables tables, Workspace *work, Lengths lengths) noex
 
 
 cdef void list_spot_lengths(HoldingTables tables) noexcept:
-    cdef int next_with_total[64]
+    cdef int next_with_total[TOTALS]
     cdef int index, total
     cdef Lengths lengths
     for index in range(SPOT_LENGTHS):
-        lengths = lengths_at(index, 10)
+        lengths = lengths_at(index, SPOT_COUNTS)
         tables.first_with_total[total_of(lengths) + 1] += is_within(lengths, tables.spots)
-    for total in range(63):
+    for total in range(TOTALS - 1):
         next_with_total[total] = tables.first_with_total[total]
         tables.first_with_total[total + 1] += tables.first_with_total[total]
     for index in range(SPOT_LENGTHS):
-        lengths = lengths_at(index, 10)
+        lengths = lengths_at(index, SPOT_COUNTS)
         if is_within(lengths, tables.spots):
             tables.spot_lengths[next_with_total[total_of(lengths)]] = lengths
             next_with_total[total_of(lengths)] += 1
@@ -339,10 +340,10 @@ cdef void fill_constants(HoldingTables tables) noexcept:
     cdef int ways[16][16]
     cdef int x, y
     memset(ways, 0, sizeof(ways))
-    for x in range(10):
+    for x in range(SPOT_COUNTS):
         ways[x][0] = ways[0][x] = 1
-    for x in range(1, 10):
-        for y in range(1, 10 - x):
+    for x in range(1, SPOT_COUNTS):
+        for y in range(1, SPOT_COUNTS - x):
             ways[x][y] = ways[x - 1][y] + ways[x][y - 1]
     for x in range(256):
         for y in range(256):
@@ -353,26 +354,26 @@ cdef void fill_constants(HoldingTables tables) noexcept:
 
 
 cdef class HoldingTables:
-    """`shares` are four of (places, least points, most points, whether any shape will do, a byte
+    """`quotas` are four of (places, least points, most points, whether any shape will do, a byte
     for each `Lengths` that says whether it will do). The first two are the first side. Between
     them they take all the `unseen` cards. `advance` is told of each of the 625 blocks."""
 
-    def __cinit__(self, tuple shares not None, bytes unseen not None, advance):
+    def __cinit__(self, tuple quotas not None, bytes unseen not None, advance):
         cdef Workspace *work
-        cdef Share *share
+        cdef Quota *quota
         cdef uint8_t card
         cdef bint done
         cdef int index
-        self.conditions = shares
+        self.conditions = quotas
         for card in unseen:
-            if card >= 36:
-                self.honours |= 1U << (card % 4 * 4 + card // 4 - 9)
+            if card >= FIRST_HONOUR:
+                self.honours |= 1U << (card % 4 * 4 + (card - FIRST_HONOUR) // 4)
             else:
                 self.spots += 1U << 4 * (card % 4)
         for index in range(4):
-            share = &self.shares[index // 2][index % 2]
-            share.size, share.least, share.most, share.any_shape = shares[index][:4]
-            share.shape_fits = <bytes?>shares[index][4]
+            quota = &self.quotas[index // 2][index % 2]
+            quota.size, quota.least, quota.most, quota.any_shape = quotas[index][:4]
+            quota.shape_fits = <bytes?>quotas[index][4]
         fill_constants(self)
         list_spot_lengths(self)
         work = <Workspace *>calloc(1, sizeof(Workspace))
@@ -381,7 +382,7 @@ cdef class HoldingTables:
         try:
             for index in range(MOST_BLOCKS):
                 with nogil:
-                    done = add_block(self, work, lengths_at(index, 5))
+                    done = add_block(self, work, lengths_at(index, HONOUR_COUNTS))
                 if not done:
                     raise MemoryError
                 PyErr_CheckSignals()
@@ -396,5 +397,5 @@ cdef class HoldingTables:
 
     @property
     def deals(self):
-        """The ways to divide the cards among the shares that fit them all."""
+        """The ways to divide the cards among the quotas that fit them all."""
         return <object>self.total.high << 64 | self.total.low

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from fastdeck._core.simd cimport FD_MOST_SEATS
+from fastdeck._core.simd cimport FD_MOST_SEATS, fd_plan
 from fastdeck.ranges.sampler cimport RangeSampler, Seat
 from fastdeck.odds.runouts cimport Group, Runouts
 
@@ -15,7 +15,7 @@ cdef struct Branch:
 
 @cython.final
 cdef class Enumeration:
-    cdef Runouts last
+    cdef Runouts runouts
     cdef RangeSampler sampler
     cdef object scorer, stopped
     cdef Group groups[FD_MOST_SEATS + 1]
@@ -23,16 +23,18 @@ cdef class Enumeration:
     cdef Branch root
     cdef int group_count, part, cells
     cdef uint32_t contenders[FD_MOST_SEATS]
-    cdef double *pots  # like the tallies of `last.pots`, but weighted
+    cdef double *pots  # like the tallies of `runouts.pots`, but weighted
     cdef double weight  # of the deals in those tallies
     cdef double total, deals
 
+    cdef void seat(self, int seats, int pots, const uint32_t *contenders) noexcept nogil
     cdef void load(self, const uint8_t *row, uint64_t unseen, uint32_t ranged) noexcept nogil
     cdef int poll(self) except -1 nogil
     cdef uint32_t find_symmetries(self, const uint8_t *row) noexcept nogil
     cdef double count_deals(self, bint by_class) noexcept nogil
     cdef void clear(self) noexcept nogil
     cdef int walk_part(self, int part) except -1 nogil
+    cdef int sample(self, const fd_plan *plan, uint64_t trials) except -1 nogil
     cdef void weigh(self, double weight) noexcept nogil
     cdef int walk(self, int level, Branch branch) except -1 nogil
     cdef void finish(self, const Branch *branch) noexcept nogil

@@ -14,7 +14,8 @@ from libc.string cimport memcpy, memset
 from fastdeck._core.kernels cimport active
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
-    FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, count_bits, fd_outcomes, with_suits,
+    FD_BLOCK, FD_MOST_SEATS, FD_OK, FD_PACK, FD_UNKNOWN, count_bits, fd_outcomes, fd_plan, fd_rows,
+    with_suits,
 )
 from fastdeck.ranges.sampler cimport Combo, RangeSampler, Seat
 from fastdeck.odds.runouts cimport MOST_OPEN, Group, Runouts
@@ -72,14 +73,14 @@ cdef class Enumeration:
         cdef int cells = most_pots * scorer.rules.seats * fd_outcomes(&scorer.rules)
         if not 0 < most_pots <= FD_MOST_SEATS:
             raise ValueError("too few or too many pots")
-        self.scorer, self.last = scorer, Runouts.__new__(Runouts)
-        self.last.kernel, self.last.rules = active(), scorer.rules
+        self.scorer, self.runouts = scorer, Runouts.__new__(Runouts)
+        self.runouts.kernel, self.runouts.rules = active(), scorer.rules
         self.pots = <double *>calloc(cells, sizeof(double) + sizeof(uint64_t))
         if self.pots == NULL:
             raise MemoryError
         self.contenders[0] = (1U << scorer.rules.seats) - 1
-        self.last.pots.count, self.last.pots.contenders = 1, self.contenders
-        self.last.pots.tallies = <uint64_t *>(self.pots + cells)
+        self.runouts.pots.count, self.runouts.pots.contenders = 1, self.contenders
+        self.runouts.pots.tallies = <uint64_t *>(self.pots + cells)
 
     def __dealloc__(self):
         free(self.pots)
@@ -98,7 +99,7 @@ cdef class Enumeration:
             raise ValueError("the row does not fit the rules")
         if count_bits(seats) != (0 if sampler is None else sampler.seats):
             raise ValueError("the ranges do not fit the seats")
-        if sampler is not None and sampler.hand_size != self.last.rules.hole:
+        if sampler is not None and sampler.hand_size != self.runouts.rules.hole:
             raise ValueError("the ranges do not fit the hands")
         self.sampler = sampler
         self.load(row, cards, seats)
@@ -118,14 +119,19 @@ cdef class Enumeration:
         self.stopped = stopped
         with nogil:
             self.walk_part(part)
-        pots = empty((self.last.rules.seats, fd_outcomes(&self.last.rules)))
+        pots = empty((self.runouts.rules.seats, fd_outcomes(&self.runouts.rules)))
         PyObject_GetBuffer(pots, &view, PyBUF_WRITABLE)
         memcpy(view.buf, self.pots, view.len)
         PyBuffer_Release(&view)
         return pots, self.total, int(self.deals)
 
+    cdef void seat(self, int seats, int pots, const uint32_t *contenders) noexcept nogil:
+        """For the positions to come: no more seats and pots than this walk was made for."""
+        self.runouts.rules.seats, self.runouts.pots.count = seats, pots
+        memcpy(self.contenders, contenders, pots * sizeof(uint32_t))
+
     cdef void load(self, const uint8_t *row, uint64_t unseen, uint32_t ranged) noexcept nogil:
-        cdef int seats = self.last.rules.seats, hole = self.last.rules.hole
+        cdef int seats = self.runouts.rules.seats, hole = self.runouts.rules.hole
         cdef int seat, column, first, stop, largest, count = 0
         cdef Group *group
         # Ranged seats go first, since the others take whatever those leave.
@@ -139,9 +145,9 @@ cdef class Enumeration:
         largest = count
         for seat in range(seats + 1):
             first = seat * hole
-            stop = first + (hole if seat < seats else self.last.rules.board)
+            stop = first + (hole if seat < seats else self.runouts.rules.board)
             for column in range(first, stop):
-                self.last.row[column] = row[column] if row[column] < FD_PACK else 0
+                self.runouts.row[column] = row[column] if row[column] < FD_PACK else 0
             if seat < seats and ranged >> seat & 1:
                 continue
             group, self.ranges[count] = &self.groups[count], NULL
@@ -159,20 +165,20 @@ cdef class Enumeration:
                 self.groups[count - 1], self.groups[largest]
             )
         self.group_count, self.root = count, Branch(unseen, 1, 1, 1)
-        self.last.group.size = 0
+        self.runouts.group.size = 0
         if count:
-            self.last.group = self.groups[count - 1]
-        if count > 1 or self.last.group.size > 2:
+            self.runouts.group = self.groups[count - 1]
+        if count > 1 or self.runouts.group.size > 2:
             self.root.symmetries = self.find_symmetries(row)
 
     cdef uint32_t find_symmetries(self, const uint8_t *row) noexcept nogil:
         """The exchanges that change no seat's cards or range, nor the board or the deck."""
-        cdef int seats = self.last.rules.seats, hole = self.last.rules.hole, index, k, column
+        cdef int seats = self.runouts.rules.seats, hole = self.runouts.rules.hole, index, k, column
         cdef uint64_t sets[FD_MOST_SEATS + 2]
         cdef uint32_t symmetries = 1
         cdef bint alike
         memset(sets, 0, sizeof(sets))
-        for column in range(seats * hole + self.last.rules.board):
+        for column in range(seats * hole + self.runouts.rules.board):
             if row[column] < FD_PACK:
                 sets[1 + min(column // hole, seats)] |= 1ULL << row[column]
         sets[0] = self.root.unseen
@@ -199,15 +205,16 @@ cdef class Enumeration:
             return before * ways
         cdef double rows = before * ways / count_bits(self.root.symmetries)
         if self.group_count and self.ranges[self.group_count - 1] == NULL:
-            if self.last.has_classes():
+            if self.runouts.has_classes():
                 before = max(before / count_bits(self.root.symmetries), 1.0)
-                rows = min(rows, before * CLASSES[self.last.group.size])
+                rows = min(rows, before * CLASSES[self.runouts.group.size])
         return rows
 
     cdef void clear(self) noexcept nogil:
-        self.cells = self.last.pots.count * self.last.rules.seats * fd_outcomes(&self.last.rules)
+        cdef int seats = self.runouts.rules.seats
+        self.cells = self.runouts.pots.count * seats * fd_outcomes(&self.runouts.rules)
         memset(self.pots, 0, self.cells * sizeof(double))
-        memset(self.last.pots.tallies, 0, self.cells * sizeof(uint64_t))
+        memset(self.runouts.pots.tallies, 0, self.cells * sizeof(uint64_t))
         self.weight, self.total, self.deals = 0, 0, 0
 
     cdef int walk_part(self, int part) except -1 nogil:
@@ -218,24 +225,43 @@ cdef class Enumeration:
         self.weigh(0)
         return 0
 
+    cdef int sample(self, const fd_plan *plan, uint64_t trials) except -1 nogil:
+        """Plays the first deals of a plan, and leaves their results where a walk would."""
+        cdef uint64_t done = 0
+        cdef int count
+        self.clear()
+        self.weigh(1)
+        while done < trials and not self.poll():
+            count = min(trials - done, <uint64_t>FD_BLOCK)
+            if self.runouts.kernel.play(
+                plan, &self.runouts.rules, done, count, fd_rows(NULL, 0), &self.runouts.pots
+            ) != FD_OK:
+                with gil:
+                    raise MemoryError
+            self.runouts.played += count
+            done += count
+        self.weigh(0)
+        self.total = trials
+        return 0
+
     cdef void weigh(self, double weight) noexcept nogil:
         """Make `weight` that of the deals to come. Whole tallies are kept for as long as it stays,
         so that no rounding depends on the kernel."""
         cdef int cell
         if weight != self.weight and self.weight:
             for cell in range(self.cells):
-                self.pots[cell] += self.weight * self.last.pots.tallies[cell]
-                self.last.pots.tallies[cell] = 0
+                self.pots[cell] += self.weight * self.runouts.pots.tallies[cell]
+                self.runouts.pots.tallies[cell] = 0
         self.weight = weight
 
     cdef int poll(self) except -1 nogil:
         """Lets Ctrl-C through now and then. Returns 1 if no result is wanted any more."""
-        if self.last.played > ROWS_BETWEEN_POLLS:
+        if self.runouts.played > ROWS_BETWEEN_POLLS:
             with gil:
                 PyErr_CheckSignals()
                 if self.stopped:
                     return 1
-            self.last.played = 0
+            self.runouts.played = 0
         return 0
 
     cdef int walk(self, int level, Branch branch) except -1 nogil:
@@ -250,12 +276,12 @@ cdef class Enumeration:
             return 0
         if seat == NULL:
             return self.choose(level, &branch, 0, FD_PACK, 0)
-        self.last.played += seat.count // 8 + 1
+        self.runouts.played += seat.count // 8 + 1
         for i in range(seat.count):
             combo = &seat.combos[i]
             if not combo.cards & ~branch.unseen and (level or self.part in (i, -1)):
                 for column in range(self.groups[level].size):
-                    self.last.row[self.groups[level].columns[column]] = combo.codes[column]
+                    self.runouts.row[self.groups[level].columns[column]] = combo.codes[column]
                 if self.descend(level, &branch, combo.cards, combo.weight):
                     return 1
         return 0
@@ -267,31 +293,31 @@ cdef class Enumeration:
         cdef int i, suit, alike, shift = 0
         cdef uint32_t weight
         cdef double ways
-        self.last.played += 16
+        self.runouts.played += 16
         if seat == NULL:
             stands_for[:] = [1, 1, 1, 1]
-            for suit in range(4 if branch.symmetries > 1 and self.last.group.size > 2 else 0):
+            for suit in range(4 if branch.symmetries > 1 and self.runouts.group.size > 2 else 0):
                 alike = 0
                 for i in range(24):
                     alike |= (branch.symmetries >> i & 1) << EXCHANGES[i][suit]
                 stands_for[suit] = 0 if alike & ((1 << suit) - 1) else count_bits(alike)
-            ways = ways_to_choose(count_bits(branch.unseen), self.last.group.size)
+            ways = ways_to_choose(count_bits(branch.unseen), self.runouts.group.size)
             self.total += branch.weight * ways
             self.deals += branch.deals * ways
             self.weigh(branch.weight)
-            self.last.play_all(branch.unseen, stands_for)
+            self.runouts.play_all(branch.unseen, stands_for)
             return
-        self.last.played += seat.count // 8
+        self.runouts.played += seat.count // 8
         while seat.heaviest >> shift:
             self.weigh(branch.weight * (1 << shift))
             for i in range(seat.count):
                 combo = &seat.combos[i]
                 if not combo.cards & ~branch.unseen:
                     weight = combo.weight >> shift & (1 << WEIGHT_BITS) - 1
-                    self.last.add(as_word(combo.codes), weight)
+                    self.runouts.add(as_word(combo.codes), weight)
                     self.total += self.weight * weight
                     self.deals += 0 if shift else branch.deals
-            self.last.play()
+            self.runouts.play()
             shift += WEIGHT_BITS
 
     cdef int choose(
@@ -301,7 +327,7 @@ cdef class Enumeration:
         cdef int card, given_up
         for card in range(below):
             if branch.unseen >> card & 1 and (level or chosen or self.part in (card, -1)):
-                self.last.row[group.columns[chosen]] = card
+                self.runouts.row[group.columns[chosen]] = card
                 if chosen + 1 < group.size:
                     given_up = self.choose(level, branch, chosen + 1, card, cards | 1ULL << card)
                 else:

@@ -2,81 +2,66 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 from collections.abc import Iterator
 from typing import Any, SupportsIndex
 
 import numpy as np
-from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
+from fastdeck._core.key import Key
 from fastdeck._support.checks import first_deal, is_list
 from fastdeck._support.machine import allocate
-from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
-from fastdeck._support.tasks import TASK_NS, Span, check_threads, even_spans, results, threads_for
+from fastdeck._support.tasks import (
+    TASK_NS,
+    Span,
+    check_threads,
+    even_spans,
+    run_tasks,
+    stop_signal,
+    threads_for,
+)
 from fastdeck.cards.arrays import Cards, CardsLike, first_where, remove_cards, row_name
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.cards.padding import common_shape, flat_rows, padded_cards
 from fastdeck.dealing.frozen_counts import default_trials
 from fastdeck.dealing.game import Game, deck_of, game_of, seated
 from fastdeck.dealing.known import read_known
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
 from fastdeck.odds.equity import check_method, scorer_of
+from fastdeck.odds.equity_result import FIGURES, EquityFigures, Floats
 from fastdeck.odds.exact import HOUR_NS, QUICK_NS, enumeration_ns
-from fastdeck.odds.row_solver import Positions
-from fastdeck.scoring.pots import NoStakesError, payouts, read_folded, read_stakes
+from fastdeck.odds.row_solver import RowSolver
+from fastdeck.scoring.positions import read_positions
+from fastdeck.scoring.pots import NoStakesError, payouts
 from fastdeck.scoring.scorers import scoring_of
 
 _ROWS_SIZED = 1 << 15  # at a time
 _ROW_NS = 300
 
 
-class Equities(Pickled):
-    """What `equities` found.
+class Equities(EquityFigures):
+    """What `equities` found. Each figure has shape (..., players).
 
     Attributes
     ----------
-    equity : ndarray of shape (..., players)
-        Each seat's mean share of the main pot.
-    win, tie : ndarray of shape (..., players)
-        The chances of taking all of it, and a part of it.
-    low : ndarray of shape (..., players)
-        The equity that comes from the low halves of split pots.
-    stderr : ndarray of shape (..., players)
-        The standard error of `equity`; 0 where that is exact.
     exact : ndarray of bool, shape (...)
         Whether every deal of the position was enumerated.
     trials : ndarray of int64, shape (...)
         The deals that were sampled, or enumerated.
-    seed : SeedSequence or None
-        Pass it as `rng=` to replay the sampling. None if there was none.
     """
 
     def __init__(
-        self,
-        means: NDArray[np.float64],
-        exact: NDArray[np.bool_],
-        trials: NDArray[np.int64],
-        seed: SeedSequence | None,
+        self, means: Floats, exact: NDArray[np.bool_], trials: NDArray[np.int64], key: Key | None
     ) -> None:
-        self._means, self.exact, self.trials, self.seed = means, exact, trials, seed
-        self.equity: NDArray[np.float64] = means[0]
-        self.win: NDArray[np.float64] = means[1]
-        self.tie: NDArray[np.float64] = means[2]
-        self.low: NDArray[np.float64] = means[3]
-        self.stderr: NDArray[np.float64] = means[4]
+        self._means, self.exact, self.trials, self._key = means, exact, trials, key
 
-    @property
-    def winnings(self) -> NDArray[np.float64]:
-        """What each seat takes on average from the main and side pots, its own stake included."""
-        if len(self._means) < 6:
+    def _figure(self, name: str) -> Floats:
+        if FIGURES.index(name) >= len(self._means):
             raise NoStakesError
-        winnings: NDArray[np.float64] = self._means[5]
-        return winnings
+        return np.asarray(self._means[FIGURES.index(name)])
 
     def __repr__(self) -> str:
         count, exact = self.exact.size, int(self.exact.sum())
@@ -98,8 +83,8 @@ class Equities(Pickled):
         return {"means": self._means, "exact": self.exact, "trials": self.trials, "seed": seed}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        seed = state["seed"] and restore_seed(state["seed"])
-        Equities.__init__(self, state["means"], state["exact"], state["trials"], seed)
+        key = state["seed"] and Key(restore_seed(state["seed"]))
+        Equities.__init__(self, state["means"], state["exact"], state["trials"], key)
 
 
 def _at_most(cards: Cards, size: int, holder: str, own_axes: int) -> Cards:
@@ -202,32 +187,19 @@ def equities(
     """
     played, count, threads = game_of(game), check_method(trials, exact), check_threads(threads)
     check_progress(progress)
-    held = padded_cards(hands, "hands")
-    if held.ndim < 2:
-        raise InputError('hands needs a row for each player, like ["AhAs", "KdKc"]')
-    seats = seated(played, held.shape[-2])
-    scorer, score_ns = scorer_of(played, seats)
-    held = _at_most(held, played.hand_size, f"a seat of {played.name}", 2)
-    shared = padded_cards(board, "board")
-    given = {
-        "hands": held.reshape(*held.shape[:-2], seats * held.shape[-1]),
-        "board": _at_most(shared, played.board_size, f"the board of {played.name}", 1),
-        "dead": padded_cards(dead, "dead"),
-        "folded": read_folded(folded, seats).view(np.uint8),
-    }
-    staked = None if stakes is None else read_stakes(stakes, seats)
-    leading = common_shape({**given, "stakes": staked})
-    if len(leading) == 1 and leading[0] > 1 and given["dead"].shape == leading:
+    given = read_positions(hands, board, dead, folded, stakes)
+    (rows, seats, _), leading, staked = given.hands.shape, given.shape, given.stakes
+    scorer, score_ns = scorer_of(played, seated(played, seats))
+    if leading == (given.dead.shape[1],) and rows > 1:
         _refuse_a_name_for_each_row(dead)
-    rows = math.prod(leading)
-    number = first_deal(start, rows)
-    kinds = 5 + (staked is not None)
+    number, kinds = first_deal(start, rows), 5 + (staked is not None)
     means = allocate((rows, kinds * seats), np.float64).reshape(kinds, rows, seats)
-    arrays = [flat_rows(array, leading) for array in given.values()]
-    staked = None if staked is None else flat_rows(staked, leading)
+    held = _at_most(given.hands[:], played.hand_size, f"a seat of {played.name}", 2)
+    shared = _at_most(given.board[:], played.board_size, f"the board of {played.name}", 1)
+    arrays = [held.reshape(rows, seats * held.shape[2]), shared, given.dead, given.folded]
 
-    def positions(first: int, stop: int) -> Positions:
-        return Positions(scorer, deck_of(played).cards, *(array[first:stop] for array in arrays))
+    def positions(first: int, stop: int) -> RowSolver:
+        return RowSolver(scorer, deck_of(played).cards, *(array[first:stop] for array in arrays))
 
     sampled = count or default_trials(Setup(read_known(played, seats)))
     enumerated, counts = np.empty(rows, bool), np.empty(rows, np.int64)
@@ -236,7 +208,7 @@ def equities(
     def choose_methods(first: int, stop: int) -> None:
         deals, work = np.empty((2, stop - first))
         if (wrong := positions(first, stop).size(deals, work)) >= 0:
-            _refuse_row(played, [a[first + wrong] for a in arrays[:3]], first + wrong, leading)
+            _refuse_row(played, [a[first:stop][wrong] for a in arrays[:3]], first + wrong, leading)
         nanoseconds = enumeration_ns(work, score_ns)
         longest = math.inf if exact else QUICK_NS if exact is None and not count else 0
         chosen = enumerated[first:stop] = nanoseconds <= longest
@@ -245,7 +217,7 @@ def equities(
         costs[first:stop] = _ROW_NS + np.where(chosen, np.minimum(nanoseconds, 1e30), sampling_ns)
 
     workers = threads_for(threads, rows * _ROW_NS / 10)
-    list(results(choose_methods, even_spans(rows, _ROWS_SIZED), workers))
+    run_tasks(choose_methods, even_spans(rows, _ROWS_SIZED), workers)
     job_ns = float(costs.sum(dtype=np.float64))
     if job_ns > 3 * HOUR_NS:
         raise InputError(
@@ -254,19 +226,21 @@ def equities(
         )
 
     key, tables = key_from(rng), _payout_tables(seats, len(scoring_of(played).rankings))
-    stopped: list[bool] = []
 
-    def solve(first: int, stop: int) -> int:
+    def solve(first: int, stop: int) -> None:
         part = slice(first, stop)
         methods = enumerated[part].view(np.uint8), counts[part]
         pots = None if staked is None else staked[part], tables
-        positions(first, stop).solve(key, number + first, *methods, *pots, means[:, part], stopped)
-        return stop - first
+        positions(first, stop).solve(
+            key, number + first, *methods, *pots, means[:, part], stop_signal()
+        )
 
-    done = results(solve, _spans_by_cost(costs), threads_for(threads, job_ns), None, stopped)
-    with contextlib.closing(done), progress_bar(progress, rows, "positions") as advance:
-        for solved in done:
-            advance(solved)
-    seed = None if enumerated.all() else key.seed
+    bar = progress_bar(progress, rows, "positions")
+    run_tasks(solve, _spans_by_cost(costs), threads_for(threads, job_ns), bar)
     shaped = means.reshape(len(means), *leading, seats)
-    return Equities(shaped, enumerated.reshape(leading), counts.reshape(leading), seed)
+    return Equities(
+        shaped,
+        enumerated.reshape(leading),
+        counts.reshape(leading),
+        None if enumerated.all() else key,
+    )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
@@ -18,10 +17,9 @@ from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, key_from
 from fastdeck._support.tasks import (
     WORTH_A_THREAD_NS,
-    bundled_results,
     check_threads,
     growing_spans,
-    results,
+    run_tasks,
     threads_for,
 )
 from fastdeck.cards.arrays import CardsLike, remove_cards
@@ -59,11 +57,11 @@ def check_method(trials: object, exact: object, target_stderr: object = None) ->
     return None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
 
 
-def _play(setup: Setup, key: Key, step: int, first: int, stop: int) -> tuple[int, Any]:
+def _play(setup: Setup, key: Key, step: int, first: int, stop: int) -> Any:
     scorer, _ = scorer_of(setup.known.game, setup.known.players)
     starts = range(first, stop, step)
     pots = [scorer.play(setup.plan, key, start, min(step, stop - start)) for start in starts]
-    return stop, np.sum(pots, axis=0, dtype=np.float64)
+    return np.sum(pots, axis=0, dtype=np.float64)
 
 
 def _sample(
@@ -85,26 +83,25 @@ def _sample(
     else:
         spans = growing_spans(0, most, max(1, step // 16), step)
     expected = most if target is None else min(most, 0.25 / target / target)
-    workers = threads_for(threads, expected * trial_ns / 4)
+    task_ns = min(max(expected * trial_ns / 8, _REMOTE_TASK_NS / 4), _REMOTE_TASK_NS)
 
-    pots: Any = 0
-    done, reached = 0, None
-    task = functools.partial(_play, setup, key, step)
-    if executor is not None and target is not None:
-        task_ns = min(max(expected * trial_ns / 8, _REMOTE_TASK_NS / 4), _REMOTE_TASK_NS)
-        parts = bundled_results(task, spans, executor, int(min(expected, task_ns / trial_ns)))
-    else:
-        parts = results(task, spans, workers, executor)
-    with contextlib.closing(parts), progress_bar(progress, trials, "trials") as advance:
-        for stop, part in parts:
-            pots += part
-            advance(stop - done)
-            done = stop
-            if target is not None:
-                # An outcome not seen yet could have a chance of up to about 3 in `done`.
-                errors = Equity(setup.known, pots, done, done, key).stderr
-                if reached := bool(errors.max() <= target and done * target >= 10):
-                    break
+    def is_reached(pots: Any, done: int) -> bool:
+        # An outcome not seen yet could have a chance of up to about 3 in `done`.
+        if target is None or done * target < 10:
+            return False
+        return bool(Equity(setup.known, pots, done, done, key).stderr.max() <= target)
+
+    pots, done = run_tasks(
+        functools.partial(_play, setup, key, step),
+        spans,
+        threads_for(threads, expected * trial_ns / 4) if executor is None else threads,
+        progress_bar(progress, trials, "trials"),
+        merge=np.add,
+        until=is_reached,
+        executor=executor,
+        bundle=0 if target is None else int(min(expected, task_ns / trial_ns)),
+    )
+    reached = None if target is None else is_reached(pots, done)
     return Equity(setup.known, pots, done, done, key, reached)
 
 

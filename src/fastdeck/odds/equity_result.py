@@ -17,8 +17,11 @@ from fastdeck._support.seeds import restore_seed, seed_state, seed_text
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.known import Known
-from fastdeck.scoring.pots import payouts
+from fastdeck.scoring.pots import NoStakesError, payouts
 from fastdeck.simulation.column_sums import mean_payouts
+
+Floats = NDArray[np.float64]
+FIGURES = ("equity", "win", "tie", "low", "stderr", "winnings")
 
 
 @functools.cache
@@ -32,14 +35,11 @@ def shown_cards(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
     return {name: cards_text(cards) for name, cards in (("board", board), ("dead", dead)) if cards}
 
 
-def equity_table(
-    seats: Sequence[str],
-    columns: Mapping[str, Any],
-    shown: Mapping[str, str],
-    trials: int,
-    seed: SeedSequence | None,
-) -> str:
-    """Every column but the winnings is a share."""
+def equity_table(found: EquityFigures, seats: Sequence[str], shown: Mapping[str, str]) -> str:
+    """For one position. Every column but the winnings is a share."""
+    unused = ["low"] * (not found.low.any()) + ["stderr"] * bool(found.exact)
+    columns = {name: figure for name, figure in found._figures().items() if name not in unused}
+    trials, seed = int(found.trials), found.seed
     names = [seat if len(seat) <= 40 else seat[:37] + "..." for seat in seats]
     width = max(map(len, ["seat", *names]))
     lines = [f"{'seat':{width}}" + "".join(f"{title:>10}" for title in columns)]
@@ -56,7 +56,46 @@ def equity_table(
     return "\n".join([*lines, f"sampled, {trials:,} trials, seed {seed_text(seed)}"])
 
 
-class Equity(Pickled):
+def _member(name: str, doc: str) -> LazyAttribute[Floats]:
+    def figure(self: EquityFigures) -> Floats:
+        return self._figure(name)
+
+    figure.__name__, figure.__doc__ = name, doc
+    return LazyAttribute(figure)
+
+
+class EquityFigures(Pickled):
+    """What `Equity` and `Equities` have in common."""
+
+    _key: Key | None
+    exact: Any
+    trials: Any
+    equity = _member("equity", "Each seat's mean share of the main pot.")
+    win = _member("win", "The chance of taking all of the main pot.")
+    tie = _member("tie", "The chance of taking a part of it.")
+    low = _member("low", "The part of `equity` that comes from the low halves of split pots.")
+    stderr = _member("stderr", "The standard error of `equity`; 0 where that is exact.")
+    winnings = _member("winnings", "What each seat takes from all the pots, with its own stake.")
+
+    def _figure(self, name: str) -> Floats:
+        raise NotImplementedError
+
+    def _figures(self) -> dict[str, Floats]:
+        return {name: getattr(self, name) for name in FIGURES if hasattr(self, name)}
+
+    @property
+    def seed(self) -> SeedSequence | None:
+        """Pass it as `rng=` to replay the sampling. None if there was none."""
+        return self._key.seed if self._key else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes as a dict of plain values, ready for JSON."""
+        plain = {k: np.where(np.isnan(a), None, a).tolist() for k, a in self._figures().items()}
+        how = {name: np.asarray(getattr(self, name)).tolist() for name in ("trials", "exact")}
+        return {**plain, **how, "seed": self.seed and seed_text(self.seed)}
+
+
+class Equity(EquityFigures):
     """What `equity` found. Each array has one float a seat. It prints as a table.
 
     Attributes
@@ -72,7 +111,7 @@ class Equity(Pickled):
     def __init__(
         self,
         known: Known,
-        pots: NDArray[np.float64],
+        pots: Floats,
         total: float,
         trials: int,
         key: Key | None = None,
@@ -98,37 +137,12 @@ class Equity(Pickled):
         board = self._known.row[self._known.board_columns().start :].rstrip(bytes([UNKNOWN]))
         return shown_cards(board, self._known.dead)
 
-    @property
-    def seed(self) -> SeedSequence | None:
-        """Pass it as `rng=` to replay a sampled run. None for an exact one."""
-        return self._key.seed if self._key else None
-
-    def _mean(self, payout: str) -> NDArray[np.float64]:
-        return mean_payouts(self._pots, *_divisors(*self._pots.shape, payout), self._total)
-
-    @LazyAttribute
-    def equity(self) -> NDArray[np.float64]:
-        """Each seat's mean share of the pot."""
-        return self._mean("share")
-
-    @LazyAttribute
-    def win(self) -> NDArray[np.float64]:
-        """The chance of taking the whole pot."""
-        return self._mean("win")
-
-    @LazyAttribute
-    def tie(self) -> NDArray[np.float64]:
-        """The chance of taking a part of it."""
-        return self._mean("tie")
-
-    @LazyAttribute
-    def low(self) -> NDArray[np.float64]:
-        """The part of `equity` that comes from the low halves of split pots."""
-        return self._mean("low")
-
-    @LazyAttribute
-    def stderr(self) -> NDArray[np.float64]:
-        """The standard error of `equity`; 0 if that is exact."""
+    def _figure(self, name: str) -> Floats:
+        if name == "winnings":
+            raise NoStakesError
+        if name != "stderr":
+            payout = name.replace("equity", "share")
+            return mean_payouts(self._pots, *_divisors(*self._pots.shape, payout), self._total)
         if self.exact or self.trials < 2:
             return np.full(len(self._pots), 0.0 if self.exact else np.nan)
         outcomes, divisors = _divisors(*self._pots.shape, "share")
@@ -137,34 +151,16 @@ class Equity(Pickled):
         squares = (counts / trials * (1 / np.array(divisors) - self.equity[:, None]) ** 2).sum(
             axis=1
         )
-        errors: NDArray[np.float64] = np.sqrt((squares + losses * self.equity**2) / (trials - 1))
+        errors: Floats = np.sqrt((squares + losses * self.equity**2) / (trials - 1))
         return errors
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes as a dict of plain values, ready for JSON."""
-        return {
-            "seats": list(self.seats),
-            "board": self._shown.get("board"),
-            "dead": self._shown.get("dead"),
-            "equity": self.equity.tolist(),
-            "win": self.win.tolist(),
-            "tie": self.tie.tolist(),
-            "low": self.low.tolist(),
-            "stderr": [None if np.isnan(error) else error for error in self.stderr.tolist()],
-            "trials": self.trials,
-            "exact": self.exact,
-            "reached": self.reached,
-            # Text, because a JSON reader may round a large number.
-            "seed": self.seed and seed_text(self.seed),
-        }
+        known = {name: self._shown.get(name) for name in ("board", "dead")}
+        return {"seats": list(self.seats), **known, **super().to_dict(), "reached": self.reached}
 
     def __repr__(self) -> str:
-        columns = {"equity": self.equity, "win": self.win, "tie": self.tie}
-        if self._pots.shape[1] > len(self._pots) + 1:
-            columns["low"] = self.low
-        if not self.exact:
-            columns["stderr"] = self.stderr
-        table = equity_table(self.seats, columns, self._shown, self.trials, self.seed)
+        table = equity_table(self, self.seats, self._shown)
         return table + "; the target error was not reached" * (self.reached is False)
 
     def _state(self) -> dict[str, Any]:

@@ -1,15 +1,20 @@
 """Equity by enumeration."""
 
-import contextlib
 import math
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._core.scorer import Scorer
 from fastdeck._support.progress import Progress, progress_bar
-from fastdeck._support.tasks import WORTH_A_THREAD_NS, even_spans, results, threads_for
+from fastdeck._support.tasks import (
+    WORTH_A_THREAD_NS,
+    even_spans,
+    run_tasks,
+    stop_signal,
+    threads_for,
+)
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.dealing.setup import Setup
 from fastdeck.odds.enumeration import Enumeration
@@ -26,6 +31,12 @@ _WORTH_A_SWEEP_NS = 2_000_000
 
 
 Rows = TypeVar("Rows", float, NDArray[np.float64])
+# The weight of each seat's outcomes, the weight of all the deals, and their number.
+Tallies: TypeAlias = tuple[NDArray[np.float64], float, int]
+
+
+def _add(a: Tallies, b: Tallies) -> Tallies:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
 
 def enumeration_ns(rows: Rows, score_ns: float) -> Rows:
@@ -47,34 +58,27 @@ class EnumerationJob:
         walk.set_position(setup.known.row, setup.unseen, ranged, setup.sampler)
         return walk
 
-    def run(
-        self, threads: int | None, progress: Progress
-    ) -> tuple[NDArray[np.float64], float, int]:
-        """The weight of each seat's outcomes, the weight of all the deals, and their number."""
+    def run(self, threads: int | None, progress: Progress) -> Tallies:
         if self._parts == 1 and progress is False:
-            return self._walk.run(0, [])
-        stopped: list[bool] = []
+            return self._walk.run(0, stop_signal())
         idle = [self._walk]
         small = self.nanoseconds < WORTH_A_THREAD_NS
         workers = 1 if small else threads_for(threads, self.nanoseconds)
 
-        def run_part(part: int, _: int) -> tuple[NDArray[np.float64], float, int]:
+        def run_part(part: int, _: int) -> Tallies:
             try:
                 walk = idle.pop()
             except IndexError:
                 walk = self._new_walk()
-            found = walk.run(part, stopped)
+            found = walk.run(part, stop_signal())
             idle.append(walk)
             return found
 
-        found = results(run_part, even_spans(self._parts, 1), workers, None, stopped)
-        with contextlib.closing(found), progress_bar(progress, self._parts, "parts") as advance:
-            pots, total, deals = next(found)
-            advance(1)
-            for more_pots, weight, more_deals in found:
-                pots, total, deals = pots + more_pots, total + weight, deals + more_deals
-                advance(1)
-        return pots, total, deals
+        bar = progress_bar(progress, self._parts, "parts")
+        found: Tallies = run_tasks(run_part, even_spans(self._parts, 1), workers, bar, merge=_add)[
+            0
+        ]
+        return found
 
 
 class SweepJob:
@@ -94,9 +98,7 @@ class SweepJob:
         pairs = len(first) * len(second) - int(by_card[0] @ by_card[1]) + int(in_both)
         self.deals = pairs * math.comb(self._left, 5 - len(self._board))
 
-    def run(
-        self, threads: int | None, progress: Progress
-    ) -> tuple[NDArray[np.float64], float, int]:
+    def run(self, threads: int | None, progress: Progress) -> Tallies:
         beaten, tied, faced = self._sweep.run(0, threads, progress).by_hand
         weights = self._seats[0].astype(np.float64)
         wins, ties, losses, total = (

@@ -89,7 +89,8 @@ class RangeEquity(Pickled):
         -------
         matplotlib Figure
         """
-        return grid_picture(self.grid(), self._heading(), path, ax)
+        figure: Figure = grid_picture(self.grid(), self._heading(), path, ax)
+        return figure
 
     def to_pandas(self) -> pandas.DataFrame:
         """A DataFrame indexed by hand, with its `kind` (such as AKs), `equity` and `weight`."""

@@ -1,7 +1,6 @@
 """Sets up and shares out board_sweep.pyx, which takes time in step with the hands, and not with
 their pairs."""
 
-import contextlib
 import math
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.progress import Progress, progress_bar
-from fastdeck._support.tasks import even_spans, results, threads_for
+from fastdeck._support.tasks import even_spans, run_tasks, threads_for
 from fastdeck.cards.names import PACK
 from fastdeck.dealing.game import Game
 from fastdeck.odds.board_sweep import sweep_boards
@@ -29,6 +28,9 @@ class Sums(NamedTuple):
     by_hand: NDArray[np.uint64]
     by_card: NDArray[np.float64]
     histogram: NDArray[np.int64]
+
+    def add(self, more: "Sums") -> "Sums":
+        return Sums(*map(np.add, self, more, self))
 
 
 def can_sweep(game: Game) -> bool:
@@ -78,25 +80,21 @@ class Sweep:
     def run(self, bins: int, threads: int | None, progress: Progress) -> Sums:
         """`by_card` is right only from the flop on."""
 
-        def sweep(first: int, stop: int) -> tuple[int, Sums]:
+        def sweep(first: int, stop: int) -> Sums:
             by_hand = np.zeros((3, len(ANY_HAND)), np.uint64)
             sums = Sums(by_hand, np.zeros((2, PACK)), np.zeros((len(ANY_HAND), bins), np.int64))
             boards = self._board, self._unseen, first, stop, self._exchanges
             sweep_boards(self._scorer, *boards, self._hands, self._against, *sums)
-            return stop - first, sums
+            return sums
 
         # The spans are fixed, so that `by_card` rounds alike on any threads.
         spans = even_spans(self._boards, 200 if len(self._board) >= 3 else 16_384)
         if self._boards <= 200 and progress is False:
-            total = sweep(0, self._boards)[1]
+            total = sweep(0, self._boards)
         else:
-            parts = results(sweep, spans, threads_for(threads, self.nanoseconds))
-            with contextlib.closing(parts), progress_bar(progress, self._boards, "boards") as tell:
-                boards, total = next(parts)
-                tell(boards)
-                for boards, sums in parts:
-                    total = Sums(*map(np.add, total, sums))
-                    tell(boards)
+            workers = threads_for(threads, self.nanoseconds)
+            bar = progress_bar(progress, self._boards, "boards")
+            total, _ = run_tasks(sweep, spans, workers, bar, merge=Sums.add)
         if (images := self._images) is None:
             return total
         by_hand = total.by_hand[:, images].sum(axis=1) // len(images) * (self._wanted > 0)

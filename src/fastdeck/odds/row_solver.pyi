@@ -7,7 +7,7 @@ from fastdeck._core.key import Key
 from fastdeck._core.scorer import Scorer
 
 @final
-class Positions:
+class RowSolver:
     def __new__(
         cls,
         scorer: Scorer,

@@ -8,8 +8,7 @@ from libc.string cimport memset
 from fastdeck._core.key cimport Key
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_MOST_SEATS, FD_OK, FD_PACK, FD_UNKNOWN, POSITIONS, count_bits, fd_outcomes,
-    fd_plan, fd_rows, fd_rules,
+    FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, POSITIONS, count_bits, fd_outcomes, fd_plan, fd_rules,
 )
 from fastdeck.odds.enumeration cimport Enumeration
 from fastdeck.scoring.settling cimport make_pots
@@ -21,11 +20,12 @@ cdef enum:
 
 
 @cython.final
-cdef class Positions:
+cdef class RowSolver:
     """One thread's rows. `hands` has the seats' cards side by side, and any array may be narrower
     than the game's. Folded seats are left out of a position, so that they cost nothing."""
 
     cdef Enumeration walk
+    cdef fd_rules rules  # its seats are those of the row in hand that have not folded
     cdef const uint8_t[:, :] hands, board, dead, folded
     cdef uint64_t deck, unseen
     cdef int seats, given
@@ -47,7 +47,7 @@ cdef class Positions:
             raise ValueError("the arrays do not fit the rules")
         for card in deck:
             self.deck |= 1ULL << card
-        self.walk = Enumeration(scorer, self.seats)
+        self.walk, self.rules = Enumeration(scorer, self.seats), scorer.rules
         self.hands, self.board, self.dead, self.folded = hands, board, dead, folded
 
     cdef inline bint see(self, uint8_t card) noexcept nogil:
@@ -58,8 +58,8 @@ cdef class Positions:
         return there | (card == FD_UNKNOWN)
 
     cdef bint load(self, Py_ssize_t index) noexcept nogil:
-        """Sets `row`, `unseen`, `bits` and the walk's seats. False for a row that cannot be."""
-        cdef fd_rules *rules = &self.walk.last.rules
+        """Sets `row`, `unseen`, `bits` and the rules' seats. False for a row that cannot be."""
+        cdef fd_rules *rules = &self.rules
         cdef int seat, i, live = 0, unknown = 0
         cdef bint sound = True
         cdef Py_ssize_t column
@@ -96,7 +96,8 @@ cdef class Positions:
                     wrong = index
                     break
                 deals[index], played[index] = 1, 0
-                if self.walk.last.rules.seats > 1:
+                if self.rules.seats > 1:
+                    self.walk.seat(self.rules.seats, 0, self.bits)
                     self.walk.load(self.row, self.unseen, 0)
                     deals[index] = self.walk.count_deals(False)
                     played[index] = self.walk.count_deals(True)
@@ -107,9 +108,8 @@ cdef class Positions:
         cdef uint8_t deck[FD_PACK + 1]
         cdef int16_t places[FD_PACK]
         cdef fd_plan plan
-        cdef uint64_t done = 0
-        cdef int card, column, count, size = 0
-        cdef const fd_rules *rules = &self.walk.last.rules
+        cdef int card, column, size = 0
+        cdef const fd_rules *rules = &self.rules
         for card in range(FD_PACK):
             deck[size] = card
             size += self.unseen >> card & 1
@@ -122,24 +122,11 @@ cdef class Positions:
             card = self.row[column]
             places[column] = plan.depth if card == FD_UNKNOWN else ~card
             plan.depth += card == FD_UNKNOWN
-        self.walk.clear()
-        self.walk.weigh(1)
-        while done < trials and not self.walk.poll():
-            count = min(trials - done, <uint64_t>FD_BLOCK)
-            if self.walk.last.kernel.play(
-                &plan, rules, done, count, fd_rows(NULL, 0), &self.walk.last.pots
-            ) != FD_OK:
-                with gil:
-                    raise MemoryError
-            self.walk.last.played += count
-            done += count
-        self.walk.weigh(0)
-        self.walk.total = trials
-        return 0
+        return self.walk.sample(&plan, trials)
 
     cdef inline double mean(self, int pot, int seat, const double *paid) noexcept nogil:
-        cdef int outcome, kinds = fd_outcomes(&self.walk.last.rules)
-        cdef int seats = self.walk.last.rules.seats
+        cdef int outcome, kinds = fd_outcomes(&self.rules)
+        cdef int seats = self.rules.seats
         cdef const double *weights = self.walk.pots + (pot * seats + seat) * kinds
         cdef double total = 0
         for outcome in range(1, kinds):
@@ -147,7 +134,7 @@ cdef class Positions:
         return total / self.walk.total
 
     cdef double standard_error(self, int seat, const double *shares, double equity) noexcept nogil:
-        cdef int outcome, kinds = fd_outcomes(&self.walk.last.rules)
+        cdef int outcome, kinds = fd_outcomes(&self.rules)
         cdef double trials = self.walk.total, losses = trials, squares = 0, count
         for outcome in range(kinds):
             count = self.walk.pots[seat * kinds + outcome] if shares[outcome] else 0
@@ -166,15 +153,16 @@ cdef class Positions:
         cdef Py_ssize_t index, rows = self.hands.shape[0]
         cdef double staked[FD_MOST_SEATS]
         cdef double amounts[FD_MOST_SEATS]
-        cdef int seat, live, kind, pot, place, pots = 1
+        cdef uint32_t contenders[FD_MOST_SEATS]
+        cdef int seat, live, kind, pot, place, contested, pots = 1
         cdef bint has_stakes = stakes is not None
-        self.walk.stopped, self.walk.last.rules.seats = stopped, self.seats
+        self.walk.stopped, self.rules.seats = stopped, self.seats
         if not (
             exact.shape[0] == trials.shape[0] == out.shape[1] == rows
             and out.shape[0] == WINNINGS + has_stakes and out.shape[2] == self.seats
             and (stakes is None or (stakes.shape[0] == rows and stakes.shape[1] == self.seats))
             and payouts.shape[0] > self.seats and payouts.shape[1] == STDERR
-            and payouts.shape[2] == fd_outcomes(&self.walk.last.rules)
+            and payouts.shape[2] == fd_outcomes(&self.rules)
         ):
             raise ValueError("the arrays do not fit each other")
         with nogil:
@@ -182,14 +170,15 @@ cdef class Positions:
                 if not self.load(index):
                     with gil:
                         raise ValueError("the cards changed while they were being read")
-                live = self.walk.last.rules.seats
-                self.walk.contenders[0] = (1U << live) - 1
+                live = self.rules.seats
+                contenders[0] = (1U << live) - 1
                 if has_stakes:
                     for seat in range(self.seats):
                         staked[seat] = stakes[index, seat]
-                    pots = make_pots(staked, self.bits, self.seats, amounts, self.walk.contenders)
+                    pots = make_pots(staked, self.bits, self.seats, amounts, contenders)
                 # A last pot that nobody contests needs no showdown.
-                self.walk.last.pots.count = pots - (count_bits(self.walk.contenders[pots - 1]) == 1)
+                contested = pots - (count_bits(contenders[pots - 1]) == 1)
+                self.walk.seat(live, contested, contenders)
                 if live > 1 and exact[index]:
                     self.walk.load(self.row, self.unseen, 0)
                     self.walk.walk_part(-1)
@@ -214,7 +203,7 @@ cdef class Positions:
                     for pot in range(pots if has_stakes else 0):
                         out[WINNINGS, index, seat] += amounts[pot] * (
                             self.mean(pot, place, &payouts[live, EQUITY, 0])
-                            if pot < self.walk.last.pots.count
-                            else <double>(self.walk.contenders[pot] == self.bits[seat])
+                            if pot < contested
+                            else <double>(contenders[pot] == self.bits[seat])
                         )
                     place += 1

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import math
 import os
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.pictures import check_picture_path, new_axes
+from fastdeck._support.pictures import drawing
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import table_html
 from fastdeck.cards.names import RANKS
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 _DOWN = RANKS[::-1]
 NAMES = [
@@ -80,21 +76,18 @@ def grid_html(grid: NDArray[np.float64], title: str) -> str:
 
 
 def grid_picture(
-    grid: NDArray[np.float64], title: str, path: str | os.PathLike[str] | None, ax: Axes | None
-) -> Figure:
-    if path is not None:
-        check_picture_path(path)
-    ax = ax or new_axes(6.4, 6.7)
-    ax.imshow(np.where(np.isnan(grid)[..., None], 228, _colours(grid)), interpolation="nearest")
-    for cell, (name, value) in enumerate(zip(NAMES, grid.flat, strict=True)):
-        text, ink = (name, "#888") if math.isnan(value) else (f"{name}\n{100 * value:.1f}", "#111")
-        ax.text(cell % 13, cell // 13, text, color=ink, size=8, ha="center", va="center")
-    edges = np.arange(14) - 0.5
-    ax.hlines(edges, -0.5, 12.5, "white")
-    ax.vlines(edges, -0.5, 12.5, "white")
-    ax.set_title(title, parse_math=False, size=10, wrap=True)
-    ax.set_axis_off()
-    figure: Figure = ax.figure.figure
-    if path is not None:
-        figure.savefig(path)
-    return figure
+    grid: NDArray[np.float64], title: str, path: str | os.PathLike[str] | None, ax: Any
+) -> Any:
+    with drawing(path, ax, (6.4, 6.7)) as ax:
+        ax.imshow(np.where(np.isnan(grid)[..., None], 228, _colours(grid)), interpolation="nearest")
+        for cell, (name, value) in enumerate(zip(NAMES, grid.flat, strict=True)):
+            text, ink = (
+                (name, "#888") if math.isnan(value) else (f"{name}\n{100 * value:.1f}", "#111")
+            )
+            ax.text(cell % 13, cell // 13, text, color=ink, size=8, ha="center", va="center")
+        edges = np.arange(14) - 0.5
+        ax.hlines(edges, -0.5, 12.5, "white")
+        ax.vlines(edges, -0.5, 12.5, "white")
+        ax.set_title(title, parse_math=False, size=10, wrap=True)
+        ax.set_axis_off()
+    return ax.figure.figure

@@ -8,7 +8,7 @@ from fastdeck._core.kernels cimport active
 from fastdeck._core.plan cimport MOST_SAMPLED, Sampler
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_MOST_SEATS, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_high_product,
-    fd_jump, fd_kernel, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word,
+    fd_jump, fd_kernel, fd_leaves_enough, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word,
 )
 
 cdef uint64_t[MOST_SAMPLED] JUMPS
@@ -82,7 +82,7 @@ cdef inline uint64_t wide_draw(
     cdef uint64_t word
     while True:
         word = <uint64_t>fd_word(high, JUMPS[row]) << 32 | fd_word(low, JUMPS[row])
-        if word * bound >= bound or word * bound >= (0 - bound) % bound:
+        if fd_leaves_enough(word * bound, bound, 64):
             return fd_high_product(word, bound)
         # The bound depends on earlier seats, so failing the attempt here would be a bias.
         slot += 64

@@ -1,4 +1,4 @@
-"""Sets up the joint drawing of hands from ranges. docs/stream.md defines every choice here."""
+"""Chooses and sets up the sampler for some ranges. docs/stream.md defines every choice here."""
 
 import functools
 from collections import Counter
@@ -7,13 +7,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck._core.plan import PILOT_DEALS
 from fastdeck.errors import InputError
 from fastdeck.ranges.range import Range, hand_size_of, packed
 from fastdeck.ranges.sampler import RangeSampler
 
 WeightedHands: TypeAlias = tuple[tuple[int, int, int], ...]  # high card, low card, whole weight
 
-PILOT_DEALS = 4096
 _LONG_PILOT_DEALS = 2**18
 _GOOD_ENOUGH = 16  # successes in the pilot
 _TRACKED_COUNTS = (12, 16, 20)

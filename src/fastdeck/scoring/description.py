@@ -8,20 +8,22 @@ from typing import Any, Self
 
 import numpy as np
 
+from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list
 from fastdeck.cards.card import Card, Hand, refuse_labelled
 from fastdeck.cards.names import RANK_WORDS
 from fastdeck.errors import InputError
 from fastdeck.rules import Ranking, Scoring
+from fastdeck.scoring.positions import read_positions
 from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
-from fastdeck.scoring.scorers import ScoredGame
-from fastdeck.scoring.scores import scoring_of_hand
+from fastdeck.scoring.scorers import ScoredGame, scoring_of
 from fastdeck.scoring.showdown import score_hands, showdown
 
 _ACE_FIRST = (RANK_WORDS[ACE], *RANK_WORDS[:ACE])
 _STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
 
 
+@public
 class Description(str):
     """A hand in words, as `describe` gives it.
 
@@ -148,7 +150,7 @@ def describe(
     >>> describe("As 2s 7d Kd", "omaha_hilo", board="3c 5h 7c Jh Qs")
     'pair, sevens; seven-five low'
     """
-    scoring, held, shared = scoring_of_hand(game), as_list(cards), as_list(board)
+    scoring, held, shared = scoring_of(game), as_list(cards), as_list(board)
     refuse_labelled(cards, board)
     if scoring.own and not shared:
         raise InputError("Omaha needs to know whose cards are whose: give the board as board=")
@@ -156,7 +158,9 @@ def describe(
     choices = _choices(scoring, held, shared)
     own = scoring.own or scoring.cards[0]
     rows = np.array(choices, np.uint8)
-    found = score_hands(scoring, rows[:, None, :own], rows[:, own:])
+    found = score_hands(
+        scoring, read_positions(rows[:, None, :own], rows[:, own:], None, None, None), False, 1
+    )
     high, *lows = (
         _described(ranking, int(scores.max()), choices[scores.argmax()]) if scores.any() else None
         for ranking, scores in zip(scoring.rankings, (found.scores, found.low_scores), strict=False)

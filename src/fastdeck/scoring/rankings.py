@@ -9,12 +9,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck._support.pickling import public
 from fastdeck.rules import Ranking
 
 Ranks: TypeAlias = tuple[int, ...]
 ACE = 12
 
 
+@public
 class Category(IntEnum):
     """The kinds of poker hand, from HIGH_CARD (0) to STRAIGHT_FLUSH (8).
 

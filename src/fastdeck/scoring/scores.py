@@ -7,36 +7,21 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.blocks import as_matrix
-from fastdeck._support.checks import brief, plain_array
+from fastdeck._support.broadcasting import flat_rows
+from fastdeck._support.checks import plain_array
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import CardsLike, as_cards, as_list, as_rows, check_rows
+from fastdeck.cards.arrays import CardsLike, as_cards, as_rows, check_rows
 from fastdeck.cards.card import refuse_labelled
-from fastdeck.errors import FastdeckError, InputError, InputTypeError
-from fastdeck.rules import Scoring
+from fastdeck.errors import InputError, InputTypeError
 from fastdeck.scoring.rankings import Category, categories
 from fastdeck.scoring.scorers import ScoredGame, row_ns, scorer_for, scoring_of
-
-
-def scoring_of_hand(game: str | ScoredGame) -> Scoring:
-    try:
-        return scoring_of(game)
-    except FastdeckError as error:
-        try:
-            as_list(game)  # type: ignore[arg-type]
-        except FastdeckError:
-            raise error from None
-        raise type(error)(
-            f"{brief(game)} was given as the game: put the hand and the board in one list of "
-            'cards, as in evaluate("AhKh 2h7h9c")'
-        ) from None
 
 
 def evaluate_rows(
     cards: CardsLike, game: str | ScoredGame, threads: int | None
 ) -> np.uint16 | NDArray[np.uint16]:
-    threads, scoring, hands = check_threads(threads), scoring_of_hand(game), as_cards(cards)
+    threads, scoring, hands = check_threads(threads), scoring_of(game), as_cards(cards)
     refuse_labelled(cards)
     if scoring.own:
         raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
@@ -46,7 +31,7 @@ def evaluate_rows(
     scorer = scorer_for(scoring, 1, size, 0)
     scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16)
     flat = scores.reshape(-1)
-    rows = as_matrix(hands)
+    rows = flat_rows(hands, hands.shape[:-1])
 
     def fill(first: int, stop: int) -> None:
         part = as_rows(rows[first:stop])

@@ -14,12 +14,10 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_rows, check_rows
-from fastdeck.cards.card import refuse_labelled
-from fastdeck.cards.padding import common_shape, flat_rows
-from fastdeck.errors import InputError
+from fastdeck.cards.arrays import CardsLike, as_rows, check_rows
 from fastdeck.rules import Scoring
-from fastdeck.scoring.pots import NoStakesError, payouts, read_folded, read_stakes
+from fastdeck.scoring.positions import Positions, read_positions
+from fastdeck.scoring.pots import NoStakesError, payouts
 from fastdeck.scoring.scorers import ScoredGame, check_sizes, row_ns, scorer_for, scoring_of
 from fastdeck.scoring.settling import fill_folded, fold, pay, pay_stakes
 
@@ -166,36 +164,24 @@ def showdown(
     array([0.5, 0.5])
     """
     scoring, threads = scoring_of(game), check_threads(threads)
-    refuse_labelled(hands, board)
-    held, shared = as_cards(hands), as_cards([] if board is None else board)
-    if held.ndim < 2:
-        raise InputError('hands needs a row for each player, like ["AhAs", "KdKc"]')
-    check_sizes(game, held.shape[-1], shared.shape[-1])
-    return score_hands(scoring, held, shared, folded, stakes, threads)
+    given = read_positions(hands, board, None, folded, stakes)
+    check_sizes(game, given.hands.shape[-1], given.board.shape[-1])
+    return score_hands(scoring, given, folded is not None, threads)
 
 
-def score_hands(
-    scoring: Scoring,
-    held: Cards,
-    shared: Cards,
-    folded: ArrayLike | None = None,
-    stakes: ArrayLike | None = None,
-    threads: int | None = 1,
-) -> Showdown:
-    (seats, hole), leading = held.shape[-2:], held.shape[:-2]
-    scorer = scorer_for(scoring, seats, hole, shared.shape[-1])
-    held = held.reshape(*leading, seats * hole)
-    out = None if folded is None else read_folded(folded, seats).view(np.uint8)
-    staked = None if stakes is None else read_stakes(stakes, seats)
-    if shared.shape[:-1] != leading or out is not None or staked is not None:
-        leading = common_shape({"hands": held, "board": shared, "folded": out, "stakes": staked})
-    rows = math.prod(leading)
+def score_hands(scoring: Scoring, given: Positions, folds: bool, threads: int | None) -> Showdown:
+    (rows, seats, hole), shared, leading = given.hands.shape, given.board, given.shape
+    scorer, out = (
+        scorer_for(scoring, seats, hole, shared.shape[-1]),
+        given.folded if folds else None,
+    )
     values = allocate((-(-rows // GROUP), len(scoring.rankings) * seats * 2 * GROUP), np.uint16)
-    held, shared = flat_rows(held, leading), flat_rows(shared, leading)
-    out = None if out is None else flat_rows(out, leading)
 
     def fill(first: int, stop: int) -> None:
-        parts = as_rows(held[first:stop]), as_rows(shared[first:stop])
+        parts = (
+            as_rows(given.hands[first:stop].reshape(-1, seats * hole)),
+            as_rows(shared[first:stop]),
+        )
         if out is not None:
             cards = np.ascontiguousarray(np.hstack(parts))
             fill_folded(cards, out[first:stop], hole, scoring.deck.cards[0])
@@ -208,5 +194,5 @@ def score_hands(
     run_rows(fill, rows, row_ns(scoring, seats, hole) * (1 if out is None else 4), threads)
     result = Showdown.__new__(Showdown)
     result._shape, result._values, result._scorer = (*leading, seats), values, scorer
-    result._stakes = None if staked is None else flat_rows(staked, leading)
+    result._stakes = None if given.stakes is None else given.stakes[:]
     return result

@@ -12,12 +12,18 @@ from numpy.typing import NDArray
 from fastdeck._core.key import Key
 from fastdeck._support.checks import check_callable, deal_count, first_deal, plain_array
 from fastdeck._support.executors import Executor, check_executor
-from fastdeck._support.machine import allocate, usable_cores
+from fastdeck._support.machine import usable_cores
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import seed_text
-from fastdeck._support.tasks import check_threads, growing_spans, results, run_rows, threads_for
+from fastdeck._support.tasks import (
+    check_stopped,
+    check_threads,
+    growing_spans,
+    run_tasks,
+    threads_for,
+)
 from fastdeck.dealing.dealer import Dealer, parts_of
-from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size, simulation_spans
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.reservations import Reservation
@@ -70,28 +76,18 @@ class _Task(NamedTuple):
     setup: Setup
     key: Key
     size: int
-    stopped: list[bool]  # shared with threads, which leave early once it has an entry
-
-    def _deal(self, start: int, count: int) -> Deals:
-        setup, key, stopped = self.setup, self.key, self.stopped
-        out, plan = allocate((count, len(setup.known.row))), setup.plan
-        run_rows(
-            lambda a, b: stopped or plan.deal(key, start + a, out[a:b]), count, setup.deal_ns, 1
-        )
-        return Deals(setup.known, key, out, range(start, start + count), setup)
 
     def _add(self, total: Any, start: int, count: int) -> Any:
-        deals = self._deal(start, count)
-        if self.where is not None and not self.stopped:
+        deals = deals_from(self.setup, self.key, start, count, 1)
+        if self.where is not None:
             deals = deals[meeting(self.where, deals)]
-        return self.summary.add(total, deals) if deals and not self.stopped else total
+        check_stopped()
+        return self.summary.add(total, deals) if deals else total
 
-    def summarise(self, first: int, stop: int) -> tuple[int, Any]:
+    def summarise(self, first: int, stop: int) -> Any:
         _keep_freed_memory()
         total = self.summary.empty()
         for start in range(first, stop, self.size):
-            if self.stopped:
-                break
             count = min(self.size, stop - start)
             try:
                 total = self._add(total, start, count)
@@ -101,7 +97,7 @@ class _Task(NamedTuple):
                     f"dealer[{start}:{start + count}] gives them again"
                 )
                 raise
-        return stop, total
+        return total
 
 
 def summarise(
@@ -126,24 +122,25 @@ def summarise(
     check_executor(executor)
     check_progress(progress)
 
-    task = _Task(summary, where, setup, key, size, [])
+    task = _Task(summary, where, setup, key, size)
     with Reservation(cursor) as reserved:
-        done = first = reserved.take(n) if start is None else first_deal(start, n)
+        first = reserved.take(n) if start is None else first_deal(start, n)
         if batch is None:
             spans = simulation_spans(first, n, size)
             workers = threads_for(threads, n * setup.deal_ns / 4)
         else:  # the statistic may be slow, so each call of it is a task
             spans = growing_spans(first, n, size, size)
             workers = threads or usable_cores()
-        total = summary.empty()
-        parts = results(task.summarise, spans, workers, executor, task.stopped)
-        with contextlib.closing(parts), progress_bar(progress, n, "deals") as advance:
-            for stop, part in parts:
-                total = summary.merge(total, part)
-                advance(stop - done)
-                done = stop
-                if summary.is_enough(total):
-                    break
+        total, done = run_tasks(
+            task.summarise,
+            spans,
+            workers if executor is None else threads,
+            progress_bar(progress, n, "deals"),
+            merge=summary.merge,
+            total=summary.empty(),
+            until=lambda total, _: summary.is_enough(total),
+            executor=executor,
+        )
         if start is None:
             reserved.keep_only_to(done)
     return total, setup.known, Runs.of([(key.seed, range(first, done))])

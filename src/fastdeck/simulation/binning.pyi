@@ -4,6 +4,3 @@ import numpy as np
 from numpy.typing import NDArray
 
 def count_whole(values: NDArray[Any], counts: NDArray[np.int64]) -> int: ...
-def count_between(
-    values: NDArray[np.float64], edges: NDArray[np.float64], counts: NDArray[np.int64]
-) -> int: ...

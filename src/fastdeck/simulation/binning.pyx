@@ -1,7 +1,7 @@
 """Adds values to `counts`, which has a cell for those below the bins, the bins, and a cell for
-those above. Each function returns -1, or stops at the first row that it cannot count."""
+those above. It returns -1, or stops at the first row that it cannot count."""
 
-from libc.math cimport floor, isnan
+from libc.math cimport floor
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 
@@ -34,26 +34,4 @@ def count_whole(const number[:] values not None, int64_t[::1] counts not None):
                 cells[<Py_ssize_t>value] += 1
             else:
                 cells[bins if value > 0 else -1] += 1
-    return bad
-
-
-def count_between(
-    const double[:] values not None, const double[::1] edges not None, int64_t[::1] counts not None
-):
-    """Each bin holds its lower edge, and the last its upper edge too."""
-    cdef Py_ssize_t row, low, left, half, bad = -1, bins = edges.shape[0] - 1
-    cdef double value
-    if bins < 1 or counts.shape[0] != bins + 2:
-        raise ValueError("the arrays do not fit each other")
-    with nogil:
-        for row in range(values.shape[0]):
-            value, low, left = values[row], 0, bins
-            if isnan(value):
-                bad = row
-                break
-            while left > 1:  # with no branch on the value, which could not be foreseen
-                half = left >> 1
-                low += half if edges[low + half] <= value else 0
-                left -= half
-            counts[low + (value >= edges[0]) + (value > edges[bins])] += 1
     return bad

@@ -16,7 +16,7 @@ from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.batches import checked_values, summarise
-from fastdeck.simulation.binning import count_between, count_whole
+from fastdeck.simulation.binning import count_whole
 from fastdeck.simulation.histogram_result import Cells, Histogram, added_cells
 from fastdeck.simulation.moments import Floats
 
@@ -50,7 +50,13 @@ class _Counts(NamedTuple):
 
     def _count(self, values: NDArray[Any], cells: Cells) -> int:
         if self.edges is not None:
-            return count_between(np.require(values, np.float64, "A"), self.edges, cells)
+            ordered = values.astype(np.float64)
+            ordered.sort()
+            if np.isnan(ordered[-1]):
+                return int(np.isnan(values).argmax())
+            inside = ordered.searchsorted(self.edges[-1], "right")  # the last bin holds its top
+            cells += np.diff([0, *ordered.searchsorted(self.edges[:-1]), inside, len(ordered)])
+            return -1
         if values.dtype not in _COUNTED_AS_THEY_ARE or not values.flags.aligned:
             values = values.astype(np.uint8 if values.dtype == np.bool_ else np.float64)
         return count_whole(values, cells)

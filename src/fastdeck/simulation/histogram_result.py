@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.checks import brief, plain_array
-from fastdeck._support.pictures import check_picture_path, new_axes
+from fastdeck._support.pictures import drawing
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike
@@ -119,8 +119,6 @@ class Histogram(Simulated):
         -------
         matplotlib Figure
         """
-        if path is not None:
-            check_picture_path(path)
         edges = self.edges - 0.5 * (self._edges is None)  # a whole number's bar is centred on it
         shares = np.atleast_2d(self.counts) / max(self.n, 1)
         finite = np.flatnonzero(np.isfinite(np.diff(edges)))
@@ -134,17 +132,15 @@ class Histogram(Simulated):
         widths = np.diff(edges)
         even = step == 1 and np.allclose(widths / widths[0], 1)
         title = f"{self.n:,} deals" + f"; {100 * hidden:.2g}% not shown" * bool(hidden > 1e-12)
-        axes: Any = new_axes(7, 4) if ax is None else ax
-        for column, heights in enumerate(shares if even else shares / widths):
-            axes.stairs(heights, edges, fill=len(shares) == 1, label=f"column {column}")
-        if 1 < len(shares) <= _MOST_IN_LEGEND:
-            axes.legend()
-        axes.locator_params(axis="x", integer=self._edges is None)
-        label = "share of deals" if even else "share of deals for each unit"
-        axes.set(title=title, xlabel="value", ylabel=label)
+        with drawing(path, ax, (7, 4)) as axes:
+            for column, heights in enumerate(shares if even else shares / widths):
+                axes.stairs(heights, edges, fill=len(shares) == 1, label=f"column {column}")
+            if 1 < len(shares) <= _MOST_IN_LEGEND:
+                axes.legend()
+            axes.locator_params(axis="x", integer=self._edges is None)
+            label = "share of deals" if even else "share of deals for each unit"
+            axes.set(title=title, xlabel="value", ylabel=label)
         figure: Figure = axes.figure
-        if path is not None:
-            figure.savefig(path)
         return figure
 
     def __add__(self, other: Histogram) -> Histogram:

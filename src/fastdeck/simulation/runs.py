@@ -122,10 +122,10 @@ class Simulated(Pickled):
 
     def _state(self) -> dict[str, Any]:
         return {
-            "known": tuple(self._known),
+            "known": self._known.state(),
             "runs": [(seed_state(seed), span) for seed, span in self.runs],
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         runs = [(restore_seed(seed), span) for seed, span in state["runs"]]
-        self._known, self._runs = Known(*state["known"]), Runs.of(runs)
+        self._known, self._runs = Known.from_state(state["known"]), Runs.of(runs)

@@ -118,6 +118,19 @@ static inline int fd_is_fair(uint32_t word, fd_odds odds) {
     return word * odds.outcomes >= odds.floor;
 }
 
+/* The same rule for a word of any `bits`, where no floor is at hand. `left` is the low `bits` of
+ * word * outcomes. The first test nearly always settles it, and saves a division. */
+static inline int fd_leaves_enough(uint64_t left, uint64_t outcomes, int bits) {
+    return left >= outcomes || left >= (UINT64_MAX >> (64 - bits) & (0 - outcomes)) % outcomes;
+}
+
+static inline uint32_t fd_next_fair_word(fd_pcg *stream, uint32_t outcomes) {
+    uint32_t word;
+    do word = fd_next_word(stream);
+    while (!fd_leaves_enough((uint32_t)(word * outcomes), outcomes, 32));
+    return word;
+}
+
 /* Take one draw below `bound` out of a word. */
 static inline uint32_t fd_draw(uint32_t *word, uint32_t bound) {
     const uint64_t product = (uint64_t)*word * bound;
