@@ -23,7 +23,8 @@ class BuildCore(build_ext):
     def use_clang_cl(self) -> None:
         """setuptools ignores CC on Windows. clang-cl takes MSVC's flags, but has the vector
         extensions that the fast kernels need."""
-        self.compiler.initialize()
+        if not self.compiler.initialized:
+            self.compiler.initialize()
         self.compiler.cc = shutil.which(os.environ["CC"]) or os.environ["CC"]
         for extension in self.extensions:
             extension.extra_compile_args = ["/clang:-O3", "/clang:-ffp-contract=off"]

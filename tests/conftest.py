@@ -10,7 +10,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=fd.kernels())
+def pytest_addoption(parser):
+    parser.addoption("--one-kernel", action="store_true", help="test only the kernel in use")
+
+
+def pytest_generate_tests(metafunc):
+    if "kernel" in metafunc.fixturenames:
+        names = [fd.kernel()] if metafunc.config.getoption("one_kernel") else fd.kernels()
+        metafunc.parametrize("kernel", names, indirect=True)
+
+
+@pytest.fixture
 def kernel(request):
     """Runs a test on each kernel that this processor has."""
     before = fd.kernel()

@@ -20,10 +20,11 @@ from fastdeck.dealing.deck import Deck
 from fastdeck.dealing.game import Game
 from fastdeck.dealing.shoes import Shoes
 from fastdeck.dealing.table import Table
-from fastdeck.errors import FastdeckError
+from fastdeck.errors import AmbiguousInputWarning, FastdeckError
 from fastdeck.hidden.hands import deal_hidden
 from fastdeck.holdings.holding import Holding
-from fastdeck.odds.equities import Equities, equities
+from fastdeck.odds.equities import equities
+from fastdeck.odds.equities_result import Equities
 from fastdeck.odds.equity import equity
 from fastdeck.odds.equity_result import Equity
 from fastdeck.odds.range_equity import RangeEquity, range_equity
@@ -34,7 +35,8 @@ from fastdeck.scoring.description import Description, describe
 from fastdeck.scoring.evaluation import evaluate
 from fastdeck.scoring.rankings import Category
 from fastdeck.scoring.scores import category
-from fastdeck.scoring.showdown import Showdown, showdown
+from fastdeck.scoring.showdown import showdown
+from fastdeck.scoring.showdown_result import Showdown
 from fastdeck.simulation.estimate import Comparison, Estimate
 from fastdeck.simulation.histogram import histogram
 from fastdeck.simulation.histogram_result import Histogram
@@ -63,6 +65,7 @@ __all__ = [
     "HCP",
     "STREAM_VERSION",
     "UNKNOWN",
+    "AmbiguousInputWarning",
     "Card",
     "Category",
     "Comparison",

@@ -1,4 +1,4 @@
-"""The package's own errors."""
+"""The package's own errors, and its warning."""
 
 
 class FastdeckError(Exception):
@@ -17,3 +17,9 @@ class InputTypeError(FastdeckError, TypeError):
 
 class MissingExtraError(FastdeckError, ImportError):
     """An optional package is needed and is not installed."""
+
+
+class AmbiguousInputWarning(UserWarning):
+    """The input has two fair readings. The message says which was taken, and how to write each."""
+
+    __module__ = "fastdeck"

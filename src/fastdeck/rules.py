@@ -87,6 +87,10 @@ class Rules(NamedTuple):
     seats: str | None = None
 
     @property
+    def hand_size(self) -> int:
+        return sum([stage.hand for stage in self.stages])
+
+    @property
     def deck(self) -> Composition:
         return self.scoring.deck if self.scoring else STANDARD
 

@@ -2,6 +2,7 @@
 
 from fastdeck._support.executors import Executor
 from fastdeck._support.progress import Progress
+from fastdeck._support.results import RowIndex
 from fastdeck._support.seeds import Rng
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.card import OneHand
@@ -30,6 +31,7 @@ __all__ = [
     "PathLike",
     "Progress",
     "Rng",
+    "RowIndex",
     "ScoredGame",
     "Seat",
     "Seats",

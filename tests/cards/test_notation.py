@@ -130,7 +130,7 @@ NO_HEARTS = "As Ks Qs 2s Td 9d 8d 6d 4d 3d Jc 4c 2c"
         ("9c", ["NINE OF CLUBS (9c)", "9c (nine of clubs)", "nine of clubs [9♣]"]),
         ("9c 9c", ["9c (9c)", "nine of clubs 9c", "nine of clubs (9c), nine of clubs (9c)"]),
         ("3s ??", ["[TREY OF SPADES (3s), UNKNOWN OF UNKNOWNS (??)]", "3sXx", "3s __"]),
-        ("9c 4d Kh", ["9c - 4d - Kh", "C9 - D4 - HK", "nine of clubs (4d) Kh"]),
+        ("9c 4d Kh", ["9c - 4d - Kh", "C9 - D4 - HK", "9c (4d) Kh"]),
         ("Qs Jd 5c 5h 2d 8h 9s", ["QsJd|5c5h/2d8h9s"]),
         ("?? ??", ["X X", "XxXx", "__ __"]),
         ("??", ["Xx", "__", "x"]),
@@ -183,3 +183,46 @@ def test_hands_keep_their_own_names():
     for cards in (hands, "Ah BJ"):
         with pytest.raises(ValueError, match="PBN"):
             fd.format_cards(cards, "pbn")
+
+
+@pytest.mark.parametrize("text", ["TEN OF HEARTS (9h)", "9h [ten of hearts]"])
+def test_a_card_with_two_names_that_differ_is_refused(text):
+    with pytest.raises(ValueError, match="two names"):
+        fd.parse_cards(text)
+
+
+@pytest.mark.parametrize("text", ["92 74 AK7542 964", "AKQJT AKQJ AKQJ -", "- a1098765432 k qj"])
+def test_a_bridge_hand_with_spaces_between_its_suits(text):
+    assert fd.parse_cards(text).tolist() == fd.parse_cards(text.replace(" ", ".")).tolist()
+    with pytest.raises(ValueError, match="not a card"):
+        fd.parse_cards(text.replace("Q", "").replace("k", "").replace("K", ""))
+
+
+@given(
+    st.lists(st.text('ab, "', min_size=1, max_size=4), min_size=1, max_size=5, unique=True),
+    st.lists(st.integers(0, 4), max_size=5),
+)
+def test_any_names_read_back(labels, cards):
+    cards = [card % len(labels) for card in cards]
+    assert fd.parse_cards(fd.format_cards(cards, labels=labels), labels=labels).tolist() == cards
+
+
+def test_names_with_commas_need_no_quotes_unless_they_are_ambiguous():
+    labels = ["Jace, the Mind Sculptor", "Basic Land"]
+    text = fd.format_cards([[0, 1], [1, 0]], labels=labels)
+    assert text.startswith("Jace, the Mind Sculptor, Basic Land\n")
+    assert fd.parse_cards(text, labels=labels).tolist() == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda deck: deck.remove([7]),
+        lambda deck: fd.redeal([7], deck=deck),
+        lambda deck: fd.tally([7], [1, 0]),
+        lambda deck: fd.counts([7], kinds=2),
+    ],
+)
+def test_a_decks_own_cards_are_not_named_as_poker_cards(call):
+    with pytest.raises(ValueError, match="#7"):
+        call(fd.Deck.from_counts({"Land": 3, "Bolt": 1}))

@@ -83,6 +83,7 @@ def test_sorted_bridge_hands(capsys):
     assert out == "14: JT98.K7643.743.T | 42.QJ985.9.KQ742 | AK65.2.AT82.A653 | Q73.AT.KQJ65.J98\n"
 
 
+@pytest.mark.filterwarnings("default")
 def test_a_warning_is_one_line(capsys):
     status, _, err = run(capsys, "equity KK,AA:0,55 QsQd --board 2h7h9c")
     assert (status, err.count("\n")) == (0, 1) and "0.55" in err

@@ -37,7 +37,7 @@ def test_omaha(capsys):
 
 @pytest.mark.parametrize(
     "line",
-    ["AA KK QQ --by-hand", "AA KK --by-hand --trials 5", "AA KK --plot a.txt", "AA KK --stakes 1,2",
+    ["AA KK QQ --by-hand", "AA KK --by-hand --trials 5", "AA KK --plot a.txt", "AA KK --pot -1",
      "AhAs KdKc --stakes 1", "AhAs KdKc --stakes 1,x", "AhAs KdKc --folded 2",
      "AhAs KdKc --folded 0 --folded 1"],
 )  # fmt: skip

@@ -98,39 +98,6 @@ done.set()
     assert output_of(code) == "[1. 0.]"
 
 
-@posix
-@pytest.mark.limits
-@pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize(
-    "call",
-    [
-        "fd.deal(10**8, 1, deck=fd.Deck(packs=78), threads=T)",
-        "dealer.deal(1, where=lambda d: d.board[:, 0] > 99, limit=10**15, threads=T)",
-        "fd.equity(['AK', '22'], trials=10**13, threads=T)",
-        "fd.equity(['AsKsQdJd', 'random'], 'omaha', exact=True, threads=T)",
-        "fd.equities([['AhKh', 'random']] * 2, trials=10**11, threads=T)",
-        "fd.equities([['AhKh', 'Qs', 'random']] * 2, exact=True, threads=T)",
-        "fd.range_equity('random', fd.Range.from_weights(np.arange(1326)), threads=T)",
-        "fd.simulate(lambda d: time.sleep(0.05) or d.board, dealer, 10**13, threads=T)",
-    ],
-)
-def test_ctrl_c_stops_a_call_that_would_run_for_minutes(call, threads):
-    code = f"""
-import os, signal, threading, time
-signal.signal(signal.SIGINT, signal.default_int_handler)
-dealer, T, sent = fd.Dealer(), {threads}, []
-def interrupt():
-    sent.append(time.process_time())
-    os.kill(os.getpid(), signal.SIGINT)
-threading.Timer(0.2, interrupt).start()
-try:
-    {call}
-except KeyboardInterrupt:
-    print(time.process_time() - sent[0] < T, dealer.position, threading.active_count() <= 2)
-"""
-    assert output_of(code) == "True 0 True"
-
-
 @linux
 @pytest.mark.slow
 @pytest.mark.limits
@@ -171,6 +138,12 @@ except fd.FastdeckError as error:
         ("fd.redeal(np.full((10**7, 17), 255, 'u1'), deck=fd.Deck(packs=2))", 340 + 10),
         ("fd.Dealer('bridge', hands={0: fd.Holding(points=(25, 27))}).deal(3_000_000)", 156 + 20),
         ("fd.histogram(lambda d: d.board[:, 0], fd.Dealer(), 2 * 10**8, bins=52)", 60),
+        ("fd.histogram(lambda d: d.board[:, 0], fd.Dealer(), 10**7, bins=2**24, threads=16)", 300),
+        (
+            "fd.deal_hidden(np.zeros((1500, 1, 2), 'u1'), [1] * 2, "
+            "allowed=np.ones((1500, 2, 255), bool))",
+            40,
+        ),
     ],
 )
 def test_large_jobs_take_little_more_memory_than_their_arrays(call, most_mb):

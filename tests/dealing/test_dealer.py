@@ -254,3 +254,28 @@ def test_a_seat_of_several_hands_is_their_range():
     assert np.array_equal(one.deal(50).cards, other.deal(50).cards)
     with pytest.raises(ValueError, match="too many cards"):
         fd.Dealer(hands={0: "Ah Kh Qs Qd"})
+
+
+def test_a_game_may_deal_only_a_board(tmp_path):
+    game = fd.Game("flop", [fd.Round("flop", burn=1, board=3)])
+    dealer = fd.Dealer(game, rng=1)
+    deals = dealer.deal(5)
+    assert np.array_equal(deals.board, fd.deal(5, 4, rng=1)[:, 1:]) and deals.hands.shape == (
+        5,
+        1,
+        0,
+    )
+    assert "0: board " in str(deals) and "board" in str(dealer.table().deal())
+    deals.save(tmp_path / "flops.csv")
+    assert np.array_equal(fd.load(tmp_path / "flops.csv"), deals.cards)
+
+
+def test_a_game_says_where_a_decks_seed_belongs():
+    with pytest.raises(ValueError, match="rng= to the Dealer"):
+        fd.Game("mine", [fd.Round("deal", hand=2)], deck=fd.Deck(rng=1))
+
+
+def test_a_nested_seed_prints_and_pickles():
+    dealer = fd.Dealer(rng=np.random.SeedSequence([[1, 2], [3, 2**40]]))
+    assert f"SeedSequence([1, 2, 3, {2**40}])" in repr(dealer)
+    assert np.array_equal(pickle.loads(pickle.dumps(dealer))[5].cards, dealer[5].cards)

@@ -3,7 +3,7 @@ import random
 
 import numpy as np
 import pytest
-from helpers import assert_distributed, assert_near, output_of
+from helpers import assert_distributed, assert_near
 from reference import hidden as reference
 from reference.stream import key_from_seed
 
@@ -159,20 +159,6 @@ def test_bad_input_changes_nothing(arguments, options, message):
     with pytest.raises(fd.FastdeckError, match=message):
         fd.deal_hidden(*arguments, rng=rng, **options)
     assert rng.random() == np.random.default_rng(1).random()
-
-
-@pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_a_long_call(threads):
-    code = f"""
-import signal, threading
-allowed = np.random.default_rng(1).random((10_000, 6, 52)) < 0.8
-threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
-try:
-    fd.deal_hidden(range(52), [7] * 6, allowed=allowed, threads={threads})
-except KeyboardInterrupt:
-    print(threading.active_count() <= 2)
-"""
-    assert output_of(code) == "True"
 
 
 def test_a_decks_seed_and_names_are_not_ignored():

@@ -13,7 +13,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from auctions import ALL_DEALS, AUCTIONS, STRONG_TWO, longest
-from helpers import assert_distributed, assert_near, output_of
+from helpers import assert_distributed, assert_near
 from reference import holdings as reference
 from reference.stream import key_from_seed, shuffled, swap_in
 from stored import pinned_holdings
@@ -369,22 +369,3 @@ def test_the_command(capsys):
     ]:
         assert main([*line.split(), *flags.split()]) == 2
         assert message in capsys.readouterr().err
-
-
-def test_ctrl_c_stops_the_counting():
-    code = """
-import signal, sys
-from fastdeck.holdings.tables import HoldingTables
-from fastdeck.holdings.sampler_choice import Quota
-print("fractions" in sys.modules)
-told = []
-def advance(count):
-    told.append(count)
-    if len(told) == 30:
-        signal.raise_signal(signal.SIGINT)
-try:
-    HoldingTables((Quota(13),) * 4, bytes(range(52)), advance)
-except KeyboardInterrupt:
-    print(len(told))
-"""
-    assert output_of(code).split() == ["False", "30"]

@@ -79,7 +79,7 @@ def test_the_standard_errors_cover_as_often_as_they_should():
 
 
 def test_each_row_is_exact_or_sampled_as_in_equity():
-    seats = [["AhKh", "QsQd", "2c2d"], ["AhKh", "random", None]]
+    seats = [["AhKh", "QsQd", "2c2d"], ["AhKh", "random", "random"]]
     found = fd.equities(seats, ["2h7h9c", ""], dead=[[], "3c 4c"], rng=1)
     assert (found.exact.tolist(), found.trials.tolist()) == ([True, False], [903, 10**7])
     assert found.equity[0] == pytest.approx(fd.equity(seats[0], board="2h7h9c").equity)
@@ -116,7 +116,7 @@ def test_flops_agree_with_xiapl():
         ([["AhKh", "2c2d"], ["AhKh", "Ah2d"]], {}, "Ah in row 1 is used more"),
         ([["AhKh", "2c2d"], ["AhKh", "2c3d"]], {"dead": "3d"}, "3d in row 1 is used more"),
         ([["AhKh", "2c2d"], ["AhKh", "BJ"]], {}, "BJ in row 1"),
-        ([["AhKh", "2c2d"], ["AhKh", "QQ+"]], {}, r"row \(1, 1\) of hands"),
+        ([["AhKh", "2c2d"], ["AhKh", "QZ+"]], {}, r"row \(1, 1\) of hands"),
         ([["AhKh", "2c2d"], ["AhKh", "2c2d3d"]], {}, "too many cards in row 1"),
         ([["AhKh", "2c2d"], ["AhKh", "2c2d", "3c3d"]], {}, "row 1 of hands.*folded"),
         (["AhKh", "2c2d"], {"board": ["3c4c5c", "3c4c5c6c7c8c"]}, "too many cards in row 1"),

@@ -112,3 +112,16 @@ def test_bad_input(call, message):
 def test_combos_as_one_text_are_refused():
     with pytest.raises(TypeError, match="must be a list"):
         fd.Range.from_combos("AhKh, QsQd")
+
+
+def test_weights_are_only_rounded_without_rescaling():
+    assert fd.Range.from_combos(["AhKh"], [1 / 3]).weights.tolist() == [1]
+    assert fd.Range.from_combos(["AhKh"], [1 / 3], rescale=False).weights.tolist() == [0.333333]
+    assert set(fd.Range.from_weights(np.full(1326, 1 / 7), rescale=False).weights) == {0.142857}
+    with pytest.raises(ValueError, match="weight 1 is 2"):
+        fd.Range.from_combos(["AhKh", "2c2d"], [1, 2], rescale=False)
+
+
+def test_only_the_last_of_many_like_terms_counts():
+    assert fd.Range("top99%:0.5,AA," * 7000) == fd.Range("top99%:0.5,AA")
+    assert fd.Range("AhKh,AKs:0.5,AhKh") == fd.Range("AKs:0.5,AhKh") != fd.Range("AKs:0.5")

@@ -1,8 +1,13 @@
 """The sampled trials of `equities`, as docs/stream.md defines them."""
 
-from reference.stream import UNKNOWN, shuffled
+from reference.stream import BLOCK, UNKNOWN, pcg_output, pcg_stream, shuffled
 
-POSITIONS = 4
+POSITIONS, RANGED_ROWS = 4, 10
+
+
+def ranged_seed(key, row_number):
+    stream = pcg_stream(key, RANGED_ROWS, row_number // BLOCK, 0, row_number % BLOCK, 0)
+    return sum(pcg_output(*stream, k) << 32 * k for k in range(4))
 
 
 def trial(key, row_number, number, deck, hands, board, dead, folded):

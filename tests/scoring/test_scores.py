@@ -151,7 +151,7 @@ def test_describe(cards, words, five):
      (15, "shortdeck", "5s in row {}")],
 )  # fmt: skip
 def test_a_bad_card_in_any_row_is_named(kernel, row, card, game, message):
-    for column in range(9):
+    for column in range(9 - (card == fd.UNKNOWN)):  # in the last, it would make the board a turn
         deals = fd.Dealer(game, 2, rng=1).deal(201)
         deals.cards[row, column] = deals.cards[row, column - 3] if card is None else card
         with pytest.raises(ValueError, match=message.format(row)):

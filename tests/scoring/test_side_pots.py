@@ -48,7 +48,7 @@ def test_one_deal_serves_many_stakes():
         ({"stakes": [1, 2, 3]}, "each of 2 seats"),
         ({"stakes": ["1", "2"]}, "numbers"),
         ({"folded": [[False, True], [True, True]]}, "every seat has folded in row 1"),
-        ({"folded": [0, 1]}, "True or False"),
+        ({"folded": [0, 2]}, "True or False"),
         ({"folded": [[False] * 2] * 2, "stakes": [[1, 1]] * 3}, r"folded \(2,\), stakes \(3,\)"),
         ({}, "need stakes="),
     ],

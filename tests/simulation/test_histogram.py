@@ -104,3 +104,21 @@ def test_the_picture(tmp_path):
     assert np.allclose(heights * found.n, found.counts) and edges[0] == -0.5
     assert "not shown" in axes.get_title()
     assert (tmp_path / "points.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("edges", [False, True])
+def test_very_many_bins_count_as_few_do(edges):
+    def spread(deals):
+        return deals.board[:, :2].astype(int) * 5000 - 5000
+
+    bins = np.arange(200_001) if edges else 200_000
+    found = fd.histogram(spread, fd.Dealer(rng=1), 600_000, bins=bins, threads=2)
+    values = spread(fd.Dealer(rng=1).deal(600_000))
+    for k, column in enumerate(values.T):
+        assert np.array_equal(
+            found.counts[k], np.histogram(column, np.arange(200_001) - 0.5 * (not edges))[0]
+        )
+        assert (
+            found.below[k] == (column < 0).sum()
+            and found.above[k] == (column > 200_000 - (not edges)).sum()
+        )

@@ -1,5 +1,6 @@
 """Dask, with a real scheduler on loopback."""
 
+import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -69,3 +70,46 @@ def test_a_targets_checkpoints_travel_together():
         found = fd.equity(["AhKh", "2c2d"], **options, executor=pool, progress=checked.append)
     assert found.to_dict() == fd.equity(["AhKh", "2c2d"], **options).to_dict()
     assert 4 * pool.tasks < len(checked)
+
+
+def test_threads_sizes_an_executor_that_does_not_say():
+    class Bare:
+        sent = 0
+
+        def submit(self, function, *arguments):
+            self.sent += 1
+            return pool.submit(function, *arguments)
+
+    def stop(count):
+        raise Finished
+
+    with ThreadPoolExecutor(1) as pool, pytest.raises(Finished):
+        bare = Bare()
+        fd.simulate(
+            lambda d: d.board, fd.Dealer(), 999, batch=1, executor=bare, threads=50, progress=stop
+        )
+    assert bare.sent == 200
+
+
+@pytest.mark.slow
+def test_equities_run_on_a_client_and_one_that_cannot_serve_is_refused():
+    distributed = pytest.importorskip("distributed")
+    rows, options = [["AhKh", "QQ+"], ["7c7d", "Ac"]], {"trials": 9999, "rng": 1}
+    with (
+        distributed.LocalCluster(n_workers=1, **LOOPBACK) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        found = fd.equities(rows, **options, executor=client)
+    assert found.to_dict() == fd.equities(rows, **options).to_dict()
+    with pytest.raises(ValueError, match="closed"):
+        fd.equities(rows, **options, executor=client)
+
+    async def asynchronously():
+        async with (
+            distributed.LocalCluster(n_workers=0, asynchronous=True, **LOOPBACK) as cluster,
+            distributed.Client(cluster, asynchronous=True) as client,
+        ):
+            with pytest.raises(ValueError, match="asynchronous=False"):
+                fd.equity(rows[0], **options, executor=client)
+
+    asyncio.run(asynchronously())

@@ -1,7 +1,9 @@
 import math
 
+import numpy as np
 import pytest
 
+import fastdeck as fd
 from fastdeck._support import machine
 
 SLURM = "slurm/job_7/step_0"
@@ -34,3 +36,24 @@ def test_the_tightest_cgroup_above_this_process_holds(
     monkeypatch.setattr(machine, "_CGROUP_ROOT", str(tmp_path))
     assert machine._core_quota.__wrapped__() == cores
     assert machine.usable_memory.__wrapped__() == memory
+
+
+def wide(*shape):
+    return np.broadcast_to(np.uint8(3), shape)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: fd.deal_hidden(range(52), [0] * 4, 10**12),
+        lambda: fd.Dealer()[wide(10**12)],
+        lambda: fd.Dealer().deal(5)[wide(10**12)],
+        lambda: fd.category(wide(10**12)),
+        lambda: fd.suit_lengths(wide(10**6, 10**6, 13)),
+        lambda: fd.evaluate(wide(10**6, 10**6, 7)),
+        lambda: fd.showdown(wide(10**12, 2, 2), "2c7d9h"),
+    ],
+)
+def test_a_job_too_large_is_refused_at_once_with_its_rows(call):
+    with pytest.raises(fd.FastdeckError, match="1,000,000,000,000 rows need"):
+        call()

@@ -6,7 +6,9 @@ from numpy.random import SeedSequence
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
-from fastdeck._core.simd cimport fd_source
+from fastdeck._core.simd cimport (
+    FD_BLOCK, RANGED_ROWS, fd_next_word, fd_open, fd_pcg, fd_source,
+)
 
 
 cdef inline uint32_t scramble(uint32_t word, uint32_t *factor, uint32_t step) noexcept:
@@ -59,6 +61,12 @@ cdef class Key:
     @property
     def words(self):
         return tuple([self.key[i] for i in range(4)])
+
+    def of_ranged_row(self, uint64_t number):
+        """The key of a row of `equities` that has a range."""
+        cdef fd_source source = self.source(RANGED_ROWS, 0)
+        cdef fd_pcg stream = fd_open(&source, number // FD_BLOCK, number % FD_BLOCK, 0)
+        return Key(sum([<object>fd_next_word(&stream) << shift for shift in (0, 32, 64, 96)]))
 
     def __reduce__(self):
         return Key, (self.seed if self.entropy is None else self.entropy,)

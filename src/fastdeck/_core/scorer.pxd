@@ -1,3 +1,5 @@
+from libc.stdint cimport uint32_t
+
 from fastdeck._core.simd cimport fd_rules
 
 
@@ -5,3 +7,5 @@ cdef class Scorer:
     cdef fd_rules rules
     cdef int width
     cdef list tables
+
+    cdef int list_pots(self, tuple contenders, uint32_t *sets) except -1

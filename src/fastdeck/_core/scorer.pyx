@@ -4,7 +4,7 @@ import numpy as np
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
@@ -128,27 +128,42 @@ cdef class Scorer:
                             tables.rung[major[row]] + tables.colex[major[FD_WIDEST + row]]
                         ]
 
-    def play(self, Plan plan not None, Key key not None, uint64_t start, size_t count):
-        """Deal and score. Returns how often each seat had each outcome that wins something."""
+    def play(
+        self, Plan plan not None, Key key not None, uint64_t start, size_t count,
+        tuple contenders not None=()
+    ):
+        """Deal and score. Returns how often each seat had each outcome that wins something, with
+        the seats of each pot in turn. By default there is one pot, which everyone contends for."""
         cdef const fd_kernel *kernel = active()
-        cdef uint32_t everyone = (1U << self.rules.seats) - 1
+        cdef uint32_t sets[FD_MOST_SEATS]
         cdef fd_status status
         if plan.plan.width != self.width or count - 1 > UINT64_MAX - start:
             raise ValueError("the plan does not fit the rules")
         if plan.plan.pins_copies or plan.plan.source.purpose == REDEAL:
             raise ValueError("the plan does not deal poker hands")
-        cdef int cell, kinds = fd_outcomes(&self.rules), cells = self.rules.seats * kinds
-        cdef uint64_t tallies[FD_MOST_SEATS * (FD_MOST_SEATS + 1) * (FD_MOST_SEATS + 2)]
-        cdef fd_pots pots = fd_pots(1, &everyone, &tallies[0])
+        cdef fd_pots pots = fd_pots(self.list_pots(contenders, sets), &sets[0], NULL)
+        cdef int cell, kinds = fd_outcomes(&self.rules), rows = pots.count * self.rules.seats
         cdef Py_buffer view  # a typed memoryview would take as long as a hundred trials
-        memset(tallies, 0, cells * sizeof(uint64_t))
+        cdef double tally
+        counts = empty((rows, kinds))
+        PyObject_GetBuffer(counts, &view, PyBUF_WRITABLE)
+        pots.tallies = <uint64_t *>memset(view.buf, 0, view.len)
         with nogil:
             status = plan.play(kernel, key, &self.rules, start, count, &pots)
+        for cell in range(rows * kinds):
+            tally = pots.tallies[cell]
+            memcpy(&pots.tallies[cell], &tally, 8)
+        PyBuffer_Release(&view)
         if status != FD_OK:
             raise MemoryError
-        counts = empty((self.rules.seats, kinds))
-        PyObject_GetBuffer(counts, &view, PyBUF_WRITABLE)
-        for cell in range(cells):
-            (<double *>view.buf)[cell] = tallies[cell]
-        PyBuffer_Release(&view)
         return counts
+
+    cdef int list_pots(self, tuple contenders, uint32_t *sets) except -1:
+        """Writes each pot's set of seats, and returns how many pots there are."""
+        cdef Py_ssize_t pot
+        sets[0] = (1U << self.rules.seats) - 1
+        if len(contenders) > self.rules.seats:
+            raise ValueError("too many pots")
+        for pot in range(len(contenders)):
+            sets[pot] = contenders[pot]
+        return max(len(contenders), 1)

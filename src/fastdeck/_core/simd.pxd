@@ -130,6 +130,7 @@ cdef enum:
     FOUR_CARD_RANGES = 7
     DECK_PLAY = 8
     DISCARDS = 9
+    RANGED_ROWS = 10
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:

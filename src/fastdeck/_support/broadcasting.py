@@ -1,5 +1,6 @@
 """Arguments whose leading axes broadcast, taken as one run of rows."""
 
+import itertools
 import math
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -7,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.blocks import blocks
-from fastdeck._support.machine import allocate
 from fastdeck.errors import InputError
+
+_COPIED_AT_ONCE = 1 << 22  # items
 
 
 def common_shape(shapes: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:
@@ -23,16 +24,41 @@ def common_shape(shapes: Mapping[str, tuple[int, ...]]) -> tuple[int, ...]:
         raise InputError(f"the arguments' leading axes do not match: {found}") from None
 
 
-FlatRows: TypeAlias = NDArray[Any]
+def _between(array: NDArray[Any], axes: int, first: int, stop: int) -> NDArray[Any]:
+    if axes == 1:
+        return array[first:stop]
+    inner = math.prod(array.shape[1:axes])
+    (low, start), (high, last) = divmod(first, inner), divmod(stop - 1, inner)
+    if low == high:
+        return _between(array[low], axes - 1, start, last + 1)
+    whole = array[low + 1 : high].reshape((high - low - 1) * inner, *array.shape[axes:])
+    head = _between(array[low], axes - 1, start, inner)
+    return np.concatenate([head, whole, _between(array[high], axes - 1, 0, last + 1)])
+
+
+class SlicedRows:
+    """Rows whose axes cannot be joined without a copy, so each slice is copied when it is taken."""
+
+    def __init__(self, array: NDArray[Any], axes: int) -> None:
+        self._array, self._axes = array, axes
+        self.shape = (math.prod(array.shape[:axes]), *array.shape[axes:])
+
+    def __getitem__(self, rows: slice) -> NDArray[Any]:
+        return _between(self._array, self._axes, *rows.indices(self.shape[0])[:2])
+
+
+FlatRows: TypeAlias = NDArray[Any] | SlicedRows
 
 
 def flat_rows(array: NDArray[Any], leading: tuple[int, ...], own_axes: int = 1) -> FlatRows:
     """Broadcast to `leading`, with those axes joined. A row keeps its `own_axes`."""
+    if not leading:
+        return array[None]
     own = array.shape[array.ndim - own_axes :]
     if array.shape != leading + own:
         array = np.broadcast_to(array, leading + own)
-    if array.size > 1 << 22 and len(leading) > 1 and not array.flags.c_contiguous:
-        whole, array = array, allocate(array.shape, array.dtype)
-        for block in blocks(array.shape, 1):  # so that Ctrl-C can stop the copy
-            array[block] = whole[block]
+    if array.size > _COPIED_AT_ONCE:
+        axes = [axis for axis in zip(leading, array.strides, strict=False) if axis[0] > 1]
+        if any(outer != n * inner for (_, outer), (n, inner) in itertools.pairwise(axes)):
+            return SlicedRows(array, len(leading))
     return array.reshape(math.prod(leading), *own)

@@ -109,3 +109,10 @@ def checked_out(
     if not (strided or out.flags.c_contiguous):
         raise InputError("out must be C-contiguous, not strided")
     return out
+
+
+def is_blank(cell: object) -> bool:
+    """Whether it is how Python, NumPy or pandas writes an empty cell."""
+    if isinstance(cell, float | np.floating):
+        return bool(cell != cell)
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType")

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from fastdeck._support.checks import brief
 from fastdeck._support.machine import usable_cores
-from fastdeck.errors import InputTypeError
+from fastdeck.errors import InputError, InputTypeError
 
 T = TypeVar("T")
 
@@ -32,6 +32,11 @@ def check_executor(executor: object) -> None:
         raise InputTypeError(
             f"executor must be from concurrent.futures, or a Dask Client, not {brief(executor)}"
         )
+    client = _dask_client(executor)[0]
+    if getattr(client, "status", None) in ("closing", "closed"):
+        raise InputError("this Dask Client is closed; make a new one")
+    if getattr(client, "asynchronous", False):
+        raise InputError("fastdeck waits for its tasks, so a Dask Client needs asynchronous=False")
 
 
 def _dask_client(executor: Any) -> tuple[Any, dict[str, Any]]:

@@ -80,13 +80,26 @@ def usable_memory() -> int:
     return min(limits)
 
 
-def allocate(shape: tuple[int, ...], dtype: DTypeLike = np.uint8) -> NDArray[Any]:
-    """An aligned np.empty, which refuses at once what would get the process killed as it filled."""
+def _too_large(rows: int, size: int) -> InputError:
+    return InputError(
+        f"{rows:,} rows need {size / 1e9:,.1f} GB, more than this process can have; "
+        "work in batches, with Dealer.batches or start="
+    )
+
+
+def check_room(rows: int, row_bytes: int) -> None:
+    """Refuses a job before it reads its input, which a broadcast array can make endless."""
+    if rows * row_bytes > usable_memory():
+        raise _too_large(rows, rows * row_bytes)
+
+
+def allocate(
+    shape: tuple[int, ...], dtype: DTypeLike = np.uint8, rows: int | None = None
+) -> NDArray[Any]:
+    """An aligned np.empty, which refuses at once what would get the process killed as it filled.
+    `rows` is for the message, if the caller's rows are not the first axis."""
     try:
         return aligned_empty(shape, dtype, usable_memory())
     except (MemoryError, OverflowError, ValueError):
         size = math.prod(shape) * np.dtype(dtype).itemsize
-        raise InputError(
-            f"{shape[0]:,} rows need {size / 1e9:,.1f} GB, more than this process can have; "
-            "work in batches, with Dealer.batches or start="
-        ) from None
+        raise _too_large(shape[0] if rows is None else rows, size) from None

@@ -2,8 +2,9 @@
 
 import contextlib
 import sys
+import time
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from fastdeck._support.checks import brief
 from fastdeck.errors import InputTypeError
@@ -17,6 +18,34 @@ def check_progress(progress: object) -> None:
         raise InputTypeError(f"progress must be None, a bool or a function, not {brief(progress)}")
 
 
+class _Bar:
+    """tqdm is imported only once `delay` has passed, since most runs are shorter than that."""
+
+    def __init__(self, total: int | None, unit: str, delay: float) -> None:
+        self._total, self._unit, self._due = total, unit, time.monotonic() + delay
+        self._done = 0
+        self._bar: Any = None
+
+    def advance(self, amount: int) -> None:
+        self._done += amount
+        if self._bar is not None:
+            self._bar.update(amount)
+        elif time.monotonic() >= self._due:
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=self._total,
+                initial=self._done,
+                unit=f" {self._unit}",
+                unit_scale=True,
+                leave=False,
+            )
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
 @contextlib.contextmanager
 def progress_bar(progress: Progress, total: int | None, unit: str) -> Iterator[Advance]:
     """Yields a function to call with each amount of work done.
@@ -28,10 +57,8 @@ def progress_bar(progress: Progress, total: int | None, unit: str) -> Iterator[A
     if callable(progress):
         yield progress
     elif progress or (progress is None and sys.stderr is not None and sys.stderr.isatty()):
-        from tqdm import tqdm
-
-        delay = 0 if progress else 1
-        with tqdm(total=total, unit=f" {unit}", unit_scale=True, delay=delay, leave=False) as bar:
-            yield bar.update
+        with contextlib.closing(_Bar(total, unit, 0 if progress else 1)) as bar:
+            bar.advance(0)
+            yield bar.advance
     else:
         yield lambda amount: None

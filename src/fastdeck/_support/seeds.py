@@ -96,8 +96,8 @@ def child_of(seed: SeedSequence, *path: int) -> SeedSequence:
 
 def seed_state(seed: SeedSequence) -> SeedState:
     """Plain numbers, so that a pickle does not depend on how NumPy pickles."""
-    entropy = np.asarray(seed.entropy, dtype=object).tolist()
-    entropy = [int(word) for word in entropy] if isinstance(entropy, list) else int(entropy)
+    entropy: Any = seed.entropy
+    entropy = _flattened(entropy) if is_list(entropy) else int(entropy)
     return entropy, tuple(int(index) for index in seed.spawn_key), int(seed.pool_size)
 
 

@@ -22,14 +22,16 @@ _DEEPEST = 16
 
 
 def _not_a_card(number: object, where: str = "") -> InputError:
-    return InputError(f"{brief(number)}{where} is not a card: cards are numbered from 0 to 255")
+    return InputError(
+        f"{brief(number)}{where} is not a card: codes run from 0 to 254, and 255 is UNKNOWN"
+    )
 
 
 def row_name(index: Sequence[Any]) -> str:
     return f"row {int(index[0]) if len(index) == 1 else tuple(map(int, index))}"
 
 
-def in_row(row: int, shape: Sequence[int]) -> str:
+def in_row(row: int | np.integer[Any], shape: Sequence[int]) -> str:
     """The words " in row ...", for a row's number among any leading axes of this shape."""
     return f" in {row_name(np.unravel_index(row, shape))}" if shape else ""
 

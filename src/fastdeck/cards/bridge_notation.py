@@ -46,6 +46,15 @@ def _read_dotted(hand: str) -> list[int]:
     return [card for suit, ranks in suits for card in _suit_cards(suit, ranks)]
 
 
+def read_spaced(text: str) -> list[int] | None:
+    """A whole hand as four suits with spaces between them, spades first: 92 74 AK7542 964."""
+    suits = text.lower().split()
+    if len(suits) != 4 or not all(re.fullmatch(f"{DASH}|{RANK}+", suit) for suit in suits):
+        return None
+    cards = _read_dotted(".".join(suits))
+    return cards if len(cards) == len(set(cards)) == HAND_SIZE else None
+
+
 def _read_deal(text: str) -> list[int]:
     hands = [_read_dotted(hand) for hand in text[2:].split()]
     if len(hands) != len(SEATS):

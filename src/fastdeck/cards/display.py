@@ -9,6 +9,7 @@ from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import CardsLike, as_cards, check_named, checked_labels
 from fastdeck.cards.bridge_notation import pbn_text
 from fastdeck.cards.names import PACK, RED_JOKER, HandStyle, Labels, name_of
+from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError
 
 _FACE = (
@@ -17,13 +18,26 @@ _FACE = (
 )
 
 
+def _reads_back(names: list[str], labels: Sequence[str]) -> bool:
+    """With commas between them. If not, they need quotes."""
+    if not any("," in label or label != label.strip() for label in labels):
+        return True
+    try:
+        return [name_of(card, labels) for card in read_text(", ".join(names), labels)] == names
+    except InputError:
+        return False
+
+
 def cards_text(cards: Iterable[int], labels: Labels = None, style: HandStyle = "short") -> str:
     if style == "pbn":
         if labels is not None:
             raise InputError("PBN is for the standard cards, and these have names of their own")
         return pbn_text([int(card) for card in cards])
     gap = ", " if style == "long" or labels is not None else " "
-    return gap.join(name_of(int(card), labels, style) for card in cards)
+    names = [name_of(int(card), labels, style) for card in cards]
+    if labels is not None and not _reads_back(names, labels):
+        names = [name if name == "??" else '"' + name.replace('"', '""') + '"' for name in names]
+    return gap.join(names)
 
 
 def deal_line(
@@ -36,6 +50,8 @@ def deal_line(
     """A deal as `fastdeck deal` prints it. The board is never sorted, as its order matters."""
     seats = " | ".join(cards_text(hand, labels, style) for hand in hands)
     shared = cards_text(board, labels, "short" if style == "pbn" else style)
+    if not seats.strip(" |"):
+        return f"{number}: board {shared}"
     return f"{number}: {seats}  board {shared}" if shared else f"{number}: {seats}"
 
 

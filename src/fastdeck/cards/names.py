@@ -41,8 +41,8 @@ _OTHER_NAMES = {
 
 
 def name_of(card: int, labels: Labels = None, style: Style = "short") -> str:
-    if labels is not None and card < len(labels):
-        return labels[card]
+    if labels is not None and card != UNKNOWN:
+        return labels[card] if card < len(labels) else f"#{card}"
     if card >= PACK:
         short, long = _OTHER_NAMES.get(card, (f"#{card}", f"card {card}"))
         return {"long": long, "file": long.replace(" ", "_")}.get(style, short)

@@ -93,9 +93,15 @@ def _one_card(match: re.Match[str]) -> int | None:
 def _is_named_again(match: re.Match[str], card: int) -> bool:
     """As in "nine of clubs (9c)": one name is spelt out, and the other is short."""
     again = _pattern().fullmatch(match["again"].strip())
-    if again is None or _one_card(again) != card:
+    if again is None or (other := _one_card(again)) is None:
         return False
-    return (len(match[0]) > _LONGEST_SHORT_NAME) != (len(again[0]) > _LONGEST_SHORT_NAME)
+    is_aside = (len(match[0]) > _LONGEST_SHORT_NAME) != (len(again[0]) > _LONGEST_SHORT_NAME)
+    if is_aside and other != card and (match["rank_word"] or again["rank_word"]):
+        raise InputError(
+            f"{brief(match[0] + match['aside'])} gives one card two names that differ; for two "
+            "cards, leave out the brackets"
+        )
+    return is_aside and other == card
 
 
 def _read_dashed(text: str) -> list[int]:
@@ -122,14 +128,43 @@ def _read_next(text: str, folded: str, at: int) -> tuple[list[int], int]:
     return cards, match.end()
 
 
+def _unquoted(text: str) -> list[str] | None:
+    """For names that are all in quotes, as `format_cards` writes those that could be misread."""
+    name = r'"(?:[^"]|"")*+"|\?\?'
+    if not re.fullmatch(rf"(?:[\s,]*+(?:{name}))++[\s,]*+", text):
+        return None
+    return [
+        part.removeprefix('"').removesuffix('"').replace('""', '"')
+        for part in re.findall(name, text)
+    ]
+
+
+def _split_labels(line: str, labels: list[str]) -> Iterator[str]:
+    """At commas, but for those that only make sense inside a name."""
+    parts, at = line.split(","), 0
+    most = max(label.count(",") for label in labels) + 1 if labels else 1
+    while at < len(parts):
+        runs = [
+            ",".join(parts[at : at + n]).strip() for n in range(1, min(most, len(parts) - at) + 1)
+        ]
+        count = next((n for n, run in enumerate(runs, 1) if run in labels), 1)
+        words = runs[0].split()
+        is_words = runs[count - 1] not in labels and {*words} <= {*labels, "??"}
+        yield from words if is_words else [runs[count - 1]]
+        at += count
+
+
 def _read_labels(text: str, labels: list[str]) -> list[int]:
     if text in labels:
         return [labels.index(text)]
     cards = []
-    for part in filter(None, map(str.strip, text.split(","))):
-        for name in [part] if part in labels else part.split():
+    for line in text.splitlines():
+        quoted = _unquoted(line) if '"' in line else None
+        for name in (
+            quoted if quoted and {*quoted} <= {*labels, "??"} else _split_labels(line, labels)
+        ):
             if name not in labels and name != "??":
-                raise InputError(f"{brief(part)} is not one of this deck's cards, {brief(labels)}")
+                raise InputError(f"{brief(name)} is not one of this deck's cards, {brief(labels)}")
             cards.append(labels.index(name) if name in labels else UNKNOWN)
     return cards
 
@@ -140,6 +175,8 @@ def read_text(text: str, labels: Labels = None) -> list[int]:
         return _read_labels(text, list(labels))
     if text.strip() == "-":
         return [UNKNOWN] * bridge.HAND_SIZE
+    if len(text) < 64 and (hand := bridge.read_spaced(text)):
+        return hand
     (text, folded), cards, at = _folded(text), [], 0
     while at < len(text):
         found, at = _read_next(text, folded, at)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,19 +13,38 @@ from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.plain import plain_cards
 from fastdeck.errors import FastdeckError, InputError
 
+Nested: TypeAlias = tuple[tuple[int, ...], list[Any]]  # the leading shape, and each row
 _DEEPEST = 16
+_UNKNOWN = bytes([UNKNOWN])
 
 
-def _rows(
-    cards: Any, name: str, index: tuple[int, ...], read: Callable[[Any], Any]
-) -> tuple[tuple[int, ...], list[bytes]]:
-    """The leading shape, and each row's cards."""
-    if (plain := plain_cards(cards)) is not None:
+class Gap(bytes):
+    """An empty cell, as a row of no cards."""
+
+
+def _is_one_card(row: object) -> bool:
+    return isinstance(row, bytes) and len(row) == 1
+
+
+def nested_rows(
+    cards: Any,
+    name: str,
+    read: Callable[[Any], Any] = as_cards,
+    gaps_from: int = _DEEPEST,
+    index: tuple[int, ...] = (),
+) -> Nested:
+    """`read` takes all but lists, and gives an array of cards or else a row of any kind.
+
+    As everywhere, a list of single cards is one row. From depth `gaps_from`, it may have gaps.
+    """
+    if plain := plain_cards(cards):
         return (), [plain]
     if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind in "OUT":
         cards = np.asarray(cards).tolist()
     if isinstance(cards, list | tuple) and len(index) < _DEEPEST:
-        parts = [_rows(item, name, (*index, place), read) for place, item in enumerate(cards)]
+        parts = [
+            nested_rows(item, name, read, gaps_from, (*index, k)) for k, item in enumerate(cards)
+        ]
         for place, (shape, _) in enumerate(parts):
             if shape != parts[0][0]:
                 raise InputError(
@@ -33,27 +52,33 @@ def _rows(
                     f"{parts[0][0]}; to even out tables, add seats and mark them as folded"
                 )
         rows = [row for _, some in parts for row in some]
-        # As everywhere, a list of single cards is one row.
-        if not any(map(is_list, cards)) and all(len(row) == 1 for row in rows):
-            return (), [b"".join(rows)]
+        given = [row for row in rows if type(row) is not Gap] if len(index) >= gaps_from else rows
+        is_row = all(map(_is_one_card, given)) and not any(map(is_list, cards))
+        if is_row and (given or index or not rows):
+            return (), [b"".join([row or _UNKNOWN for row in rows])]
         return (len(parts), *parts[0][0]), rows
     try:
-        array = read(cards)
+        found = read(cards)
     except FastdeckError as error:
         raise type(error)(f"{row_name(index)} of {name}: {error}") if index else error from None
-    leading = array.shape[:-1]
-    return leading, [row.tobytes() for row in array.reshape(math.prod(leading), array.shape[-1])]
+    if not isinstance(found, np.ndarray):
+        return (), [found]
+    *leading, width = found.shape
+    return tuple(leading), [row.tobytes() for row in found.reshape(math.prod(leading), width)]
 
 
-def padded_cards(cards: Any, name: str, read: Callable[[Any], Cards] = as_cards) -> Cards:
-    """Like `as_cards`, but UNKNOWN fills up short rows."""
-    if isinstance(cards, np.ndarray) and cards.dtype.kind not in "OUT":
-        return as_cards(cards)
-    shape, rows = _rows(cards, name, (), read)
+def padded(shape: tuple[int, ...], rows: list[bytes], name: str) -> Cards:
     width = max(map(len, rows), default=0)
     if width > MOST_CARDS:
         raise InputError(
             f"too many cards: a row of {name} has {width:,}, of at most {MOST_CARDS:,}"
         )
-    joined = b"".join([row.ljust(width, bytes([UNKNOWN])) for row in rows])
+    joined = b"".join([row.ljust(width, _UNKNOWN) for row in rows])
     return np.frombuffer(joined, np.uint8).reshape(*shape, width)
+
+
+def padded_cards(cards: Any, name: str) -> Cards:
+    """Like `as_cards`, but UNKNOWN fills up short rows."""
+    if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind not in "OUT":
+        return as_cards(cards)
+    return padded(*nested_rows(cards, name), name)

@@ -13,7 +13,8 @@ from fastdeck._support.blocks import Block, blocks, index_in_whole
 from fastdeck._support.checks import brief, checked_out, plain_array, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
-from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, name_of
+from fastdeck.cards.card import has_labels
+from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.sums import add_up, count_kinds, count_suits, set_bits
 from fastdeck.errors import InputError, InputTypeError
 
@@ -38,7 +39,9 @@ def _on_two_axes(hands: Cards) -> Cards:
     return hands.reshape(math.prod(leading[:1]), math.prod(leading[1:]), hands.shape[-1])
 
 
-def _refuse(hands: Cards, block: Block, wrong: Callable[[Cards], Any], fault: str) -> InputError:
+def _refuse(
+    hands: Cards, block: Block, wrong: Callable[[Cards], Any], fault: str, labels: Labels = None
+) -> InputError:
     """Names the first card in a block of hands that is `wrong`."""
     part = hands[block]
     for piece in blocks(part.shape, 1):
@@ -46,8 +49,13 @@ def _refuse(hands: Cards, block: Block, wrong: Callable[[Cards], Any], fault: st
         if marked.any():
             index = index_in_whole(piece, np.unravel_index(marked.argmax(), marked.shape))
             where = f" in {row_name(index_in_whole(block, index[:-1]))}" if index[:-1] else ""
-            return InputError(f"{name_of(int(part[index]))}{where} {fault}")
+            return InputError(f"{name_of(int(part[index]), labels)}{where} {fault}")
     return InputError("the cards changed while they were being read")
+
+
+def _labels_for(kinds: int) -> Labels:
+    """Other than a pack's number of kinds means a deck's own cards, which go by their codes."""
+    return None if PACK <= kinds <= RED_JOKER + 1 else ()
 
 
 def _beyond(limit: int) -> Callable[[Cards], Any]:
@@ -106,7 +114,7 @@ def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]
         part = _on_two_axes(hands[block])
         if not add_up(part, table, len(given), sums[block].reshape(part.shape[:2])):
             fault = f"has no value: values has {len(given)} entries"
-            raise _refuse(hands, block, _beyond(len(given)), fault)
+            raise _refuse(hands, block, _beyond(len(given)), fault, _labels_for(len(given)))
     return sums[()]
 
 
@@ -130,7 +138,7 @@ def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
     """
     hands = _short_hands(cards)
     # Stored suit by suit, where NumPy reduces over the last axis ten times as fast.
-    by_suit = allocate((4, *hands.shape[:-1]), np.int16)
+    by_suit = allocate((4, *hands.shape[:-1]), np.int16, math.prod(hands.shape[:-1]))
     for block in blocks(hands.shape[:-1], hands.shape[-1]):
         part = _on_two_axes(hands[block])
         if not count_suits(part, by_suit[:, *block].reshape(4, *part.shape[:2])):
@@ -155,7 +163,11 @@ def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
     part, kinds = _on_two_axes(hands[block]), out.shape[-1]
     if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
         raise _refuse(
-            hands, block, _beyond(kinds), f"is not one of {kinds} kinds; kinds= sets that"
+            hands,
+            block,
+            _beyond(kinds),
+            f"is not one of {kinds} kinds; kinds= sets that",
+            _labels_for(kinds),
         )
     return out
 
@@ -204,7 +216,7 @@ def counts(
         if size > most:
             if counted_apart(block).max(initial=0) > most:
                 fault = f"has more copies than {kind} can count; choose a wider dtype="
-                raise _refuse(hands, block, _after_copies(most), fault)
+                raise _refuse(hands, block, _after_copies(most), fault, _labels_for(width))
         elif out is not None and (hands[block] + np.uint8(1)).max(initial=0) > width:
             counted_apart(block)
     direct = (kind.kind in "iu" or kind.char in "fd") and kind.isnative
@@ -241,5 +253,11 @@ def masks(cards: CardsLike) -> NDArray[np.uint64]:
         if not set_bits(part, bits[block].reshape(part.shape[:2])):
             if (too_high := _beyond(_MASK_BITS))(part).any():
                 raise _refuse(hands, block, too_high, f"has no bit: a mask has {_MASK_BITS}")
-            raise _refuse(hands, block, _after_copies(1), "is there twice; counts allows copies")
+            raise _refuse(
+                hands,
+                block,
+                _after_copies(1),
+                "is there twice; counts allows copies",
+                () if has_labels([cards]) else None,
+            )
     return bits[()]

@@ -1,21 +1,20 @@
 """fastdeck equity"""
 
 import argparse
+import contextlib
 import json
 import os
 import sys
-from typing import Any
 
 from fastdeck._support.pictures import check_picture_path
 from fastdeck.cards.arrays import as_list
-from fastdeck.cards.display import cards_text
 from fastdeck.cli import options
 from fastdeck.errors import InputError
 from fastdeck.odds.equities import equities
 from fastdeck.odds.equity import equity
-from fastdeck.odds.equity_result import equity_table, shown_cards
+from fastdeck.odds.figures import equity_table
 from fastdeck.odds.range_equity import range_equity
-from fastdeck.ranges.grid import cell_names
+from fastdeck.odds.seating import Seating, shown_cards
 
 
 def _amounts(text: str) -> list[float]:
@@ -36,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=options.seed, help="default: a fresh one, which is reported")
     add("--threads", type=options.count, help="default: all cores")
     add("--stakes", type=_amounts, help="what each seat put in, like 50,100,200, for side pots")
+    add("--pot", type=float, help="money that belongs to no seat, such as antes")
     add(
         "--folded",
         type=options.count,
@@ -55,7 +55,7 @@ def _refuse(args: argparse.Namespace, flag: str, *others: str) -> None:
 
 
 def _by_hand(args: argparse.Namespace) -> None:
-    _refuse(args, "--by-hand", "trials", "target_stderr", "seed", "stakes", "folded")
+    _refuse(args, "--by-hand", "trials", "target_stderr", "seed", "stakes", "folded", "pot")
     if len(args.seats) != 2:
         raise InputError(f"--by-hand takes two seats, not {len(args.seats)}")
     if args.plot is not None:
@@ -65,35 +65,43 @@ def _by_hand(args: argparse.Namespace) -> None:
     if args.plot is not None:
         found.plot(args.plot)
     if args.json:
-        hands = [cards_text(combo).replace(" ", "") for combo in found.combos]
-        columns = {"hands": hands, "kinds": cell_names(found.combos)}
-        numbers = {"equity": found.equity.tolist(), "weights": found.weights.tolist()}
-        print(json.dumps({"total": found.total, **columns, **numbers}, indent=2))
+        print(json.dumps(found.to_dict(), indent=2))
     else:
         print(format(found, "colour" * (sys.stdout.isatty() and not os.environ.get("NO_COLOR"))))
 
 
-def _with_side_pots(args: argparse.Namespace, options: dict[str, Any]) -> str:
-    _refuse(args, "--stakes or --folded", "target_stderr")
+def _cards_in_a_list(seat: str) -> str | list[int]:
+    """For a single card, or a list of such seats would be read as one hand."""
+    with contextlib.suppress(InputError):
+        if len(cards := as_list(seat)) == 1:
+            return cards
+    return seat
+
+
+def _folded(args: argparse.Namespace) -> list[bool]:
     seats, folded = range(len(args.seats)), args.folded or []
     if max(folded, default=0) not in seats:
         raise InputError(f"there is no seat {max(folded)} to fold; they run from 0 to {seats[-1]}")
-    found = equities(args.seats, folded=[k in folded for k in seats], stakes=args.stakes, **options)
-    shown = shown_cards(options["board"], options["dead"])
-    known = {"seats": args.seats, "folded": folded, **{k: shown.get(k) for k in ("board", "dead")}}
-    names = [name + " (folded)" * (seat in folded) for seat, name in enumerate(args.seats)]
-    as_json = json.dumps(known | found.to_dict(), indent=2)
-    return as_json if args.json else equity_table(found, names, shown)
+    return [seat in folded for seat in seats]
 
 
 def run(args: argparse.Namespace) -> int:
-    options = {name: getattr(args, name) for name in ("game", "trials", "exact", "threads")}
-    options |= {"board": as_list(args.board), "dead": as_list(args.dead), "rng": args.seed}
     if args.by_hand or args.plot is not None:
         _by_hand(args)
-    elif args.stakes is not None or args.folded is not None:
-        print(_with_side_pots(args, options))
-    else:
-        result = equity(args.seats, **options, target_stderr=args.target_stderr, progress=None)
+        return 0
+    board, dead = as_list(args.board), as_list(args.dead)
+    options = {
+        name: getattr(args, name) for name in ("game", "trials", "exact", "threads", "stakes")
+    }
+    options |= {"board": board, "dead": dead, "rng": args.seed, "pot": args.pot or 0}
+    options |= {"folded": args.folded and _folded(args), "progress": None}
+    if args.target_stderr is not None or (args.stakes, args.folded, args.pot) == (None,) * 3:
+        result = equity(args.seats, **options, target_stderr=args.target_stderr)
         print(json.dumps(result.to_dict(), indent=2) if args.json else result)
+        return 0
+    # Seeded runs with these flags have always drawn their trials as `equities` does.
+    found = equities([_cards_in_a_list(seat) for seat in args.seats], **options)
+    seating = Seating(tuple(args.seats), shown_cards(board, dead), tuple(args.folded or ()))
+    as_json = json.dumps(seating.fields() | found.to_dict(), indent=2)
+    print(as_json if args.json else equity_table(found, seating))
     return 0

@@ -24,7 +24,8 @@ cdef class Cursor:
     def take(self, count, end):
         """Move on by `count` and return the old position; None, unmoved, if that passes `end`."""
         start = self.next
-        if (stop := start + count) > end:
+        stop = start + count
+        if stop > end:
             return None
         self.next = stop
         return start

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
@@ -10,22 +10,24 @@ from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.key import Key
-from fastdeck._support.checks import brief, plain_array, row_mask, whole_number
+from fastdeck._support.checks import whole_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
+from fastdeck._support.results import RowIndex, checked_rows
 from fastdeck._support.seeds import child_of, restore_seed, seed_state
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.game import Game
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known import Known, seat_number
 from fastdeck.dealing.numbered import number_array, numbered_cards
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.setup import Setup
-from fastdeck.errors import InputError, InputTypeError
+from fastdeck.errors import InputTypeError
 from fastdeck.export.files import PathLike, save
 from fastdeck.export.tables import to_arrow, to_pandas
-from fastdeck.scoring.showdown import Showdown, showdown
+from fastdeck.scoring.showdown import showdown
+from fastdeck.scoring.showdown_result import Showdown
 
 if TYPE_CHECKING:
     import pandas
@@ -84,6 +86,21 @@ class Deals(Pickled):
         held = self.cards[..., : self._known.board_columns().start]
         return held.reshape(*self.cards.shape[:-1], self.players, self.game.hand_size)
 
+    def hand(self, seat: SupportsIndex | str) -> Cards:
+        """One seat's cards.
+
+        Parameters
+        ----------
+        seat : int or str
+            Its number, or its name, such as "N".
+
+        Returns
+        -------
+        ndarray of uint8, shape (n, cards each)
+            A view of `cards`.
+        """
+        return self.hands[..., seat_number(self.game, self.players, seat), :]
+
     @property
     def board(self) -> Cards:
         """A view of `cards`, of shape (n, board cards)."""
@@ -122,12 +139,13 @@ class Deals(Pickled):
         self,
         folded: ArrayLike | None = None,
         stakes: ArrayLike | None = None,
+        pot: ArrayLike = 0,
         *,
         threads: int | None = None,
     ) -> Showdown:
-        """Who wins each deal, as a `Showdown`. `folded`, `stakes` and `threads` are as for
-        `fastdeck.showdown`."""
-        return showdown(self.hands, self.board, self.game, folded, stakes, threads=threads)
+        """Who wins each deal, as a `Showdown`. `folded`, `stakes`, `pot` and `threads` are as
+        for `fastdeck.showdown`."""
+        return showdown(self.hands, self.board, self.game, folded, stakes, pot, threads=threads)
 
     def save(self, path: PathLike) -> None:
         """Write these deals to a file. A failure leaves any existing one whole.
@@ -180,21 +198,12 @@ class Deals(Pickled):
     def __bool__(self) -> bool:
         return self.cards.size > 0
 
-    def __getitem__(self, rows: SupportsIndex | slice | Sequence[int] | NDArray[Any]) -> Deals:
+    def __getitem__(self, rows: RowIndex) -> Deals:
         """One deal by its row, or several by a slice, a mask or a list of rows."""
         count = len(self)
         if isinstance(rows, slice):  # views, and no array of numbers
             return Deals(self._known, self._key, self.cards[rows], self._numbers[rows], self._setup)
-        index = plain_array(rows, "rows")
-        if isinstance(rows, tuple) or index.ndim > 1:
-            raise InputError("deals take one index, for the rows; index .hands or .board for more")
-        if index.dtype == np.bool_:
-            index = np.flatnonzero(row_mask(index, count, "a mask of deals"))
-        elif index.size and index.dtype.kind not in "iu":
-            raise InputTypeError(f"deals are indexed by rows, a slice or a mask, not {brief(rows)}")
-        elif index.size and not -count <= int(index.min()) <= int(index.max()) < count:
-            raise IndexError(f"{brief(rows)} is out of range for {count:,} rows")
-        index = index.astype(np.intp, copy=False)
+        index = checked_rows(rows, count)
         numbers = np.atleast_1d(self.numbers[index])
         cards = allocate((*index.shape, self.cards.shape[1]), self.cards.dtype)
         self.cards.take(index, axis=0, out=cards, mode="wrap")  # the default mode would copy twice

@@ -12,10 +12,11 @@ from numpy.random import SeedSequence
 
 from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan
-from fastdeck._support.checks import DEAL_NUMBERS, brief, whole_number
+from fastdeck._support.checks import DEAL_NUMBERS, brief, is_list, whole_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
+from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import Cards, CardsLike, as_list
 from fastdeck.cards.card import Card, Hand, faces
 from fastdeck.cards.composition import (
@@ -28,16 +29,27 @@ from fastdeck.cards.composition import (
     named_composition,
 )
 from fastdeck.cards.display import cards_html, cards_text
-from fastdeck.cards.names import name_of
+from fastdeck.cards.names import RED_JOKER, name_of
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.pile import Pile
 from fastdeck.errors import InputError
+
+
+class SeededDeckError(InputError):
+    """A Deck's own seed would be ignored."""
 
 
 @functools.lru_cache(maxsize=32)
 def plan_of_first(cards: bytes, count: int) -> Plan:
     """The plan whose rows are the first `count` cards of a shuffle."""
     return Plan(cards, range(count))
+
+
+def _is_standard_card(name: str) -> bool:
+    try:
+        return len(cards := as_list(name)) == 1 and cards[0] <= RED_JOKER
+    except InputError:
+        return False
 
 
 class Deck(Pickled, Pile):
@@ -125,12 +137,24 @@ class Deck(Pickled, Pile):
         -------
         Deck
 
+        Warns
+        -----
+        AmbiguousInputWarning
+            If every name is that of a standard card.
+
         Examples
         --------
         >>> Deck.from_counts({"Land": 24, "Bolt": 4}).draw(2)
         [Land, Land]
         """
-        return cls(counted_composition(counts), rng=rng)
+        composition = counted_composition(counts)
+        if all(_is_standard_card(name) for name in counts):
+            warn(
+                f"{brief(list(counts))} were taken as names of the deck's own, with the codes 0, "
+                "1, ... and no rank or suit: for real cards, write Deck(cards, packs=); otherwise "
+                "choose names that are not cards"
+            )
+        return cls(composition, rng=rng)
 
     @property
     def seed(self) -> SeedSequence | None:
@@ -313,8 +337,22 @@ def composition_of(deck: DeckLike | None, rng: object) -> Composition:
     if not isinstance(deck, Deck):
         return named_composition(deck)
     if deck._given_rng and rng is None:
-        raise InputError(
+        raise SeededDeckError(
             "this Deck was given an rng, which would be ignored here: "
             "pass rng= to this call, or use a Deck without one"
         )
     return checked(Composition(deck._left(), deck.labels))
+
+
+def deck_for_every_row(deck: DeckLike | None, rng: object) -> Composition:
+    """As `composition_of`, for a call that gives rows, and might seem to take a deck for each."""
+    composition = composition_of(deck, rng)
+    if deck is None or isinstance(deck, Deck | Composition | str):
+        return composition
+    rows: Any = np.asarray(deck) if hasattr(deck, "__array__") else deck
+    if is_list(rows) and len(rows) > 1 and all(len(as_list(row)) > 1 for row in rows):
+        warn(
+            f"the {len(rows):,} rows of deck= were joined into one deck of "
+            f"{len(composition.cards):,} cards: give one flat list for that"
+        )
+    return composition

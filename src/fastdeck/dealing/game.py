@@ -9,8 +9,8 @@ from typing import Any, SupportsIndex
 from fastdeck._support.checks import brief, whole_number
 from fastdeck._support.pickling import Pickled
 from fastdeck.cards.card import refuse_labelled
-from fastdeck.cards.composition import Composition
-from fastdeck.dealing.deck import DeckLike, composition_of
+from fastdeck.cards.composition import MOST_CARDS, Composition
+from fastdeck.dealing.deck import DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import RULES, SCORINGS, Round, game_name
 
@@ -35,7 +35,7 @@ class Game(Pickled):
     deck : Deck or cards, optional
         One standard pack by default.
     min_players, max_players : int, optional
-        By default, from 1 to as many as the deck serves.
+        By default, from 1 to as many as the deck serves; just 1 if only a board is dealt.
     seats : list of str, optional
         A name for each seat.
     scoring : str, optional
@@ -91,18 +91,27 @@ class Game(Pickled):
             raise InputError("a seat cannot be called 'board'")
         self._set(name=name, scoring=scoring, seats=seats)
         self._set_stages(tuple(stages))
-        self._set(_composition=composition_of(deck, None))
+        try:
+            self._set(_composition=composition_of(deck, None))
+        except SeededDeckError:
+            raise InputError(
+                "this Deck was given an rng, which a Game does not keep: give a Deck without one, "
+                "and pass rng= to the Dealer"
+            ) from None
         if scoring is not None:
             refuse_labelled(self)
-        if not self.hand_size:
-            raise InputError(f"{name} deals no cards to its players")
-        room = (len(self._composition.cards) - self.board_size) // self.hand_size
+        if not self.hand_size + self.board_size:
+            raise InputError(f"{name} deals no cards to its players or its board")
+        left = len(self._composition.cards) - self.board_size
+        room = left // self.hand_size if self.hand_size else MOST_CARDS * (left >= 0)
         if room < 1:
             raise InputError(
                 f"too many cards: {name} needs more than {len(self._composition.cards)}"
             )
         room = room if seats is None else min(room, len(seats))
-        most = whole_number(room if max_players is None else max_players, "max_players", 1, room)
+        if max_players is None:
+            max_players = room if self.hand_size or seats else min_players
+        most = whole_number(max_players, "max_players", 1, room)
         self._set(max_players=most, min_players=whole_number(min_players, "min_players", 1, most))
 
     def _set(self, **fields: object) -> None:

@@ -1,6 +1,5 @@
 """What is known before the deal: hands, ranges, holdings, board cards and dead cards."""
 
-import contextlib
 import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
@@ -14,7 +13,8 @@ from fastdeck.dealing.game import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.holding import MOST_POINTS, Holding, SeatHolding, terms_of
 from fastdeck.holdings.shapes import all_shapes
-from fastdeck.ranges.range import HAND_SIZES, Range, hand_size_of, millionths_of
+from fastdeck.ranges.range import Range
+from fastdeck.ranges.seats import read_seat
 
 Seat: TypeAlias = CardsLike | Range | Holding | None
 Seats: TypeAlias = Mapping[Any, Seat] | Sequence[Seat] | None
@@ -75,10 +75,9 @@ def _is_one_pack(cards: bytes) -> bool:
     return max(cards) < PACK and len(set(cards)) == len(cards)
 
 
-def _takes_ranges(game: Game) -> bool:
-    return (
-        game.hand_size in HAND_SIZES and game.labels is None and _is_one_pack(deck_of(game).cards)
-    )
+def range_size(game: Game) -> int:
+    """The size of a hand, or 0 if the game's deck takes no ranges."""
+    return game.hand_size if game.labels is None and _is_one_pack(deck_of(game).cards) else 0
 
 
 def _codes(game: Game, cards: CardsLike | None) -> bytes:
@@ -93,42 +92,14 @@ def _codes(game: Game, cards: CardsLike | None) -> bytes:
 
 
 def _read_seat(game: Game, seat: CardsLike | Range | None) -> bytes | Range:
-    if isinstance(seat, Range):
-        if not _takes_ranges(game) or hand_size_of(seat) != game.hand_size:
-            size = {2: "two", 4: "four"}[hand_size_of(seat)]
-            raise InputError(f"this range needs {size}-card hands from one pack, unlike {game}'s")
-        return seat
-    if not isinstance(seat, str):
+    if isinstance(seat, str):
+        if not seat.strip():
+            raise InputError('a seat\'s text is empty; write "random" for unknown cards')
+        if game.labels and (seat in game.labels or seat.strip().lower() != "random"):
+            return _codes(game, seat)
+    elif not isinstance(seat, Range):
         return _codes(game, seat)
-    if not seat.strip():
-        raise InputError('a seat\'s text is empty; write "random" for unknown cards')
-    if seat.strip().lower() == "random" and seat not in (game.labels or ()):
-        return b""
-    try:
-        cards = _codes(game, seat)
-    except InputError as as_cards:
-        if not _takes_ranges(game):
-            if game.labels is None and ("xx" in seat or "*" in seat):
-                raise InputError(f"{as_cards}; ranges are for hands of two or four cards") from None
-            raise
-        try:
-            return Range(seat, game)
-        except InputError as as_range:
-            raise InputError(f"as a range, {as_range}; as cards, {as_cards}") from None
-    if len(cards) > game.hand_size and _takes_ranges(game):
-        # "AhKh QsQd" is a range; "Ah Kh Qs Qd" is just too many cards.
-        with contextlib.suppress(InputError):
-            return Range(seat, game)
-    return cards
-
-
-def _simplified(hands: Range) -> bytes | Range:
-    """One hand is known cards, and all hands alike are unknown ones: neither can collide."""
-    if len(hands) == 1:
-        return hands.combos.tobytes()
-    weights = millionths_of(hands)
-    every_hand = len(hands) == len(weights) and weights.min() == weights.max()
-    return b"" if every_hand else hands
+    return read_seat(seat, range_size(game))
 
 
 def _too_many(cards: bytes, size: int, holder: str) -> InputError:
@@ -192,8 +163,6 @@ def read_known(
             holdings += condition
         else:
             held = _read_seat(game, seat)
-        if isinstance(held, Range):
-            held = _simplified(held)
         if isinstance(held, Range):
             ranges.append((number, held))
             held = b""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._support.checks import DEAL_NUMBERS, plain_array, whole_number
-from fastdeck._support.machine import allocate
+from fastdeck._support.machine import allocate, check_room
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
 from fastdeck.dealing.setup import Setup
@@ -27,6 +27,7 @@ def deal_numbers(numbers: Any) -> range | NDArray[np.uint64]:
     array = plain_array(numbers, "deal numbers")
     if array.ndim != 1:
         raise InputError(f"deal numbers must be one list, not shape {array.shape}")
+    check_room(array.size, 8)
     if array.dtype.kind in "iu" and array.size:
         whole_number(int(array.min()), "a deal number")
     elif isinstance(numbers, list):  # NumPy makes floats of a list with both small and huge numbers

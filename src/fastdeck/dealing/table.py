@@ -23,7 +23,8 @@ from fastdeck.dealing.layout import Layout, Step, layout_of
 from fastdeck.dealing.pile import draw_codes
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
-from fastdeck.scoring.showdown import Showdown, showdown
+from fastdeck.scoring.showdown import showdown
+from fastdeck.scoring.showdown_result import Showdown
 
 # Sets the seeds of tables' decks apart from those of spawned dealers.
 _TABLE_DECKS = 2**32 - 1

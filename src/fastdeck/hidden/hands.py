@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any, SupportsIndex
@@ -9,9 +10,10 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastdeck._core.key import Key
 from fastdeck._support.broadcasting import common_shape, flat_rows
 from fastdeck._support.checks import deal_count, first_deal, plain_array
-from fastdeck._support.machine import allocate, usable_memory
+from fastdeck._support.machine import allocate, check_room, usable_memory
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import (
@@ -92,6 +94,19 @@ def _spans(rows: int, worlds: int, part: int, job_ns: float, workers: int) -> It
         yield *(end // each * worlds + end % each * part for end in ends), *ends
 
 
+def _fill(
+    dealer: HiddenRows,
+    job: tuple[Key, int, Cards],
+    part: int,
+    leading: tuple[int, ...],
+    arrays: list[Any],
+    *span: int,
+) -> None:
+    fault, row = dealer.deal(*job, span[2], span[3], part, stop_signal())
+    if fault:
+        raise _refusal(fault, row, leading, arrays)
+
+
 def deal_hidden(
     unseen: CardsLike,
     sizes: ArrayLike,
@@ -165,8 +180,9 @@ def deal_hidden(
         arrays = [a if a is None else flat_rows(a, leading, own) for _, a, own in named]
     rows, dealer = math.prod(leading), HiddenRows(arrays, bool(leading))
     first, step = first_deal(start, rows), _MEASURED_CARDS // (cards.shape[-1] + 8)
-    if rows > step:  # before the long check, refuse a result that cannot be held
-        allocate((rows * worlds, seats * max(int(hands.flat[0]), 1)))
+    if rows > step or worlds > STREAM_WORLDS:  # even empty hands take time
+        width = max(int(hands.flat[0]) if hands.size else 0, 1)
+        check_room(rows * max(worlds, 1), seats * min(width, cards.shape[-1] + 1))
     for row in range(0, rows, step):
         fault, row = dealer.measure(row, min(row + step, rows))
         if fault:
@@ -178,20 +194,17 @@ def deal_hidden(
     # Each part of a row counts its position afresh, so it is long enough to repay that.
     part = STREAM_WORLDS * (4 + int(dealer.most_limbs) // STREAM_WORLDS)
 
-    def fill(_first: int, _stop: int, first_part: int, stop_part: int) -> None:
-        fault, row = dealer.deal(key, first, out, first_part, stop_part, part, stop_signal())
-        if fault:
-            raise _refusal(fault, row, leading, arrays)
-
     is_small = job_ns < WORTH_A_THREAD_NS and worlds <= part and not progress
     if is_small and (rng is None or type(rng) is int):  # no tasks, and nothing to rewind
-        key = key_from(rng)
-        fill(0, 0, 0, rows)
+        fault, row = dealer.deal(key_from(rng), first, out, 0, rows, part, [])
+        if fault:
+            raise _refusal(fault, row, leading, arrays)
         return out
     with rewound_on_error(rng):
         key = key_from(rng)
         room = int(usable_memory() / 4 / (8 * dealer.most_limbs + 1))  # each thread has a table
         workers = max(1, min(threads_for(threads, job_ns), room))
         spans = _spans(rows, worlds, part, job_ns, workers) if rows else ()
+        fill = functools.partial(_fill, dealer, (key, first, out), part, leading, arrays)
         run_tasks(fill, spans, workers, progress_bar(progress, rows * worlds, "worlds"))
     return out

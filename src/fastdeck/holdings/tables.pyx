@@ -82,7 +82,7 @@ cdef struct Workspace:
     uint16_t sets[2][MOST_SETS]
     uint16_t spots[2][MOST_SPOT_LENGTHS]
     int set_count, spot_count
-    int16_t split_of[MOST_HONOURS + 1]  # by the first quota's honours; 0 if none, or else 1 + its index
+    int16_t split_of[MOST_HONOURS + 1]  # by the first quota's honours: 0, or 1 + its index
     uint32_t sums[2 * MOST_SPOTS + 1]
     Case cases[MOST_CASES]
 

@@ -69,17 +69,16 @@ cdef class Enumeration:
     """One thread's walk. Groups of unknown cards are chosen in turn, and the last is left to
     `Runouts`."""
 
-    def __cinit__(self, Scorer scorer not None, int most_pots=1):
+    def __cinit__(self, Scorer scorer not None, tuple contenders not None=()):
+        """`contenders` is as for `Scorer.play`."""
+        cdef int most_pots = scorer.list_pots(contenders, self.contenders)
         cdef int cells = most_pots * scorer.rules.seats * fd_outcomes(&scorer.rules)
-        if not 0 < most_pots <= FD_MOST_SEATS:
-            raise ValueError("too few or too many pots")
         self.scorer, self.runouts = scorer, Runouts.__new__(Runouts)
         self.runouts.kernel, self.runouts.rules = active(), scorer.rules
         self.pots = <double *>calloc(cells, sizeof(double) + sizeof(uint64_t))
         if self.pots == NULL:
             raise MemoryError
-        self.contenders[0] = (1U << scorer.rules.seats) - 1
-        self.runouts.pots.count, self.runouts.pots.contenders = 1, self.contenders
+        self.runouts.pots.count, self.runouts.pots.contenders = most_pots, self.contenders
         self.runouts.pots.tallies = <uint64_t *>(self.pots + cells)
 
     def __dealloc__(self):
@@ -119,7 +118,8 @@ cdef class Enumeration:
         self.stopped = stopped
         with nogil:
             self.walk_part(part)
-        pots = empty((self.runouts.rules.seats, fd_outcomes(&self.runouts.rules)))
+        cdef int kinds = fd_outcomes(&self.runouts.rules)
+        pots = empty((self.cells // kinds, kinds))
         PyObject_GetBuffer(pots, &view, PyBUF_WRITABLE)
         memcpy(view.buf, self.pots, view.len)
         PyBuffer_Release(&view)

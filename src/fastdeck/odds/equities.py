@@ -2,117 +2,75 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator
-from typing import Any, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.key import Key
-from fastdeck._support.checks import first_deal, is_list
+from fastdeck._support.checks import first_deal
+from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.machine import allocate
 from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
+from fastdeck._support.seeds import Rng, key_from
 from fastdeck._support.tasks import (
     TASK_NS,
     Span,
+    check_stopped,
     check_threads,
     even_spans,
     run_tasks,
     stop_signal,
     threads_for,
 )
-from fastdeck.cards.arrays import Cards, CardsLike, first_where, remove_cards, row_name
+from fastdeck.cards.arrays import CardsLike, in_row, remove_cards
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.frozen_counts import default_trials
-from fastdeck.dealing.game import Game, deck_of, game_of, seated
+from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
-from fastdeck.odds.equity import check_method, scorer_of
-from fastdeck.odds.equity_result import FIGURES, EquityFigures, Floats
+from fastdeck.odds.calculation import REMOTE_TASK_NS, Calculation, check_method
+from fastdeck.odds.equities_result import Equities
 from fastdeck.odds.exact import HOUR_NS, QUICK_NS, enumeration_ns
+from fastdeck.odds.figures import FIGURES
 from fastdeck.odds.row_solver import RowSolver
-from fastdeck.scoring.positions import read_positions
-from fastdeck.scoring.pots import NoStakesError, payouts
+from fastdeck.odds.seating import most_dealt, scorer_of, seat_row, sizes_of
+from fastdeck.scoring.positions import Positions, read_positions
+from fastdeck.scoring.pots import payouts
 from fastdeck.scoring.scorers import scoring_of
 
 _ROWS_SIZED = 1 << 15  # at a time
-_ROW_NS = 300
+_ROW_NS, _RANGED_NS = 300, 200_000
 
 
-class Equities(EquityFigures):
-    """What `equities` found. Each figure has shape (..., players).
-
-    Attributes
-    ----------
-    exact : ndarray of bool, shape (...)
-        Whether every deal of the position was enumerated.
-    trials : ndarray of int64, shape (...)
-        The deals that were sampled, or enumerated.
-    """
-
-    def __init__(
-        self, means: Floats, exact: NDArray[np.bool_], trials: NDArray[np.int64], key: Key | None
-    ) -> None:
-        self._means, self.exact, self.trials, self._key = means, exact, trials, key
-
-    def _figure(self, name: str) -> Floats:
-        if FIGURES.index(name) >= len(self._means):
-            raise NoStakesError
-        return np.asarray(self._means[FIGURES.index(name)])
-
-    def __repr__(self) -> str:
-        count, exact = self.exact.size, int(self.exact.sum())
-        how = "exact" if exact == count else f"{exact:,} exact"
-        how += (
-            "" if self.seed is None else f", {count - exact:,} sampled, seed {seed_text(self.seed)}"
-        )
-        shown = {"equity": self.equity} | (
-            {"winnings": self.winnings} if self._means[5:].size else {}
-        )
-        lines = [
-            f"{name} " + np.array2string(array, precision=4, threshold=40, prefix=f"{name} ")
-            for name, array in shown.items()
-        ]
-        return "\n".join([f"{count:,} position{'s' * (count != 1)}: {how}", *lines])
-
-    def _state(self) -> dict[str, Any]:
-        seed = self.seed and seed_state(self.seed)
-        return {"means": self._means, "exact": self.exact, "trials": self.trials, "seed": seed}
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        key = state["seed"] and Key(restore_seed(state["seed"]))
-        Equities.__init__(self, state["means"], state["exact"], state["trials"], key)
+def _solver(game: Game, given: Any) -> RowSolver:
+    rows, seats, hole = given.hands.shape
+    dead = np.zeros((rows, 0), np.uint8) if given.dead is None else given.dead
+    folded = np.zeros((rows, seats), bool) if given.folded is None else given.folded
+    scorer, _ = scorer_of(game, min(seats, game.max_players))
+    hands = given.hands.reshape(rows, seats * hole)
+    return RowSolver(scorer, deck_of(game).cards, hands, given.board, dead, folded.view(np.uint8))
 
 
-def _at_most(cards: Cards, size: int, holder: str, own_axes: int) -> Cards:
-    """Without any columns of padding past `size`."""
-    if cards.shape[-1] <= size:
-        return cards
-    extra = (cards[..., size:] != UNKNOWN).any(axis=tuple(range(-own_axes, 0)))
-    if extra.any():
-        where = first_where(np.asarray(extra)[..., None])[1]
-        raise InputError(f"too many cards{where}: {holder} holds {size}")
-    return cards[..., :size]
+def _ranged_rows(given: Any) -> list[int]:
+    if given.ranges is None:
+        return []
+    return [
+        row for row, seats in enumerate(given.ranges.tolist()) if seats.count(None) < len(seats)
+    ]
 
 
-def _refuse_a_name_for_each_row(dead: Any) -> None:
-    if is_list(dead) and all(isinstance(card, str) for card in dead):
-        raise InputError(
-            "dead has as many single cards as there are positions: write them as one text, "
-            '"3c 4c", if all are dead everywhere, or as rows, [["3c"], ["4c"]], for one each'
-        )
-
-
-def _refuse_row(game: Game, row: list[Cards], index: int, leading: tuple[int, ...]) -> None:
-    where = f" in {row_name(np.unravel_index(index, leading))}" if leading else ""
-    known = np.concatenate(row)
+def _refuse_row(game: Game, one: Any, where: str) -> None:
+    known = np.concatenate([cards.ravel() for cards in one[1:4] if cards is not None])
     left = remove_cards(deck_of(game).cards, known[known != UNKNOWN].tolist(), None, where)
     raise InputError(f"too many cards{where}: the deck has only {len(left)} left to deal")
 
 
+@functools.cache
 def _payout_tables(seats: int, rankings: int) -> NDArray[np.float64]:
     """By the seats that have not folded, the kind of payout and the outcome."""
     tables = np.zeros((seats + 1, *np.shape(payouts(seats, rankings))))
@@ -122,11 +80,84 @@ def _payout_tables(seats: int, rankings: int) -> NDArray[np.float64]:
     return tables
 
 
-def _spans_by_cost(costs: NDArray[np.float32]) -> Iterator[Span]:
-    for first, stop in even_spans(len(costs), _ROWS_SIZED):
-        tasks = costs[first:stop].cumsum(dtype=np.float64) // (2 * TASK_NS)
-        cuts = (first + 1 + np.flatnonzero(np.diff(tasks))).tolist()
-        yield from zip([first, *cuts], [*cuts, stop], strict=True)
+class _Methods(NamedTuple):
+    """For each row: whether it is enumerated, its deals or trials, and about what it costs."""
+
+    exact: NDArray[np.bool_]
+    counts: NDArray[np.int64]
+    costs: NDArray[np.float32]
+
+
+def _choose_methods(
+    game: Game, given: Positions, trials: int | None, exact: bool | None, threads: int | None
+) -> _Methods:
+    rows, seats = given.hands.shape[0], most_dealt(game, given)
+    score_ns = scorer_of(game, seats)[1]
+    sampled = trials or default_trials(Setup(read_known(game, seats)))
+    methods = _Methods(allocate((rows,), bool), allocate((rows,), "i8"), allocate((rows,), "f4"))
+    longest = math.inf if exact else QUICK_NS if exact is None and not trials else 0
+
+    def choose(first: int, stop: int) -> None:
+        part, (deals, work) = given.rows(first, stop), np.empty((2, stop - first))
+        if (wrong := _solver(game, part).size(deals, work)) >= 0:
+            _refuse_row(game, part.rows(wrong, wrong + 1), in_row(first + wrong, given.shape))
+        enumerated, counts, costs = (array[first:stop] for array in methods)
+        nanoseconds = enumeration_ns(work, score_ns)
+        enumerated[:] = nanoseconds <= longest
+        counts[:] = np.where(enumerated, np.minimum(deals, 2.0**62), sampled)
+        sampling_ns = sampled * (4 + score_ns)
+        costs[:] = _ROW_NS + np.where(enumerated, np.minimum(nanoseconds, 1e30), sampling_ns)
+        for row in _ranged_rows(part):
+            check_stopped()
+            try:
+                found = Calculation(*seat_row(game, part, row), exact, bool(trials))
+            except InputError as error:
+                raise InputError(f"{error}{in_row(first + row, given.shape)}") from None
+            count = 1 if found.is_exact else trials or default_trials(found.setup)
+            work_ns = found.enumeration.nanoseconds if found.enumeration else count * found.trial_ns
+            enumerated[row], counts[row], costs[row] = found.is_exact, count, _RANGED_NS + work_ns
+
+    run_tasks(choose, even_spans(rows, _ROWS_SIZED), threads_for(threads, rows * _ROW_NS / 10))
+    return methods
+
+
+def _spans(given: Positions, methods: _Methods, task_ns: float) -> Iterator[Span]:
+    """Each carries its own rows, so that an executor is sent no others."""
+    for block, end in even_spans(len(methods.costs), _ROWS_SIZED):
+        tasks = methods.costs[block:end].cumsum(dtype=np.float64) // task_ns
+        cuts = (block + 1 + np.flatnonzero(np.diff(tasks))).tolist()
+        for first, stop in zip([block, *cuts], [*cuts, end], strict=True):
+            rows = slice(first, stop)
+            yield first, stop, given.rows(first, stop), methods.exact[rows], methods.counts[rows]
+
+
+def _solve(
+    game: Game,
+    key: Key,
+    start: int,
+    first: int,
+    stop: int,
+    part: Any,
+    exact: NDArray[np.bool_],
+    counts: NDArray[np.int64],
+) -> tuple[slice, NDArray[np.float64], NDArray[np.int64]]:
+    """The rows, their figures and their trials."""
+    seats, ranged, trials = part.hands.shape[1], _ranged_rows(part), counts.copy()
+    names = FIGURES[: 5 + (part.stakes is not None)]
+    means = np.empty((len(names), stop - first, seats))
+    tables = _payout_tables(min(seats, game.max_players), len(scoring_of(game).rankings))
+    trials[ranged] = 0
+    methods, money = (exact.view(np.uint8), trials), (part.stakes, part.pot)
+    _solver(game, part).solve(key, start + first, *methods, *money, tables, means, stop_signal())
+    for row in ranged:
+        check_stopped()
+        calculation = Calculation(*seat_row(game, part, row), bool(exact[row]), True)
+        if exact[row]:
+            found = calculation.enumerate(1, False)
+        else:
+            found = calculation.sample(key.of_ranged_row(start + first + row), int(counts[row]))
+        means[:, row], trials[row] = [getattr(found, name) for name in names], found.trials
+    return slice(first, stop), means, trials
 
 
 def equities(
@@ -137,11 +168,13 @@ def equities(
     dead: CardsLike | None = None,
     folded: ArrayLike | None = None,
     stakes: ArrayLike | None = None,
+    pot: ArrayLike = 0,
     trials: SupportsIndex | None = None,
     exact: bool | None = None,
     rng: Rng = None,
     start: SupportsIndex = 0,
     threads: int | None = None,
+    executor: Executor | None = None,
     progress: Progress = False,
 ) -> Equities:
     """Equity for many positions: `showdown` for deals that are not finished.
@@ -152,17 +185,15 @@ def equities(
     Parameters
     ----------
     hands : cards of shape (..., players, cards)
-        What is known of each seat. "random" is a seat with no known card.
+        What is known of each seat: some or all of its cards, a range, or "random".
     board : cards of shape (..., up to 5), optional
         The board so far.
     game : str or Game
         Any game with a showdown.
     dead : cards of shape (..., any), optional
         Cards that are out of the deck.
-    folded : array of bool, shape (..., players), optional
-        A folded seat wins nothing. Its known cards are dead, and its others are not dealt.
-    stakes : array of shape (..., players), optional
-        What each seat put in, which makes the main pot and any side pots.
+    folded, stakes, pot
+        As for `equity`, with leading axes.
     trials, exact
         They act on each row as they do in `equity`.
     rng : seed, optional
@@ -171,6 +202,9 @@ def equities(
         Row i depends on the seed, its own input and ``start + i`` alone.
     threads : int, optional
         By default, as many as the job gains from.
+    executor : concurrent.futures executor or Dask Client, optional
+        Runs the rows in place of threads. `threads` then says how many workers it has,
+        if it does not say so itself.
     progress : bool, function or None
         True shows a bar, and None shows one on a terminal. A function is called with each count
         of rows done.
@@ -187,60 +221,37 @@ def equities(
     """
     played, count, threads = game_of(game), check_method(trials, exact), check_threads(threads)
     check_progress(progress)
-    given = read_positions(hands, board, dead, folded, stakes)
-    (rows, seats, _), leading, staked = given.hands.shape, given.shape, given.stakes
-    scorer, score_ns = scorer_of(played, seated(played, seats))
-    if leading == (given.dead.shape[1],) and rows > 1:
-        _refuse_a_name_for_each_row(dead)
-    number, kinds = first_deal(start, rows), 5 + (staked is not None)
-    means = allocate((rows, kinds * seats), np.float64).reshape(kinds, rows, seats)
-    held = _at_most(given.hands[:], played.hand_size, f"a seat of {played.name}", 2)
-    shared = _at_most(given.board[:], played.board_size, f"the board of {played.name}", 1)
-    arrays = [held.reshape(rows, seats * held.shape[2]), shared, given.dead, given.folded]
-
-    def positions(first: int, stop: int) -> RowSolver:
-        return RowSolver(scorer, deck_of(played).cards, *(array[first:stop] for array in arrays))
-
-    sampled = count or default_trials(Setup(read_known(played, seats)))
-    enumerated, counts = np.empty(rows, bool), np.empty(rows, np.int64)
-    costs = np.empty(rows, np.float32)
-
-    def choose_methods(first: int, stop: int) -> None:
-        deals, work = np.empty((2, stop - first))
-        if (wrong := positions(first, stop).size(deals, work)) >= 0:
-            _refuse_row(played, [a[first:stop][wrong] for a in arrays[:3]], first + wrong, leading)
-        nanoseconds = enumeration_ns(work, score_ns)
-        longest = math.inf if exact else QUICK_NS if exact is None and not count else 0
-        chosen = enumerated[first:stop] = nanoseconds <= longest
-        counts[first:stop] = np.where(chosen, np.minimum(deals, 2.0**62), sampled)
-        sampling_ns = sampled * (4 + score_ns)
-        costs[first:stop] = _ROW_NS + np.where(chosen, np.minimum(nanoseconds, 1e30), sampling_ns)
-
-    workers = threads_for(threads, rows * _ROW_NS / 10)
-    run_tasks(choose_methods, even_spans(rows, _ROWS_SIZED), workers)
-    job_ns = float(costs.sum(dtype=np.float64))
-    if job_ns > 3 * HOUR_NS:
+    check_executor(executor)
+    given = read_positions(sizes_of(played), hands, board, dead, folded, stakes, pot)
+    rows, seats, _ = given.hands.shape
+    number, kinds = first_deal(start, rows), 5 + (given.stakes is not None)
+    means = allocate((kinds, rows, seats), np.float64, rows)
+    methods = _choose_methods(played, given, count, exact, threads)
+    job_ns = float(methods.costs.sum(dtype=np.float64))
+    if job_ns > 3 * HOUR_NS and executor is None:
         raise InputError(
-            f"{rows:,} positions of {counts.sum(dtype=np.float64):.2g} deals in all would take "
-            "hours or more; sample fewer with trials=, or split the rows with start="
+            f"{rows:,} positions of {methods.counts.sum(dtype=np.float64):.2g} deals in all would "
+            "take hours or more; sample fewer with trials=, or give an executor="
         )
+    if job_ns > 3 * HOUR_NS and (longest := methods.costs.max()) > 3 * HOUR_NS:
+        row = in_row(int(methods.costs.argmax()), given.shape)
+        raise InputError(f"the position{row} would take {longest / HOUR_NS:.2g} hours; use trials=")
 
-    key, tables = key_from(rng), _payout_tables(seats, len(scoring_of(played).rankings))
+    def keep(_: object, solved: Any) -> bool:
+        part, figures, trials = solved
+        means[:, part], methods.counts[part] = figures, trials
+        return True
 
-    def solve(first: int, stop: int) -> None:
-        part = slice(first, stop)
-        methods = enumerated[part].view(np.uint8), counts[part]
-        pots = None if staked is None else staked[part], tables
-        positions(first, stop).solve(
-            key, number + first, *methods, *pots, means[:, part], stop_signal()
-        )
-
-    bar = progress_bar(progress, rows, "positions")
-    run_tasks(solve, _spans_by_cost(costs), threads_for(threads, job_ns), bar)
-    shaped = means.reshape(len(means), *leading, seats)
-    return Equities(
-        shaped,
-        enumerated.reshape(leading),
-        counts.reshape(leading),
-        None if enumerated.all() else key,
+    key, task_ns = key_from(rng), min(max(job_ns / 64, 10 * TASK_NS), REMOTE_TASK_NS)
+    run_tasks(
+        functools.partial(_solve, played, key, number),
+        _spans(given, methods, 2 * TASK_NS if executor is None else task_ns),
+        threads_for(threads, job_ns) if executor is None else threads,
+        progress_bar(progress, rows, "positions"),
+        merge=keep,
+        total=True,
+        executor=executor,
     )
+    enumerated, counts = methods.exact.reshape(given.shape), methods.counts.reshape(given.shape)
+    figures = means.reshape(kinds, *given.shape, seats)
+    return Equities(figures, enumerated, counts, None if enumerated.all() else key)

@@ -18,9 +18,8 @@ from fastdeck._support.tasks import (
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.dealing.setup import Setup
 from fastdeck.odds.enumeration import Enumeration
-from fastdeck.odds.range_sweep import ANY_HAND, Sweep, Weights, can_sweep, live_weights
-from fastdeck.ranges.combos import all_combos, as_set
-from fastdeck.ranges.range import millionths_of
+from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, weights_of
+from fastdeck.ranges.combos import all_combos
 from fastdeck.scoring.scorers import scoring_of
 
 # These are in estimated costs, not measured times, so that every machine decides alike. The
@@ -46,20 +45,22 @@ def enumeration_ns(rows: Rows, score_ns: float) -> Rows:
 class EnumerationJob:
     """An enumeration, sized before it is run."""
 
-    def __init__(self, setup: Setup, scorer: Scorer, score_ns: float) -> None:
-        self._setup, self._scorer = setup, scorer
+    def __init__(
+        self, setup: Setup, scorer: Scorer, score_ns: float, pots: tuple[int, ...]
+    ) -> None:
+        self._setup, self._scorer, self._pots = setup, scorer, pots
         self._walk = self._new_walk()
         self.deals, rows, self._parts = self._walk.size()  # at most so many: ranges collide
         self.nanoseconds = enumeration_ns(rows, score_ns)
 
     def _new_walk(self) -> Enumeration:
-        setup, walk = self._setup, Enumeration(self._scorer)
+        setup, walk = self._setup, Enumeration(self._scorer, self._pots)
         ranged = [seat for seat, _ in setup.known.ranges]
         walk.set_position(setup.known.row, setup.unseen, ranged, setup.sampler)
         return walk
 
     def run(self, threads: int | None, progress: Progress) -> Tallies:
-        if self._parts == 1 and progress is False:
+        if self._parts == 1 and not progress:
             return self._walk.run(0, stop_signal())
         idle = [self._walk]
         small = self.nanoseconds < WORTH_A_THREAD_NS
@@ -109,14 +110,14 @@ class SweepJob:
 
 def _possible_hands(setup: Setup, seat: int) -> Weights:
     own = setup.known.row[2 * seat : 2 * seat + 2].replace(bytes([UNKNOWN]), b"")
-    hands, needed = dict(setup.known.ranges).get(seat), as_set(own)
-    weights = ANY_HAND if hands is None else millionths_of(hands)
-    return live_weights(weights * (all_combos(2).sets & needed == needed), setup.unseen + own)
+    return live_weights(weights_of(dict(setup.known.ranges).get(seat, own)), setup.unseen + own)
 
 
-def exact_job(setup: Setup, scorer: Scorer, score_ns: float) -> EnumerationJob | SweepJob:
-    """Whichever way is quicker."""
-    job = EnumerationJob(setup, scorer, score_ns)
+def exact_job(
+    setup: Setup, scorer: Scorer, score_ns: float, pots: tuple[int, ...]
+) -> EnumerationJob | SweepJob:
+    """Whichever way is quicker. `pots` has the contenders of each, as for `Scorer.play`."""
+    job = EnumerationJob(setup, scorer, score_ns, pots)
     if (
         job.nanoseconds > _WORTH_A_SWEEP_NS
         and setup.known.players == 2

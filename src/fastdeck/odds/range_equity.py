@@ -8,34 +8,37 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import whole_number
-from fastdeck._support.extras import need
-from fastdeck._support.pickling import Pickled
+from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.progress import Progress, check_progress
+from fastdeck._support.results import Frame, Result
 from fastdeck._support.tasks import check_threads
-from fastdeck.cards.arrays import Cards, CardsLike
+from fastdeck._support.warning import warn
+from fastdeck.cards.arrays import Cards, CardsLike, remove_cards
+from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import read_known
-from fastdeck.errors import InputError
+from fastdeck.errors import FastdeckError, InputError
 from fastdeck.export.files import PathLike
-from fastdeck.odds.equity import scorer_of
-from fastdeck.odds.range_sweep import ANY_HAND, Sweep, Weights, can_sweep, live_weights
+from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, weights_of
+from fastdeck.odds.seating import scorer_of, seat_row, sizes_of
 from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
-from fastdeck.ranges.range import Range, hand_size_of, millionths_of
+from fastdeck.ranges.range import Range, hand_size_of
+from fastdeck.ranges.seats import read_seat
+from fastdeck.scoring.positions import read_positions
 from fastdeck.scoring.scorers import scoring_of
 
 if TYPE_CHECKING:
-    import pandas
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 MOST_BINS = 1000
 
 
-class RangeEquity(Pickled):
+class RangeEquity(Result):
     """What `range_equity` found. It prints as a grid, and a notebook draws it as one.
 
     Attributes
@@ -92,12 +95,16 @@ class RangeEquity(Pickled):
         figure: Figure = grid_picture(self.grid(), self._heading(), path, ax)
         return figure
 
-    def to_pandas(self) -> pandas.DataFrame:
-        """A DataFrame indexed by hand, with its `kind` (such as AKs), `equity` and `weight`."""
-        pd = need("pandas", "to_pandas")
-        hands = pd.Index([cards_text(combo).replace(" ", "") for combo in self.combos], name="hand")
+    def _hands(self) -> list[str]:
+        return [cards_text(combo).replace(" ", "") for combo in self.combos]
+
+    def _fields(self) -> dict[str, Any]:
+        names = {"total": self.total, "hands": self._hands(), "kinds": cell_names(self.combos)}
+        return names | {k: getattr(self, k) for k in ("equity", "weights", "by_card", "histogram")}
+
+    def _frame(self) -> Frame:
         columns = {"kind": cell_names(self.combos), "equity": self.equity, "weight": self.weights}
-        return pd.DataFrame(columns, hands)
+        return Frame({"hand": self._hands()}, columns)
 
     def _heading(self) -> str:
         return f"{self._title}: {self.total:.3%}"
@@ -119,16 +126,33 @@ class RangeEquity(Pickled):
         vars(self).update(state["fields"])
 
 
+def _listed_hands(hands: CardsLike, name: str) -> Range:
+    """A list of hands is one range, though in `equity` it would be a seat for each."""
+    texts = list(hands) if is_list(hands) or hasattr(hands, "iloc") else []  # type: ignore[arg-type]
+    is_seats = len(texts) > 1 and all(isinstance(text, str | Range) for text in texts)
+    advice = 'write it as one text, like "AhQh,9s9d", or for several opponents, use equity'
+    try:
+        listed = Range.from_combos(hands)
+    except FastdeckError as error:
+        raise (
+            type(error)(f"{error}; {name} is one range: {advice}") if is_seats else error
+        ) from None
+    if is_seats and name == "against" and len(set(listed.combos.flat)) == 2 * len(listed) > 2:
+        warn(f"against={brief(hands)} was taken as one opponent with any of those hands: {advice}")
+    return listed
+
+
 def _read(hands: Range | CardsLike, name: str) -> tuple[Weights, str]:
     """With their name for a title."""
-    if isinstance(hands, str) and hands == "random":
-        return ANY_HAND, hands
-    if not isinstance(hands, Range):
-        hands = Range(hands, "holdem") if isinstance(hands, str) else Range.from_combos(hands)
-    if hand_size_of(hands) != 2:
+    given = hands if isinstance(hands, str | Range) else _listed_hands(hands, name)
+    if isinstance(given, Range) and hand_size_of(given) != 2:
         raise InputError(f"{name} must be a range of two-card hands")
-    text = str(hands)
-    return millionths_of(hands), text if len(text) <= 30 else text[:27] + "..."
+    seat, text = given if isinstance(given, Range) else read_seat(given, 2), str(given)
+    if isinstance(seat, bytes):
+        remove_cards(STANDARD.cards, seat.replace(bytes([UNKNOWN]), b""))
+        if len(seat) > 2 or not text.strip():
+            raise InputError(f"{name} must be a range of two-card hands, not {brief(text)}")
+    return weights_of(seat), text if len(text) <= 30 else text[:27] + "..."
 
 
 def range_equity(
@@ -178,7 +202,11 @@ def range_equity(
     if not can_sweep(played):
         raise InputError(f"range_equity is for hold'em and short deck, not {played.name}")
     scorer_of(played, 2)  # refuses a deck that cannot be scored
-    known = read_known(played, 2, [None, None], board, dead)
+    if all(cards is None or plain_cards(cards) for cards in (board, dead)):
+        known = read_known(played, 2, [None, None], board, dead)
+    else:
+        given = read_positions(sizes_of(played), [None, None], board, dead, single=True)
+        known = seat_row(played, given, 0)[0]
     shown, unseen = known.row.replace(bytes([UNKNOWN]), b""), known.unseen()
     (ours, title), (theirs, opponent) = _read(hands, "hands"), _read(against, "against")
     if len(unseen) + len(shown) < 9:

@@ -14,6 +14,7 @@ from fastdeck.cards.names import PACK
 from fastdeck.dealing.game import Game
 from fastdeck.odds.board_sweep import sweep_boards
 from fastdeck.ranges.combos import all_combos, as_set, combo_numbers
+from fastdeck.ranges.range import Range, millionths_of
 from fastdeck.rules import Ranking, Scoring
 from fastdeck.scoring.scorers import scorer_for, scoring_of
 
@@ -37,6 +38,14 @@ def can_sweep(game: Game) -> bool:
     scoring = scoring_of(game)
     high = scoring.rankings in ((Ranking.HIGH,), (Ranking.SHORT_DECK,))
     return high and not scoring.own and (game.hand_size, game.board_size) == (2, 5)
+
+
+def weights_of(seat: bytes | Range) -> Weights:
+    """For a range, or for every hand that holds some known cards."""
+    if isinstance(seat, Range):
+        return millionths_of(seat)
+    needed = as_set(seat)
+    return ANY_HAND * (all_combos(2).sets & needed == needed) if needed else ANY_HAND
 
 
 def live_weights(weights: Weights, deck: bytes) -> Weights:
@@ -88,8 +97,8 @@ class Sweep:
             return sums
 
         # The spans are fixed, so that `by_card` rounds alike on any threads.
-        spans = even_spans(self._boards, 200 if len(self._board) >= 3 else 16_384)
-        if self._boards <= 200 and progress is False:
+        spans = even_spans(self._boards, 200 if len(self._board) >= 3 else 4096 if bins else 16_384)
+        if self._boards <= 200 and not progress:
             total = sweep(0, self._boards)
         else:
             workers = threads_for(threads, self.nanoseconds)

@@ -25,6 +25,7 @@ class RowSolver:
         exact: NDArray[np.uint8],
         trials: NDArray[np.int64],
         stakes: NDArray[np.float64] | None,
+        antes: NDArray[np.float64] | None,
         payouts: NDArray[np.float64],
         out: NDArray[np.float64],
         stopped: list[bool],

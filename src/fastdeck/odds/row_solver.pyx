@@ -28,7 +28,7 @@ cdef class RowSolver:
     cdef fd_rules rules  # its seats are those of the row in hand that have not folded
     cdef const uint8_t[:, :] hands, board, dead, folded
     cdef uint64_t deck, unseen
-    cdef int seats, given
+    cdef int seats, most_live, given
     cdef uint32_t bits[FD_MOST_SEATS]  # 0 if folded, or else 1 << its number among the others
     cdef uint8_t row[FD_PACK]
 
@@ -38,16 +38,17 @@ cdef class RowSolver:
         const uint8_t[:, :] folded not None
     ):
         cdef uint8_t card
-        self.seats, self.given = scorer.rules.seats, hands.shape[1] // scorer.rules.seats
+        self.seats, self.most_live = folded.shape[1], scorer.rules.seats
+        self.given = hands.shape[1] // max(self.seats, 1)
         if not (
             hands.shape[0] == board.shape[0] == dead.shape[0] == folded.shape[0]
-            and folded.shape[1] == self.seats and hands.shape[1] <= self.seats * scorer.rules.hole
+            and 0 < self.seats <= FD_MOST_SEATS and self.given <= scorer.rules.hole
             and board.shape[1] <= scorer.rules.board and max(deck) < FD_PACK
         ):
             raise ValueError("the arrays do not fit the rules")
         for card in deck:
             self.deck |= 1ULL << card
-        self.walk, self.rules = Enumeration(scorer, self.seats), scorer.rules
+        self.walk, self.rules = Enumeration(scorer, (0,) * self.most_live), scorer.rules
         self.hands, self.board, self.dead, self.folded = hands, board, dead, folded
 
     cdef inline bint see(self, uint8_t card) noexcept nogil:
@@ -68,6 +69,8 @@ cdef class RowSolver:
         memset(self.row, FD_UNKNOWN, sizeof(self.row))
         for seat in range(self.seats):
             self.bits[seat] = 0 if self.folded[index, seat] else 1U << live
+            if self.bits[seat] and live == self.most_live:
+                return False
             for i in range(self.given):
                 card = self.hands[index, seat * self.given + i]
                 sound &= self.see(card)
@@ -145,28 +148,31 @@ cdef class RowSolver:
 
     def solve(
         self, Key key not None, uint64_t start, const uint8_t[::1] exact not None,
-        const int64_t[::1] trials not None, const double[:, :] stakes,
+        const int64_t[::1] trials not None, const double[:, :] stakes, const double[:, :] antes,
         const double[:, :, ::1] payouts not None, double[:, :, :] out not None, list stopped
     ):
         """Fill out[kind, row, seat], given payouts[seats left, kind, outcome]. It gives up once
-        `stopped` has an entry."""
+        `stopped` has an entry, and passes over rows of no trials."""
         cdef Py_ssize_t index, rows = self.hands.shape[0]
         cdef double staked[FD_MOST_SEATS]
         cdef double amounts[FD_MOST_SEATS]
         cdef uint32_t contenders[FD_MOST_SEATS]
         cdef int seat, live, kind, pot, place, contested, pots = 1
         cdef bint has_stakes = stakes is not None
-        self.walk.stopped, self.rules.seats = stopped, self.seats
+        self.walk.stopped, self.rules.seats = stopped, self.most_live
         if not (
             exact.shape[0] == trials.shape[0] == out.shape[1] == rows
             and out.shape[0] == WINNINGS + has_stakes and out.shape[2] == self.seats
             and (stakes is None or (stakes.shape[0] == rows and stakes.shape[1] == self.seats))
-            and payouts.shape[0] > self.seats and payouts.shape[1] == STDERR
+            and (stakes is None or (antes is not None and antes.shape[0] * antes.shape[1] == rows))
+            and payouts.shape[0] > self.most_live and payouts.shape[1] == STDERR
             and payouts.shape[2] == fd_outcomes(&self.rules)
         ):
             raise ValueError("the arrays do not fit each other")
         with nogil:
             for index in range(rows):
+                if not trials[index]:
+                    continue
                 if not self.load(index):
                     with gil:
                         raise ValueError("the cards changed while they were being read")
@@ -175,7 +181,9 @@ cdef class RowSolver:
                 if has_stakes:
                     for seat in range(self.seats):
                         staked[seat] = stakes[index, seat]
-                    pots = make_pots(staked, self.bits, self.seats, amounts, contenders)
+                    pots = make_pots(
+                        staked, self.bits, self.seats, antes[index, 0], amounts, contenders
+                    )
                 # A last pot that nobody contests needs no showdown.
                 contested = pots - (count_bits(contenders[pots - 1]) == 1)
                 self.walk.seat(live, contested, contenders)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief
+from fastdeck._support.warning import warn
 from fastdeck.cards.names import RANK_OF, SUITS
 from fastdeck.cards.plain import plain_cards
 from fastdeck.errors import InputError
@@ -55,6 +56,9 @@ def _refusal(term: str, text: str) -> InputError:
     for pattern, name in _UNSUPPORTED.items():
         if re.search(pattern, text) and not re.search("[^2-9tjqkacdhsx*wyzrno%$!&+{}<>.01-]", text):
             return InputError(f"{brief(term)}: four-card ranges do not take {name}")
+    if re.fullmatch(rf"(?:{_CARD}){{1,3}}", text):
+        whole = term + "x" * (4 - len(re.findall(_CARD, text)))
+        return InputError(f"{brief(term)} is not four cards; for any other cards, write {whole}")
     return InputError(
         f"{brief(term)} is not four cards, like AAxx, AsKs**, or JT98$ds; x is any card"
     )
@@ -67,6 +71,12 @@ def _hands(term: str) -> tuple[NDArray[np.intp], int]:
     if not re.fullmatch(rf"(?:{_CARD}){{4}}(?:\$[ds]s)?", text):
         raise _refusal(term, text)
     text, _, suited = text.partition("$")
+    if two := re.fullmatch(r"([^x*])x(?!\1)([^x*])x", text):
+        a, b = two[1].upper(), two[2].upper()
+        warn(
+            f"{brief(term)} was taken as {a}{b}xx, since x is any card and not a suit: write that, "
+            f"or for a suited {a}{b}, {','.join(f'{a}{suit}{b}{suit}xx' for suit in SUITS)}"
+        )
     named = [(RANK_OF[rank], suit) for rank, suit in re.findall(_CARD, text) if rank]
     exact = bytes(4 * rank + SUITS.index(suit) for rank, suit in named if suit)
     if len(set(exact)) < len(exact):

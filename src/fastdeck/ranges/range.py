@@ -43,13 +43,13 @@ def _sizes_for(game: str | DealtGame | None) -> tuple[int, ...]:
     if game is None:
         return HAND_SIZES
     size = getattr(game, "hand_size", None)
-    size = size or sum(stage.hand for stage in RULES[game_name(game)].stages)
+    size = size or RULES[game_name(game)].hand_size
     if size not in HAND_SIZES:
         raise InputError(f"ranges are of two-card or four-card hands, and {game} deals {size}")
     return (size,)
 
 
-def _in_millionths(weights: ArrayLike, count: int) -> NDArray[np.uint32]:
+def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> NDArray[np.uint32]:
     given = plain_array(weights, "weights")
     if given.dtype.kind not in "biuf":
         raise InputTypeError(f"weights must be numbers, not {given.dtype}")
@@ -60,7 +60,9 @@ def _in_millionths(weights: ArrayLike, count: int) -> NDArray[np.uint32]:
         (index,), _ = first_where(wrong)
         raise InputError(f"weight {index} must be finite and at least 0, not {given[index]}")
     largest = numbers.max(initial=0)
-    if largest > 1 or not np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0):
+    if not rescale and largest > 1:
+        raise InputError(f"weight {numbers.argmax()} is {largest:g}: above 1 needs rescale=True")
+    if rescale and (largest > 1 or not np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0)):
         numbers /= largest
     return np.rint(numbers * WHOLE).astype(np.uint32)
 
@@ -88,8 +90,8 @@ class Range(Pickled):
 
     Warns
     -----
-    UserWarning
-        If a comma could be a decimal comma, as in AA:0,55.
+    AmbiguousInputWarning
+        If a comma could be a decimal comma, as in AA:0,55, or x could be a suit, as in AxKx.
 
     Examples
     --------
@@ -132,7 +134,9 @@ class Range(Pickled):
         return hands
 
     @classmethod
-    def from_combos(cls, combos: CardsLike, weights: ArrayLike | None = None) -> Self:
+    def from_combos(
+        cls, combos: CardsLike, weights: ArrayLike | None = None, rescale: bool = True
+    ) -> Self:
         """A range of the given hands.
 
         Parameters
@@ -142,6 +146,8 @@ class Range(Pickled):
         weights : array of shape (k,), optional
             On any scale. Unless they are at most 1 and have at most six decimals, they are divided
             by the largest and rounded to six. A hand whose weight is then 0 is left out.
+        rescale : bool
+            With False, the weights must be from 0 to 1, and are only rounded.
 
         Returns
         -------
@@ -162,23 +168,25 @@ class Range(Pickled):
             first, second = np.flatnonzero(numbers == numbers[repeated[0]])[:2]
             raise InputError(f"rows {first} and {second} are both {cards_text(hands[first])}")
         millionths = np.zeros(math.comb(PACK, size), np.uint32)
-        millionths[numbers] = WHOLE if weights is None else _in_millionths(weights, count)
+        millionths[numbers] = WHOLE if weights is None else _in_millionths(weights, count, rescale)
         return cls._of(millionths, size)
 
     @classmethod
-    def from_weights(cls, weights: ArrayLike) -> Self:
+    def from_weights(cls, weights: ArrayLike, rescale: bool = True) -> Self:
         """A range from a weight for each of the 1,326 two-card hands.
 
         Parameters
         ----------
         weights : array of shape (1326,)
-            In the order of ``Range("random").combos``, and scaled as by `from_combos`.
+            In the order of ``Range("random").combos``.
+        rescale : bool
+            As for `from_combos`.
 
         Returns
         -------
         Range
         """
-        return cls._of(_in_millionths(weights, math.comb(PACK, 2)), 2)
+        return cls._of(_in_millionths(weights, math.comb(PACK, 2), rescale), 2)
 
     @classmethod
     def top(cls, percent: float) -> Self:

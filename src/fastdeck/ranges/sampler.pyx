@@ -261,8 +261,7 @@ cdef class RangeSampler(Sampler):
     ) noexcept nogil:
         """The same for the attempts that take 64-bit words."""
         cdef Attempt pending[MOST_SAMPLED]
-        cdef uint8_t failed[MOST_SAMPLED]
-        cdef int i, k
+        cdef int i, k, kept, failures = 0
         for i in range(count):
             pending[i] = Attempt(0, 0, 0, rows[i])
         for k in range(self.seats):
@@ -270,9 +269,16 @@ cdef class RangeSampler(Sampler):
                 self.pick_guided(source, start, k, attempt, pending, count, out)
             else:
                 self.pick_four(source, start, k, attempt, pending, count, out)
-        for i in range(count):
-            failed[i] = pending[i].failed != 0
-        return keep_failures(rows, failed, count)
+            # An attempt that has failed needs no hands for the later seats.
+            kept = 0
+            for i in range(count):
+                pending[kept], rows[failures] = pending[i], pending[i].row
+                failures += pending[kept].failed != 0
+                kept += pending[kept].failed == 0
+            count = kept
+            if not count:
+                break
+        return failures
 
     cdef void pick_guided(
         self, const fd_source *source, uint64_t start, int seat, uint32_t attempt,
@@ -286,7 +292,7 @@ cdef class RangeSampler(Sampler):
         cdef int i, c
         for i in range(count):
             bound = self.ways[seat, pending[i].tracked] * hands.scale
-            if pending[i].failed or bound == 0:
+            if bound == 0:
                 pending[i].failed = 1
                 continue
             point = wide_draw(source, start, 2 * seat, attempt, high, low, pending[i].row, bound)

@@ -1,7 +1,6 @@
 """Splits a range's text into terms and their weights, whatever the size of its hands."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief
+from fastdeck._support.warning import warn
 from fastdeck.errors import InputError
 from fastdeck.ranges.combos import WHOLE
 
@@ -71,9 +71,8 @@ def read_range(
     except InputError as error:
         raise (InputError(f"{error}; {advice}") if comma else error) from None
     if comma:
-        warnings.warn(
+        warn(
             f"the comma of {comma[1]} in {brief(text)} was taken to separate two terms: {advice}, "
             "or else put a space after the comma",
-            stacklevel=3,
         )
     return weights

@@ -1,5 +1,6 @@
 """The terms of a range of two-card hands."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -87,12 +88,18 @@ def _span(first: str, last: str, term: str) -> list[_Shape]:
     )
 
 
+@functools.cache
+def _best_first() -> tuple[list[_Shape], NDArray[np.intp]]:
+    """With the running count of their hands."""
+    shapes = [_shape(name.lower(), name) for name in HAND_ORDER]
+    return shapes, np.cumsum([{"": 6, "s": 4, "o": 12}[shape.suits] for shape in shapes])
+
+
 def _top(percent: float, term: str) -> list[_Shape]:
     """Whole kinds of hand, as many as come nearest to that share of all the hands."""
     if not 0 < percent <= 100:
         raise InputError(f"{brief(term)}: the top share must be above 0 and at most 100 per cent")
-    shapes = [_shape(name.lower(), name) for name in HAND_ORDER]
-    counts = np.cumsum([{"": 6, "s": 4, "o": 12}[shape.suits] for shape in shapes])
+    shapes, counts = _best_first()
     return shapes[: 1 + np.abs(counts - percent * _HANDS / 100).argmin()]
 
 
@@ -146,7 +153,13 @@ def _check_connectors(terms: list[_Term], weights: dict[Combo, int]) -> None:
 
 
 def weigh_two_card_hands(given: Iterator[Term]) -> NDArray[np.uint32]:
-    terms = [_Term(text, *_shapes(text), weight) for text, weight in given]
+    read = functools.cache(_shapes)
+    by_hands: dict[object, _Term] = {}
+    for text, weight in given:  # of terms with the same hands, only the last counts
+        shapes, connectors = read(text)
+        by_hands.pop(hands := (tuple(shapes), tuple(connectors)), None)
+        by_hands[hands] = _Term(text, shapes, connectors, weight)
+    terms = list(by_hands.values())
     weights = _weights(terms, False)
     _check_connectors(terms, weights)
     by_number = np.zeros(_HANDS, np.uint32)

@@ -7,13 +7,13 @@ import io
 import itertools
 import json
 import os
-import warnings
 from collections.abc import Iterator
 from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import Cards, checked_labels
 from fastdeck.cards.names import PACK, Labels
 from fastdeck.errors import InputError
@@ -112,7 +112,7 @@ def load(path: PathLike, *, labels: Labels = None) -> Cards:
 
     Warns
     -----
-    UserWarning
+    AmbiguousInputWarning
         If text that was skipped, such as a title, might have held cards.
 
     Examples
@@ -137,5 +137,5 @@ def load(path: PathLike, *, labels: Labels = None) -> Cards:
     if not width:
         raise InputError(f"{os.fspath(path)} holds no cards")
     for doubt in stream.doubts:
-        warnings.warn(doubt, stacklevel=2)
+        warn(doubt)
     return np.frombuffer(cards, np.uint8).reshape(-1, width)

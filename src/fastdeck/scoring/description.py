@@ -9,15 +9,14 @@ from typing import Any, Self
 import numpy as np
 
 from fastdeck._support.pickling import public
-from fastdeck.cards.arrays import CardsLike, as_list
+from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.card import Card, Hand, refuse_labelled
 from fastdeck.cards.names import RANK_WORDS
 from fastdeck.errors import InputError
 from fastdeck.rules import Ranking, Scoring
-from fastdeck.scoring.positions import read_positions
 from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
-from fastdeck.scoring.scorers import ScoredGame, scoring_of
-from fastdeck.scoring.showdown import score_hands, showdown
+from fastdeck.scoring.scorers import ScoredGame, check_sizes, scorer_for, scoring_of
+from fastdeck.scoring.showdown import score_hands
 
 _ACE_FIRST = (RANK_WORDS[ACE], *RANK_WORDS[:ACE])
 _STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
@@ -154,16 +153,16 @@ def describe(
     refuse_labelled(cards, board)
     if scoring.own and not shared:
         raise InputError("Omaha needs to know whose cards are whose: give the board as board=")
-    showdown([held], shared, game)  # for its checks
+    check_sizes(game, len(held), len(shared))
+    remove_cards(scoring.deck.cards, held + shared)
+    scorer_for(scoring, 1, len(held), len(shared))  # refuses too few cards, or too many
     choices = _choices(scoring, held, shared)
     own = scoring.own or scoring.cards[0]
     rows = np.array(choices, np.uint8)
-    found = score_hands(
-        scoring, read_positions(rows[:, None, :own], rows[:, own:], None, None, None), False, 1
-    )
+    found = score_hands(scoring, rows[:, :own], rows[:, own:])
     high, *lows = (
         _described(ranking, int(scores.max()), choices[scores.argmax()]) if scores.any() else None
-        for ranking, scores in zip(scoring.rankings, (found.scores, found.low_scores), strict=False)
+        for ranking, scores in zip(scoring.rankings, found, strict=True)
     )
     assert high is not None
     words = "; ".join([high, *(low or "no low" for low in lows)])

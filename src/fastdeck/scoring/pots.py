@@ -11,7 +11,8 @@ counted in whole numbers, and become fractions only here.
 
 Stakes make a pot for each different stake of a seat that has not folded. It takes what every seat
 put in between the stake below and this one, and its contenders are the seats that put in this much
-and have not folded. The last pot also takes whatever folded seats put in above it.
+and have not folded. The last pot also takes whatever folded seats put in above it. Money that
+belongs to no seat, such as antes, joins the first pot, which is the main one.
 """
 
 import functools
@@ -24,7 +25,7 @@ from fastdeck.errors import InputError
 
 
 class NoStakesError(InputError, AttributeError):  # so that hasattr and debuggers work
-    def __init__(self, message: str = "winnings need stakes=, which is what each seat put in"):
+    def __init__(self, message: str = "winnings need stakes=, what each seat put in, or pot="):
         super().__init__(message)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, overload
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.broadcasting import flat_rows
 from fastdeck._support.checks import plain_array
-from fastdeck._support.machine import allocate
+from fastdeck._support.machine import allocate, check_room
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import CardsLike, as_cards, as_rows, check_rows
 from fastdeck.cards.card import refuse_labelled
@@ -29,7 +30,7 @@ def evaluate_rows(
         raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
     *leading, size = hands.shape
     scorer = scorer_for(scoring, 1, size, 0)
-    scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16)
+    scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16, math.prod(leading))
     flat = scores.reshape(-1)
     rows = flat_rows(hands, hands.shape[:-1])
 
@@ -69,6 +70,7 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     table, array = categories(scoring_of(game).rankings[0]), plain_array(scores, "scores")
     if table is None:
         raise InputError(f"the hands of {game} have no categories")
+    check_room(array.size, 1)
     if not array.size:
         return np.zeros(array.shape, np.uint8)
     if array.dtype.kind not in "iu":

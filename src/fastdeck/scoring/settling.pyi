@@ -8,9 +8,13 @@ def fold(values: NDArray[np.uint16], folded: NDArray[np.uint8]) -> None: ...
 def fill_folded(
     rows: NDArray[np.uint8], folded: NDArray[np.uint8], hole: int, lowest_card: int
 ) -> None: ...
+def side_pots(
+    stakes: NDArray[np.float64], bits: NDArray[np.uint32], pot: float
+) -> list[tuple[float, int]]: ...
 def pay_stakes(
     values: NDArray[np.uint16],
     shares: NDArray[np.float64],
     stakes: NDArray[np.float64],
+    antes: NDArray[np.float64],
     out: NDArray[np.float64],
 ) -> None: ...

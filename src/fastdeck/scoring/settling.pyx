@@ -65,7 +65,8 @@ def pay(
 
 
 cdef int make_pots(
-    const double *stakes, const uint32_t *bits, int seats, double *amounts, uint32_t *contenders
+    const double *stakes, const uint32_t *bits, int seats, double pot, double *amounts,
+    uint32_t *contenders
 ) noexcept nogil:
     """The main pot and the side pots, as pots.py defines them; returns how many. `bits` has each
     seat's bit in a set of contenders, or 0 if it has folded."""
@@ -80,13 +81,23 @@ cdef int make_pots(
                 left |= bits[seat]
         if not left:
             break
-        amounts[count], contenders[count] = 0, left
+        amounts[count], contenders[count] = 0 if count else pot, left
         for seat in range(seats):
             amounts[count] += max(min(stakes[seat], level) - paid, 0.0)
         count, below, paid = count + 1, level, level
     for seat in range(seats if count else 0):
         amounts[count - 1] += max(stakes[seat] - paid, 0.0)
     return count
+
+
+def side_pots(const double[::1] stakes not None, const uint32_t[::1] bits not None, double pot):
+    """`make_pots` for one position: each pot's amount and contenders."""
+    cdef double amounts[FD_MOST_SEATS]
+    cdef uint32_t contenders[FD_MOST_SEATS]
+    if not 0 < stakes.shape[0] == bits.shape[0] <= FD_MOST_SEATS:
+        raise ValueError("the arrays do not fit each other")
+    cdef int count = make_pots(&stakes[0], &bits[0], stakes.shape[0], pot, amounts, contenders)
+    return [(amounts[k], contenders[k]) for k in range(count)]
 
 
 cdef void take_out(const fd_rules *rules, uint16_t *values, int seat, int row) noexcept nogil:
@@ -131,7 +142,8 @@ def fill_folded(
 
 def pay_stakes(
     const uint16_t[:, ::1] values not None, const double[::1] shares not None,
-    const double[:, :] stakes not None, double[:, ::1] out not None
+    const double[:, :] stakes not None, const double[:, :] antes not None,
+    double[:, ::1] out not None
 ):
     """What each seat takes from all the pots. `shares` is by outcome."""
     cdef const fd_kernel *kernel = active()
@@ -146,7 +158,10 @@ def pay_stakes(
     cdef Py_ssize_t group, first
     cdef int rows, row, seat, pot, most
     cdef const uint16_t *hand
-    if stakes.shape[0] != out.shape[0] or stakes.shape[1] != out.shape[1]:
+    if not (
+        stakes.shape[0] == antes.shape[0] == out.shape[0] and stakes.shape[1] == out.shape[1]
+        and antes.shape[1] == 1
+    ):
         raise ValueError("the arrays do not fit each other")
     if shares.shape[0] != fd_outcomes(&rules):
         raise ValueError("the table does not fit the seats")
@@ -160,7 +175,9 @@ def pay_stakes(
                     hand = &values[group, seat * 2 * FD_WIDEST + row]
                     staked[seat] = stakes[first + row, seat]
                     bits[seat] = <uint32_t>((hand[0] | hand[FD_WIDEST]) != 0) << seat
-                counts[row] = make_pots(staked, bits, rules.seats, amounts[row], contenders[row])
+                counts[row] = make_pots(
+                    staked, bits, rules.seats, antes[first + row, 0], amounts[row], contenders[row]
+                )
                 most = max(most, counts[row])
             memcpy(contending, &values[group, 0], values.shape[1] * sizeof(uint16_t))
             for pot in range(most):

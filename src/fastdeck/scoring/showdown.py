@@ -2,129 +2,127 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
+import contextlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.scorer import GROUP, Scorer
-from fastdeck._support.lazy import LazyAttribute
+from fastdeck._core.scorer import GROUP
 from fastdeck._support.machine import allocate
-from fastdeck._support.pickling import Pickled
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import CardsLike, as_rows, check_rows
-from fastdeck.rules import Scoring
+from fastdeck.cards.arrays import Cards, CardsLike, as_rows, check_rows, in_row
+from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.sums import set_bits
+from fastdeck.errors import InputError
+from fastdeck.ranges.combos import as_set
+from fastdeck.rules import RULES, Scoring, game_name
+from fastdeck.scoring.cells import SeatSizes
 from fastdeck.scoring.positions import Positions, read_positions
-from fastdeck.scoring.pots import NoStakesError, payouts
-from fastdeck.scoring.scorers import ScoredGame, check_sizes, row_ns, scorer_for, scoring_of
-from fastdeck.scoring.settling import fill_folded, fold, pay, pay_stakes
+from fastdeck.scoring.scorers import (
+    MOST_SEATS,
+    ScoredGame,
+    check_sizes,
+    row_ns,
+    scorer_for,
+    scoring_of,
+)
+from fastdeck.scoring.settling import fill_folded, fold
+from fastdeck.scoring.showdown_result import (
+    Showdown,
+    groups_of,
+    showdown_of_scores,
+    showdown_of_values,
+)
+
+_UNEVEN_SEAT_NS = 150
 
 
-def _groups(first: int, stop: int) -> slice:
-    return slice(first // GROUP, -(-stop // GROUP))
+class _UnevenError(Exception):
+    """Some rows are shorter than the arrays that hold them."""
 
 
-def _as_values(by_ranking: list[NDArray[np.uint16]]) -> NDArray[np.uint16]:
-    """Scores laid out as the kernels' values, which they can stand for."""
-    scores = np.concatenate(by_ranking, axis=-1)
-    hands = scores.shape[-1]
-    rows = scores.reshape(-1, hands)
-    groups = np.pad(rows, [(0, -len(rows) % GROUP), (0, 0)]).reshape(-1, GROUP, hands)
-    values = np.zeros((len(groups), hands, 2, GROUP), np.uint16)
-    values[:, :, 0] = groups.transpose(0, 2, 1)
-    return values.reshape(len(groups), hands * 2 * GROUP)
+def _score_even(scoring: Scoring, given: Positions, threads: int | None) -> Showdown:
+    (rows, seats, hole), folded = given.hands.shape, given.folded
+    scorer = scorer_for(scoring, seats, hole, given.board.shape[-1])
+    width = len(scoring.rankings) * seats * 2 * GROUP
+    values = allocate((-(-rows // GROUP), width), np.uint16, rows)
+
+    def fill(first: int, stop: int) -> None:
+        held = given.hands[first:stop].reshape(stop - first, seats * hole)
+        parts = as_rows(held), as_rows(given.board[first:stop])
+        if folded is not None:
+            cards, out = np.ascontiguousarray(np.hstack(parts)), folded[first:stop].view(np.uint8)
+            fill_folded(cards, out, hole, scoring.deck.cards[0])
+            parts = cards[:, : seats * hole], cards[:, seats * hole :]
+        if not scorer.value(*parts, values[groups_of(first, stop)]):
+            if (np.hstack(parts) == UNKNOWN).any():
+                raise _UnevenError
+            check_rows(np.hstack(parts), scoring.deck.cards, None, first, given.shape)
+        if folded is not None:
+            fold(values[groups_of(first, stop)], out)
+
+    run_rows(fill, rows, row_ns(scoring, seats, hole) * (1 if folded is None else 4), threads)
+    return showdown_of_values(given, values, scorer)
 
 
-class Showdown(Pickled):
-    """What `showdown` found. Each array has shape (..., players), and is made at first use.
-
-    Parameters
-    ----------
-    scores : ndarray of uint16
-        Each seat's score, for a showdown that was scored elsewhere.
-    """
-
-    _scorer: Scorer
-    _stakes: NDArray[np.float64] | None = None  # a row for each deal
-
-    def __init__(self, scores: NDArray[np.uint16]) -> None:
-        self._restore({"scores": scores})
-
-    def _filled(
-        self, dtype: type[np.generic], fill: Callable[[Any, Any, slice], None]
-    ) -> NDArray[Any]:
-        out = allocate((math.prod(self._shape[:-1]), self._shape[-1]), dtype)
-
-        def fill_rows(first: int, stop: int) -> None:
-            fill(self._values[_groups(first, stop)], out[first:stop], slice(first, stop))
-
-        run_rows(fill_rows, len(out), 4 * self._shape[-1], 1)
-        return out.reshape(self._shape)
-
-    @property
-    def _rankings(self) -> int:
-        return int(self._values.shape[1] // (self._shape[-1] * 2 * GROUP))
-
-    @property
-    def _shares(self) -> NDArray[np.float64]:
-        return payouts(self._shape[-1], self._rankings).share
-
-    def _paid(self, table: NDArray[Any]) -> NDArray[Any]:
-        return self._filled(table.dtype.type, lambda values, out, _: pay(values, table, out))
-
-    def _scores_by(self, ranking: int) -> NDArray[np.uint16]:
-        if ranking >= self._rankings:
-            return np.zeros(self._shape, np.uint16)
-        look_up = self._scorer.look_up
-        return self._filled(np.uint16, lambda values, out, _: look_up(values, ranking, out))
-
-    @LazyAttribute
-    def scores(self) -> NDArray[np.uint16]:
-        """Each seat's score, as `evaluate` gives it: higher wins. 0 for a folded seat."""
-        return self._scores_by(0)
-
-    @LazyAttribute
-    def low_scores(self) -> NDArray[np.uint16]:
-        """Each seat's score for the low half of a split pot: higher wins, and 0 is no low."""
-        return self._scores_by(1)
-
-    @LazyAttribute
-    def winners(self) -> NDArray[np.bool_]:
-        """True for each seat that gets any of the main pot."""
-        return self._paid((self._shares > 0).view(np.uint8)).view(np.bool_)
-
-    @LazyAttribute
-    def shares(self) -> NDArray[np.float64]:
-        """Each seat's part of the main pot. A deal's shares sum to 1."""
-        return self._paid(self._shares)
-
-    @LazyAttribute
-    def winnings(self) -> NDArray[np.float64]:
-        """What each seat takes from the main and side pots, its own stake included."""
-        if (stakes := self._stakes) is None:
-            raise NoStakesError
-        return self._filled(
-            np.float64,
-            lambda values, out, rows: pay_stakes(values, self._shares, stakes[rows], out),
+def _lengths(given: Positions, first: int, stop: int, deck: bytes) -> tuple[Any, Any]:
+    """For each row, the cards of a live hand and of the board; and which seats are live."""
+    hands, board = given.hands[first:stop], given.board[first:stop]
+    live = np.ones(hands.shape[:2], bool) if given.folded is None else ~given.folded[first:stop]
+    cards, bits = np.hstack([hands.reshape(len(hands), -1), board]), np.empty((len(hands), 1), "u8")
+    if not set_bits(cards[:, None], bits) or (bits & ~as_set(deck)).any():
+        check_rows(cards, deck + bytes([UNKNOWN]) * cards.shape[1], None, first, given.shape)
+    hole = ((hands != UNKNOWN).sum(axis=2) * live).max(axis=1, initial=1)
+    shown = (board != UNKNOWN).sum(axis=1)
+    padded = np.pad(hands, [(0, 0), (0, 0), (0, 1)], constant_values=UNKNOWN)
+    short = live & ((padded == UNKNOWN).argmax(axis=2) < hole[:, None])
+    gaps = ((board == UNKNOWN) & (np.arange(board.shape[1]) < shown[:, None])).any(axis=1)
+    for row in np.flatnonzero(short.any(axis=1) | gaps)[:1]:
+        whose = "the board" if gaps[row] else f"seat {short[row].argmax()}"
+        raise InputError(
+            f"{whose} has a range, too few cards or a ??{in_row(first + row, given.shape)}. Only a "
+            "folded seat may in a showdown; equities takes deals that are not finished"
         )
+    return np.stack([hole, shown], axis=1), live
 
-    def __repr__(self) -> str:
-        if len(self._shape) == 1:
-            return f"<Showdown: scores {self.scores.tolist()}, shares {self.shares.tolist()}>"
-        return f"<Showdown of shape {self._shape}>"
 
-    def _state(self) -> dict[str, Any]:
-        low = self.low_scores if self._rankings > 1 else None
-        return {"scores": self.scores, "low_scores": low, "stakes": self._stakes}
+def _score_uneven(game: str | ScoredGame, given: Positions, threads: int | None) -> Showdown:
+    """Each live seat by itself, with those that have as many cards."""
+    scoring, (rows, seats, _) = scoring_of(game), given.hands.shape
+    if not 0 < seats <= MOST_SEATS:
+        raise InputError(f"a showdown has 1 to {MOST_SEATS} seats, not {seats}")
+    scores = allocate((len(scoring.rankings), rows, seats), np.uint16, rows)
 
-    def _restore(self, state: dict[str, Any]) -> None:
-        given = {name: state.get(name) for name in ("scores", "low_scores")}
-        scores = {name: array for name, array in given.items() if array is not None}
-        vars(self).update(scores)
-        self._shape, self._stakes = state["scores"].shape, state.get("stakes")
-        self._values = _as_values(list(scores.values()))
+    def fill(first: int, stop: int) -> None:
+        lengths, live = _lengths(given, first, stop, scoring.deck.cards)
+        hands, board, out = given.hands[first:stop], given.board[first:stop], scores[:, first:stop]
+        kinds = lengths[:, 0] * (board.shape[1] + 1) + lengths[:, 1]
+        out.fill(0)
+        for example in np.sort(np.unique(kinds, return_index=True)[1]):
+            hole, shown = lengths[example].tolist()
+            row, seat = np.nonzero(live & (kinds == kinds[example])[:, None])
+            try:
+                check_sizes(game, hole, shown)
+                found = score_hands(scoring, hands[row, seat, :hole], board[row, :shown])
+            except InputError as error:
+                raise InputError(f"{error}{in_row(first + example, given.shape)}") from None
+            out[:, row, seat] = found
+
+    run_rows(fill, rows, _UNEVEN_SEAT_NS * seats, threads)
+    return showdown_of_scores(given, scores)
+
+
+def score_hands(scoring: Scoring, hands: Cards, board: Cards) -> list[NDArray[np.uint16]]:
+    """By each ranking, for rows that are each one seat and its board."""
+    found = _score_even(scoring, Positions((len(hands),), hands[:, None], board), 1)
+    return [found.scores[:, 0], found.low_scores[:, 0]][: len(scoring.rankings)]
+
+
+def _sizes_of(game: str | ScoredGame) -> SeatSizes:
+    if isinstance(game, str):
+        return SeatSizes(game, RULES[game_name(game)].hand_size)
+    return SeatSizes(game.name, getattr(game, "hand_size", 0))
 
 
 def showdown(
@@ -133,6 +131,7 @@ def showdown(
     game: str | ScoredGame = "holdem",
     folded: ArrayLike | None = None,
     stakes: ArrayLike | None = None,
+    pot: ArrayLike = 0,
     *,
     threads: int | None = None,
 ) -> Showdown:
@@ -143,20 +142,23 @@ def showdown(
     hands : cards of shape (..., players, cards)
         Each seat's own cards.
     board : cards of shape (..., cards), optional
-        The shared cards; a flop or a turn will do. Leading axes broadcast with those of `hands`.
+        The shared cards; a flop or a turn will do, and rows may differ in length. Leading axes
+        broadcast with those of `hands`.
     game : str or Game
         Whose rules apply. Hands of a size that it does not deal are refused.
     folded : array of bool, shape (..., players), optional
         A folded seat wins nothing, and its cards may be unknown.
     stakes : array of shape (..., players), optional
         What each seat put in, which makes the main pot and any side pots.
+    pot : number or array of shape (...)
+        Money that belongs to no seat, such as antes or earlier streets. It joins the main pot.
     threads : int, optional
         By default, as many as the job gains from.
 
     Returns
     -------
     Showdown
-        With `scores`, `winners`, `shares` and, given stakes, `winnings`.
+        With `scores`, `winners`, `shares` and, given stakes or a pot, `winnings`.
 
     Examples
     --------
@@ -164,35 +166,11 @@ def showdown(
     array([0.5, 0.5])
     """
     scoring, threads = scoring_of(game), check_threads(threads)
-    given = read_positions(hands, board, None, folded, stakes)
-    check_sizes(game, given.hands.shape[-1], given.board.shape[-1])
-    return score_hands(scoring, given, folded is not None, threads)
-
-
-def score_hands(scoring: Scoring, given: Positions, folds: bool, threads: int | None) -> Showdown:
-    (rows, seats, hole), shared, leading = given.hands.shape, given.board, given.shape
-    scorer, out = (
-        scorer_for(scoring, seats, hole, shared.shape[-1]),
-        given.folded if folds else None,
-    )
-    values = allocate((-(-rows // GROUP), len(scoring.rankings) * seats * 2 * GROUP), np.uint16)
-
-    def fill(first: int, stop: int) -> None:
-        parts = (
-            as_rows(given.hands[first:stop].reshape(-1, seats * hole)),
-            as_rows(shared[first:stop]),
-        )
-        if out is not None:
-            cards = np.ascontiguousarray(np.hstack(parts))
-            fill_folded(cards, out[first:stop], hole, scoring.deck.cards[0])
-            parts = cards[:, : seats * hole], cards[:, seats * hole :]
-        if not scorer.value(*parts, values[_groups(first, stop)]):
-            check_rows(np.hstack(parts), scoring.deck.cards, None, first, leading)
-        if out is not None:
-            fold(values[_groups(first, stop)], out[first:stop])
-
-    run_rows(fill, rows, row_ns(scoring, seats, hole) * (1 if out is None else 4), threads)
-    result = Showdown.__new__(Showdown)
-    result._shape, result._values, result._scorer = (*leading, seats), values, scorer
-    result._stakes = None if given.stakes is None else given.stakes[:]
-    return result
+    given = read_positions(_sizes_of(game), hands, board, None, folded, stakes, pot)
+    (rows, seats, hole), shown = given.hands.shape, given.board.shape[1]
+    fits = folded is None or seats * hole + shown <= len(scoring.deck.cards)
+    if hole and fits and (rows or shown):
+        check_sizes(game, hole, shown)
+        with contextlib.suppress(_UnevenError):
+            return _score_even(scoring, given, threads)
+    return _score_uneven(game, given, threads)

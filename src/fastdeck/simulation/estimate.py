@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fastdeck._support.checks import brief
-from fastdeck._support.pickling import Pickled
+from fastdeck._support.results import Frame, Result, never_varied
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.moments import Floats, Moments
@@ -19,7 +19,11 @@ class NoColumnError(InputError, KeyError):
     __str__ = ValueError.__str__  # KeyError would put the message in quotes
 
 
-class Comparison(Pickled):
+def _shown(mean: float, stderr: float, n: int) -> str:
+    return f"{mean:.6g} " + (f"({never_varied(n)})" if stderr == 0 else f"± {stderr:.2g}")
+
+
+class Comparison(Result):
     """A ratio or a difference of two columns of an `Estimate`. To merge runs, add the estimates.
 
     Attributes
@@ -34,7 +38,15 @@ class Comparison(Pickled):
         self._title, self.mean, self.stderr, self.n = title, mean, stderr, n
 
     def __repr__(self) -> str:
-        return f"<{self._title}: {self.mean:.6g} ± {self.stderr:.2g} from {self.n:,} deals>"
+        return f"<{self._title}: {_shown(self.mean, self.stderr, self.n)} from {self.n:,} deals>"
+
+    def _fields(self) -> dict[str, Any]:
+        return {"name": self._title, "mean": self.mean, "stderr": self.stderr, "n": self.n}
+
+    def _frame(self) -> Frame:
+        return Frame(
+            {"column": [self._title]}, {"mean": self.mean, "stderr": self.stderr, "n": self.n}
+        )
 
     def _state(self) -> dict[str, Any]:
         return {"fields": (self._title, self.mean, self.stderr, self.n)}
@@ -150,11 +162,19 @@ class Estimate(Simulated):
         mean, stderr = np.atleast_1d(self.mean, self.stderr)
         names = [f"{name} " for name in self.names] or [""] * 10
         shown = zip(names, mean[:10], stderr, strict=False)
-        figures = ", ".join(f"{name}{m:.6g} ± {e:.2g}" for name, m, e in shown)
+        figures = ", ".join(name + _shown(m, e, self.n) for name, m, e in shown)
         figures += ", ..." * (len(mean) > 10)
         tried = f" of {self.tried:,}" * (self.tried != self.n)
         missed = "; target not reached" * (self.reached is False)
         return f"<Estimate {figures} from {self.n:,}{tried} deals{missed}>"
+
+    def _fields(self) -> dict[str, Any]:
+        names = ("names", "mean", "stderr", "n", "reached")
+        return {name: getattr(self, name) for name in names} | super()._fields()
+
+    def _frame(self) -> Frame:
+        columns = self.names or range(np.size(self.mean))
+        return Frame({"column": columns}, {"mean": self.mean, "stderr": self.stderr, "n": self.n})
 
     def _state(self) -> dict[str, Any]:
         return {"moments": tuple(self._moments), **super()._state(), "reached": self.reached}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -10,17 +11,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.checks import brief, check_callable, plain_array, whole_number
 from fastdeck._support.executors import Executor
+from fastdeck._support.machine import allocate
 from fastdeck._support.progress import Progress
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.batches import checked_values, summarise
-from fastdeck.simulation.binning import count_whole
-from fastdeck.simulation.histogram_result import Cells, Histogram, added_cells
+from fastdeck.simulation.binning import count_whole, find_bins
+from fastdeck.simulation.histogram_result import Cells, Histogram
 from fastdeck.simulation.moments import Floats
 
 MOST_BINS = 1 << 24  # in all the columns
+_FEW_CELLS, _MOST_LISTS = 1 << 18, 1024
 _COUNTED_AS_THEY_ARE = [np.dtype(code) for code in ("u1", "i2", "u2", "i4", "i8", "u8", "f8")]
 
 
@@ -38,6 +41,34 @@ def _checked_bins(bins: Any) -> tuple[int, Floats | None]:
     return len(edges) - 1, edges
 
 
+class _Total:
+    """A task's counts. Where the cells are many, it lists the cells that were hit until that takes
+    more room, so that each thread does not hold, and hand back, all of them."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.shape, self.size = shape, math.prod(shape)
+        self.hits: list[NDArray[np.int32]] = []
+        self._cells: Cells | None = None
+
+    def cells(self) -> Cells:
+        if self._cells is None:
+            self._cells = allocate(self.shape, np.int64, self.size)
+            self._cells.fill(0)
+        while self.hits:
+            np.add.at(self._cells.reshape(-1), self.hits.pop(), 1)
+        return self._cells
+
+    def add(self, other: _Total) -> None:
+        if other.shape != self.shape:
+            shapes = self.shape[:-1], other.shape[:-1]
+            raise InputError("the statistic gave rows of shape {}, then {}".format(*shapes))
+        self.hits += other.hits
+        if other._cells is not None:
+            self.cells()[...] += other._cells
+        elif sum(map(len, self.hits)) > self.size or len(self.hits) > _MOST_LISTS:
+            self.cells()
+
+
 class _Counts(NamedTuple):
     """A total is None until the statistic has shown its shape."""
 
@@ -45,47 +76,54 @@ class _Counts(NamedTuple):
     bins: int
     edges: Floats | None
 
-    def empty(self) -> Cells | None:
+    def empty(self) -> _Total | None:
         return None
 
-    def _count(self, values: NDArray[Any], cells: Cells) -> int:
+    def _bin_numbers(self, values: NDArray[Any], deals: Deals) -> NDArray[Any]:
+        """Whole numbers, of a type that `count_whole` takes. Any may lie outside the bins."""
+        if values.dtype.kind == "f":
+            wrong = np.isnan(values) if self.edges is not None else values != np.floor(values)
+            if wrong.any():
+                index = np.unravel_index(wrong.argmax(), wrong.shape)
+                fault = "it has no bin" if np.isnan(values[index]) else "for fractions, give edges"
+                number = deals.numbers[index[0]]
+                raise InputError(f"the statistic gave {values[index]} for deal {number}: {fault}")
         if self.edges is not None:
-            ordered = values.astype(np.float64)
-            ordered.sort()
-            if np.isnan(ordered[-1]):
-                return int(np.isnan(values).argmax())
-            inside = ordered.searchsorted(self.edges[-1], "right")  # the last bin holds its top
-            cells += np.diff([0, *ordered.searchsorted(self.edges[:-1]), inside, len(ordered)])
-            return -1
-        if values.dtype not in _COUNTED_AS_THEY_ARE or not values.flags.aligned:
-            values = values.astype(np.uint8 if values.dtype == np.bool_ else np.float64)
-        return count_whole(values, cells)
+            numbers = np.empty(values.shape, np.int32)
+            find_bins(
+                np.require(values, np.float64, ["A", "C"]).ravel(), self.edges, numbers.ravel()
+            )
+            return numbers
+        if values.dtype in _COUNTED_AS_THEY_ARE and values.flags.aligned:
+            return values
+        return values.astype(np.uint8 if values.dtype == np.bool_ else np.float64)
 
-    def add(self, total: Cells | None, deals: Deals) -> Cells:
+    def add(self, total: _Total | None, deals: Deals) -> _Total:
         result = self.statistic(deals)
         if isinstance(result, Mapping):
             raise InputTypeError("a histogram has no named columns: give shape (rows, k) instead")
         values = checked_values(result, len(deals))
-        shape = (*values.shape[1:], self.bins + 2)
         if values[0].size * self.bins > MOST_BINS:
             raise InputError(f"a histogram has at most {MOST_BINS:,} bins in all its columns")
-        total = np.zeros(shape, np.int64) if total is None else total
-        if total.shape != shape:
-            raise InputError(
-                f"the statistic gave rows of shape {total.shape[:-1]}, then {shape[:-1]}"
-            )
-        for column, cells in zip(np.atleast_2d(values.T), np.atleast_2d(total), strict=True):
-            if (row := self._count(column, cells)) >= 0:
-                fault = "it has no bin" if np.isnan(column[row]) else "for fractions, give edges"
-                raise InputError(
-                    f"the statistic gave {column[row]} for deal {deals.numbers[row]}: {fault}"
-                )
+        columns = self._bin_numbers(values, deals).reshape(len(values), -1)
+        part = _Total((*values.shape[1:], self.bins + 2))
+        total = total or _Total(part.shape)
+        if part.size > _FEW_CELLS:
+            firsts = 1 + (self.bins + 2) * np.arange(columns.shape[1])
+            cells = columns.astype(np.float64).clip(-1, self.bins) + firsts
+            part.hits.append(cells.astype(np.int32).ravel())
+        total.add(part)
+        if not part.hits:
+            for column, counts in zip(columns.T, np.atleast_2d(total.cells()), strict=True):
+                count_whole(column, counts)
         return total
 
-    def merge(self, total: Cells | None, part: Cells | None) -> Cells | None:
-        return part if total is None else total if part is None else added_cells(total, part)
+    def merge(self, total: _Total | None, part: _Total | None) -> _Total | None:
+        if total and part:
+            total.add(part)
+        return total or part
 
-    def is_enough(self, total: Cells | None) -> bool:
+    def is_enough(self, total: _Total | None) -> bool:
         return False
 
 
@@ -130,8 +168,8 @@ def histogram(
     """
     check_callable(statistic, "statistic")
     counts = _Counts(statistic, *_checked_bins(bins))
-    cells, known, runs = summarise(
+    total, known, runs = summarise(
         counts, dealer, n, start, where, batch, threads, executor, progress
     )
-    cells = np.zeros(counts.bins + 2, np.int64) if cells is None else cells
+    cells = np.zeros(counts.bins + 2, np.int64) if total is None else total.cells()
     return Histogram(cells, counts.edges, known, runs)

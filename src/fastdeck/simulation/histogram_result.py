@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.checks import brief, plain_array
 from fastdeck._support.pictures import drawing
+from fastdeck._support.results import Frame
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike
@@ -160,6 +161,15 @@ class Histogram(Simulated):
         outside = "".join(f"; {count:,} {side}" for side, count in sides.items() if count)
         each = f"{columns[0]:,} columns of " if columns else ""
         return f"<Histogram of {self.n:,}{tried} deals in {each}{bins}{outside}>"
+
+    def _fields(self) -> dict[str, Any]:
+        names = ("counts", "edges", "below", "above", "n")
+        return {name: getattr(self, name) for name in names} | super()._fields()
+
+    def _frame(self) -> Frame:
+        *columns, bins = map(range, self.counts.shape)
+        axes = {"column": columns[0], "bin": bins} if columns else {"bin": bins}
+        return Frame(axes, {"low": self.edges[:-1], "high": self.edges[1:], "count": self.counts})
 
     def _state(self) -> dict[str, Any]:
         return {"cells": self._cells, "edges": self._edges, **super()._state()}

@@ -8,10 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief
+from fastdeck._support.machine import allocate
+from fastdeck._support.tasks import check_stopped
+from fastdeck._support.warning import warn
 from fastdeck.errors import InputError
 from fastdeck.simulation.column_sums import byte_sums, float_sums, products
 
 Floats = NDArray[np.float64]
+_LOST_IN_ROUNDING = 1e-12  # of the sums of squares that a smaller one is the difference of
 
 
 class Moments(NamedTuple):
@@ -51,6 +55,15 @@ class Moments(NamedTuple):
         """The standard error of the first named column less `factor` times the second."""
         (first, both), (_, second) = self.products.tolist()
         squares = max(first - 2 * factor * both + factor * factor * second, 0)
+        same = factor == 1 and first == both == second and self.mean[0] == self.mean[1]
+        if self.n > 1 and not same and squares < _LOST_IN_ROUNDING * (first + factor**2 * second):
+            a, b = self.names
+            warn(
+                f"{a} and {b} vary together so closely that the standard error is lost in "
+                f"rounding; have the statistic give their {'gap' if factor == 1 else 'ratio'} as "
+                "a column of its own",
+                UserWarning,
+            )
         return math.sqrt(squares / self.n / (self.n - 1)) if self.n > 1 else math.nan
 
     def merge(self, other: "Moments") -> "Moments":
@@ -92,6 +105,7 @@ NO_ROWS = Moments(0, *np.zeros(5))
 
 def _column(values: NDArray[Any], distances: Floats | None = None) -> tuple[float, ...]:
     """`distances`, if given, receives each value less the origin."""
+    check_stopped()
     n, first_few = len(values), sorted(values[:9].tolist())
     usual = first_few[len(first_few) // 2]  # a value that nearly all rows have is their median
     if values.dtype in (np.bool_, np.uint8):
@@ -115,11 +129,12 @@ def moments_of(values: NDArray[Any]) -> Moments:
 
 
 def named_moments_of(columns: Mapping[str, NDArray[Any]], rows: int) -> Moments:
-    distances = np.empty((len(columns), rows))
+    distances = allocate((len(columns), rows), np.float64, rows)
     a, offsets, c, d, e = np.array(list(map(_column, columns.values(), distances)), np.float64).T
     paired = np.empty((len(columns), len(columns)))
     for i in range(len(columns)):
         for j in range(i + 1):
+            check_stopped()
             paired[i, j] = paired[j, i] = products(
                 distances[i], offsets[i], distances[j], offsets[j]
             )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 from numpy.random import SeedSequence
 
 from fastdeck._core.key import Key
-from fastdeck._support.pickling import Pickled
+from fastdeck._support.results import Result
 from fastdeck._support.seeds import restore_seed, seed_state, seed_text
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError
@@ -89,7 +89,7 @@ class Runs(NamedTuple):
         return Runs((*lists, _joined(added)), orders)
 
 
-class Simulated(Pickled):
+class Simulated(Result):
     """What an estimate and a histogram have in common."""
 
     _known: Known
@@ -110,6 +110,9 @@ class Simulated(Pickled):
         """None once results of several seeds have been merged."""
         seeds = {entry.words: entry.seed for entry in self._runs.entries()}
         return next(iter(seeds.values())) if len(seeds) == 1 else None
+
+    def _fields(self) -> dict[str, Any]:
+        return {"tried": self.tried, "seed": self.seed}
 
     def _runs_with(self, other: Simulated) -> Runs:
         results = f"{type(self).__name__.lower()}s"

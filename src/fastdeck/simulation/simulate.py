@@ -118,7 +118,8 @@ def simulate(
     threads : int, optional
         By default, as many as the job gains from.
     executor : concurrent.futures executor or Dask Client, optional
-        Runs the tasks in place of threads.
+        Runs the tasks in place of threads. `threads` then says how many workers it has,
+        if it does not say so itself.
     progress : bool, function or None
         True shows a bar, and None shows one on a terminal. A function is called with each count
         of deals done.

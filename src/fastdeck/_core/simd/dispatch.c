@@ -24,7 +24,8 @@ static int x86_level(void) {
     const uint32_t saves_256_bits = 0x06, saves_512_bits = 0xE6;
     if (cpuid(0).a < 7 || !has(cpuid(1).c, popcnt | xgetbv | avx)) return 0;
     uint32_t saved, high;
-    __asm__("xgetbv" : "=a"(saved), "=d"(high) : "c"(0));
+    /* Volatile, or it could be moved before the test that the processor has it. */
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(high) : "c"(0));
     const registers more = cpuid(7);
     if (!has(saved, saves_256_bits) || !has(more.b, avx2)) return 0;
     return 1 + (has(saved, saves_512_bits) && has(more.b, avx512f | avx512bw) &&

@@ -1,0 +1,122 @@
+"""What every result can do: convert to plain values or a frame, and give its rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.random import SeedSequence
+from numpy.typing import NDArray
+
+from fastdeck._support.checks import brief, plain_array, row_mask
+from fastdeck._support.extras import need
+from fastdeck._support.machine import check_room
+from fastdeck._support.pickling import Pickled
+from fastdeck._support.seeds import seed_text
+from fastdeck.errors import InputError, InputTypeError
+
+if TYPE_CHECKING:
+    import pandas
+
+RowIndex: TypeAlias = SupportsIndex | slice | Sequence[int] | NDArray[Any]
+
+
+def checked_rows(rows: object, count: int) -> NDArray[np.intp]:
+    """The numbers of one row, a list of rows or a mask, among `count`."""
+    index = plain_array(rows, "rows")
+    if isinstance(rows, tuple) or index.ndim > 1:
+        raise InputError("give one index, for the rows; index an attribute for more axes")
+    check_room(index.size, 8)
+    if index.dtype == np.bool_:
+        return np.flatnonzero(row_mask(index, count, "a mask of rows"))
+    if index.size and index.dtype.kind not in "iu":
+        raise InputTypeError(f"this is indexed by rows, a slice or a mask, not {brief(rows)}")
+    if index.size and not -count <= int(index.min()) <= int(index.max()) < count:
+        raise IndexError(f"{brief(rows)} is out of range for {count:,} rows")
+    return index.astype(np.intp, copy=False)
+
+
+def never_varied(trials: int) -> str:
+    """What a standard error of 0 does show, by the rule of three."""
+    return f"never varied, so anything else has a chance under about {min(3, trials)} in {trials:,}"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, SeedSequence):
+        return seed_text(value)  # text, because a JSON reader may round a large number
+    if isinstance(value, float | np.generic | np.ndarray):
+        array = np.asarray(value)
+        if array.dtype.kind == "f":
+            array = np.where(np.isfinite(array), array.astype(object), np.array(None))
+        return array.tolist()
+    return list(value) if isinstance(value, tuple) else value
+
+
+class Frame(NamedTuple):
+    """A row for each combination of the `axes`' labels. Each column broadcasts to those axes."""
+
+    axes: Mapping[str, Sequence[Any]]
+    columns: Mapping[str, Any]
+
+
+class Result(Pickled):
+    """A result is always true, even with no rows."""
+
+    def _fields(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _frame(self) -> Frame:
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes as a dict of plain values, ready for JSON. NaN and inf become None."""
+        return {name: _plain(value) for name, value in self._fields().items()}
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The figures as a pandas DataFrame, with a row for each seat, hand, column or bin."""
+        pd, (axes, columns) = need("pandas", "to_pandas"), self._frame()
+        index = pd.MultiIndex.from_product(list(axes.values()), names=list(axes))
+        shape = tuple(map(len, axes.values()))
+        cells = {name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()}
+        return pd.DataFrame(cells, index if len(axes) > 1 else index.get_level_values(0))
+
+    def __bool__(self) -> bool:
+        return True
+
+
+class ResultWithRows(Result):
+    """Its figures have shape (..., players), and it is indexed by the leading axes."""
+
+    _shape: tuple[int, ...]
+
+    def _take(self, index: tuple[Any, ...]) -> Self:
+        raise NotImplementedError
+
+    def _axes(self) -> dict[str, range]:
+        *leading, seats = map(range, self._shape)
+        names = ["row"] if len(leading) == 1 else [f"axis_{k}" for k in range(len(leading))]
+        return {**dict(zip(names, leading, strict=True)), "seat": seats}
+
+    def __len__(self) -> int:
+        if len(self._shape) == 1:
+            raise InputTypeError("the result of a single position has no rows; use its attributes")
+        return self._shape[0]
+
+    def __getitem__(self, rows: RowIndex | tuple[RowIndex, ...]) -> Self:
+        """One position by its row, or several by a slice, a mask or a list of rows."""
+        leading = (len(self), *self._shape[1:-1])
+        if isinstance(rows, np.ndarray) and rows.dtype == np.bool_ and rows.shape == leading:
+            return self._take(rows.nonzero())
+        parts = rows if isinstance(rows, tuple) else (rows,)
+        if len(parts) > len(leading):
+            raise InputError(
+                f"give an index for each axis of {leading}; index an attribute for seats"
+            )
+        pairs = zip(parts, leading, strict=False)
+        return self._take(
+            tuple(k if isinstance(k, slice) else checked_rows(k, n) for k, n in pairs)
+        )
+
+    def __iter__(self) -> Iterator[Self]:
+        return map(self.__getitem__, range(len(self)))

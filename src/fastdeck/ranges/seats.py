@@ -1,0 +1,63 @@
+"""What is known of one seat: some cards, or a range."""
+
+import contextlib
+import re
+
+from fastdeck._support.checks import brief
+from fastdeck.cards.notation import read_text
+from fastdeck.errors import InputError
+from fastdeck.ranges.range import Range, hand_size_of, millionths_of
+
+_GAME_OF_SIZE = {2: "holdem", 4: "omaha"}
+_FOUR_CARD_TERM = r"(?i)\s*(?:[2-9tjqka][cdhs]?|[x*]){4}(?![\w*+-])"
+OMAHA_ADVICE = 'for Omaha, give game="omaha" (--game omaha)'
+
+
+def _simplified(hands: Range) -> bytes | Range:
+    """One hand is known cards, and all hands alike are unknown ones: neither can collide."""
+    if len(hands) == 1:
+        return hands.combos.tobytes()
+    weights = millionths_of(hands)
+    every_hand = len(hands) == len(weights) and weights.min() == weights.max()
+    return b"" if every_hand else hands
+
+
+def _refusal(text: str, size: int, as_cards: InputError, as_range: InputError | None) -> InputError:
+    if as_range is None and text.strip().isalnum() and not set(text.lower()) & set("cdhsx"):
+        return InputError(f"{brief(text)} has only ranks: give cards with suits, like Ac2d3h")
+    if as_range is None:
+        is_range = "xx" in text or "*" in text
+        return InputError(f"{as_cards}{'; ranges are for hands of two or four cards' * is_range}")
+    if size == 2 and re.match(_FOUR_CARD_TERM, text):
+        return InputError(
+            f"{brief(text)} has four-card hands, and this game deals two; {OMAHA_ADVICE}"
+        )
+    return InputError(f"as a range, {as_range}; as cards, {as_cards}")
+
+
+def read_seat(seat: str | Range, size: int, may_be_longer: bool = False) -> bytes | Range:
+    """`size` is the cards in a hand, or 0 if the game's deck takes no ranges."""
+    game = _GAME_OF_SIZE.get(size)
+    if isinstance(seat, Range):
+        if hand_size_of(seat) != size:
+            cards = {2: "two", 4: "four"}[hand_size_of(seat)]
+            raise InputError(
+                f"this range needs {cards}-card hands from one pack, unlike this game's"
+            )
+        return _simplified(seat)
+    if seat.strip().lower() == "random":
+        return b""
+    try:
+        known = bytes(read_text(seat))
+    except InputError as as_cards:
+        if game is None:
+            raise _refusal(seat, size, as_cards, None) from None
+        try:
+            return _simplified(Range(seat, game))
+        except InputError as as_range:
+            raise _refusal(seat, size, as_cards, as_range) from None
+    if game and len(known) > size and not may_be_longer:
+        # "AhKh QsQd" is a range; "Ah Kh Qs Qd" is just too many cards.
+        with contextlib.suppress(InputError):
+            return _simplified(Range(seat, game))
+    return known

@@ -1,0 +1,165 @@
+"""The result of a showdown."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.scorer import GROUP, Scorer
+from fastdeck._support.broadcasting import FlatRows
+from fastdeck._support.lazy import LazyAttribute
+from fastdeck._support.machine import allocate
+from fastdeck._support.results import Frame, ResultWithRows
+from fastdeck._support.tasks import run_rows
+from fastdeck.scoring.positions import Positions
+from fastdeck.scoring.pots import NoStakesError, payouts
+from fastdeck.scoring.settling import pay, pay_stakes
+
+
+def groups_of(first: int, stop: int) -> slice:
+    return slice(first // GROUP, -(-stop // GROUP))
+
+
+def _as_values(by_ranking: list[NDArray[np.uint16]]) -> NDArray[np.uint16]:
+    """Scores laid out as the kernels' values, which they can stand for."""
+    scores = np.concatenate(by_ranking, axis=-1)
+    hands = scores.shape[-1]
+    rows = scores.reshape(math.prod(scores.shape[:-1]), hands)
+    groups = np.pad(rows, [(0, -len(rows) % GROUP), (0, 0)]).reshape(-1, GROUP, hands)
+    values = np.zeros((len(groups), hands, 2, GROUP), np.uint16)
+    values[:, :, 0] = groups.transpose(0, 2, 1)
+    return values.reshape(len(groups), hands * 2 * GROUP)
+
+
+class Showdown(ResultWithRows):
+    """What `showdown` found. Each array has shape (..., players), and is made at first use.
+
+    Index it as you would `Deals`.
+
+    Parameters
+    ----------
+    scores : ndarray of uint16
+        Each seat's score, for a showdown that was scored elsewhere.
+    """
+
+    _scorer: Scorer
+    _money: tuple[FlatRows, FlatRows] | None = None  # the stakes and the pot, a row a deal
+
+    def __init__(self, scores: NDArray[np.uint16]) -> None:
+        self._restore({"scores": scores})
+
+    def _filled(
+        self, dtype: type[np.generic], fill: Callable[[Any, Any, slice], None]
+    ) -> NDArray[Any]:
+        out = allocate((math.prod(self._shape[:-1]), self._shape[-1]), dtype)
+
+        def fill_rows(first: int, stop: int) -> None:
+            fill(self._values[groups_of(first, stop)], out[first:stop], slice(first, stop))
+
+        run_rows(fill_rows, len(out), 4 * self._shape[-1], 1)
+        return out.reshape(self._shape)
+
+    @property
+    def _rankings(self) -> int:
+        return int(self._values.shape[1] // (self._shape[-1] * 2 * GROUP))
+
+    @property
+    def _shares(self) -> NDArray[np.float64]:
+        return payouts(self._shape[-1], self._rankings).share
+
+    def _paid(self, table: NDArray[Any]) -> NDArray[Any]:
+        return self._filled(table.dtype.type, lambda values, out, _: pay(values, table, out))
+
+    def _scores_by(self, ranking: int) -> NDArray[np.uint16]:
+        if ranking >= self._rankings:
+            return np.zeros(self._shape, np.uint16)
+        look_up = self._scorer.look_up
+        return self._filled(np.uint16, lambda values, out, _: look_up(values, ranking, out))
+
+    @LazyAttribute
+    def scores(self) -> NDArray[np.uint16]:
+        """Each seat's score, as `evaluate` gives it: higher wins. 0 for a folded seat."""
+        return self._scores_by(0)
+
+    @LazyAttribute
+    def low_scores(self) -> NDArray[np.uint16]:
+        """Each seat's score for the low half of a split pot: higher wins, and 0 is no low."""
+        return self._scores_by(1)
+
+    @LazyAttribute
+    def winners(self) -> NDArray[np.bool_]:
+        """True for each seat that gets any of the main pot."""
+        return self._paid((self._shares > 0).view(np.uint8)).view(np.bool_)
+
+    @LazyAttribute
+    def shares(self) -> NDArray[np.float64]:
+        """Each seat's part of the main pot. A deal's shares sum to 1."""
+        return self._paid(self._shares)
+
+    @LazyAttribute
+    def winnings(self) -> NDArray[np.float64]:
+        """What each seat takes from the main and side pots, its own stake included."""
+        if (money := self._money) is None:
+            raise NoStakesError
+        return self._filled(
+            np.float64,
+            lambda values, out, rows: pay_stakes(
+                values, self._shares, money[0][rows], money[1][rows], out
+            ),
+        )
+
+    def _fields(self) -> dict[str, Any]:
+        names = ("scores", "low_scores", "winners", "shares", "winnings")
+        return {name: getattr(self, name) for name in names[: 4 + (self._money is not None)]}
+
+    def _frame(self) -> Frame:
+        return Frame(self._axes(), self._fields())
+
+    def _take(self, index: tuple[Any, ...]) -> Self:
+        state, taken = self._state(), type(self).__new__(type(self))
+        for name, array in state.items():
+            if array is not None:
+                rows = array.reshape(*self._shape[:-1], array.shape[-1])[index]
+                state[name] = rows if "scores" in name else rows.reshape(-1, rows.shape[-1])
+        taken._restore(state)
+        return taken
+
+    def __repr__(self) -> str:
+        if len(self._shape) == 1:
+            return f"<Showdown: scores {self.scores.tolist()}, shares {self.shares.tolist()}>"
+        return f"<Showdown of shape {self._shape}>"
+
+    def _state(self) -> dict[str, Any]:
+        low = self.low_scores if self._rankings > 1 else None
+        stakes, pot = (None, None) if self._money is None else (each[:] for each in self._money)
+        return {"scores": self.scores, "low_scores": low, "stakes": stakes, "pot": pot}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        given = {name: state.get(name) for name in ("scores", "low_scores")}
+        scores = {name: array for name, array in given.items() if array is not None}
+        vars(self).update(scores)
+        self._shape, stakes, pot = state["scores"].shape, state.get("stakes"), state.get("pot")
+        if stakes is not None:
+            self._money = stakes, np.zeros((stakes.shape[0], 1)) if pot is None else pot
+        self._values = _as_values(list(scores.values()))
+
+
+def showdown_of_values(given: Positions, values: NDArray[np.uint16], scorer: Scorer) -> Showdown:
+    result = Showdown.__new__(Showdown)
+    result._shape, result._values = (*given.shape, given.hands.shape[1]), values
+    result._scorer = scorer
+    if given.stakes is not None and given.pot is not None:
+        result._money = given.stakes, given.pot
+    return result
+
+
+def showdown_of_scores(given: Positions, by_ranking: NDArray[np.uint16]) -> Showdown:
+    result = Showdown.__new__(Showdown)
+    shaped = by_ranking.reshape(len(by_ranking), *given.shape, by_ranking.shape[-1])
+    scores = dict(zip(("scores", "low_scores"), shaped, strict=False))
+    result._restore({**scores, "stakes": given.stakes, "pot": given.pot})
+    return result
