@@ -11,13 +11,10 @@ import time
 from types import SimpleNamespace
 
 import pytest
-from targets import comparisons
+from targets import HEADLINE, comparisons
 
 import fastdeck as fd
 from fastdeck._core import kernels
-
-# The targets are set for AVX2, so that kernel has the rows that are named just "fastdeck".
-HEADLINE = "avx2" if "avx2" in fd.kernels() else fd.kernels()[0]
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +23,10 @@ def headline_kernel():
 
 
 @pytest.fixture(
-    params=[pytest.param(k, marks=[pytest.mark.slow] * (k != HEADLINE)) for k in fd.kernels()]
+    params=[
+        pytest.param(name, marks=[pytest.mark.slow] * (name not in (HEADLINE, fd.kernels()[0])))
+        for name in fd.kernels()
+    ]
 )
 def ours(request, headline_kernel):
     """Runs a benchmark on each kernel; gives the name of its row."""

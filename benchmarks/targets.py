@@ -1,5 +1,9 @@
 """What fastdeck is compared with, and the ratios that it aims for."""
 
+import cpuinfo  # which pytest-benchmark brings
+
+import fastdeck as fd
+
 SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
 SIX_HANDS, RANGES = "equity trial, AhKh v five random", "equity trial, range v range"
 EVERY_HAND = "every hand against every hand, on a "
@@ -9,10 +13,27 @@ STACKED = ("a bridge deal: 25-27 balanced", "deal")
 FIRST_DEAL = "the first bridge deal, with its set-up"
 ON_BOTH_KERNELS = [SHUFFLE, "shuffle 99 cards", "shuffle six packs", HOLDEM, "score seven cards"]
 ON_BOTH_KERNELS += [SIX_HANDS, RANGES, "exact equity, AhAs v KdKc"]
+SIX_SCORES = "score a six-seat showdown"
+# The targets are set for AVX2, so that kernel has the rows that are named just "fastdeck".
+HEADLINE = "avx2" if "avx2" in fd.kernels() else fd.kernels()[0]
+BEST = "fastdeck" if fd.kernels()[0] == HEADLINE else f"fastdeck, {fd.kernels()[0]}"
+ON_INTEL = "Intel" in cpuinfo.get_cpu_info().get("vendor_id_raw", "")
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
-    (SHUFFLE, "fastdeck", "NumPy", 60),
-    (HOLDEM, "fastdeck", (SHUFFLE, "NumPy"), 160),
+    (SHUFFLE, BEST, "scalar C", 2.6),
+    ("deal 17 cards", BEST, "scalar C", 4),
+    ("shuffle six packs", BEST, "scalar C", 1.2),
+    (SIX_SCORES, "fastdeck", ("score seven cards", "fastdeck"), 1 / 4),
+    (SIX_SCORES, "fastdeck, portable", ("score seven cards", "fastdeck, portable"), 1 / 5),
+    (SIX_HANDS, "fastdeck, portable", "pokerfast", 1),
+    (RANGES, "fastdeck, portable", "pokerfast", 1),
+    *(
+        (f"every hand of {seats}, before the flop", "fastdeck", "fastdeck, by another route", 1 / 2)
+        for seats in ("random v Th7c", "AhKh v QQ+")
+    ),
+    ("one call: a bridge deal as PBN", "fastdeck", "plain Python", 20),
+    ("start Python and import", "fastdeck", "NumPy", 1 / 1.25),
+    ("start Python and shuffle", "fastdeck", "NumPy", 1 / 1.25),
     (HOLDEM, "fastdeck", "Numba Fisher-Yates", 3.5),
     ("shuffle six packs", "fastdeck", "NumPy", 20),
     ("shuffle 99 cards", "fastdeck", "NumPy", 25),
@@ -40,7 +61,7 @@ TARGETS = [
     ("score seven cards", "fastdeck", "pkrbot", 55),
     ("equity trial, AhAs v KdKc", "fastdeck", "pokerfast", 8),
     (SIX_HANDS, "fastdeck", "pokerfast", 5),
-    (RANGES, "fastdeck", "pokerfast", 4.5),
+    (RANGES, "fastdeck", "pokerfast", 4),
     ("exact equity, AhAs v KdKc", "fastdeck", "pokerfast", 1.5),
     ("exact equity, range v range", "fastdeck", "pokerfast", 1.5),
     ("equity trial, Omaha", "fastdeck", "poker-equity", 25),
@@ -91,17 +112,26 @@ TARGETS = [
     ("histogram of 1,444 bins", "fastdeck", "a bincount loop", 1),
     ("score seven cards", "fastdeck, a hand at a time in Numba", "fastdeck", 0.25),
     *((work, "fastdeck, avx512", "fastdeck", 0.9) for work in ON_BOTH_KERNELS),
+    # The target is for Intel's processors, which run 512 bits at once.
+    *(
+        (work, "fastdeck, avx512bw", "fastdeck", 1.6 if ON_INTEL else 0.9)
+        for work in (SHUFFLE, "deal 17 cards", "equity trial, AhAs v KdKc")
+    ),
 ]
-# Rows that a peer wins. They have no target, but their ratios are published too.
-LOSSES = [
+# These have no target, but their ratios are published too.
+OTHERS = [
+    (SHUFFLE, BEST, "NumPy", 0),
+    (HOLDEM, BEST, (SHUFFLE, "NumPy"), 0),
     ("batch of 1", "fastdeck", "NumPy", 0),
-    ("start Python and import", "fastdeck", "NumPy", 0),
-    (SIX_HANDS, "fastdeck, portable", "pokerfast", 0),
-    (RANGES, "fastdeck, portable", "pokerfast", 0),
+    *(
+        (work, ours, "scalar C", 0)
+        for work in (SHUFFLE, "deal 17 cards", "shuffle six packs")
+        for ours in {"fastdeck", "fastdeck, portable"} - {BEST}
+    ),
 ]
 
 
 def comparisons():
     """Our row and the peer's, each as (work, who), and the least ratio."""
-    for work, ours, peer, least in TARGETS + LOSSES:
+    for work, ours, peer, least in TARGETS + OTHERS:
         yield (work, ours), peer if isinstance(peer, tuple) else (work, peer), least

@@ -1,8 +1,10 @@
 """Exports, reading files, and starting up."""
 
 import os
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -38,15 +40,21 @@ def test_disk(timed, tmp_path):
 
 
 @pytest.mark.parametrize("who", ["fastdeck", "NumPy"])
-def test_import(timed, who):
+@pytest.mark.parametrize("work", ["start Python and import", "start Python and shuffle"])
+def test_import(timed, work, who):
     # As after an installation, which compiles the modules once.
     settings = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
-    command = [sys.executable, "-c", f"import {who.lower()}"]
+    call = (
+        "fastdeck.shuffled(1)"
+        if who == "fastdeck"
+        else "numpy.random.default_rng().permutation(52)"
+    )
+    command = [sys.executable, "-c", f"import {who.lower()}; {call * ('shuffle' in work)}"]
 
     def run():
         return subprocess.call(command, env=settings)
 
-    assert timed("start Python and import", who, 1, run, 15) == 0
+    assert timed(work, who, 1, run, 15) == 0
 
 
 @pytest.mark.parametrize("form", ["plain text", "CSV"])
@@ -58,3 +66,15 @@ def test_audit_of_a_file(timed, tmp_path, form):
     else:
         path.write_text(fd.format_cards(dealer.deal(n).cards))
     assert timed("audit a deck in a file", f"fastdeck, {form}", n, lambda: fd.audit(path), 5).n == n
+
+
+@pytest.mark.parametrize("who", ["fastdeck", "plain Python"])
+def test_pbn_text(timed, who):
+    deal = fd.shuffled(1, rng=1)[0]
+    plain = runpy.run_path(str(Path(__file__).parent.parent / "tests/reference/pbn.py"))["pbn_text"]
+    write = (
+        (lambda: fd.format_cards(deal, "pbn"))
+        if who == "fastdeck"
+        else lambda: plain(deal.tolist())
+    )
+    assert timed("one call: a bridge deal as PBN", who, 1, write, 15, 500) == plain(deal.tolist())

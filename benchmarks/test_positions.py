@@ -129,3 +129,23 @@ def test_sampled_positions(timed):
 
     found = timed("equity trial, 1,000 in each of 10,000 positions", "fastdeck", 10**7, run, 15)
     assert abs(found.equity[:, 0].mean() - 0.5) < 0.01
+
+
+@pytest.mark.parametrize("who", ["fastdeck", "fastdeck, by another route"])
+@pytest.mark.parametrize(
+    "seats", [pytest.param(("random", "Th7c"), marks=pytest.mark.slow), ("AhKh", "QQ+")], ids=str
+)
+def test_a_narrow_range_before_the_flop(timed, who, seats):
+    """The other route is the quickest that gives each hand's equity."""
+    ours = fd.Range(seats[0]).without(seats[1] * (seats[0] == "random")).combos
+
+    def run():
+        if who == "fastdeck":
+            return fd.range_equity(*seats, threads=1).equity
+        if len(ours) == 1:
+            return fd.equity(seats, exact=True, threads=1).equity[:1]
+        hands = np.stack(np.broadcast_arrays(ours, fd.parse_cards(seats[1])), axis=1)
+        return fd.equities(hands, exact=True, threads=1).equity[:, 0]
+
+    found = timed(f"every hand of {' v '.join(seats)}, before the flop", who, 1, run, 3)
+    assert found[-1] == pytest.approx(fd.equity([ours[-1], seats[1]]).equity[0])

@@ -14,6 +14,12 @@ def test_evaluate(timed, ours):
     assert timed(SCORE, ours, len(hands), lambda: fd.evaluate(hands, threads=1)).min() > 0
 
 
+def test_scores_of_a_showdown(timed, ours):
+    deals = fd.Dealer("holdem", 6, rng=1).deal(2_000_000 // (4 if "portable" in ours else 1))
+    work = "score a six-seat showdown"
+    assert timed(work, ours, len(deals), lambda: deals.showdown(threads=1).scores).min() > 0
+
+
 def test_evaluate_pkrbot(timed):
     pkrbot = pytest.importorskip("pkrbot")
     cards = [pkrbot.Card(str(card)) for card in fd.Deck()]

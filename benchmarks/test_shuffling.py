@@ -6,8 +6,10 @@ import random
 import compiled
 import numpy as np
 import pytest
+from native import scalar_shuffle
 
 import fastdeck as fd
+from fastdeck._support.machine import usable_memory
 
 N = 2_000_000
 WORK = "shuffle 52 cards"
@@ -64,6 +66,24 @@ def test_seven_cards(timed, size):
     assert timed(f"seven cards of {size}", "fastdeck", N, run).max() == min(size, 104) - 1
 
 
+@pytest.mark.parametrize(("batch", "together"), [(5, 16), (6, 16), (6, 1)])  # the best one counts
+@pytest.mark.parametrize(
+    ("work", "size", "dealt"),
+    [(WORK, 52, 52), ("deal 17 cards", 52, 17), ("shuffle six packs", 312, 312)],
+)
+def test_scalar_c(timed, tmp_path, work, size, dealt, batch, together):
+    fill = scalar_shuffle(tmp_path, size, dealt, batch, together)
+    out = np.empty((N // 32 // (size // 52) * 16, dealt), np.uint8)
+    held = np.bincount(timed(work, "scalar C", len(out), lambda: fill(out))[-1])
+    assert held.max() == size // 52 and len(held) <= 52 and out[-1].tolist() != out[-2].tolist()
+
+
+def test_seventeen_cards(timed, ours):
+    out = np.empty((N // (4 if "portable" in ours else 1), 17), np.uint8)
+    timed("deal 17 cards", ours, len(out), lambda: fd.deal(len(out), 17, rng=1, threads=1, out=out))
+    assert len(set(out[-1])) == 17
+
+
 def test_two_threads(timed):
     out = decks(N)
     timed(WORK, "fastdeck, two threads", N, lambda: fd.shuffled(N, rng=1, threads=2, out=out))
@@ -116,7 +136,7 @@ LARGE = [pytest.param(10**power, marks=pytest.mark.slow) for power in (6, 7, 8)]
 @pytest.mark.parametrize("who", ["fastdeck", "NumPy", "only writing the output"])
 def test_batch_sizes(timed, who, n):
     """fastdeck seeds itself in every call, while NumPy is handed a ready Generator."""
-    if n * 52 > fd._support.machine.usable_memory() / 2:
+    if n * 52 > usable_memory() / 2:
         pytest.skip("not enough memory")
     # NumPy takes over a minute on the largest size, at the same rate as on the one before.
     if who == "NumPy" and n > 10**7:

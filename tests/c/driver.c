@@ -163,6 +163,29 @@ static void tally(const fd_kernel *kernel) {
         for (int i = 0; i < count; i++) put(sums[t * FD_MOST_TALLIED + i]);
 }
 
+/* A first attempt: how many rows fail, which they are, and every row's cards. */
+static void pick_hands(const fd_kernel *kernel) {
+    enum { ROWS = 5 * FD_WIDEST };
+    fd_range ranges[FD_MOST_SEATS];
+    fd_pcg streams[FD_MOST_SEATS];
+    uint64_t jumps[ROWS];
+    uint8_t out[ROWS * 2 * FD_MOST_SEATS];
+    int failed[ROWS];
+    const int seats = (int)next(), count = (int)next();
+    for (int k = 0; k < seats; k++) {
+        const uint64_t state = next();
+        streams[k] = fd_pcg_from(state, next());
+        ranges[k].odds.outcomes = (uint32_t)next();
+        ranges[k].odds.floor = (uint32_t)next();
+        ranges[k].hands = next_array(2, NULL);
+    }
+    for (int i = 0; i < ROWS; i++) jumps[i] = fd_jump(i);
+    const int failures = kernel->pick_hands(ranges, streams, seats, jumps, 1, failed, count, out);
+    put(failures);
+    for (int i = 0; i < failures; i++) put(failed[i]);
+    for (int i = 0; i < 2 * seats * count; i++) put(out[i]);
+}
+
 static void philox(void) {
     uint64_t counter[4];
     for (int i = 0; i < 4; i++) counter[i] = next();
@@ -216,6 +239,7 @@ int main(int argc, char **argv) {
     else if (kernel && !strcmp(request, "play_out")) play_out(kernel);
     else if (kernel && !strcmp(request, "words")) words(kernel);
     else if (kernel && !strcmp(request, "tally")) tally(kernel);
+    else if (kernel && !strcmp(request, "pick_hands")) pick_hands(kernel);
     else return 2;
     return 0;
 }

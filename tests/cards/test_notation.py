@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reference.pbn import pbn_text
 
 import fastdeck as fd
 
@@ -226,3 +227,18 @@ def test_names_with_commas_need_no_quotes_unless_they_are_ambiguous():
 def test_a_decks_own_cards_are_not_named_as_poker_cards(call):
     with pytest.raises(ValueError, match="#7"):
         call(fd.Deck.from_counts({"Land": 3, "Bolt": 1}))
+
+
+@given(
+    st.sampled_from([1, 5, 13, 14, 52, 60]).flatmap(
+        lambda size: st.lists(
+            st.lists(st.integers(0, 51) | st.just(255), min_size=size, max_size=size)
+            | st.just([255] * size),
+            min_size=1,
+            max_size=3,
+        )
+    )
+)
+def test_pbn_text_is_that_of_the_reference(rows):
+    expected = "\n".join(map(pbn_text, rows))
+    assert fd.format_cards(rows, "pbn") == fd.format_cards(np.uint8(rows), "pbn") == expected

@@ -115,3 +115,18 @@ def test_tallies(driver, size):
     assert driver.ask("tally", 54, size, *counted(values, cards)) == [0, *sums.ravel()]
     cards[98, -1] = 54
     assert driver.ask("tally", 54, size, *counted(values, cards))[0] == 1
+
+
+@pytest.mark.parametrize(("seats", "count"), [(1, 5), (2, 300), (3, 65)])
+def test_hands_from_ranges(driver, seats, count):
+    points, floor = 1000, 2**32 % 1000
+    hands = fd.deal(points, 2, deck=range(12), rng=1)
+    table = np.append(hands, [fd.UNKNOWN] * 2).astype(np.uint8).view("<u2")
+    request, picked = [seats, count], []
+    for seat in range(seats):
+        request += [seat, 77, points, floor, *counted(table)]
+        products = [stream.pcg_output(seat, 77, row) * points for row in range(count)]
+        picked.append([points if each % 2**32 < floor else each >> 32 for each in products])
+    cards = np.ascontiguousarray(table[picked].T).view(np.uint8)
+    failed = [i for i, row in enumerate(cards) if len(set(row) - {fd.UNKNOWN}) < 2 * seats]
+    assert driver.ask("pick_hands", *request) == [len(failed), *failed, *cards.ravel()]

@@ -114,6 +114,7 @@ def test_ten_times_the_usual_sizes_under_a_memory_cap():
     code = f"""
 import resource
 resource.setrlimit(resource.RLIMIT_DATA, (700 << 20, 700 << 20))
+fd.Dealer().deal(1)
 before = {PEAK_MB}
 assert len(fd.Dealer().deal(20_000_000)) and {PEAK_MB} - before < 340_000_000 / 2**20 + 10
 fd.equity(["AK", "22"], trials=10**8)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import fastdeck as fd
+from fastdeck.odds import hand_pairs
 
 
 def test_known_answers(kernel):
@@ -144,3 +145,20 @@ def test_the_grid_in_its_forms(tmp_path):
 def test_bad_input(arguments, options, message):
     with pytest.raises(fd.FastdeckError, match=message):
         fd.range_equity(*arguments, **options)
+
+
+@pytest.mark.parametrize(
+    ("hands", "against", "options"),
+    [
+        ("AhKh,7c7d:0.3,AsAd", "QQ+,AKs:0.123", {"game": "shortdeck"}),
+        ("random", "Th7c", {"board": "2s3s", "dead": "2d3d"}),
+        ("22+", "AhAs,2c2d:0.5", {"board": "Ad", "game": "holdem"}),
+    ],
+)
+def test_pairs_of_hands_give_the_same_bits_as_a_sweep(monkeypatch, hands, against, options):
+    found = []
+    for pair_ns in (0, 10**15):
+        monkeypatch.setattr(hand_pairs, "_PAIR_NS", pair_ns)
+        monkeypatch.setattr(hand_pairs, "_PORTABLE_PAIR_NS", pair_ns)
+        found.append(fd.range_equity(hands, against, **options).to_dict())
+    assert found[0] == found[1]

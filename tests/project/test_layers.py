@@ -2,10 +2,11 @@
 
 import ast
 import graphlib
+import importlib
 import re
 
 import pytest
-from helpers import ROOT, output_of
+from helpers import ROOT, output_of, python
 
 import fastdeck as fd
 
@@ -84,4 +85,22 @@ def test_no_folder_hides_a_public_function():
 
 def test_importing_loads_no_optional_package():
     heavy = {"scipy", "matplotlib", "pandas", "pyarrow", "tqdm", "distributed", "concurrent"}
-    assert output_of(f"import sys; print({heavy} & set(sys.modules))") == "set()"
+    assert (
+        output_of(f"from fastdeck import *; import sys; print({heavy} & set(sys.modules))")
+        == "set()"
+    )
+
+
+def test_type_checkers_see_the_names_that_load_at_first_use():
+    nodes = ast.walk(ast.parse((PACKAGE / "__init__.py").read_text("utf-8")))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    seen = {name.asname: node.module for node in imports for name in node.names if name.asname}
+    assert sorted(seen) == sorted(fd.__all__)
+    for name, module in seen.items():
+        assert getattr(fd, name) is getattr(importlib.import_module(module), name)
+
+
+def test_an_old_pickle_opens_in_a_process_that_has_imported_nothing():
+    path = ROOT / "tests/fixtures/v1/exact_equity.pickle"
+    result = python("-c", f"import pickle; print(type(pickle.load(open({str(path)!r}, 'rb'))))")
+    assert result.stdout == "<class 'fastdeck.Equity'>\n"

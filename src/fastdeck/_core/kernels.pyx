@@ -44,7 +44,7 @@ def kernel():
     Returns
     -------
     str
-        "avx512", "avx2", "neon" or "portable".
+        "avx512", "avx512bw", "avx2", "neon" or "portable".
     """
     return active().name.decode()
 

@@ -7,13 +7,15 @@ from fastdeck._core.simd cimport (
 
 
 cdef enum:
-    MOST_SAMPLED = 1024  # deals in one call of `sample`
+    MOST_SAMPLED = 2048  # deals in one call of `sample`,
+    SAMPLED_CARDS = 1 << 15  # and their cards
 
 
 cdef class Sampler:
     cdef readonly int cards
     cdef public double deal_ns
 
+    cdef int span(self) noexcept nogil
     cdef void sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
     ) noexcept nogil

@@ -13,8 +13,9 @@ from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.pins cimport deal_and_pin
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_PACK, FD_SMALL_DECK, FD_UNKNOWN, MOST_CARDS, REDEAL, SHUFFLE,
-    Deal, fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status, rows_of,
+    FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_SMALL_DECK, FD_UNKNOWN, FD_WIDEST, MOST_CARDS, REDEAL,
+    SHUFFLE, Deal, fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status,
+    rows_of,
 )
 
 
@@ -29,6 +30,11 @@ cdef object empty = np.empty, uint8 = np.uint8, CARD = np.dtype(np.uint8)
 cdef class Sampler:
     """Chooses `cards` cards for each deal, such as hands from ranges, which the plan then swaps
     into the shuffle. It holds no seed and never changes. `deal_ns` is roughly what a deal costs."""
+
+    cdef int span(self) noexcept nogil:
+        """The most deals in one call of `sample`: whole vectors of them, if that can be."""
+        cdef int deals = min(SAMPLED_CARDS // self.cards, <int>MOST_SAMPLED)
+        return deals if deals < FD_WIDEST else deals - deals % FD_WIDEST
 
     cdef void sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
@@ -60,7 +66,7 @@ cdef class Plan:
         cdef Py_ssize_t size = len(deck), width = len(places), pins = len(pinned), i = 0, place
         if size > MOST_CARDS or not 0 < width <= MOST_CARDS or pins > size:
             raise ValueError("a row has too few or too many cards")
-        if sampler is not None and not 0 < pins == sampler.cards <= FD_PACK:
+        if sampler is not None and not 0 < pins == sampler.cards:
             raise ValueError("each sampled card needs a pinned position")
         self.columns = <int16_t *>malloc((width + pins) * sizeof(int16_t))
         if self.columns == NULL:
@@ -76,6 +82,7 @@ cdef class Plan:
         self.plan.deck, self.plan.source.size = <const uint8_t *>deck, size
         self.plan.width, self.plan.places = width, self.columns
         self.plan.pins, self.plan.pinned = pins, self.columns + width
+        self.plan.pins_sampled = sampler is not None
         self.plan.pins_copies = pins and not is_small_and_distinct(deck)
 
     def __dealloc__(self):
@@ -141,7 +148,7 @@ cdef class Plan:
         """How many deals the kernel takes next. Samples their pins, if there is a sampler."""
         cdef int count = min(left, FD_BLOCK - start % FD_BLOCK)
         if self.sampler is not None:
-            count = min(count, MOST_SAMPLED)
+            count = min(count, self.sampler.span())
             self.sampler.sample(kernel, plan.source, start, count, sampled)
             pins[0] = fd_rows(sampled, plan.pins)
         return count
@@ -150,7 +157,7 @@ cdef class Plan:
         self, const fd_kernel *kernel, Key key, uint64_t start, size_t count, fd_rows pins,
         uint8_t *out
     ) noexcept nogil:
-        cdef uint8_t sampled[MOST_SAMPLED * FD_PACK]
+        cdef uint8_t sampled[SAMPLED_CARDS]
         cdef fd_plan plan = self.keyed(key)
         cdef Deal deal = portable().deal if count <= FEW_DEALS else kernel.deal
         cdef bint scalar_pins = plan.pins_copies and (
@@ -175,7 +182,7 @@ cdef class Plan:
         self, const fd_kernel *kernel, Key key, const fd_rules *rules, uint64_t start, size_t count,
         const fd_pots *pots
     ) noexcept nogil:
-        cdef uint8_t sampled[MOST_SAMPLED * FD_PACK]
+        cdef uint8_t sampled[SAMPLED_CARDS]
         cdef fd_plan plan = self.keyed(key)
         cdef fd_rows pins = fd_rows(NULL, 0)
         cdef fd_status status = FD_OK

@@ -10,9 +10,9 @@ from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.simd cimport (
-    FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, FD_WIDEST, REDEAL, fd_kernel, fd_outcomes,
-    fd_fill_score_table, fd_pots, fd_ranking, fd_rows, fd_rules, fd_score_table, fd_status,
-    fd_values_size, rows_of,
+    FD_IS_SCORE, FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, FD_WIDEST, REDEAL,
+    fd_fill_score_table, fd_kernel, fd_outcomes, fd_pots, fd_ranking, fd_rows, fd_rules,
+    fd_score_table, fd_status, fd_values_size, rows_of,
 )
 
 GROUP = FD_WIDEST  # rows whose values lie together
@@ -24,6 +24,25 @@ cdef uint16_t score_by_kernel(void *rules, const uint8_t *cards, int count) noex
     (<fd_rules *>rules).hole = count
     portable().score(<fd_rules *>rules, fd_rows(cards, 0), 1, False, &score)
     return score
+
+
+cdef inline void write_scores(
+    fd_ranking tables, const uint16_t *values, size_t rows, const size_t seats, uint16_t *out
+) noexcept nogil:
+    cdef size_t row, seat
+    cdef const uint16_t *major
+    cdef bint are_scores = False
+    for seat in range(seats):  # some seat of the first row has not folded
+        are_scores |= values[(2 * seat + 1) * FD_WIDEST] == FD_IS_SCORE
+    for row in range(rows if are_scores else 0):
+        for seat in range(seats):
+            out[row * seats + seat] = values[2 * seat * FD_WIDEST + row]
+    for row in range(0 if are_scores else rows):
+        for seat in range(seats):
+            major = values + 2 * seat * FD_WIDEST + row
+            out[row * seats + seat] = tables.ladder[
+                <size_t>tables.rung[major[0]] + tables.colex[major[FD_WIDEST]]
+            ]
 
 
 def score_table(Scorer scorer not None):
@@ -107,8 +126,8 @@ cdef class Scorer:
         self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, ::1] scores not None
     ):
         """The scores by one ranking, from what `value` wrote."""
-        cdef size_t group, first, row, seat, seats = self.rules.seats, rows = scores.shape[0]
-        cdef const uint16_t *major
+        cdef size_t group, count, seats = self.rules.seats, rows = scores.shape[0]
+        cdef const uint16_t *held
         cdef uint16_t *out
         if not (
             0 <= ranking < self.rules.ranking_count and <size_t>scores.shape[1] == seats
@@ -119,14 +138,15 @@ cdef class Scorer:
         cdef fd_ranking tables = self.rules.rankings[ranking]
         with nogil:
             for group in range((rows + FD_WIDEST - 1) // FD_WIDEST):
-                first = group * FD_WIDEST
-                for seat in range(seats):
-                    major = &values[group, (ranking * seats + seat) * 2 * FD_WIDEST]
-                    out = &scores[first, seat]
-                    for row in range(min(rows - first, <size_t>FD_WIDEST)):
-                        out[row * seats] = tables.ladder[
-                            tables.rung[major[row]] + tables.colex[major[FD_WIDEST + row]]
-                        ]
+                held = &values[group, ranking * seats * 2 * FD_WIDEST]
+                out = &scores[group * FD_WIDEST, 0]
+                count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
+                if seats == 6:  # constants unroll the loop for the commonest tables
+                    write_scores(tables, held, count, 6, out)
+                elif seats == 2:
+                    write_scores(tables, held, count, 2, out)
+                else:
+                    write_scores(tables, held, count, seats, out)
 
     def play(
         self, Plan plan not None, Key key not None, uint64_t start, size_t count,

@@ -5,6 +5,7 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 cdef extern from "kernel.h" nogil:
     enum:
         FD_BLOCK
+        FD_IS_SCORE
         FD_MOST_RANKINGS
         FD_MOST_SEATS
         FD_MOST_TALLIED
@@ -52,7 +53,7 @@ cdef extern from "kernel.h" nogil:
         fd_source source
         const uint8_t *deck
         int depth, width, pins
-        bint pins_copies
+        bint pins_copies, pins_sampled
         const int16_t *places
         const int16_t *pinned
 
@@ -94,6 +95,10 @@ cdef extern from "kernel.h" nogil:
         const uint8_t *const *cards
         const uint16_t *weights
 
+    ctypedef struct fd_range:
+        fd_odds odds
+        const uint16_t *hands
+
     ctypedef fd_status (*Deal "fd_deal")(
         const fd_plan *, uint64_t, int, fd_rows, uint8_t *
     ) noexcept nogil
@@ -110,6 +115,9 @@ cdef extern from "kernel.h" nogil:
         void (*play_out)(const fd_rules *, const fd_runouts *, const fd_pots *) noexcept nogil
         void (*words)(fd_pcg, int, uint32_t *) noexcept nogil
         fd_status (*tally)(const uint8_t *, int, int, fd_rows, int, int, uint8_t *) noexcept nogil
+        int (*pick_hands)(
+            const fd_range *, const fd_pcg *, int, const uint64_t *, int, int *, int, uint8_t *
+        ) noexcept nogil
 
     const fd_kernel *fd_kernel_at(int index)
 

@@ -1,10 +1,9 @@
 """Cards written suit by suit, as bridge players and Portable Bridge Notation (PBN) write them."""
 
 import re
-from collections.abc import Sequence
 
 from fastdeck._support.checks import brief
-from fastdeck.cards.names import PACK, RANK_OF, RANKS, SUIT_OF, UNKNOWN, name_of
+from fastdeck.cards.names import RANK_OF, SUIT_OF, UNKNOWN
 from fastdeck.errors import InputError
 
 HAND_SIZE = 13
@@ -81,22 +80,3 @@ def read(form: str, text: str) -> list[int]:
     # Words such as "cat", "c52" and "DATA" have the form of a suit and its ranks.
     plain_word = text.isalnum() and not (text.isupper() and len(set(cards)) == len(cards))
     return [] if form == "one_suit" and len(cards) > 1 and plain_word else cards
-
-
-def _dotted(cards: Sequence[int]) -> str:
-    known = sorted((card for card in cards if card != UNKNOWN), reverse=True)
-    if known and known[0] >= PACK:
-        raise InputError(f"PBN has no way to write {name_of(known[0])}")
-    suits = ("".join(RANKS[c // 4] for c in known if c % 4 == suit) for suit in (3, 2, 1, 0))
-    return ".".join(suits) if known else "-"
-
-
-def pbn_text(cards: Sequence[int]) -> str:
-    """One hand, sorted; or the four hands of a whole deal, North's first."""
-    if len(cards) == PACK:
-        hands = (cards[first : first + HAND_SIZE] for first in range(0, PACK, HAND_SIZE))
-        return "N:" + " ".join(map(_dotted, hands))
-    hand, unknown = _dotted(cards), ["??"] * cards.count(UNKNOWN)
-    if hand == "-":
-        return hand if len(cards) == HAND_SIZE else " ".join(unknown)
-    return " ".join([hand, *unknown])

@@ -5,17 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
+import numpy as np
+
 from fastdeck._support.checks import brief
-from fastdeck.cards.arrays import CardsLike, as_cards, check_named, checked_labels
-from fastdeck.cards.bridge_notation import pbn_text
-from fastdeck.cards.names import PACK, RED_JOKER, HandStyle, Labels, name_of
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_named, checked_labels
+from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, HandStyle, Labels, name_of
 from fastdeck.cards.notation import read_text
+from fastdeck.cards.pbn_text import pbn_lines
 from fastdeck.errors import InputError
 
+_STYLES, _CARD = get_args(HandStyle), np.dtype(np.uint8)
 _FACE = (
     "display:inline-block;min-width:1.9em;margin:1px;padding:.5em .25em;text-align:center;"
     "font:bold 1em sans-serif;border:1px solid #999;border-radius:4px;background:#fff"
 )
+
+
+def _pbn(cards: Cards, labels: Labels) -> str:
+    if labels is not None:
+        raise InputError("PBN is for the standard cards, and these have names of their own")
+    if (text := pbn_lines(np.ascontiguousarray(cards))) is None:
+        check_named(cards)
+        raise InputError(f"PBN has no way to write {name_of(int(cards[cards != UNKNOWN].max()))}")
+    return text
 
 
 def _reads_back(names: list[str], labels: Sequence[str]) -> bool:
@@ -30,9 +42,7 @@ def _reads_back(names: list[str], labels: Sequence[str]) -> bool:
 
 def cards_text(cards: Iterable[int], labels: Labels = None, style: HandStyle = "short") -> str:
     if style == "pbn":
-        if labels is not None:
-            raise InputError("PBN is for the standard cards, and these have names of their own")
-        return pbn_text([int(card) for card in cards])
+        return _pbn(np.fromiter(cards, np.uint8), labels)
     gap = ", " if style == "long" or labels is not None else " "
     names = [name_of(int(card), labels, style) for card in cards]
     if labels is not None and not _reads_back(names, labels):
@@ -93,9 +103,10 @@ def format_cards(cards: CardsLike, style: HandStyle = "short", *, labels: Labels
     >>> format_cards("2c Ks Qd As", style="pbn")
     'AK..Q.2'
     """
-    if style not in get_args(HandStyle):
-        styles = ", ".join(get_args(HandStyle))
-        raise InputError(f"style must be one of {styles}, not {brief(style)}")
+    if style not in _STYLES:
+        raise InputError(f"style must be one of {', '.join(_STYLES)}, not {brief(style)}")
+    if style == "pbn" and type(cards) is np.ndarray and cards.dtype == _CARD:
+        return _pbn(cards, labels)
     labels = checked_labels(getattr(cards, "labels", None) if labels is None else labels)
     array = as_cards(cards, labels)
     width = array.shape[-1]
@@ -106,6 +117,8 @@ def format_cards(cards: CardsLike, style: HandStyle = "short", *, labels: Labels
         names = [label or name_of(int(card)) for label, card in zip(own, rows.flat, strict=True)]
         by_row = (names[first : first + width] for first in range(0, len(names), width))
         return "\n".join(cards_text(range(width), row, style) for row in by_row)
+    if style == "pbn":
+        return _pbn(array, labels)
     check_named(array, labels)
     return "\n".join(cards_text(row, labels, style) for row in rows)
 

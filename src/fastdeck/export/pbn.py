@@ -3,19 +3,13 @@
 import json
 from typing import BinaryIO
 
-import numpy as np
-
 from fastdeck._support.checks import brief
 from fastdeck.cards.bridge_notation import SEATS
-from fastdeck.cards.names import PACK, RANKS
+from fastdeck.cards.display import format_cards
+from fastdeck.cards.names import PACK
 from fastdeck.errors import InputError
 from fastdeck.export.schema import Batches, Schema
 
-# Sorting a hand by these keys, with a dot's key after each suit but the last, spells it.
-_SUIT_ROOM = 14
-_KEYS = (_SUIT_ROOM * (3 - np.arange(PACK) % 4) + 12 - np.arange(PACK) // 4).astype(np.uint8)
-_DOTS = np.array([13, 27, 41], np.uint8)
-_LETTERS = np.frombuffer((RANKS[::-1] + ".").encode() * 4, np.uint8)
 _VULNERABLE = ("None", "NS", "EW", "All")
 _BOARD = """
 [Event "?"]
@@ -60,8 +54,7 @@ def write_pbn(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
     notes = (f"% fastdeck {key}: {json.dumps(value)}\n" for key, value in schema.about.items())
     file.write(("% PBN 2.1\n" + "".join(notes)).replace("\n", "\r\n").encode())
     for batch in batches:
-        keys = _KEYS[batch.cards].reshape(-1, 4, 13)[:, seats]
-        keys = np.concatenate([keys, np.broadcast_to(_DOTS, (len(keys), 4, 3))], axis=2)
-        hands = _LETTERS[np.sort(keys, axis=2)].view("S16")[..., 0].astype(str)
-        boards = map(_board, batch.numbers.tolist(), hands.tolist())
+        cards = batch.cards.reshape(-1, 4, 13)[:, seats].reshape(-1, PACK)
+        deals = (line[2:].split() for line in format_cards(cards, "pbn").splitlines())
+        boards = map(_board, batch.numbers.tolist(), deals)
         file.write("".join(boards).replace("\n", "\r\n").encode())

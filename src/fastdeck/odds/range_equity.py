@@ -22,7 +22,8 @@ from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.errors import FastdeckError, InputError
 from fastdeck.export.files import PathLike
-from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, weights_of
+from fastdeck.odds.hand_pairs import HandPairs
+from fastdeck.odds.range_sweep import Sums, Sweep, Weights, can_sweep, live_weights, weights_of
 from fastdeck.odds.seating import scorer_of, seat_row, sizes_of
 from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
@@ -183,8 +184,8 @@ def range_equity(
     threads : int, optional
         By default, as many as the job gains from.
     progress : bool, function or None
-        True shows a bar, and None shows one on a terminal. A function is called with each count
-        of boards done.
+        True shows a bar, and None shows one on a terminal. A function is called with each amount
+        of work done.
 
     Returns
     -------
@@ -219,7 +220,13 @@ def range_equity(
 
     if len(shown) < 3:  # so that a hopeless call fails at once
         check_live()
-    sums = Sweep(scoring_of(played), ours, theirs, shown, unseen).run(count, threads, progress)
+    sweep, pairs = Sweep(scoring_of(played), ours, theirs, shown, unseen), None
+    if len(shown) < 3 and not count:
+        pairs = HandPairs(known, live_weights(ours, unseen), live_weights(theirs, unseen), shown)
+    if pairs and pairs.is_quicker_than(sweep.nanoseconds):
+        sums = Sums(pairs.run(threads, progress), np.zeros(0), np.zeros(0, np.int64))
+    else:
+        sums = sweep.run(count, threads, progress)
 
     (dealt,) = (sums.by_hand[2] > 0).nonzero()
     if not len(dealt):

@@ -1,6 +1,7 @@
 """Sets up and shares out board_sweep.pyx, which takes time in step with the hands, and not with
 their pairs."""
 
+import functools
 import math
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
@@ -54,6 +55,17 @@ def live_weights(weights: Weights, deck: bytes) -> Weights:
     return live
 
 
+@functools.lru_cache(maxsize=4)
+def suit_images(board: bytes, unseen: bytes) -> dict[bytes, NDArray[np.intp]]:
+    """For each exchange of suits that changes neither of these, the image of every hand."""
+    cards, images = np.arange(PACK), {}
+    for suits in permutations(range(4)):
+        moved = cards - cards % 4 + np.take(suits, cards % 4)
+        if all(set(moved[list(some)].tolist()) == set(some) for some in (board, unseen)):
+            images[bytes(suits)] = combo_numbers(moved[all_combos(2).cards])
+    return images
+
+
 class Sweep:
     """Each of `hands` against a range, on every way to complete `board` from `unseen`."""
 
@@ -74,17 +86,10 @@ class Sweep:
 
     def _keep_symmetries(self, weights: Weights) -> NDArray[np.intp]:
         """Finds the exchanges of suits that change nothing. Returns each hand's image by each."""
-        cards, images, self._exchanges = np.arange(PACK), [], b""
-        for suits in permutations(range(4)):
-            moved = cards - cards % 4 + np.take(suits, cards % 4)
-            if all(
-                set(moved[list(some)].tolist()) == set(some) for some in (self._board, self._unseen)
-            ):
-                image = combo_numbers(moved[all_combos(2).cards])
-                if np.array_equal(weights[image], weights):
-                    images.append(image)
-                    self._exchanges += bytes(suits)
-        return np.array(images)
+        images = suit_images(self._board, self._unseen).items()
+        kept = {suits: image for suits, image in images if np.array_equal(weights[image], weights)}
+        self._exchanges = b"".join(kept)
+        return np.array([*kept.values()])
 
     def run(self, bins: int, threads: int | None, progress: Progress) -> Sums:
         """`by_card` is right only from the flop on."""

@@ -119,7 +119,7 @@ cdef class RowSolver:
         plan.source = key.source(POSITIONS, size)
         plan.source.key[3] += number
         plan.deck, plan.places = &deck[0], &places[0]
-        plan.depth = plan.pins = plan.pins_copies = 0
+        plan.depth = plan.pins = plan.pins_copies = plan.pins_sampled = 0
         plan.width = rules.seats * rules.hole + rules.board
         for column in range(plan.width):
             card = self.row[column]

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from fastdeck._core.plan cimport Sampler
 from fastdeck._core.simd cimport FD_MOST_SEATS, fd_kernel, fd_odds, fd_source
@@ -20,6 +20,7 @@ cdef struct Seat:
     uint64_t *running  # each combination's weight and those before it
     uint32_t *cutpoints  # with unequal weights: where to start searching, by `point >> shift`
     int shift
+    uint16_t *by_point  # for the kernels: the hand that each point picks
 
 
 cdef struct Attempt:
@@ -33,10 +34,15 @@ cdef class RangeSampler(Sampler):
     cdef Seat ranges[FD_MOST_SEATS]
     cdef const uint32_t[:, ::1] ways
     cdef readonly bint guided
+    cdef bint in_vectors
 
     cdef int pick(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out,
         uint32_t attempts
+    ) noexcept nogil
+    cdef int vector_attempt(
+        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, uint32_t attempt,
+        int *rows, int count, uint8_t *out
     ) noexcept nogil
     cdef int free_attempt(
         self, const fd_kernel *kernel, const fd_source *source, uint64_t start, uint32_t attempt,

@@ -1,18 +1,23 @@
 """Picks hands from ranges, for all the ranged seats jointly. docs/stream.md defines it."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from fastdeck._core.kernels cimport active
-from fastdeck._core.plan cimport MOST_SAMPLED, Sampler
+from fastdeck._core.plan cimport MOST_SAMPLED, SAMPLED_CARDS, Sampler
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_MOST_SEATS, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_high_product,
-    fd_jump, fd_kernel, fd_leaves_enough, fd_odds_of, fd_open, fd_pcg, fd_source, fd_word,
+    fd_jump, fd_kernel, fd_leaves_enough, fd_odds_of, fd_open, fd_pcg, fd_range, fd_source, fd_word,
 )
 
+cdef enum:
+    MOST_POINTS = 8192  # of a range whose hand is listed for each point
+
 cdef uint64_t[MOST_SAMPLED] JUMPS
-JUMPS = [fd_jump(row) for row in range(MOST_SAMPLED)]
+cdef int steps
+for steps in range(MOST_SAMPLED):
+    JUMPS[steps] = fd_jump(steps)
 
 
 cdef inline fd_pcg stream_at(
@@ -53,6 +58,20 @@ cdef int list_cutpoints(Seat *seat) except -1:
         while seat.running[index] <= part << seat.shift:
             index += 1
         seat.cutpoints[part] = index
+    return 0
+
+
+cdef int list_points(Seat *seat) except -1:
+    cdef int i
+    cdef uint64_t point = 0
+    seat.by_point = <uint16_t *>malloc((seat.total + 1) * sizeof(uint16_t))
+    if seat.by_point == NULL:
+        raise MemoryError
+    for i in range(seat.count):
+        while point < seat.running[i]:
+            memcpy(&seat.by_point[point], seat.combos[i].codes, 2)
+            point += 1
+    seat.by_point[point] = 0xFFFF
     return 0
 
 
@@ -149,6 +168,11 @@ cdef class RangeSampler(Sampler):
         for k in range(self.seats):
             keep_live(&self.ranges[k], ranges[k][0], ranges[k][1], hand_size, live)
         if not self.guided:
+            self.in_vectors = hand_size == 2
+            for k in range(self.seats):
+                self.in_vectors &= self.ranges[k].total <= MOST_POINTS
+            for k in range(self.seats if self.in_vectors else 0):
+                list_points(&self.ranges[k])
             return
         self.ways = ways
         if ways is None or ways.shape != (self.seats + 1, 1 << len(tracked)):
@@ -165,6 +189,7 @@ cdef class RangeSampler(Sampler):
         for k in range(self.seats):
             free(self.ranges[k].combos)
             free(self.ranges[k].cutpoints)
+            free(self.ranges[k].by_point)
 
     @property
     def sizes(self):
@@ -185,12 +210,12 @@ cdef class RangeSampler(Sampler):
     def successes(self, int size, int deals):
         """How many of the first `deals` deals of the all-zero key need only one attempt."""
         cdef fd_source source
-        cdef uint8_t out[MOST_SAMPLED * FD_PACK]
+        cdef uint8_t out[SAMPLED_CARDS]
         cdef int start = 0, count, failures = 0
         memset(&source, 0, sizeof(source))
         source.size = size
         while start < deals:
-            count = min(deals - start, MOST_SAMPLED)
+            count = min(deals - start, self.span())
             failures += self.pick(active(), source, start, count, out, 1)
             start += count
         return deals - failures
@@ -210,48 +235,73 @@ cdef class RangeSampler(Sampler):
         cdef uint32_t attempt = 0
         cdef int i
         source.purpose = RANGES if self.hand_size == 2 else FOUR_CARD_RANGES
-        for i in range(count):
+        cdef bint in_vectors = self.in_vectors and kernel.pick_hands != NULL
+        for i in range(0 if in_vectors else count):
             rows[i] = i
         # One attempt for all the deals that need it, so that each stream is opened once.
         while count and (attempts == 0 or attempt < attempts):
-            if self.guided or self.hand_size == 4:
+            if in_vectors:
+                count = self.vector_attempt(kernel, &source, start, attempt, rows, count, out)
+            elif self.guided or self.hand_size == 4:
                 count = self.wide_attempt(&source, start, attempt, rows, count, out)
             else:
                 count = self.free_attempt(kernel, &source, start, attempt, rows, count, out)
             attempt += 1
         return count
 
+    cdef int vector_attempt(
+        self, const fd_kernel *kernel, const fd_source *source, uint64_t start, uint32_t attempt,
+        int *rows, int count, uint8_t *out
+    ) noexcept nogil:
+        """As `free_attempt`."""
+        cdef fd_range ranges[FD_MOST_SEATS]
+        cdef fd_pcg streams[FD_MOST_SEATS]
+        cdef uint64_t jumps[MOST_SAMPLED]
+        cdef uint64_t jump = fd_jump(start % FD_BLOCK)
+        cdef int i, k
+        for k in range(self.seats):
+            ranges[k].odds, ranges[k].hands = self.ranges[k].odds, self.ranges[k].by_point
+            streams[k] = fd_advance(fd_open(source, start // FD_BLOCK, k, attempt), jump)
+        if attempt:
+            memset(&jumps[(count - 1) // 64 * 64], 0, 64 * sizeof(uint64_t))
+            for i in range(count):
+                jumps[i] = JUMPS[rows[i]]
+        return kernel.pick_hands(
+            ranges, streams, self.seats, &jumps[0] if attempt else &JUMPS[0], not attempt, rows,
+            count, out,
+        )
+
     cdef int free_attempt(
         self, const fd_kernel *kernel, const fd_source *source, uint64_t start, uint32_t attempt,
         int *rows, int count, uint8_t *out
     ) noexcept nogil:
         """Keeps the rows that fail, and returns how many they are."""
-        cdef uint32_t words[FD_MOST_SEATS][MOST_SAMPLED]
+        cdef uint32_t words[SAMPLED_CARDS >> 1]  # by seat, `step` apart
         cdef uint8_t failed[MOST_SAMPLED]
         cdef Seat first, second
         cdef fd_pcg stream
         cdef uint64_t used, clash
         cdef uint8_t *hands
-        cdef size_t i, k, seats = self.seats
+        cdef size_t i, k, seats = self.seats, step = (count + 63) // 64 * 64
         for k in range(seats):
             stream = stream_at(source, start, k, attempt)
             if attempt == 0:
-                kernel.words(stream, (count + 63) // 64 * 64, words[k])
+                kernel.words(stream, step, words + k * step)
             else:
                 for i in range(<size_t>count):
-                    words[k][i] = fd_word(stream, JUMPS[rows[i]])
+                    words[k * step + i] = fd_word(stream, JUMPS[rows[i]])
         if seats == 2:  # the commonest case, with copies that can stay in registers
             first, second = self.ranges[0], self.ranges[1]
             for i in range(<size_t>count):
                 used, hands = 0, out + 4 * <size_t>rows[i]
-                clash = pick_freely(&first, words[0][i], &used, hands)
-                clash |= pick_freely(&second, words[1][i], &used, hands + 2)
+                clash = pick_freely(&first, words[i], &used, hands)
+                clash |= pick_freely(&second, words[step + i], &used, hands + 2)
                 failed[i] = clash != 0
             return keep_failures(rows, failed, count)
         for i in range(<size_t>count):
             used, clash, hands = 0, 0, out + 2 * seats * rows[i]
             for k in range(seats):
-                clash |= pick_freely(&self.ranges[k], words[k][i], &used, hands + 2 * k)
+                clash |= pick_freely(&self.ranges[k], words[k * step + i], &used, hands + 2 * k)
             failed[i] = clash != 0
         return keep_failures(rows, failed, count)
 

@@ -19,6 +19,8 @@ typedef u16v mask16;
 /* Bytes */
 INLINE mask8 equal8(u8v a, u8v b) { return (mask8)(a == b); }
 INLINE int any8(mask8 mask) { return _mm256_movemask_epi8(V(mask)) != 0; }
+/* A bit for each lane. */
+INLINE uint64_t bits8(mask8 mask) { return (uint32_t)_mm256_movemask_epi8(V(mask)); }
 INLINE u8v max8(u8v a, u8v b) { return (u8v)_mm256_max_epu8(V(a), V(b)); }
 INLINE u8v pick8(mask8 mask, u8v yes, u8v no) {
     return (u8v)_mm256_blendv_epi8(V(no), V(yes), V(mask));
@@ -34,23 +36,12 @@ INLINE void store_parts(uint8_t *to, size_t step, u8v parts) {
     _mm256_storeu2_m128i((void *)(to + step), (void *)to, V(parts));
 }
 
-/* A table of 64 bytes. Each quarter is stored as its difference from the one before, because
- * a byte shuffle gives 0 for a negative index and so drops the quarters past the one wanted. */
-typedef struct {
-    u8v quarter[4];
-} table64;
-INLINE table64 make_table(const uint8_t *bytes) {
-    table64 table = {{load_parts(bytes, 0)}};
-    for (int q = 1; q < 4; q++)
-        table.quarter[q] = load_parts(bytes + 16 * q, 0) ^ load_parts(bytes + 16 * (q - 1), 0);
-    return table;
+/* In each part, the bytes at these indexes; 0 for a negative one. */
+INLINE u8v shuffle_parts(u8v bytes, u8v index) {
+    return (u8v)_mm256_shuffle_epi8(V(bytes), V(index));
 }
-INLINE u8v look_up(const table64 *table, u8v index) {
-    u8v found = {0};
-    UNROLL for (int q = 0; q < 4; q++, index -= 16)
-        found ^= (u8v)_mm256_shuffle_epi8(V(table->quarter[q]), V(index));
-    return found;
-}
+/* make_table and look_up, for a table of 64 bytes. */
+#include "quarter_tables.h"
 
 /* 16-bit lanes */
 INLINE mask16 equal16(u16v a, u16v b) { return (mask16)(a == b); }

@@ -25,6 +25,7 @@ enum {
     FD_MOST_RANKINGS = 2,
     FD_WIDEST = 64, /* the most deals that any kernel takes at a time */
     FD_MOST_TALLIED = 2048,
+    FD_IS_SCORE = 0xFFFF, /* as the minor part of a value whose major part is the score itself */
 };
 
 typedef enum { FD_OK, FD_BAD_ROW, FD_NO_MEMORY } fd_status;
@@ -48,6 +49,7 @@ typedef struct {
     int pins;
     const int16_t *pinned; /* per pin: its position */
     int pins_copies;
+    int pins_sampled; /* they are known to hold, and need no check */
 } fd_plan;
 
 /* The orders that hands can be put in. scoring/rankings.py lists each one's hands. */
@@ -103,6 +105,12 @@ typedef struct {
     const uint16_t *weights;     /* how many deals each stands for, below 2^15; 0 past the last */
 } fd_runouts;
 
+/* Two-card hands whose weights add up to `odds.outcomes`, which is below 2^15. */
+typedef struct {
+    fd_odds odds;
+    const uint16_t *hands; /* the two cards that each point picks; and then two FD_UNKNOWN */
+} fd_range;
+
 /* FD_BAD_ROW if a row's pins repeat a card, or hold one that the deck lacks. */
 typedef fd_status (*fd_deal)(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
                              uint8_t *out);
@@ -115,7 +123,7 @@ typedef struct {
      * or holds one outside the game's deck. */
     fd_status (*score)(const fd_rules *rules, fd_rows hands, int count, int check,
                        uint16_t *scores);
-    /* Every seat's values, always checked. */
+    /* Every seat's values, always checked. A kernel may give scores instead, as FD_IS_SCORE says. */
     fd_status (*value)(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
                        uint16_t *values);
     /* From the values of FD_WIDEST rows to their outcomes, by seat and row. */
@@ -132,6 +140,11 @@ typedef struct {
      * value. FD_BAD_ROW if another card is not below `limit`, which is at most 63. */
     fd_status (*tally)(const uint8_t *values, int tables, int limit, fd_rows hands, int width,
                        int count, uint8_t *sums);
+    /* One free attempt for some `rows` of `out`, or if it `is_first`, for all `count` of them. A
+     * row's words lie at its place in `jumps`, which has room for a multiple of FD_WIDEST. Lists in
+     * `rows` those that fail, and returns how many they are. NULL in the portable kernel. */
+    int (*pick_hands)(const fd_range *ranges, const fd_pcg *streams, int seats,
+                      const uint64_t *jumps, int is_first, int *rows, int count, uint8_t *out);
 } fd_kernel;
 
 /* The kernels that this processor runs, fastest first and "portable" last; then NULL. */

@@ -18,6 +18,10 @@ typedef u16v mask16;
 
 INLINE mask8 equal8(u8v a, u8v b) { return (mask8)(a == b); }
 INLINE int any8(mask8 mask) { return vmaxvq_u32(S(mask)) != 0; }
+INLINE uint64_t bits8(mask8 mask) {
+    const uint8x16_t bits = B(mask & (u8v)splat64(0x8040201008040201));
+    return vaddv_u8(vget_low_u8(bits)) | vaddv_u8(vget_high_u8(bits)) << 8;
+}
 INLINE u8v max8(u8v a, u8v b) { return (u8v)vmaxq_u8(B(a), B(b)); }
 INLINE u8v pick8(mask8 mask, u8v yes, u8v no) { return (u8v)vbslq_u8(B(mask), B(yes), B(no)); }
 INLINE u8v zip_low(u8v a, u8v b) { return (u8v)vzip1q_u8(B(a), B(b)); }

@@ -63,10 +63,9 @@ OUTLINE void swap_all_in(const pinner *self, const u8v *pins) {
     for (; done < self->pins; done++) swap_in(self, pins, done, 1);
 }
 
-/* For a deck of distinct cards below 64. Returns 0 if a deal's pins cannot all hold. */
-OUTLINE int swap_in_pins(const pinner *self, const u8v *pins) {
+/* For a deck of distinct cards below 64. Whether the pins that were swapped in all hold. */
+OUTLINE int pins_hold(const pinner *self, const u8v *pins) {
     const int count = self->pins;
-    swap_all_in(self, pins);
     const int no_gaps = !(self->in_deck & (self->in_deck + 1)); /* the cards are 0 to `last` */
     const u8v last = splat8(__builtin_popcountll(self->in_deck) - 1);
     mask8 bad = {0};

@@ -76,6 +76,12 @@ OUTLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *colum
         from = padded;
         rows.stride = width;
     }
+    if (width == 4 && rows.stride == 4) { /* two hands of pins: four rows come in each load */
+        UNROLL for (int i = 0; i < 4; i++) columns[i] = load_parts(from + 16 * i, 64);
+        transpose(columns, 4);
+        transpose(columns, 4);
+        return;
+    }
     /* The processor does not foresee loads that jump between rows as these do. */
     if (rows.stride <= FD_SMALL_DECK)
         for (size_t at = 0; at < LANES * rows.stride; at += 64)

@@ -51,16 +51,24 @@ static inline fd_hand fd_with_cards(const fd_score_table *table, fd_hand hand, c
     return hand;
 }
 
-/* Of five to seven cards. 0 if one repeats or is outside the deck. */
-static inline int fd_score_of(const fd_score_table *table, fd_hand hand) {
-    const uint32_t low = (uint32_t)hand.key;
-    const uint32_t flush = (uint32_t)(hand.key >> FD_SUITS_SHIFT) & 0x8888;
-    if (hand.held != hand.sum || low >> FD_BAD_CARD_SHIFT) return 0;
+/* The top bit of the counter of a suit that has five cards; 0 if none has. */
+static inline uint32_t fd_flush_of(fd_hand hand) {
+    return (uint32_t)(hand.key >> FD_SUITS_SHIFT) & 0x8888;
+}
+
+static inline int fd_unchecked_score(const fd_score_table *table, fd_hand hand) {
+    const uint32_t flush = fd_flush_of(hand);
     const uint16_t high = (uint16_t)(hand.key >> FD_HIGH_SHIFT);
-    if (!flush) return table->by_ranks[table->row[high] + table->place[low]];
+    if (!flush) return table->by_ranks[table->row[high] + table->place[(uint32_t)hand.key]];
     /* Seven cards have no room for a full house or four of a kind beside a flush. */
     const int suit = (flush > 0x8) + (flush > 0x80) + (flush > 0x800);
     return table->by_flush[(uint16_t)(hand.held >> 16 * suit)];
+}
+
+/* Of five to seven cards. 0 if one repeats or is outside the deck. */
+static inline int fd_score_of(const fd_score_table *table, fd_hand hand) {
+    if (hand.held != hand.sum || (uint32_t)hand.key >> FD_BAD_CARD_SHIFT) return 0;
+    return fd_unchecked_score(table, hand);
 }
 
 /* A constant `count` unrolls the loop. */

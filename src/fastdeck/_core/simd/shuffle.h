@@ -30,6 +30,11 @@ typedef struct {
     void *allocation;
 } shuffler;
 
+INLINE int is_traced(const fd_plan *plan) {
+    const int size = plan->source.size;
+    return size <= LARGEST_TRACED && plan->depth <= (size <= 256 ? DEEPEST : DEEPEST_WIDE);
+}
+
 INLINE void *carve(uint8_t **memory, size_t bytes) {
     void *piece = *memory;
     *memory += bytes;
@@ -96,8 +101,7 @@ OUTLINE int open_shuffler(shuffler *self, const fd_plan *plan, uint64_t start) {
     for (int c = width; c < width + 16; c++) self->columns[c] = self->columns[0];
     lay_out_jumps(&self->jumps, 0);
     open_slots(self->slots, self->slot_count, &plan->source, start);
-    self->traced = size <= 256 ? plan->depth <= DEEPEST
-                               : size <= LARGEST_TRACED && plan->depth <= DEEPEST_WIDE;
+    self->traced = is_traced(plan);
     if (self->traced) {
         if (size) make_tables(self, plan);
         list_wanted(self, plan);
@@ -131,6 +135,12 @@ OUTLINE void trace_run(const shuffler *self, const u8v *partner, const uint8_t *
     trace(self, partner, wanted, RUN);
 }
 
+/* A slot's share of the output to come. */
+INLINE void prefetch_rows(const shuffler *self, int j, const int per_word) {
+    UNROLL for (int at = 0; at < per_word * LANES; at += 64)
+        __builtin_prefetch((const void *)(self->coming_rows + per_word * LANES * j + at), 1);
+}
+
 INLINE void trace_bytes(shuffler *self, uint64_t first, const int per_word) {
     u8v partner[DEEPEST];
     if (!self->slot_count) return;
@@ -139,8 +149,7 @@ INLINE void trace_bytes(shuffler *self, uint64_t first, const int per_word) {
     for (int j = 0; j < self->slot_count; j++) {
         const limbs words = next;
         if (j + 1 < self->slot_count) next = words_of_slot(&self->slots[j + 1], &self->jumps);
-        UNROLL for (int at = 0; at < per_word * LANES; at += 64)
-            __builtin_prefetch((const void *)(self->coming_rows + per_word * LANES * j + at), 1);
+        prefetch_rows(self, j, per_word);
         u16v draws[4][2];
         draw_slot(self->slots, j, words, per_word, &self->jumps, &self->plan->source, first, draws);
         UNROLL for (int q = 0; q < per_word; q++)
@@ -216,6 +225,7 @@ INLINE void swap_through(shuffler *self, uint64_t first, const int per_word) {
     for (int j = 0; j <= self->slot_count; j++) {
         if (j < self->slot_count) {
             u16v draws[4][2];
+            prefetch_rows(self, j, per_word);
             const limbs words = words_of_slot(&self->slots[j], &self->jumps);
             draw_slot(self->slots, j, words, per_word, &self->jumps, &plan->source, first, draws);
             UNROLL for (int i = 0; i < 2 * per_word; i++)
@@ -253,5 +263,6 @@ INLINE int shuffle_group(shuffler *self, uint64_t start, int done, int count, fd
     load_rows(pins, done, count, self->plan->pins, pin_columns);
     if (self->plan->pins_copies)
         return swap_in_copies(&self->pins, &self->copies, self->cards, pin_columns);
-    return swap_in_pins(&self->pins, pin_columns);
+    swap_all_in(&self->pins, pin_columns);
+    return self->plan->pins_sampled || pins_hold(&self->pins, pin_columns);
 }

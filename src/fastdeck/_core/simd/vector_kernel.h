@@ -8,14 +8,16 @@
 #include "byte_tallies.h"
 #include "copies.h"
 #include "pots.h"
+#include "ranges.h"
 #include "shuffle.h"
 
 INLINE int at_most(int count, int most) { return count < most ? count : most; }
 
 OUTLINE fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
                        uint8_t *out) {
-#ifdef HALF_AS_WIDE /* empty lanes cost as much as full ones */
-    if (count <= LANES / 2) return HALF_AS_WIDE.deal(plan, start, count, pins, out);
+#ifdef HALF_AS_WIDE
+    /* Empty lanes cost as much as full ones, and scalar swaps in twice the decks miss the cache. */
+    if (count <= LANES / 2 || !is_traced(plan)) return HALF_AS_WIDE.deal(plan, start, count, pins, out);
 #endif
     const size_t width = plan->width;
     shuffler cards;
@@ -175,4 +177,4 @@ OUTLINE void words(fd_pcg stream, int count, uint32_t *out) {
         }
 }
 
-const fd_kernel KERNEL = {NAME, deal, score, value, settle, play, play_out, words, tally};
+const fd_kernel KERNEL = {NAME, deal, score, value, settle, play, play_out, words, tally, pick_hands};
