@@ -10,6 +10,7 @@ EVERY_HAND = "every hand against every hand, on a "
 AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
 AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
 STACKED = ("a bridge deal: 25-27 balanced", "deal")
+WITH_COPIES = "the mean of a statistic of 7 cards from 60, in 15 kinds"
 FIRST_DEAL = "the first bridge deal, with its set-up"
 ON_BOTH_KERNELS = [SHUFFLE, "shuffle 99 cards", "shuffle six packs", HOLDEM, "score seven cards"]
 ON_BOTH_KERNELS += [SIX_HANDS, RANGES, "exact equity, AhAs v KdKc"]
@@ -105,6 +106,10 @@ TARGETS = [
         "fastdeck, by equity",
         0.5,
     ),
+    ("list a five-card hand", "fastdeck", "itertools", 100),
+    ("score and count a seven-card hand", "fastdeck", "fastdeck, sampled", 1),
+    (WITH_COPIES, "fastdeck", "fastdeck, a million sampled", 2),
+    (WITH_COPIES, "fastdeck", "icepool", 200),
     ("points of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
     ("suit lengths of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
     ("counts of seven cards", "fastdeck", "NumPy", 2),

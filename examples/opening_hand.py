@@ -4,13 +4,10 @@ The aim is three lands and three spells by the third turn, after two draws. A mu
 new cards, of which one goes to the bottom.
 """
 
-import numpy as np
-
 import fastdeck as fd
 
 library = fd.Deck.from_counts({"Land": 24, "Spell": 36})
-game = fd.Game("solitaire", [fd.Round("open", hand=7), fd.Round("draws", board=2)], deck=library)
-dealer = fd.Dealer(game, players=1, rng=1)
+dealer = fd.Dealer.from_deck(library, [7, 2])  # an opening hand, and the two draws
 
 
 def lands(cards):
@@ -18,27 +15,22 @@ def lands(cards):
 
 
 def meets_the_aim(deals, mulligan):
-    held = lands(deals.hands[:, 0])
-    bottomed = (held >= 4) * mulligan  # a land if there are plenty, and otherwise a spell
-    in_hand = held - bottomed + lands(deals.board)
+    bottomed = (lands(deals.cards[:, :7]) >= 4) * mulligan  # a land if there are plenty
+    in_hand = lands(deals.cards) - bottomed
     return (in_hand >= 3) & (9 - mulligan - in_hand >= 3)
 
 
-def policies(deals):
-    held = lands(deals.hands[:, 0])
-    kept, redealt = meets_the_aim(deals, False), meets_the_aim(deals.another(), True)
-    return {
-        "keep all": kept,
-        "keep 2 to 5 lands": np.where((held >= 2) & (held <= 5), kept, redealt),
-        "keep 3 to 5 lands": np.where((held >= 3) & (held <= 5), kept, redealt),
-    }
+after_mulligan = fd.simulate(lambda deals: meets_the_aim(deals, True), dealer, exact=True)
+for fewest, most in [(0, 7), (2, 5), (3, 5)]:
 
+    def outcome(deals, fewest=fewest, most=most):
+        held = lands(deals.cards[:, :7])
+        kept = (held >= fewest) & (held <= most)
+        return {"succeeds": kept & meets_the_aim(deals, False), "mulligan": ~kept}
 
-study = fd.simulate(policies, dealer, 2_000_000)
-for name in study.names:
-    print(f"{name}: {study[name].mean:.4f} ± {study[name].stderr:.4f}")
-gain = study.difference("keep 3 to 5 lands", "keep 2 to 5 lands")
-print(f"gain from sending back two lands: {gain.mean:+.4f} ± {gain.stderr:.4f}")
+    found = fd.simulate(outcome, dealer, exact=True)
+    chance = found["succeeds"].fraction + found["mulligan"].fraction * after_mulligan.fraction
+    print(f"keep {fewest} to {most} lands: {float(chance):.6f} = {chance}")
 
-opening = fd.histogram(lambda deals: lands(deals.hands[:, 0]), dealer, 1_000_000, bins=8)
-print("hands with 0 to 7 lands:", *(f"{share:.1%}" for share in opening.counts / opening.n))
+opening = fd.histogram(lambda deals: lands(deals.cards[:, :7]), dealer, bins=8, exact=True)
+print("hands with 0 to 7 lands:", *(f"{share:.2%}" for share in opening.counts / opening.n))

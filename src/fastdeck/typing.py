@@ -15,7 +15,7 @@ from fastdeck.fairness.sources import Shuffles
 from fastdeck.holdings.holding import Amount, ShapeLike
 from fastdeck.ranges.range import DealtGame
 from fastdeck.scoring.scorers import ScoredGame
-from fastdeck.simulation.simulate import Statistic
+from fastdeck.simulation.statistic import Statistic
 
 __all__ = [
     "Amount",

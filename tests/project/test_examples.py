@@ -5,6 +5,7 @@ import math
 import re
 import runpy
 import shlex
+from fractions import Fraction
 
 import pytest
 from helpers import ROOT
@@ -58,11 +59,11 @@ def test_opening_hand(capsys):
 
     again = sum(chance(k, 7) * succeeds(k, k - (k >= 4), 7 - k - (k < 4)) for k in range(8))
     text = run("opening_hand.py", capsys)
-    for name, keep in {"all": range(8), "2 to 5 lands": range(2, 6)}.items():
+    for name, keep in {"0 to 7 lands": range(8), "2 to 5 lands": range(2, 6)}.items():
         exact = sum(
             chance(k, 7) * (succeeds(k, k, 7 - k) if k in keep else again) for k in range(8)
         )
-        assert figure(text, f"keep {name}") == pytest.approx(exact, abs=0.0015)
+        assert figure(text, f"keep {name}") == pytest.approx(exact, abs=1e-6)
 
 
 def test_game_developer(capsys):
@@ -104,3 +105,10 @@ def test_commands_in_the_docs(page, tmp_path, monkeypatch, capsys):
         assert doctest.OutputChecker().check_output(
             shown, capsys.readouterr().out, doctest.ELLIPSIS
         )
+
+
+def test_baccarat(capsys):
+    banker, player, tie = 2_292_252_566_437_888, 2_230_518_282_592_256, 475_627_426_473_216
+    text, total = run("baccarat.py", capsys), 4_998_398_275_503_360
+    assert f"player: 1.2351% = {Fraction(banker - player, total)}" in text
+    assert f"tie: 14.3596% = {Fraction(total - 9 * tie, total)}" in text and "1.0579%" in text

@@ -19,7 +19,7 @@ LAYERS = [
     {"_support"},
     {"cards"},
     {"rules"},
-    {"ranges", "holdings", "export"},
+    {"ranges", "holdings", "distinct", "export"},
     {"scoring", "reading"},
     {"dealing"},
     {"simulation", "hidden", "fairness", "naive", "capi"},

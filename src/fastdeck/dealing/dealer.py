@@ -26,11 +26,14 @@ from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, child_of, key_from, restore_seed, seed_state, seed_text
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike
+from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.dealing.bulk import FEW
 from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals, deals_from
+from fastdeck.dealing.deck import DeckLike, deck_for_every_row
+from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.frozen_counts import batch_size
-from fastdeck.dealing.game import Game, game_of
+from fastdeck.dealing.game import Game, game_of, game_of_rounds
 from fastdeck.dealing.known import Known, Seats, read_known
 from fastdeck.dealing.numbered import deal_numbers, numbered_cards
 from fastdeck.dealing.reservations import Reservation
@@ -94,6 +97,47 @@ class Dealer(Pickled):
         known, first = read_known(game_of(game), players, hands, board, dead), first_deal(start, 0)
         spawned = rng.n_children_spawned if isinstance(rng, SeedSequence) else 0
         self._start(Setup(known), key_from(rng), first, spawned)
+
+    @classmethod
+    def from_deck(
+        cls,
+        deck: DeckLike,
+        cards: SupportsIndex | Sequence[SupportsIndex],
+        players: SupportsIndex = 1,
+        *,
+        hands: Seats = None,
+        dead: CardsLike | None = None,
+        rng: Rng = None,
+        start: SupportsIndex = 0,
+    ) -> Self:
+        """A dealer of plain hands from any deck, with no board and no burns.
+
+        Parameters
+        ----------
+        deck : Deck or cards
+            What to deal from. A Deck stands for the cards left in it, and is not changed.
+        cards : int or list of int
+            How many each player gets; or how many in each round, such as [7, 1, 1] for an opening
+            hand and two draws.
+        players : int
+            How many hands.
+        hands, dead, rng, start
+            As for `Dealer`.
+
+        Returns
+        -------
+        Dealer
+
+        Examples
+        --------
+        >>> from fastdeck import Deck
+        >>> library = Deck.from_counts({"Land": 24, "Other": 36})
+        >>> Dealer.from_deck(library, [7, 1]).deal(100).hands.shape
+        (100, 1, 8)
+        """
+        seats = whole_number(players, "players", 1, MOST_CARDS)
+        game = game_of_rounds(deck_for_every_row(deck, rng), cards, seats)
+        return cls(game, seats, hands=hands, dead=dead, rng=rng, start=start)
 
     def _start(self, setup: Setup, key: Key, position: int, spawned: int) -> None:
         self._setup, self._key = setup, key
@@ -218,6 +262,50 @@ class Dealer(Pickled):
                     shared = 1 if count == 1 and where is None else threads
                     yield self.deal(count, where=where, limit=most, threads=shared)
                     advance(count)
+
+        return generate()
+
+    @property
+    def distinct(self) -> int:
+        """How many rows `every_deal` has, before any `Holding` rules some out."""
+        return DistinctDeals(self._setup.known).count()
+
+    def every_deal(
+        self, size: SupportsIndex | None = None, *, progress: Progress = False
+    ) -> Iterator[Deals]:
+        """Each distinct deal once, a batch at a time. The seed and `position` play no part.
+
+        Copies of a card are alike, and the cards that a seat or the board gets in one round are a
+        set, which is listed in rising order. `Deals.ways` says how many deals a row stands for.
+
+        Parameters
+        ----------
+        size : int, optional
+            The most rows in a batch; by default, what stays in the processor's cache.
+        progress : bool, function or None
+            As for `batches`.
+
+        Returns
+        -------
+        iterator of Deals
+
+        Examples
+        --------
+        >>> (deals,) = Dealer.from_deck([0, 0, 0, 1], 2).every_deal()
+        >>> deals.cards.tolist(), deals.ways.tolist()
+        ([[0, 0], [0, 1]], [3, 3])
+        """
+        every = DistinctDeals(self._setup.known)
+        step = every.batch if size is None else deal_count(size, "size", 1)
+        total = every.count(DEAL_NUMBERS, "every_deal")
+        check_progress(progress)
+
+        def generate() -> Iterator[Deals]:
+            with progress_bar(progress, total, "deals") as advance:
+                for deals in every.batches(0, total, every.kinds_of(0), step):
+                    if held := every.held(deals):
+                        yield held
+                    advance(len(deals))
 
         return generate()
 

@@ -23,7 +23,8 @@ from fastdeck.dealing.known import Known, seat_number
 from fastdeck.dealing.numbered import number_array, numbered_cards
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.setup import Setup
-from fastdeck.errors import InputTypeError
+from fastdeck.distinct.ways import Ways
+from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
 from fastdeck.export.tables import to_arrow, to_pandas
 from fastdeck.scoring.showdown import showdown
@@ -54,21 +55,23 @@ class Deals(Pickled):
     def __init__(
         self,
         known: Known,
-        key: Key,
+        key: Key | None,
         cards: Cards,
         numbers: range | NDArray[np.uint64],
         setup: Setup | None = None,
+        ways: Ways | None = None,
     ) -> None:
         self._known = known
         self._key = key
         self.cards = cards
         self._numbers = numbers
         self._setup = setup  # it can be slow to make again, and `another` needs it
+        self._ways = ways  # for distinct deals, which have no key
 
     @property
-    def seed(self) -> SeedSequence:
-        """The dealer's seed. With `numbers`, it gives these deals again."""
-        return self._key.seed
+    def seed(self) -> SeedSequence | None:
+        """The dealer's seed, which with `numbers` gives these deals again. None if distinct."""
+        return self._key.seed if self._key else None
 
     @property
     def game(self) -> Game:
@@ -108,9 +111,24 @@ class Deals(Pickled):
 
     @LazyAttribute
     def numbers(self) -> NDArray[np.uint64]:
-        """Each row's deal number, as uint64."""
+        """Each row's deal number, as uint64. For `every_deal`, they count the distinct deals."""
         span = number_array(self._numbers) if isinstance(self._numbers, range) else self._numbers
         return span if self.cards.ndim == 2 else span[0]
+
+    @LazyAttribute
+    def ways(self) -> NDArray[Any]:
+        """How many deals of the physical cards each row stands for: 1, but for `every_deal`. They
+        are int64, or Python's integers if all the deals together pass that."""
+        ways = np.ones(len(self._numbers), np.int64) if self._ways is None else self._ways.numbers()
+        return ways if self.cards.ndim == 2 else ways[0]
+
+    def _seeded_key(self) -> Key:
+        if self._key is None:
+            raise InputError(
+                "distinct deals have no seed to draw further cards or piles from: deal those cards "
+                "as further rounds of the game, or sample"
+            )
+        return self._key
 
     def another(self, k: SupportsIndex = 0) -> Deals:
         """For each row, a further and independent deal of the same game, as after a mulligan.
@@ -128,7 +146,9 @@ class Deals(Pickled):
         Deals
             With the same shape and `numbers`, and a seed of their own.
         """
-        key = Key(child_of(self.seed, _FURTHER_DEALS, whole_number(k, "k", 0, 2**32 - 1)))
+        key = Key(
+            child_of(self._seeded_key().seed, _FURTHER_DEALS, whole_number(k, "k", 0, 2**32 - 1))
+        )
         if self._setup is None:
             self._setup = Setup(self._known)
         cards = numbered_cards(self._setup, key, self._numbers)
@@ -156,6 +176,10 @@ class Deals(Pickled):
             It ends in .npy, .csv, .parquet or .pbn, which chooses the format.
         """
         batch = self._batch()
+        if self._ways and (batch.ways != 1).any():
+            raise InputError(
+                "a file of deals has no column for their ways: save to_pandas() instead"
+            )
         step = max(1, _SAVED_CARDS // batch.cards.shape[1])
         parts = (batch[first : first + step] for first in range(0, len(batch), step))
         save(path, schema_for(self._known, self.seed), parts, len(batch))
@@ -171,9 +195,15 @@ class Deals(Pickled):
         Returns
         -------
         pyarrow.Table
-            The column `deal`, and then one for each card.
+            The column `deal`, and then one for each card. Distinct deals add `ways`, as text if
+            those are too large for int64.
         """
-        return to_arrow(schema_for(self._known, self.seed), self._batch(), names)
+        table = to_arrow(schema_for(self._known, self.seed), batch := self._batch(), names)
+        if self._ways is None:
+            return table
+        return table.append_column(
+            "ways", [batch.ways.astype(str if self._ways.are_large else int)]
+        )
 
     def to_pandas(self, *, names: bool = False) -> pandas.DataFrame:
         """These deals as a pandas frame.
@@ -186,9 +216,10 @@ class Deals(Pickled):
         Returns
         -------
         pandas.DataFrame
-            Indexed by deal number, with a column for each card.
+            Indexed by deal number, with a column for each card. Distinct deals add `ways`.
         """
-        return to_pandas(schema_for(self._known, self.seed), self._batch(), names)
+        frame = to_pandas(schema_for(self._known, self.seed), batch := self._batch(), names)
+        return frame if self._ways is None else frame.assign(ways=batch.ways)
 
     def __len__(self) -> int:
         if self.cards.ndim == 1:
@@ -202,19 +233,23 @@ class Deals(Pickled):
         """One deal by its row, or several by a slice, a mask or a list of rows."""
         count = len(self)
         if isinstance(rows, slice):  # views, and no array of numbers
-            return Deals(self._known, self._key, self.cards[rows], self._numbers[rows], self._setup)
+            return self._with(self.cards[rows], self._numbers[rows], rows)
         index = checked_rows(rows, count)
         numbers = np.atleast_1d(self.numbers[index])
         cards = allocate((*index.shape, self.cards.shape[1]), self.cards.dtype)
         self.cards.take(index, axis=0, out=cards, mode="wrap")  # the default mode would copy twice
-        return Deals(self._known, self._key, cards, numbers, self._setup)
+        return self._with(cards, numbers, index)
+
+    def _with(self, cards: Cards, numbers: range | NDArray[np.uint64], rows: Any) -> Deals:
+        ways = self._ways and self._ways.take(rows)
+        return Deals(self._known, self._key, cards, numbers, self._setup, ways)
 
     def __iter__(self) -> Iterator[Deals]:
         return map(self.__getitem__, range(len(self)))
 
     def _batch(self) -> Deals:
         """These deals, with a first axis."""
-        return Deals(self._known, self._key, np.atleast_2d(self.cards), self._numbers)
+        return self._with(np.atleast_2d(self.cards), self._numbers, slice(None))
 
     def _first_rows(self) -> Iterator[tuple[int, Cards, Cards]]:
         """Each shown deal's number, hands and board."""
@@ -241,17 +276,22 @@ class Deals(Pickled):
     def _state(self) -> dict[str, Any]:
         return {
             "known": self._known.state(),
-            "seed": seed_state(self.seed),
+            "seed": self.seed and seed_state(self.seed),
+            "ways": self._ways and tuple(self._ways),
             "cards": self.cards,
             "numbers": self._numbers,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._known, self._numbers = Known.from_state(state["known"]), state["numbers"]
-        self._key, self.cards = Key(restore_seed(state["seed"])), state["cards"]
-        self._setup = None
+        self._key, self.cards = state["seed"] and Key(restore_seed(state["seed"])), state["cards"]
+        self._setup, self._ways = None, Ways(*state["ways"]) if state.get("ways") else None
 
 
 def deals_from(setup: Setup, key: Key, start: int, n: int, threads: int | None) -> Deals:
     cards = setup.cards(key, start, n, threads)
     return Deals(setup.known, key, cards, range(start, start + n), setup)
+
+
+def ways_of(deals: Deals) -> Ways:
+    return deals._ways or Ways(np.empty((len(deals), 0), np.uint64), False)

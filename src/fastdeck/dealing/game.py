@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any, SupportsIndex
 
-from fastdeck._support.checks import brief, whole_number
+from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.pickling import Pickled
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import MOST_CARDS, Composition
-from fastdeck.dealing.deck import DeckLike, SeededDeckError, composition_of
+from fastdeck.dealing.deck import Deck, DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import RULES, SCORINGS, Round, game_name
 
@@ -170,6 +170,8 @@ _BUILT: dict[str, Game] = {}
 def game_of(game: str | Game) -> Game:
     if isinstance(game, Game):
         return game
+    if isinstance(game, Deck):
+        raise InputTypeError("a Deck is not a game: to deal from one, use Dealer.from_deck")
     name = game_name(game)
     if name not in _BUILT:
         rules = RULES[name]
@@ -183,6 +185,20 @@ def game_of(game: str | Game) -> Game:
             scoring=rules.scoring.name if rules.scoring else None,
         )
     return _BUILT[name]
+
+
+def game_of_rounds(deck: Composition, cards: object, players: int) -> Game:
+    """Each player gets `cards`, or so many in each round of a list."""
+    sizes = cards if is_list(cards) else [cards]
+    if len(sizes) > MOST_CARDS:
+        raise InputError(f"too many cards: {len(sizes):,} rounds, of at most {MOST_CARDS:,}")
+    counts = [whole_number(size, "cards", 0, MOST_CARDS) for size in sizes]
+    if (needed := sum(counts) * players) > len(deck.cards):
+        raise InputError(
+            f"too many cards: the deal needs {needed:,}, and the deck has {len(deck.cards):,}"
+        )
+    stages = [Round(f"round {k}", hand=count) for k, count in enumerate(counts, 1)]
+    return Game("deck", stages, deck=deck)
 
 
 def deck_of(game: Game) -> Composition:

@@ -11,7 +11,7 @@ from fastdeck.export.schema import FORMAT_VERSION, Schema
 from fastdeck.holdings.shapes import shape_arguments
 
 
-def schema_for(known: Known, seed: SeedSequence) -> Schema:
+def schema_for(known: Known, seed: SeedSequence | None) -> Schema:
     game, composition = known.game, deck_of(known.game)
 
     def given(columns: range) -> str | None:
@@ -19,13 +19,13 @@ def schema_for(known: Known, seed: SeedSequence) -> Schema:
         return cards_text(cards, game.labels) if set(cards) - {UNKNOWN} else None
 
     ranges = {seat: str(hands) for seat, hands in known.ranges}
-    entropy, spawn_key, pool_size = seed_state(seed)
+    entropy, spawn_key, pool_size = seed_state(seed) if seed else (None, (), None)
     about = {
         "format": FORMAT_VERSION,
         "stream": STREAM_VERSION,
         "game": game.name,
         "players": known.players,
-        "seed": str(entropy),  # text, because a JSON reader may round a large number
+        "seed": seed and str(entropy),  # text, because a JSON reader may round a large number
         "spawn_key": list(spawn_key),
         "pool_size": pool_size,
         "hands": [ranges.get(k) or given(known.hand_columns(k)) for k in range(known.players)],

@@ -6,12 +6,16 @@ import contextlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.pickling import Pickled
-from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
+from fastdeck.cards.arrays import Cards, CardsLike, as_list, remove_cards
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.tallies import HCP, suit_lengths, tally
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.shapes import (
     SHAPE_SUITS,
@@ -38,6 +42,11 @@ class SeatHolding(NamedTuple):
     seat: int
     points: Bounds
     shapes: tuple[Shape, ...]  # all that the hand may have, rising
+
+    def fits(self, hands: Cards) -> NDArray[np.bool_]:
+        points, lengths = tally(hands, HCP), suit_lengths(hands)[..., ::-1]
+        shaped = np.isin(lengths @ [4096, 256, 16, 1], np.array(self.shapes) @ [4096, 256, 16, 1])
+        return shaped & (self.points[0] <= points) & (points <= self.points[1])
 
 
 def _bounds(amount: Amount, name: str, limit: int) -> Bounds:

@@ -7,10 +7,9 @@ import functools
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
-from fastdeck._support.checks import check_callable, deal_count, first_deal, plain_array
+from fastdeck._support.checks import brief, check_callable, deal_count, first_deal
 from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.machine import usable_cores
 from fastdeck._support.progress import Progress, check_progress, progress_bar
@@ -31,6 +30,7 @@ from fastdeck.dealing.search import Condition, meeting
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.runs import Runs
+from fastdeck.simulation.statistic import Statistic, Values, values_of
 
 T = TypeVar("T")
 
@@ -41,37 +41,64 @@ class Summary(Protocol[T]):
     """What is kept of a statistic. `add` and `merge` may change the total that they are given."""
 
     def empty(self) -> T: ...
-    def add(self, total: T, deals: Deals) -> T: ...
+    def add(self, total: T, values: Values, deals: Deals) -> T: ...
     def merge(self, total: T, part: T) -> T: ...
     def is_enough(self, total: T) -> bool: ...
 
 
-def checked_values(
-    result: object, rows: int, name: str = "the statistic", columns: bool = True
-) -> NDArray[Any]:
-    if isinstance(result, tuple) and result and isinstance(result[0], np.ndarray):
-        raise InputTypeError(f"{name} gave a tuple of arrays; join them with numpy.column_stack")
-    values = plain_array(result, f"{name}'s result")
-    if values.dtype.kind not in "biuf":
-        raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")
-    if not 1 <= values.ndim <= 1 + columns or len(values) != rows or not values.size:
-        shapes = f"({rows},)" + f" or ({rows}, k)" * columns
-        raise InputError(
-            f"{name} must give shape {shapes}, a row for each deal, not {values.shape}"
-        )
-    return values
-
-
 @functools.cache
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc hands freed memory back to the system once there is twice as much as in the largest
     block freed so far. Without one large block, each batch would fault its arrays in afresh."""
     with contextlib.suppress(MemoryError):
         np.empty(16 << 20, np.uint8)
 
 
+class Job(NamedTuple):
+    """The checked arguments of `simulate`."""
+
+    statistic: Statistic
+    n: int
+    start: object
+    where: Condition | None
+    batch: int | None
+    threads: int | None
+    executor: Executor | None
+    progress: Progress
+
+
+def checked_job(
+    statistic: Statistic,
+    n: object,
+    exact: object,
+    start: object,
+    where: Condition | None,
+    batch: object,
+    threads: int | None,
+    executor: Executor | None,
+    progress: Progress,
+) -> Job:
+    check_callable(statistic, "statistic")
+    if not isinstance(exact, bool | np.bool_):
+        raise InputTypeError(f"exact must be True or False, not {brief(exact)}")
+    if exact and not (n is None and start is None):
+        raise InputError("exact=True goes through every distinct deal, so it takes no n or start")
+    if not exact and n is None:
+        raise InputTypeError("give n, the number of deals to sample, or exact=True")
+    if where is not None:
+        check_callable(where, "where")
+    count = 0 if exact else deal_count(n, least=1)
+    size = None if batch is None else deal_count(batch, "batch", 1)
+    if size and min(size, count or size) > LARGEST_BATCH:
+        raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {size:,}")
+    check_executor(executor)
+    check_progress(progress)
+    return Job(statistic, count, start, where, size, check_threads(threads), executor, progress)
+
+
 class _Task(NamedTuple):
     summary: Summary[Any]
+    statistic: Statistic
     where: Condition | None
     setup: Setup
     key: Key
@@ -82,10 +109,10 @@ class _Task(NamedTuple):
         if self.where is not None:
             deals = deals[meeting(self.where, deals)]
         check_stopped()
-        return self.summary.add(total, deals) if deals else total
+        return self.summary.add(total, values_of(self.statistic, deals), deals) if deals else total
 
     def summarise(self, first: int, stop: int) -> Any:
-        _keep_freed_memory()
+        keep_freed_memory()
         total = self.summary.empty()
         for start in range(first, stop, self.size):
             count = min(self.size, stop - start)
@@ -100,29 +127,11 @@ class _Task(NamedTuple):
         return total
 
 
-def summarise(
-    summary: Summary[T],
-    dealer: Dealer,
-    n: object,
-    start: object,
-    where: Condition | None,
-    batch: object,
-    threads: int | None,
-    executor: Executor | None,
-    progress: Progress,
-) -> tuple[T, Known, Runs]:
-    """The arguments are those of `simulate`."""
+def summarise(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, Runs]:
     setup, key, cursor = parts_of(dealer)
-    if where is not None:
-        check_callable(where, "where")
-    n, threads = deal_count(n, least=1), check_threads(threads)
-    size = batch_size(setup) if batch is None else min(n, deal_count(batch, "batch", 1))
-    if size > LARGEST_BATCH:
-        raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {batch:,}")
-    check_executor(executor)
-    check_progress(progress)
-
-    task = _Task(summary, where, setup, key, size)
+    statistic, n, start, where, batch, threads, executor, progress = job
+    size = batch_size(setup) if batch is None else min(n, batch)
+    task = _Task(summary, statistic, where, setup, key, size)
     with Reservation(cursor) as reserved:
         first = reserved.take(n) if start is None else first_deal(start, n)
         if batch is None:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -11,6 +14,7 @@ from fastdeck._support.checks import brief
 from fastdeck._support.results import Frame, Result, never_varied
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.simulation.exact_sums import ExactSums
 from fastdeck.simulation.moments import Floats, Moments
 from fastdeck.simulation.runs import Runs, Simulated
 
@@ -19,8 +23,19 @@ class NoColumnError(InputError, KeyError):
     __str__ = ValueError.__str__  # KeyError would put the message in quotes
 
 
-def _shown(mean: float, stderr: float, n: int) -> str:
+def _shown(mean: float, stderr: float, n: int, exact: bool) -> str:
+    if exact:
+        return f"{mean:.10g}"
     return f"{mean:.6g} " + (f"({never_varied(n)})" if stderr == 0 else f"± {stderr:.2g}")
+
+
+class NoFractionError(InputError, AttributeError):  # so that hasattr and debuggers work
+    def __init__(
+        self,
+        message: str = "a fraction needs exact=True, some deal that counts, and one column of "
+        "whole numbers or booleans; scale the statistic so that it is whole",
+    ) -> None:
+        super().__init__(message)
 
 
 class Comparison(Result):
@@ -32,16 +47,37 @@ class Comparison(Result):
         The figure and its standard error.
     n : int
         The number of deals that counted.
+    exact : bool
+        Whether the estimate was exact.
     """
 
-    def __init__(self, title: str, mean: float, stderr: float, n: int) -> None:
+    def __init__(
+        self,
+        title: str,
+        mean: float,
+        stderr: float,
+        n: int,
+        exact: bool = False,
+        fraction: Fraction | None = None,
+    ) -> None:
         self._title, self.mean, self.stderr, self.n = title, mean, stderr, n
+        self.exact, self._fraction = exact, fraction
+
+    @property
+    def fraction(self) -> Fraction:
+        """`mean` with no rounding, for an exact estimate of whole numbers or booleans."""
+        if self._fraction is None:
+            raise NoFractionError
+        return self._fraction
 
     def __repr__(self) -> str:
-        return f"<{self._title}: {_shown(self.mean, self.stderr, self.n)} from {self.n:,} deals>"
+        figure = _shown(self.mean, self.stderr, self.n, self.exact) + " exactly," * self.exact
+        return f"<{self._title}: {figure} from {self.n:,} deals>"
 
     def _fields(self) -> dict[str, Any]:
-        return {"name": self._title, "mean": self.mean, "stderr": self.stderr, "n": self.n}
+        return {"name": self._title} | {
+            k: getattr(self, k) for k in ("mean", "stderr", "n", "exact")
+        }
 
     def _frame(self) -> Frame:
         return Frame(
@@ -49,10 +85,19 @@ class Comparison(Result):
         )
 
     def _state(self) -> dict[str, Any]:
-        return {"fields": (self._title, self.mean, self.stderr, self.n)}
+        return {"fields": (self._title, self.mean, self.stderr, self.n, self.exact, self._fraction)}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._title, self.mean, self.stderr, self.n = state["fields"]
+        Comparison.__init__(self, *state["fields"])
+
+
+def _exact_comparison(
+    title: str, pair: ExactSums, how: Callable[[Fraction, Fraction], Fraction]
+) -> Comparison:
+    if not pair.n or (how is operator.truediv and not pair.sums[1]):
+        return Comparison(title, math.nan, math.nan, pair.n, True)
+    figure = how(*pair.fractions())
+    return Comparison(title, float(figure), 0.0, pair.n, True, figure if all(pair.whole) else None)
 
 
 class Estimate(Simulated):
@@ -67,7 +112,11 @@ class Estimate(Simulated):
     """
 
     def __init__(
-        self, moments: Moments, known: Known, runs: Runs, reached: bool | None = None
+        self,
+        moments: Moments | ExactSums,
+        known: Known,
+        runs: Runs | int,
+        reached: bool | None = None,
     ) -> None:
         self._moments, self._known, self._runs, self.reached = moments, known, runs, reached
 
@@ -76,6 +125,13 @@ class Estimate(Simulated):
         """The statistic's mean: a float, or an array for a statistic with columns."""
         mean = self._moments.mean
         return mean if np.ndim(mean) else float(mean)
+
+    @property
+    def fraction(self) -> Fraction:
+        """`mean` with no rounding, for one exact column of whole numbers or booleans."""
+        if not isinstance(self._moments, ExactSums) or self._moments.whole != (True,):
+            raise NoFractionError
+        return self._moments.fractions()[0]
 
     @property
     def stderr(self) -> float | Floats:
@@ -93,7 +149,7 @@ class Estimate(Simulated):
         """The columns' names, in the order of `mean`; empty unless the statistic gave a dict."""
         return self._moments.names
 
-    def _columns(self, *names: str) -> Moments:
+    def _columns(self, *names: str) -> Moments | ExactSums:
         for name in names:
             if not isinstance(name, str):
                 raise InputTypeError(f"a column is chosen by its name, not by {brief(name)}")
@@ -126,6 +182,8 @@ class Estimate(Simulated):
             many standard errors from 0. Both figures are NaN if it is 0.
         """
         pair, title = self._columns(numerator, denominator), f"{numerator} / {denominator}"
+        if isinstance(pair, ExactSums):
+            return _exact_comparison(title, pair, operator.truediv)
         above, below = pair.mean.tolist() if self.n else (0, 0)
         if not below:
             return Comparison(title, math.nan, math.nan, self.n)
@@ -147,6 +205,8 @@ class Estimate(Simulated):
             Its standard error is that of the deal-by-deal differences, so shared luck cancels.
         """
         pair, title = self._columns(first, second), f"{first} - {second}"
+        if isinstance(pair, ExactSums):
+            return _exact_comparison(title, pair, operator.sub)
         if not self.n:
             return Comparison(title, math.nan, math.nan, 0)
         mean = (pair.origin[0] - pair.origin[1]) + (pair.offset[0] - pair.offset[1])
@@ -156,21 +216,23 @@ class Estimate(Simulated):
         if not isinstance(other, Estimate):
             return NotImplemented
         runs = self._runs_with(other)
+        assert isinstance(self._moments, Moments) and isinstance(other._moments, Moments)
         return Estimate(self._moments.merge(other._moments), self._known, runs)
 
     def __repr__(self) -> str:
         mean, stderr = np.atleast_1d(self.mean, self.stderr)
         names = [f"{name} " for name in self.names] or [""] * 10
         shown = zip(names, mean[:10], stderr, strict=False)
-        figures = ", ".join(name + _shown(m, e, self.n) for name, m, e in shown)
-        figures += ", ..." * (len(mean) > 10)
+        figures = ", ".join(name + _shown(m, e, self.n, self.exact) for name, m, e in shown)
+        figures += ", ..." * (len(mean) > 10) + " exactly," * self.exact
         tried = f" of {self.tried:,}" * (self.tried != self.n)
         missed = "; target not reached" * (self.reached is False)
         return f"<Estimate {figures} from {self.n:,}{tried} deals{missed}>"
 
     def _fields(self) -> dict[str, Any]:
         names = ("names", "mean", "stderr", "n", "reached")
-        return {name: getattr(self, name) for name in names} | super()._fields()
+        fraction = {"fraction": str(self.fraction)} if hasattr(self, "fraction") else {}
+        return {name: getattr(self, name) for name in names} | fraction | super()._fields()
 
     def _frame(self) -> Frame:
         columns = self.names or range(np.size(self.mean))
@@ -181,4 +243,5 @@ class Estimate(Simulated):
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
-        self._moments, self.reached = Moments(*state["moments"]), state["reached"]
+        self._moments = (ExactSums if self.exact else Moments)(*state["moments"])
+        self.reached = state["reached"]

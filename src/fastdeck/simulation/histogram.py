@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.checks import brief, check_callable, plain_array, whole_number
+from fastdeck._support.checks import brief, plain_array, whole_number
 from fastdeck._support.executors import Executor
 from fastdeck._support.machine import allocate
 from fastdeck._support.progress import Progress
 from fastdeck.dealing.dealer import Dealer
-from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.simulation.batches import checked_values, summarise
+from fastdeck.simulation.batches import checked_job, summarise
 from fastdeck.simulation.binning import count_whole, find_bins
+from fastdeck.simulation.enumeration import summarise_every_deal
 from fastdeck.simulation.histogram_result import Cells, Histogram
-from fastdeck.simulation.moments import Floats
+from fastdeck.simulation.moments import Floats, check_alike
+from fastdeck.simulation.statistic import Values
 
 MOST_BINS = 1 << 24  # in all the columns
 _FEW_CELLS, _MOST_LISTS = 1 << 18, 1024
@@ -45,34 +47,32 @@ class _Total:
     """A task's counts. Where the cells are many, it lists the cells that were hit until that takes
     more room, so that each thread does not hold, and hand back, all of them."""
 
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self.shape, self.size = shape, math.prod(shape)
-        self.hits: list[NDArray[np.int32]] = []
+    def __init__(self, shape: tuple[int, ...], are_large: bool) -> None:
+        self.shape, self.size, self._are_large = shape, math.prod(shape), are_large
+        self.hits: list[tuple[NDArray[np.int32], Any]] = []  # cells, and how often each
         self._cells: Cells | None = None
 
     def cells(self) -> Cells:
         if self._cells is None:
             self._cells = allocate(self.shape, np.int64, self.size)
             self._cells.fill(0)
+            self._cells = self._cells.astype(object) if self._are_large else self._cells
         while self.hits:
-            np.add.at(self._cells.reshape(-1), self.hits.pop(), 1)
+            np.add.at(self._cells.reshape(-1), *self.hits.pop())
         return self._cells
 
     def add(self, other: _Total) -> None:
-        if other.shape != self.shape:
-            shapes = self.shape[:-1], other.shape[:-1]
-            raise InputError("the statistic gave rows of shape {}, then {}".format(*shapes))
+        check_alike((), self.shape[:-1], (), other.shape[:-1])
         self.hits += other.hits
         if other._cells is not None:
             self.cells()[...] += other._cells
-        elif sum(map(len, self.hits)) > self.size or len(self.hits) > _MOST_LISTS:
+        elif sum(len(hit[0]) for hit in self.hits) > self.size or len(self.hits) > _MOST_LISTS:
             self.cells()
 
 
 class _Counts(NamedTuple):
     """A total is None until the statistic has shown its shape."""
 
-    statistic: Callable[[Deals], ArrayLike]
     bins: int
     edges: Floats | None
 
@@ -98,20 +98,20 @@ class _Counts(NamedTuple):
             return values
         return values.astype(np.uint8 if values.dtype == np.bool_ else np.float64)
 
-    def add(self, total: _Total | None, deals: Deals) -> _Total:
-        result = self.statistic(deals)
-        if isinstance(result, Mapping):
+    def add(self, total: _Total | None, values: Values, deals: Deals) -> _Total:
+        if isinstance(values, dict):
             raise InputTypeError("a histogram has no named columns: give shape (rows, k) instead")
-        values = checked_values(result, len(deals))
         if values[0].size * self.bins > MOST_BINS:
             raise InputError(f"a histogram has at most {MOST_BINS:,} bins in all its columns")
         columns = self._bin_numbers(values, deals).reshape(len(values), -1)
-        part = _Total((*values.shape[1:], self.bins + 2))
-        total = total or _Total(part.shape)
-        if part.size > _FEW_CELLS:
+        ways = ways_of(deals)
+        part = _Total((*values.shape[1:], self.bins + 2), ways.are_large)
+        total = total or _Total(part.shape, ways.are_large)
+        if part.size > _FEW_CELLS or ways.limbs.size:
             firsts = 1 + (self.bins + 2) * np.arange(columns.shape[1])
             cells = columns.astype(np.float64).clip(-1, self.bins) + firsts
-            part.hits.append(cells.astype(np.int32).ravel())
+            times = deals.ways.repeat(columns.shape[1]) if ways.limbs.size else 1
+            part.hits.append((cells.astype(np.int32).ravel(), times))
         total.add(part)
         if not part.hits:
             for column, counts in zip(columns.T, np.atleast_2d(total.cells()), strict=True):
@@ -130,9 +130,10 @@ class _Counts(NamedTuple):
 def histogram(
     statistic: Callable[[Deals], ArrayLike],
     dealer: Dealer,
-    n: SupportsIndex,
+    n: SupportsIndex | None = None,
     *,
     bins: SupportsIndex | ArrayLike,
+    exact: bool = False,
     start: SupportsIndex | None = None,
     where: Condition | None = None,
     batch: SupportsIndex | None = None,
@@ -151,7 +152,7 @@ def histogram(
     bins : int or array of numbers
         A count, for the whole numbers 0 to ``bins - 1``. Or rising edges: as in NumPy, a bin holds
         its lower edge, and the last its upper edge too.
-    start, where, batch, threads, executor, progress
+    exact, start, where, batch, threads, executor, progress
         As for `simulate`.
 
     Returns
@@ -166,10 +167,8 @@ def histogram(
     >>> histogram(points, Dealer("bridge", rng=1), 100_000, bins=38).quantile(0.5)
     10.0
     """
-    check_callable(statistic, "statistic")
-    counts = _Counts(statistic, *_checked_bins(bins))
-    total, known, runs = summarise(
-        counts, dealer, n, start, where, batch, threads, executor, progress
-    )
+    job = checked_job(statistic, n, exact, start, where, batch, threads, executor, progress)
+    counts = _Counts(*_checked_bins(bins))
+    total, known, runs = (summarise_every_deal if exact else summarise)(counts, dealer, job)
     cells = np.zeros(counts.bins + 2, np.int64) if total is None else total.cells()
     return Histogram(cells, counts.edges, known, runs)

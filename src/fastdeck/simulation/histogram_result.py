@@ -38,12 +38,12 @@ class Histogram(Simulated):
     ``+`` and `sum` merge histograms with the same bins, and refuse to count a deal twice.
     """
 
-    def __init__(self, cells: Cells, edges: Floats | None, known: Known, runs: Runs) -> None:
+    def __init__(self, cells: Cells, edges: Floats | None, known: Known, runs: Runs | int) -> None:
         self._cells, self._edges, self._known, self._runs = cells, edges, known, runs
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        """The number of deals in each bin."""
+        """The number of deals in each bin, as int64 or, past that, as Python's integers."""
         return self._cells[..., 1:-1].copy()
 
     @property
@@ -70,7 +70,7 @@ class Histogram(Simulated):
         return int(np.atleast_2d(self._cells)[0].sum())
 
     def _quantiles(self, cells: Cells, ranks: Floats) -> Floats:
-        so_far = cells.cumsum()
+        so_far, cells = cells.cumsum().astype(np.float64), cells.astype(np.float64)
         cell = np.searchsorted(so_far, np.clip(ranks, 1e-9, so_far[-1]))
         edges = self.edges
         index = np.clip(cell, 1, len(edges) - 1)
@@ -121,7 +121,7 @@ class Histogram(Simulated):
         matplotlib Figure
         """
         edges = self.edges - 0.5 * (self._edges is None)  # a whole number's bar is centred on it
-        shares = np.atleast_2d(self.counts) / max(self.n, 1)
+        shares = (np.atleast_2d(self.counts) / max(self.n, 1)).astype(np.float64)
         finite = np.flatnonzero(np.isfinite(np.diff(edges)))
         if not shares[:, finite].any():
             raise InputError("there is nothing to draw: no deal is in a bin of finite width")
@@ -160,7 +160,8 @@ class Histogram(Simulated):
         sides = {"below": np.sum(self.below), "above": np.sum(self.above)}
         outside = "".join(f"; {count:,} {side}" for side, count in sides.items() if count)
         each = f"{columns[0]:,} columns of " if columns else ""
-        return f"<Histogram of {self.n:,}{tried} deals in {each}{bins}{outside}>"
+        exactly = "exactly " * self.exact
+        return f"<Histogram of {exactly}{self.n:,}{tried} deals in {each}{bins}{outside}>"
 
     def _fields(self) -> dict[str, Any]:
         names = ("counts", "edges", "below", "above", "n")

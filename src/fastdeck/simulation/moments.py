@@ -18,6 +18,18 @@ Floats = NDArray[np.float64]
 _LOST_IN_ROUNDING = 1e-12  # of the sums of squares that a smaller one is the difference of
 
 
+def check_alike(
+    names: tuple[str, ...],
+    shape: tuple[int, ...],
+    more_names: tuple[str, ...],
+    more_shape: tuple[int, ...],
+) -> None:
+    if set(names) != set(more_names):
+        raise InputError(f"the statistic gave the names {brief(names)}, then {brief(more_names)}")
+    if shape != more_shape:
+        raise InputError(f"the statistic gave rows of shape {shape}, then {more_shape}")
+
+
 class Moments(NamedTuple):
     """Each array has the shape of one row of the statistic. Pickles hold the fields by position."""
 
@@ -69,16 +81,8 @@ class Moments(NamedTuple):
     def merge(self, other: "Moments") -> "Moments":
         if not self.n or not other.n:
             return self if self.n else other
-        if self.names != other.names:
-            if set(self.names) != set(other.names):
-                raise InputError(
-                    f"the statistic gave the names {brief(self.names)}, then {brief(other.names)}"
-                )
-            other = other.select(self.names)
-        if self.origin.shape != other.origin.shape:
-            raise InputError(
-                f"the statistic gave rows of shape {self.origin.shape}, then {other.origin.shape}"
-            )
+        check_alike(self.names, self.origin.shape, other.names, other.origin.shape)
+        other = other if self.names == other.names else other.select(self.names)
         n = self.n + other.n
         gap = (other.origin - self.origin) + (other.offset - self.offset)
         paired = self.products

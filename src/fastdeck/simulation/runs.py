@@ -93,29 +93,39 @@ class Simulated(Result):
     """What an estimate and a histogram have in common."""
 
     _known: Known
-    _runs: Runs
+    _runs: Runs | int  # or for an exact result, the number of all the deals
+
+    @property
+    def exact(self) -> bool:
+        """Whether every deal was counted, and none sampled."""
+        return isinstance(self._runs, int)
 
     @property
     def tried(self) -> int:
-        """The number dealt, with those that `where` refused."""
+        """The number of deals, with those that `where` refused."""
+        if isinstance(self._runs, int):
+            return self._runs
         return sum(entry.stop - entry.start for entry in self._runs.entries())
 
     @property
     def runs(self) -> list[Run]:
-        """Each seed, with a range of its deal numbers."""
-        return self._runs.listed()
+        """Each seed, with a range of its deal numbers. An exact result has none."""
+        return [] if isinstance(self._runs, int) else self._runs.listed()
 
     @property
     def seed(self) -> SeedSequence | None:
-        """None once results of several seeds have been merged."""
-        seeds = {entry.words: entry.seed for entry in self._runs.entries()}
+        """None for an exact result, and once results of several seeds have been merged."""
+        entries = [] if isinstance(self._runs, int) else self._runs.entries()
+        seeds = {entry.words: entry.seed for entry in entries}
         return next(iter(seeds.values())) if len(seeds) == 1 else None
 
     def _fields(self) -> dict[str, Any]:
-        return {"tried": self.tried, "seed": self.seed}
+        return {"tried": self.tried, "exact": self.exact, "seed": self.seed}
 
     def _runs_with(self, other: Simulated) -> Runs:
         results = f"{type(self).__name__.lower()}s"
+        if isinstance(self._runs, int) or isinstance(other._runs, int):
+            raise InputError(f"exact {results} hold every deal already, so nothing adds to them")
         if self._known != other._known:
             raise InputError(f"these {results} are of different games, seats or known cards")
         return self._runs.merge(other._runs, results)
@@ -127,8 +137,10 @@ class Simulated(Result):
         return {
             "known": self._known.state(),
             "runs": [(seed_state(seed), span) for seed, span in self.runs],
+            "every_deal": self.tried if self.exact else None,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         runs = [(restore_seed(seed), span) for seed, span in state["runs"]]
-        self._known, self._runs = Known.from_state(state["known"]), Runs.of(runs)
+        self._known = Known.from_state(state["known"])
+        self._runs = state.get("every_deal") or Runs.of(runs)

@@ -2,39 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, check_callable, positive_number
+from fastdeck._support.checks import positive_number
 from fastdeck._support.executors import Executor
 from fastdeck._support.progress import Progress
 from fastdeck.dealing.dealer import Dealer
-from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
-from fastdeck.errors import InputError, InputTypeError
-from fastdeck.simulation.batches import checked_values, summarise
+from fastdeck.errors import InputError
+from fastdeck.simulation.batches import checked_job, summarise
+from fastdeck.simulation.enumeration import summarise_every_deal
 from fastdeck.simulation.estimate import Estimate
+from fastdeck.simulation.exact_sums import NO_SUMS, ExactSums, exact_sums_of
 from fastdeck.simulation.moments import NO_ROWS, Moments, moments_of, named_moments_of
+from fastdeck.simulation.statistic import Statistic, Values, by_name
 
-Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[str, ArrayLike]]
-
-MOST_NAMES = 256  # each pair of them is summed too
+_LARGEST = np.finfo(np.float64).max
 _VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is believed
-
-
-def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[str, NDArray[Any]]:
-    if not 0 < len(result) <= MOST_NAMES:
-        raise InputError(f"the statistic must name 1 to {MOST_NAMES} columns, not {len(result):,}")
-    for name in result:
-        if not isinstance(name, str):
-            raise InputTypeError(f"a column's name must be text, not {brief(name)}")
-    return {
-        name: checked_values(values, rows, f"column {brief(name)}", columns=False)
-        for name, values in result.items()
-    }
 
 
 def _not_finite(values: NDArray[Any], deals: Deals, name: str) -> InputError:
@@ -45,30 +33,38 @@ def _not_finite(values: NDArray[Any], deals: Deals, name: str) -> InputError:
     )
 
 
-def _measure(result: object, deals: Deals) -> Moments:
-    if isinstance(result, Mapping):
-        columns = _named_columns(result, len(deals))
-        moments = named_moments_of(columns, len(deals))
-        for name, squares in zip(columns, moments.squares, strict=True):
-            if not np.isfinite(squares):
-                raise _not_finite(columns[name], deals, f"column {brief(name)}")
-        return moments
-    values = checked_values(result, len(deals))
-    moments = moments_of(values)
-    if not np.isfinite(moments.squares).all():
-        raise _not_finite(values, deals, "the statistic")
-    return moments
+class _ExactMean:
+    def empty(self) -> ExactSums:
+        return NO_SUMS
+
+    def add(self, total: ExactSums, values: Values, deals: Deals) -> ExactSums:
+        for name, column in by_name(values).items():
+            if column.dtype.kind == "f" and not (np.abs(column) <= _LARGEST).all():
+                raise _not_finite(column, deals, name)
+        return total.merge(exact_sums_of(values, ways_of(deals)))
+
+    def merge(self, total: ExactSums, part: ExactSums) -> ExactSums:
+        return total.merge(part)
+
+    def is_enough(self, total: ExactSums) -> bool:
+        return False
 
 
 class _Mean(NamedTuple):
-    statistic: Statistic
     target: float | None
 
     def empty(self) -> Moments:
         return NO_ROWS
 
-    def add(self, total: Moments, deals: Deals) -> Moments:
-        return total.merge(_measure(self.statistic(deals), deals))
+    def add(self, total: Moments, values: Values, deals: Deals) -> Moments:
+        is_named = isinstance(values, dict)
+        more = (
+            named_moments_of(values, len(deals)) if isinstance(values, dict) else moments_of(values)
+        )
+        if not (finite := np.isfinite(more.squares)).all():
+            name, column = list(by_name(values).items())[finite.argmin() if is_named else 0]
+            raise _not_finite(column, deals, name)
+        return total.merge(more)
 
     def merge(self, total: Moments, part: Moments) -> Moments:
         return total.merge(part)
@@ -83,8 +79,9 @@ class _Mean(NamedTuple):
 def simulate(
     statistic: Statistic,
     dealer: Dealer,
-    n: SupportsIndex,
+    n: SupportsIndex | None = None,
     *,
+    exact: bool = False,
     start: SupportsIndex | None = None,
     where: Condition | None = None,
     target_stderr: float | None = None,
@@ -106,6 +103,10 @@ def simulate(
         Its next `n` deals are used, and its position moves on.
     n : int
         How many deals are dealt.
+    exact : bool
+        Go through `Dealer.every_deal` in place of `n` deals, for an answer with no error. The
+        dealer's position stays. A statistic or condition that is found to depend on the order of
+        the cards within a round is refused.
     start : int, optional
         Begin at this deal, and leave the dealer's position alone.
     where : function, optional
@@ -134,11 +135,15 @@ def simulate(
     ...     return deals.hands[:, 0, 0] // 4 == deals.hands[:, 0, 1] // 4
     >>> round(simulate(pair, Dealer("holdem", 2, rng=1), 1_000_000).mean, 2)
     0.06
+    >>> simulate(pair, Dealer.from_deck(range(52), 2), exact=True).fraction
+    Fraction(1, 17)
     """
-    check_callable(statistic, "statistic")
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
-    mean = _Mean(statistic, target)
-    total, known, runs = summarise(
-        mean, dealer, n, start, where, batch, threads, executor, progress
-    )
+    job = checked_job(statistic, n, exact, start, where, batch, threads, executor, progress)
+    if exact:
+        if target is not None:
+            raise InputError("exact=True leaves no error, so it takes no target_stderr")
+        return Estimate(*summarise_every_deal(_ExactMean(), dealer, job))
+    mean = _Mean(target)
+    total, known, runs = summarise(mean, dealer, job)
     return Estimate(total, known, runs, None if target is None else mean.is_enough(total))

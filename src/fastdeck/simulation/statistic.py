@@ -1,0 +1,57 @@
+"""Reads what a statistic gives."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fastdeck._support.checks import brief, plain_array
+from fastdeck.dealing.deals import Deals
+from fastdeck.errors import InputError, InputTypeError
+
+Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[str, ArrayLike]]
+Values: TypeAlias = NDArray[Any] | dict[str, NDArray[Any]]  # a row for each deal
+MOST_NAMES = 256  # each pair of them is summed too
+
+
+def _checked(
+    result: object, rows: int, name: str = "the statistic", columns: bool = True
+) -> NDArray[Any]:
+    if isinstance(result, tuple) and result and isinstance(result[0], np.ndarray):
+        raise InputTypeError(f"{name} gave a tuple of arrays; join them with numpy.column_stack")
+    values = plain_array(result, f"{name}'s result")
+    if values.dtype.kind not in "biuf":
+        raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")
+    if not 1 <= values.ndim <= 1 + columns or len(values) != rows or not values.size:
+        shapes = f"({rows},)" + f" or ({rows}, k)" * columns
+        raise InputError(
+            f"{name} must give shape {shapes}, a row for each deal, not {values.shape}"
+        )
+    return values
+
+
+def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[str, NDArray[Any]]:
+    if not 0 < len(result) <= MOST_NAMES:
+        raise InputError(f"the statistic must name 1 to {MOST_NAMES} columns, not {len(result):,}")
+    for name in result:
+        if not isinstance(name, str):
+            raise InputTypeError(f"a column's name must be text, not {brief(name)}")
+    return {
+        name: _checked(values, rows, f"column {brief(name)}", columns=False)
+        for name, values in result.items()
+    }
+
+
+def values_of(statistic: Statistic, deals: Deals) -> Values:
+    result = statistic(deals)
+    if isinstance(result, Mapping):
+        return _named_columns(result, len(deals))
+    return _checked(result, len(deals))
+
+
+def by_name(values: Values) -> dict[str, NDArray[Any]]:
+    """As messages name them."""
+    if isinstance(values, dict):
+        return {f"column {brief(name)}": column for name, column in values.items()}
+    return {"the statistic": values}
