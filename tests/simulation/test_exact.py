@@ -110,6 +110,14 @@ def test_five_card_hands_by_category():
     assert list(map(tuple, first.cards.tolist())) == list(combinations(range(52), 5))[:500]
 
 
+@pytest.mark.parametrize("size", [1, 7, 100, 10_000])
+def test_a_deck_without_copies_is_walked_in_order_in_batches_of_any_size(size):
+    batches = fd.Dealer.from_deck(range(12), [1, 4], dead=[5]).every_deal(size)
+    left = {*range(12)} - {5}
+    expected = [[a, *rest] for a in sorted(left) for rest in combinations(sorted(left - {a}), 4)]
+    assert np.concatenate([deals.cards for deals in batches]).tolist() == expected
+
+
 def lands(deals):
     return (deals.cards[:, :7] == 0).sum(axis=1), (deals.cards == 0).sum(axis=1)
 

@@ -101,15 +101,46 @@ cdef class Walk:
                 return found
         return -1
 
-    cdef inline bint step(self) noexcept nogil:
-        """To the next deal that differs before its last card. False if there is none."""
+    cdef Py_ssize_t copy_rows(
+        self, int i, int kind, uint8_t *end, Py_ssize_t most
+    ) noexcept nogil:
+        """In a deck without copies, the deals that have `kind` as card i of the last group end as
+        the deals just before them do. Copies those, if they are at `most` so many; or returns 0."""
+        cdef Py_ssize_t rows = 1, higher = 0, k, width = self.width
+        cdef uint8_t code = self.codes[kind]
+        for k in range(kind + 1, self.kind_count):
+            higher += self.left[k]
+        for k in range(1, self.after[i] + 1):
+            rows = rows * (higher - self.after[i] + k) // k
+            if rows > most:
+                return 0
+        memcpy(end, end - rows * width, rows * width)
+        end += self.columns[i]
+        for k in range(rows):
+            end[k * width] = code
+        return rows
+
+    cdef inline bint step(
+        self, uint8_t *out, Py_ssize_t *done, Py_ssize_t rows, const int limbs
+    ) noexcept nogil:
+        """To the next deal that differs before its last card, past any that it can copy into
+        `out`. False if there is none."""
         cdef int i = self.cards - 1, kind = -1
+        cdef Py_ssize_t copied
         while kind < 0:
             i -= 1
             if i < 0:
                 return False
             self.left[self.kinds[i]] += 1
             kind = self.lowest_from(self.kinds[i] + 1, self.after[i] + 1)
+            while kind >= 0 and not limbs and i + self.after[i] == self.cards - 1:
+                copied = self.copy_rows(
+                    i, kind, out + done[0] * self.width, min(done[0], rows - done[0])
+                )
+                if not copied:
+                    break
+                done[0] += copied
+                kind = self.lowest_from(kind + 1, self.after[i] + 1)
         while i < self.cards - 1:
             self.take(i, kind)
             kind = kind if self.after[i] else 0
@@ -120,19 +151,21 @@ cdef class Walk:
         return True
 
     cdef inline Py_ssize_t write(
-        self, uint8_t *out, uint64_t *ways, Py_ssize_t rows, const int limbs, const int chunks
+        self, uint8_t *first, uint64_t *ways, Py_ssize_t rows, const int limbs, const int chunks
     ) noexcept nogil:
         """Rows are copied in whole chunks, and written for kinds that are used up too, which
         leaves few branches to guess. The next row overwrites what was not wanted."""
         cdef int last = self.cards - 1, width = self.width, kind, stop, chunk, repeat
         cdef size_t column = self.columns[last]
-        cdef Py_ssize_t done = 0, there
+        cdef Py_ssize_t done = 0, there, so_far
+        cdef uint8_t *out
         cdef uint8_t row[CHUNK]
         cdef const uint64_t *before = &self.ways[last * limbs]
         while done < rows and not self.finished:
             stop = min(self.kind_count, self.kinds[last] + rows - done)
             repeat = self.repeat_of(last, self.kinds[last]) if limbs else 1
             memcpy(row, self.row, CHUNK)
+            out = first + done * width
             for kind in range(self.kinds[last], stop):
                 memcpy(out, row, CHUNK)
                 for chunk in range(1, chunks):
@@ -143,7 +176,9 @@ cdef class Walk:
                 out, done, repeat = out + (width & -there), done + there, 1
             self.kinds[last] = stop
             if stop == self.kind_count:
-                self.finished = not self.step()
+                so_far = done  # which stays in a register
+                self.finished = not self.step(first, &so_far, rows, limbs)
+                done = so_far
         return done
 
     def fill(self, uint8_t[::1] cards not None, uint64_t[:, ::1] ways not None):
