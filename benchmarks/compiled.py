@@ -36,6 +36,16 @@ def fisher_yates(out, size):
 
 
 @numba.njit
+def shuffle_piles(piles, sizes):
+    state = uint64(1)
+    for row in range(len(piles)):
+        for p in range(uint64(sizes[row] - 1)):
+            state, draw = below(state, uint64(sizes[row]) - p)
+            piles[row, p], piles[row, p + draw] = piles[row, p + draw], piles[row, p]
+    return piles
+
+
+@numba.njit
 def top_to_random(out):
     state = uint64(1)
     for deck in out:

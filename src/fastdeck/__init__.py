@@ -24,6 +24,7 @@ _NAMES = {
     "dealing.deals": ["Deals"],
     "dealing.deck": ["Deck"],
     "dealing.game": ["Game"],
+    "dealing.reshuffling": ["reshuffle"],
     "dealing.shoes": ["Shoes"],
     "dealing.table": ["Table"],
     "fairness.audit": ["audit"],
@@ -74,6 +75,7 @@ if TYPE_CHECKING:
     from fastdeck.dealing.deals import Deals as Deals
     from fastdeck.dealing.deck import Deck as Deck
     from fastdeck.dealing.game import Game as Game
+    from fastdeck.dealing.reshuffling import reshuffle as reshuffle
     from fastdeck.dealing.shoes import Shoes as Shoes
     from fastdeck.dealing.table import Table as Table
     from fastdeck.fairness.audit import audit as audit

@@ -186,6 +186,18 @@ static void pick_hands(const fd_kernel *kernel) {
     for (int i = 0; i < 2 * seats * count; i++) put(out[i]);
 }
 
+static void reshuffle(const fd_kernel *kernel) {
+    fd_piles piles = {.source = {.purpose = 11}};
+    int cards;
+    for (int i = 0; i < 4; i++) piles.source.key[i] = next();
+    piles.cards.stride = piles.width = (int)next();
+    uint8_t *rows = next_array(1, &cards);
+    piles.cards.cards = rows;
+    piles.count = cards / piles.width;
+    kernel->reshuffle(&piles, piles.width, rows);
+    for (int i = 0; i < cards; i++) put(rows[i]);
+}
+
 static void philox(void) {
     uint64_t counter[4];
     for (int i = 0; i < 4; i++) counter[i] = next();
@@ -240,6 +252,7 @@ int main(int argc, char **argv) {
     else if (kernel && !strcmp(request, "words")) words(kernel);
     else if (kernel && !strcmp(request, "tally")) tally(kernel);
     else if (kernel && !strcmp(request, "pick_hands")) pick_hands(kernel);
+    else if (kernel && !strcmp(request, "reshuffle")) reshuffle(kernel);
     else return 2;
     return 0;
 }

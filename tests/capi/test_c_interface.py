@@ -1,34 +1,14 @@
-import ctypes
 import itertools
 import shutil
-from ctypes import CFUNCTYPE, PYFUNCTYPE, c_int, c_size_t, c_uint64, c_void_p, py_object
 
 import numpy as np
 import pytest
+from c_interface import API, BAD_CARD, BAD_HANDLE, BAD_SIZE, BAD_START, check_any_call
 from helpers import ROOT, output_of, python
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import fastdeck as fd
-from fastdeck.capi.functions import capsule
-
-BAD_CARD, BAD_SIZE, BAD_START, BAD_HANDLE = -1, -2, -3, -4
-
-
-class VersionOne(ctypes.Structure):
-    """What extensions have been compiled against, so it can only grow."""
-
-    _fields_ = (
-        ("version", c_int),
-        ("evaluate", CFUNCTYPE(c_int, ctypes.c_char_p, c_size_t)),
-        ("handle", PYFUNCTYPE(py_object, py_object)),
-        ("width", CFUNCTYPE(c_int, py_object)),
-        ("fill", CFUNCTYPE(c_int, py_object, c_void_p, c_size_t, c_size_t, c_uint64)),
-    )
-
-
-pointer_of = PYFUNCTYPE(c_void_p, py_object, ctypes.c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi)
-)
-API = VersionOne.from_address(pointer_of(capsule, b"fastdeck.capi.functions.capsule"))
 
 
 @pytest.mark.parametrize("size", [5, 6, 7])
@@ -53,7 +33,7 @@ def test_bad_hands_give_errors():
 def test_fill_writes_only_what_fits():
     handle, out = API.handle(fd.Dealer(rng=1)), np.zeros((40, 17), np.uint8)
     address = out.ctypes.data
-    assert (API.version, API.width(handle), API.width("handle")) == (1, 17, BAD_HANDLE)
+    assert (API.version, API.width(handle), API.width("handle")) == (2, 17, BAD_HANDLE)
     assert API.fill(fd.Dealer(), address, 39, 17, 0) == BAD_HANDLE
     assert API.fill(handle, address, 39, 16, 0) == API.fill(handle, None, 1, 17, 0) == BAD_SIZE
     assert API.fill(handle, address, 2**63, 17, 0) == BAD_SIZE
@@ -62,6 +42,21 @@ def test_fill_writes_only_what_fits():
     assert np.array_equal(out[:39], fd.Dealer(rng=1)[2**64 - 39 : 2**64].cards)
     with pytest.raises(TypeError, match="must be a Dealer"):
         API.handle(fd.Deck())
+
+
+@settings(max_examples=300)
+@given(
+    st.binary(max_size=99)
+    | st.permutations(range(52)).map(bytes)
+    | st.just(bytes(range(256)) * 17),
+    st.sampled_from([0, 0, 0, 1, 2]),
+    st.integers(0, 70) | st.sampled_from([4096, 4097, 2**32 + 5, 2**64 - 1]),
+    st.integers(0, 2**64 - 1) | st.just(2**64 - 2),
+    st.integers(0, 2**32 - 1),
+    st.sampled_from([False] * 5 + [True]),
+)
+def test_any_call_gives_pythons_answer_or_an_error(data, handle, count, number, k, null):
+    check_any_call(data, handle, count, number, k, null)
 
 
 @pytest.mark.slow

@@ -87,3 +87,27 @@ def test_errors_can_be_caught_in_compiled_code():
             return 0
 
     assert [score_or_zero(np.array([card, 1, 2, 3, 4])) > 0 for card in (0, 1)] == [True, False]
+
+
+@numba.njit(nogil=True)
+def reshuffle(dealer, pile, number, k):
+    dealer.reshuffle(pile, number)
+    dealer.reshuffle(pile, number, k=k)
+
+
+def test_reshuffle_gives_pythons_cards_or_an_error():
+    dealer, cards = fd.Dealer(rng=1), np.arange(200, 256, dtype=np.uint8)[::-1].copy()
+    pile, deal = cards.copy(), dealer[2**63 + 5]
+    reshuffle(dealer, pile, np.uint64(2**63 + 5), 9)
+    assert np.array_equal(pile, deal.reshuffle(deal.reshuffle(cards), 9))
+    for arguments, message in [
+        ((cards[::2], 0, 0), "contiguous"),
+        ((np.zeros(4097, np.uint8), 0, 0), "4,096"),
+        ((cards, -1, 0), "at least 0"),
+        ((cards, 0, 2**32), "k from 0"),
+    ]:
+        with pytest.raises(fd.FastdeckError, match=message):
+            reshuffle(dealer, *arguments)
+    for wrong in (cards.astype(int), cards.reshape(2, -1), np.frombuffer(b"ab", np.uint8)):
+        with pytest.raises(numba.TypingError, match="writable uint8"):
+            reshuffle(dealer, wrong, 0, 0)

@@ -130,3 +130,11 @@ def test_hands_from_ranges(driver, seats, count):
     cards = np.ascontiguousarray(table[picked].T).view(np.uint8)
     failed = [i for i, row in enumerate(cards) if len(set(row) - {fd.UNKNOWN}) < 2 * seats]
     assert driver.ask("pick_hands", *request) == [len(failed), *failed, *cards.ravel()]
+
+
+@pytest.mark.parametrize("width", [5, 52, 64, 80])
+def test_piles(driver, width):
+    cards = fd.deal(3001, width, deck=fd.Deck(packs=2), rng=2)
+    cards[::3, width // 2 :] = cards[::7, 1] = fd.UNKNOWN
+    expected = fd.reshuffle(cards, rng=1).ravel().tolist()
+    assert driver.ask("reshuffle", *KEY, width, *counted(cards)) == expected

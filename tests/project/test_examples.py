@@ -1,7 +1,9 @@
 """The scripts in examples/, and the examples in the README and docs/."""
 
 import doctest
+import itertools
 import math
+import random
 import re
 import runpy
 import shlex
@@ -112,3 +114,29 @@ def test_baccarat(capsys):
     text, total = run("baccarat.py", capsys), 4_998_398_275_503_360
     assert f"player: 1.2351% = {Fraction(banker - player, total)}" in text
     assert f"tie: 14.3596% = {Fraction(total - 9 * tie, total)}" in text and "1.0579%" in text
+
+
+@pytest.mark.slow
+def test_war(capsys):
+    pytest.importorskip("numba")
+    text, rng = run("war.py", capsys), random.Random(1)
+
+    def length():
+        cards = rng.sample([*range(13)] * 4, 52)
+        stacks, won, table, down = [cards[:26], cards[26:]], [[], []], [], False
+        for turns in itertools.count():
+            if not (stacks[0] + won[0] and stacks[1] + won[1]):
+                return turns
+            for player in (0, 1):
+                if not stacks[player]:
+                    stacks[player], won[player] = rng.sample(won[player], len(won[player])), []
+                table.append(stacks[player].pop())
+            if down or table[-1] == table[-2]:
+                down = not down
+            else:
+                won[table[-1] > table[-2]] += table
+                table = []
+
+    median = sorted(length() for _ in range(1500))[750]
+    assert figure(text, "median") == pytest.approx(median, rel=0.1)
+    assert figure(text, "thousand") == figure(text, "again") > 4 * median

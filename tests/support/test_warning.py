@@ -50,7 +50,11 @@ def three_seats(gap):
         ),
         (lambda: fd.Range("AA:0,55").combos, lambda: fd.Range("AA:0, 55").combos, "0.55"),
         *(
-            (lambda call=call: call(TWO_DECKS), lambda call=call: call(range(8)), "one deck of 8")
+            (
+                lambda call=call: call(TWO_DECKS),
+                lambda call=call: call(range(8)),
+                "one deck of 8.*reshuffle",
+            )
             for call in (
                 lambda deck: fd.shuffled(3, deck=deck, rng=1),
                 lambda deck: fd.deal(3, 2, deck=[*deck], rng=1),

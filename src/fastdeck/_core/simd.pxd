@@ -99,6 +99,17 @@ cdef extern from "kernel.h" nogil:
         fd_odds odds
         const uint16_t *hands
 
+    ctypedef struct fd_piles:
+        fd_source source
+        uint32_t k
+        const uint64_t *numbers
+        uint64_t start
+        fd_rows cards
+        int count, width
+
+    fd_pcg fd_pile_stream(const fd_source *source, uint64_t number, uint32_t k)
+    void fd_shuffle_pile(fd_pcg stream, const uint8_t *pile, int width, uint8_t *out, int size)
+
     ctypedef fd_status (*Deal "fd_deal")(
         const fd_plan *, uint64_t, int, fd_rows, uint8_t *
     ) noexcept nogil
@@ -118,6 +129,7 @@ cdef extern from "kernel.h" nogil:
         int (*pick_hands)(
             const fd_range *, const fd_pcg *, int, const uint64_t *, int, int *, int, uint8_t *
         ) noexcept nogil
+        void (*reshuffle)(const fd_piles *, int, uint8_t *) noexcept nogil
 
     const fd_kernel *fd_kernel_at(int index)
 
@@ -139,6 +151,8 @@ cdef enum:
     DECK_PLAY = 8
     DISCARDS = 9
     RANGED_ROWS = 10
+    PILES = 11
+    PILES_OF_DEALS = 12
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:

@@ -96,18 +96,22 @@ def check_callable(value: object, name: str) -> None:
 
 
 def checked_out(
-    out: object, shape: tuple[int, ...], dtype: DTypeLike = np.uint8, strided: bool = False
+    out: object,
+    shape: tuple[int, ...],
+    dtype: DTypeLike = np.uint8,
+    strided: bool = False,
+    name: str = "out",
 ) -> NDArray[Any]:
     if not isinstance(out, np.ndarray):
-        raise InputTypeError(f"out must be a NumPy array, not {type(out).__name__}")
+        raise InputTypeError(f"{name} must be a NumPy array, not {type(out).__name__}")
     if out.dtype != dtype:
-        raise InputTypeError(f"out must have dtype {np.dtype(dtype)}, not {out.dtype}")
+        raise InputTypeError(f"{name} must have dtype {np.dtype(dtype)}, not {out.dtype}")
     if out.shape != shape:
-        raise InputError(f"out must have shape {shape}, not {out.shape}")
+        raise InputError(f"{name} must have shape {shape}, not {out.shape}")
     if not out.flags.writeable:
-        raise InputError("out is read-only")
+        raise InputError(f"{name} is read-only")
     if not (strided or out.flags.c_contiguous):
-        raise InputError("out must be C-contiguous, not strided")
+        raise InputError(f"{name} must be C-contiguous, not strided")
     return out
 
 

@@ -1,6 +1,6 @@
 # fastdeck's interface for Cython. Compile with fastdeck.get_include() among the include folders;
 # fastdeck.h, which is there, explains each function.
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "fastdeck.h":
@@ -19,4 +19,7 @@ cdef extern from "fastdeck.h":
     int width "fastdeck_width"(object handle) noexcept nogil
     int fill "fastdeck_fill"(
         object handle, uint8_t *out, size_t rows, size_t width, uint64_t start
+    ) noexcept nogil
+    int reshuffle "fastdeck_reshuffle"(
+        object handle, uint8_t *pile, size_t count, uint64_t number, uint32_t k
     ) noexcept nogil

@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 /* Later versions only add to the end of fastdeck_functions, so what is built now keeps working. */
-#define FASTDECK_API_VERSION 1
+#define FASTDECK_API_VERSION 2
 #define FASTDECK_CAPSULE "fastdeck.capi.functions.capsule"
 
 enum {
@@ -29,6 +29,8 @@ typedef struct {
     PyObject *(*handle)(PyObject *dealer);
     int (*width)(PyObject *handle);
     int (*fill)(PyObject *handle, uint8_t *out, size_t rows, size_t width, uint64_t start);
+    /* From version 2 */
+    int (*reshuffle)(PyObject *handle, uint8_t *pile, size_t count, uint64_t number, uint32_t k);
 } fastdeck_functions;
 
 static const fastdeck_functions *fastdeck_api = NULL;
@@ -72,6 +74,14 @@ static inline int fastdeck_width(PyObject *handle) {
 static inline int fastdeck_fill(PyObject *handle, uint8_t *out, size_t rows, size_t width,
                                 uint64_t start) {
     return fastdeck_api ? fastdeck_api->fill(handle, out, rows, width, start)
+                        : FASTDECK_NOT_IMPORTED;
+}
+
+/* Shuffles the `count` cards of `pile` in place, as Dealer.reshuffle does; at most 4,096.
+ * Returns 0; or an error, below 0. */
+static inline int fastdeck_reshuffle(PyObject *handle, uint8_t *pile, size_t count, uint64_t number,
+                                     uint32_t k) {
+    return fastdeck_api ? fastdeck_api->reshuffle(handle, pile, count, number, k)
                         : FASTDECK_NOT_IMPORTED;
 }
 

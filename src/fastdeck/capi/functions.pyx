@@ -2,16 +2,19 @@
 
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
+from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
 
 from fastdeck.dealing.dealer import parts_of
 from fastdeck.scoring.scorers import scorer_for, scoring_of
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
+from fastdeck._core.piles cimport shuffle_pile_of_deal
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.scorer cimport Scorer
-from fastdeck._core.simd cimport FD_OK, fd_kernel, fd_rows, fd_score_table, fd_table_score
+from fastdeck._core.simd cimport (
+    FD_OK, MOST_CARDS, fd_kernel, fd_rows, fd_score_table, fd_table_score,
+)
 from fastdeck.capi cimport API_VERSION, BAD_CARD, BAD_HANDLE, BAD_SIZE, BAD_START, NO_MEMORY
 
 
@@ -24,6 +27,7 @@ cdef extern from "fastdeck.h":
         object (*handle)(object)
         int (*width)(PyObject *) noexcept nogil
         int (*fill)(PyObject *, uint8_t *, size_t, size_t, uint64_t) noexcept nogil
+        int (*reshuffle)(PyObject *, uint8_t *, size_t, uint64_t, uint32_t) noexcept nogil
 
 
 cdef Scorer scorer  # keeps the table alive
@@ -95,12 +99,27 @@ cdef int fill(
     return 0
 
 
+cdef int reshuffle(
+    PyObject *handle, uint8_t *pile, size_t count, uint64_t number, uint32_t k
+) noexcept nogil:
+    if width_of(handle) < 0:
+        return BAD_HANDLE
+    if count > <size_t>MOST_CARDS or (count and pile == NULL):
+        return BAD_SIZE
+    shuffle_pile_of_deal((<Handle>handle).key, pile, count, number, k)
+    return 0
+
+
 find_table()
 cdef fastdeck_functions functions
 functions.version = API_VERSION
 functions.evaluate, functions.handle = evaluate, handle_of
-functions.width, functions.fill = width_of, fill
+functions.width, functions.fill, functions.reshuffle = width_of, fill, reshuffle
 
 capsule = PyCapsule_New(&functions, FASTDECK_CAPSULE, NULL)
-ADDRESSES = {"fastdeck_evaluate": <size_t>&evaluate, "fastdeck_fill": <size_t>&fill}
+ADDRESSES = {
+    "fastdeck_evaluate": <size_t>&evaluate,
+    "fastdeck_fill": <size_t>&fill,
+    "fastdeck_reshuffle": <size_t>&reshuffle,
+}
 ERRORS = {"size": BAD_SIZE, "start": BAD_START}

@@ -1,4 +1,4 @@
-"""Teaches Numba `evaluate` and `Dealer.fill`. Numba finds this module by an entry point."""
+"""Teaches Numba `evaluate`, `Dealer.fill` and `Dealer.reshuffle`, through an entry point."""
 
 # mypy: allow-untyped-decorators, allow-subclassing-any
 from typing import Any
@@ -165,5 +165,36 @@ def _fill(dealer: Any, out: Any, start: Any) -> Any:
             raise InputError("these deals pass the last deal number, 2**64 - 1")
         if status < 0:
             raise MemoryError
+
+    return compiled
+
+
+@intrinsic
+def _shuffle(typing: Any, dealer: Any, pile: Any, number: Any, k: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(pile)(context, builder, arguments[1])
+        handle = builder.extract_value(arguments[0], 1)
+        return _call(
+            builder, "fastdeck_reshuffle", handle, array.data, array.nitems, *arguments[2:]
+        )
+
+    return types.int32(dealer, pile, types.uint64, types.uint32), generate
+
+
+@overload_method(DealerType, "reshuffle")
+def _reshuffle(dealer: Any, pile: Any, number: Any, k: Any = 0) -> Any:
+    is_cards = isinstance(pile, types.Array) and pile.dtype == types.uint8 and pile.ndim == 1
+    if not (is_cards and pile.mutable):
+        raise TypingError(f"pile must be a writable uint8 array of one axis, not {pile}")
+    if not all(isinstance(n, int | types.Integer | types.Omitted) for n in (number, k)):
+        raise TypingError(f"number and k must be integers, not {number} and {k}")
+
+    def compiled(dealer: Any, pile: Any, number: Any, k: Any = 0) -> None:
+        if not pile.flags.c_contiguous:
+            raise InputError("pile must be C-contiguous, not strided")
+        if number < 0 or k < 0 or k > 2**32 - 1:
+            raise InputError("number must be at least 0, and k from 0 to 2**32 - 1")
+        if _shuffle(dealer, pile, np.uint64(number), np.uint32(k)):
+            raise InputError("a pile holds at most 4,096 cards")
 
     return compiled

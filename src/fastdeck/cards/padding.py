@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastdeck._support.checks import is_list, plain_array
-from fastdeck.cards.arrays import Cards, as_cards, row_name
+from fastdeck.cards.arrays import Cards, as_cards, as_list, row_name
 from fastdeck.cards.composition import MOST_CARDS
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.cards.plain import plain_cards
 from fastdeck.errors import FastdeckError, InputError
 
@@ -77,8 +77,21 @@ def padded(shape: tuple[int, ...], rows: list[bytes], name: str) -> Cards:
     return np.frombuffer(joined, np.uint8).reshape(*shape, width)
 
 
-def padded_cards(cards: Any, name: str) -> Cards:
+def _coded(cards: Any, labels: Labels, depth: int = _DEEPEST) -> Any:
+    """With codes in place of a deck's own names."""
+    if isinstance(cards, str):
+        codes = as_list(cards, labels)
+        return codes[0] if len(codes) == 1 else codes
+    if hasattr(cards, "__array__") and np.asarray(cards).dtype.kind in "OUT":
+        cards = np.asarray(cards).tolist()
+    if isinstance(cards, list | tuple) and depth:
+        return [_coded(item, labels, depth - 1) for item in cards]
+    return cards
+
+
+def padded_cards(cards: Any, name: str, labels: Labels = None) -> Cards:
     """Like `as_cards`, but UNKNOWN fills up short rows."""
+    cards = _coded(cards, labels) if labels else cards
     if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind not in "OUT":
         return as_cards(cards)
     return padded(*nested_rows(cards, name), name)

@@ -11,6 +11,7 @@ from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
+from fastdeck._core.piles import shuffle_in_place
 from fastdeck._support.checks import (
     DEAL_NUMBERS,
     brief,
@@ -37,6 +38,7 @@ from fastdeck.dealing.game import Game, game_of, game_of_rounds
 from fastdeck.dealing.known import Known, Seats, read_known
 from fastdeck.dealing.numbered import deal_numbers, numbered_cards
 from fastdeck.dealing.reservations import Reservation
+from fastdeck.dealing.reshuffling import check_pile_size, further_number
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
 from fastdeck.dealing.setup import Setup
@@ -360,6 +362,23 @@ class Dealer(Pickled):
         run_rows(
             lambda a, b: plan.deal(key, first + a, rows[a:b]), len(rows), setup.deal_ns, threads
         )
+
+    def reshuffle(self, pile: Cards, number: SupportsIndex, k: SupportsIndex = 0) -> None:
+        """Shuffle one pile in place, as ``dealer[number].reshuffle(pile, k)`` does; in Numba too.
+
+        Parameters
+        ----------
+        pile : ndarray of uint8, shape (cards,)
+            Contiguous. Any UNKNOWN moves to its end.
+        number : int
+            The number of the deal that the pile belongs to.
+        k : int
+            Which shuffle of that deal.
+        """
+        cards = pile.size if isinstance(pile, np.ndarray) else 0
+        check_pile_size(checked_out(pile, (cards,), name="pile").size)
+        deal = whole_number(number, "number", 0, DEAL_NUMBERS - 1)
+        shuffle_in_place(self._key, pile, deal, further_number(k))
 
     def table(self) -> Table:
         """The next deal as a `Table`, which deals the same cards stage by stage."""

@@ -10,17 +10,17 @@ from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.key import Key
-from fastdeck._support.checks import whole_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.results import RowIndex, checked_rows
 from fastdeck._support.seeds import child_of, restore_seed, seed_state
-from fastdeck.cards.arrays import Cards
+from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.game import Game
 from fastdeck.dealing.known import Known, seat_number
 from fastdeck.dealing.numbered import number_array, numbered_cards
+from fastdeck.dealing.reshuffling import fill_piles, further_number, read_piles
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.setup import Setup
 from fastdeck.distinct.ways import Ways
@@ -146,14 +146,43 @@ class Deals(Pickled):
         Deals
             With the same shape and `numbers`, and a seed of their own.
         """
-        key = Key(
-            child_of(self._seeded_key().seed, _FURTHER_DEALS, whole_number(k, "k", 0, 2**32 - 1))
-        )
+        key = Key(child_of(self._seeded_key().seed, _FURTHER_DEALS, further_number(k)))
         if self._setup is None:
             self._setup = Setup(self._known)
         cards = numbered_cards(self._setup, key, self._numbers)
         cards = cards if self.cards.ndim == 2 else cards[0]
         return Deals(self._known, key, cards, self._numbers, self._setup)
+
+    def reshuffle(self, piles: CardsLike, k: SupportsIndex = 0) -> Cards:
+        """Shuffle a pile for each deal, such as its discards.
+
+        A pile's order depends on the seed, its deal's number and `k` alone, and is independent of
+        the deal's own cards.
+
+        Parameters
+        ----------
+        piles : cards of shape (n, cards), or one pile for all
+            As for `fastdeck.reshuffle`.
+        k : int
+            Which shuffle of this deal. The same `k` moves the cards in the same way, so count up.
+
+        Returns
+        -------
+        ndarray of uint8, shape (n, cards)
+            Each pile's cards in a random order, and then UNKNOWN.
+        """
+        key, which, rows = self._seeded_key(), further_number(k), self.cards.shape[:-1]
+        cards = read_piles(piles, self.game.labels)
+        if cards.shape[:-1] not in (rows, (), (1,) * len(rows)):
+            raise InputError(
+                f"piles needs one pile for each deal, so shape {(*rows, cards.shape[-1])}, not "
+                f"{cards.shape}; for several piles a deal, give each its own k"
+            )
+        out: Cards = allocate((*rows, cards.shape[-1]))
+        own = self._numbers
+        numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)
+        fill_piles(key, which, numbers, cards, out, 1)
+        return out
 
     def showdown(
         self,

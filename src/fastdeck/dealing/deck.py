@@ -31,7 +31,7 @@ from fastdeck.cards.composition import (
 from fastdeck.cards.display import cards_html, cards_text
 from fastdeck.cards.names import RED_JOKER, name_of
 from fastdeck.cards.plain import plain_cards
-from fastdeck.dealing.pile import Pile
+from fastdeck.dealing.deck_order import DeckOrder
 from fastdeck.errors import InputError
 
 
@@ -52,7 +52,7 @@ def _is_standard_card(name: str) -> bool:
         return False
 
 
-class Deck(Pickled, Pile):
+class Deck(Pickled, DeckOrder):
     """A deck to shuffle and draw from. It lies in order until it is shuffled.
 
     ``len(deck)``, ``in`` and iteration cover the cards that are left, top card first.
@@ -353,6 +353,7 @@ def deck_for_every_row(deck: DeckLike | None, rng: object) -> Composition:
     if is_list(rows) and len(rows) > 1 and all(len(as_list(row)) > 1 for row in rows):
         warn(
             f"the {len(rows):,} rows of deck= were joined into one deck of "
-            f"{len(composition.cards):,} cards: give one flat list for that"
+            f"{len(composition.cards):,} cards: give one flat list for that, or use reshuffle to "
+            "shuffle each row by itself"
         )
     return composition

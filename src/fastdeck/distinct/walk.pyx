@@ -102,7 +102,7 @@ cdef class Walk:
         return -1
 
     cdef Py_ssize_t copy_rows(
-        self, int i, int kind, uint8_t *end, Py_ssize_t most
+        self, int i, uint8_t kind, uint8_t *end, Py_ssize_t most
     ) noexcept nogil:
         """In a deck without copies, the deals that have `kind` as card i of the last group end as
         the deals just before them do. Copies those, if they are at `most` so many; or returns 0."""

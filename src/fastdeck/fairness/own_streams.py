@@ -14,6 +14,8 @@ from fastdeck._support.seeds import child_of
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import Composition
 from fastdeck.dealing.bulk import shuffled
+from fastdeck.dealing.dealer import Dealer
+from fastdeck.dealing.reshuffling import reshuffle
 from fastdeck.fairness.counts import LAGS
 
 _BATCH = 2**12
@@ -49,9 +51,26 @@ def strided(stride: int, deck: Composition, seed: int) -> Iterator[Cards]:
             yield _side_by_side(deck, [(rng, start + i * stride) for i in range(LAGS)])
 
 
+def piles(deck: Composition, seed: int) -> Iterator[Cards]:
+    cards = np.broadcast_to(np.frombuffer(deck.cards, np.uint8), (_BATCH, len(deck.cards)))
+    for start in itertools.count(0, _BATCH):
+        yield reshuffle(cards, rng=seed, start=start, threads=1)
+
+
+def piles_of_deals(deck: Composition, seed: int) -> Iterator[Cards]:
+    """Each deal's whole shuffle, and then its piles for k from 0 to 14."""
+    dealer = Dealer.from_deck(deck, len(deck.cards), rng=seed)
+    while True:
+        deals = dealer.deal(_TURNS, threads=1)
+        orders = [deals.cards, *(deals.reshuffle(list(deck.cards), k) for k in range(15))]
+        yield np.stack(orders, axis=1).reshape(-1, len(deck.cards))
+
+
 STREAMS: dict[str, Callable[[Composition, int], Iterator[Cards]]] = {
     "fastdeck": one_seed,
     "fastdeck:seeds": consecutive_seeds,
     "fastdeck:spawn": spawned,
+    "fastdeck:piles": piles,
+    "fastdeck:deal-piles": piles_of_deals,
     **{f"fastdeck:stride{bits}": functools.partial(strided, 2**bits) for bits in (16, 32, 48)},
 }

@@ -40,12 +40,13 @@ class _Task(NamedTuple):
             rows += rng.integers(step, size=len(rows))
             rows = rows[rows < len(deals)]
             cards = deals.cards.take(rows, axis=0)  # before the statistic can change them
+            first += len(batch)
             try:
                 found = self.check.answers(deals)
                 if found.values is not None:
                     total = self.summary.add(total, found.values, found.deals)
                 if len(rows):
-                    self.check.compare(cards, rows, found, self.check.shuffled(cards, rng))
+                    self.check.compare(cards, rows, found, self.check.shuffled(cards, first))
             except Exception as error:
                 error.add_note(f"in rows {batch.numbers[0]} to {batch.numbers[-1]} of every_deal")
                 raise

@@ -14,6 +14,7 @@ from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import cards_text
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.every_deal import DistinctDeals
+from fastdeck.dealing.reshuffling import reshuffle
 from fastdeck.dealing.search import Condition, meeting
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
@@ -84,11 +85,11 @@ class OrderCheck(NamedTuple):
             for row in np.flatnonzero(_differing(values[rows], repeated.get(name, rows[:0])))[:1]:
                 raise self._refusal(name, cards[row], other[row])
 
-    def shuffled(self, cards: Cards, rng: np.random.Generator) -> Cards:
+    def shuffled(self, cards: Cards, first: int) -> Cards:
         other = cards.copy()
-        for group in self.every.groups:
+        for k, group in enumerate(self.every.groups):
             if len(group) > 1:
-                other[:, group] = rng.permuted(cards[:, group], axis=1)
+                other[:, group] = reshuffle(cards.take(group, 1), rng=k, start=first, threads=1)
         return other
 
     def try_random_deals(self, setup: Setup, batch: int | None) -> None:

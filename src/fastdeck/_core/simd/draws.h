@@ -25,46 +25,75 @@ INLINE int lane_of(int deal) { return deal / 16 * 8 + deal % 8; }
 INLINE u16v splat_pair(uint32_t twice) { return (u16v)splat32(twice); }
 
 /* With `in_order`, the quarters simply follow each other: for words that become no draws. */
+INLINE int quarter_of(int deal, const int in_order) {
+    return in_order ? deal / (LANES / 4) : 2 * half_of(deal) + deal % 2;
+}
+INLINE int place_of(int deal, const int in_order) {
+    return in_order ? deal % (LANES / 4) : lane_of(deal) / 2;
+}
+INLINE uint64_t *wide_lane(u64v quarters[4][2], int deal, const int in_order) {
+    const int place = place_of(deal, in_order);
+    return (uint64_t *)&quarters[quarter_of(deal, in_order)][place / 2 % 2] + place / 4 * 2 + place % 2;
+}
+
+INLINE void set_factor(lane_jumps *jumps, int deal, uint64_t factor, const int in_order) {
+    const int quarter = quarter_of(deal, in_order), place = place_of(deal, in_order);
+    *wide_lane(jumps->wide, deal, in_order) = factor;
+    jumps->low[quarter][place] = (uint32_t)factor;
+    jumps->high[quarter][place] = (uint32_t)(factor >> 32);
+}
+
 INLINE void lay_out_jumps(lane_jumps *jumps, const int in_order) {
     uint64_t jump = 0;
-    UNROLL for (int deal = 0; deal < LANES; deal++, jump = jump * FD_MULTIPLIER + 1) {
-        const int quarter = in_order ? deal / (LANES / 4) : 2 * half_of(deal) + deal % 2;
-        const int lane = in_order ? deal % (LANES / 4) : lane_of(deal) / 2;
-        jumps->wide[quarter][lane / 2 % 2][lane / 4 * 2 + lane % 2] = (uint32_t)jump;
-        jumps->low[quarter][lane] = (uint32_t)jump;
-        jumps->high[quarter][lane] = (uint32_t)(jump >> 32);
-    }
+    UNROLL for (int deal = 0; deal < LANES; deal++, jump = jump * FD_MULTIPLIER + 1)
+        set_factor(jumps, deal, jump, in_order);
     jumps->group = jump;
+}
+
+/* All of a slot but its stream. */
+INLINE void set_bounds(slot *to, const uint32_t *bounds, int per_word) {
+    uint32_t outcomes = 1;
+    for (int q = 0; q < per_word; q++) {
+        outcomes *= bounds[q];
+        to->bound[q] = bounds[q] * 0x10001;
+    }
+    to->odds = fd_odds_of(outcomes);
+    to->doubt = (to->odds.floor >> 16) * 0x10001;
+    for (int pair = 0; pair < 2 && per_word == 4; pair++) {
+        const uint32_t second = bounds[2 * pair + 1];
+        const int shift = 31 - __builtin_clz(second);
+        to->two_bounds[pair] = to->bound[2 * pair] * second;
+        to->inverse[pair] = ((1u << (16 + shift)) - 1) / second * 0x10001;
+        to->shift[pair] = shift;
+    }
 }
 
 INLINE void open_slots(slot *slots, int count, const fd_source *source, uint64_t start) {
     const int per_word = fd_draws_per_word(source->size);
     const uint64_t jump = fd_jump(start % FD_BLOCK);
     for (int j = 0; j < count; j++) {
+        uint32_t bounds[4];
+        for (int q = 0; q < 4; q++) bounds[q] = fd_bound(source->size, j * per_word + q);
+        set_bounds(&slots[j], bounds, per_word);
         slots[j].stream = fd_advance(fd_open(source, start / FD_BLOCK, j, 0), jump);
-        slots[j].odds = fd_slot_odds(source->size, j);
-        slots[j].doubt = (slots[j].odds.floor >> 16) * 0x10001;
-        for (int q = 0; q < per_word; q++)
-            slots[j].bound[q] = fd_bound(source->size, j * per_word + q) * 0x10001;
-        for (int pair = 0; pair < 2 && per_word == 4; pair++) {
-            const uint32_t second = (uint16_t)slots[j].bound[2 * pair + 1];
-            const int shift = 31 - __builtin_clz(second);
-            slots[j].two_bounds[pair] = slots[j].bound[2 * pair] * second;
-            slots[j].inverse[pair] = ((1u << (16 + shift)) - 1) / second * 0x10001;
-            slots[j].shift[pair] = shift;
-        }
     }
 }
 
-/* fd_word for a quarter of the group, with the 64-bit state in two 32-bit halves. */
-INLINE u32v words_of(fd_pcg stream, const lane_jumps *jumps, int quarter) {
-    const u32v delta_low = splat32((uint32_t)stream.delta);
-    const u32v delta_high = splat32((uint32_t)(stream.delta >> 32));
-    const u64v a = wide_product(jumps->wide[quarter][0], (u64v)delta_low) + splat64(stream.state);
-    const u64v b = wide_product(jumps->wide[quarter][1], (u64v)delta_low) + splat64(stream.state);
-    const u32v cross = jumps->low[quarter] * delta_high + jumps->high[quarter] * delta_low;
+/* For a quarter of the group, the words of the states `factor` times `lanes` past a and b. The
+ * 64-bit state is in two 32-bit halves. */
+INLINE u32v words_past(u64v a, u64v b, uint64_t factor, const lane_jumps *lanes, int quarter) {
+    const u32v factor_low = splat32((uint32_t)factor);
+    const u32v factor_high = splat32((uint32_t)(factor >> 32));
+    a += wide_product(lanes->wide[quarter][0], (u64v)factor_low);
+    b += wide_product(lanes->wide[quarter][1], (u64v)factor_low);
+    const u32v cross = lanes->low[quarter] * factor_high + lanes->high[quarter] * factor_low;
     const u32v low = low_halves(a, b), high = high_halves(a, b) + cross;
     return rotate_right((high << 5 | low >> 27) ^ high >> 13, high >> 27);
+}
+
+/* fd_word for a quarter of the group. */
+INLINE u32v words_of(fd_pcg stream, const lane_jumps *jumps, int quarter) {
+    return words_past(splat64(stream.state), splat64(stream.state), stream.delta, jumps, quarter);
 }
 
 /* fd_draw on a word in two 16-bit limbs. */

@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 
+#include "pile_stream.h"
 #include "score_table.h"
 #include "stream.h"
 
@@ -18,7 +19,6 @@
 #endif
 
 enum {
-    FD_UNKNOWN = 255,
     FD_SMALL_DECK = 64, /* the most cards that are shuffled without leaving the registers */
     FD_PACK = 52,
     FD_MOST_SEATS = 26,
@@ -111,6 +111,28 @@ typedef struct {
     const uint16_t *hands; /* the two cards that each point picks; and then two FD_UNKNOWN */
 } fd_range;
 
+/* Piles that each have a shuffle of their own. */
+typedef struct {
+    fd_source source;
+    uint32_t k;
+    const uint64_t *numbers; /* each pile's; or NULL, if they count up from `start` */
+    uint64_t start;
+    fd_rows cards;
+    int count, width;
+} fd_piles;
+
+static inline fd_pcg fd_stream_of_row(const fd_piles *piles, int row) {
+    const uint64_t number = piles->numbers ? piles->numbers[row] : piles->start + row;
+    return fd_pile_stream(&piles->source, number, piles->k);
+}
+
+/* The same, given the stream of the row before, if there is one. */
+static inline fd_pcg fd_stream_after(const fd_piles *piles, int row, fd_pcg before) {
+    if (!row || piles->numbers || (piles->start + row) % FD_PILES == 0)
+        return fd_stream_of_row(piles, row);
+    return fd_advance(before, 1);
+}
+
 /* FD_BAD_ROW if a row's pins repeat a card, or hold one that the deck lacks. */
 typedef fd_status (*fd_deal)(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
                              uint8_t *out);
@@ -145,6 +167,8 @@ typedef struct {
      * `rows` those that fail, and returns how many they are. NULL in the portable kernel. */
     int (*pick_hands)(const fd_range *ranges, const fd_pcg *streams, int seats,
                       const uint64_t *jumps, int is_first, int *rows, int count, uint8_t *out);
+    /* Writes `size` cards of each pile. `out` may be the piles themselves, if they are as wide. */
+    void (*reshuffle)(const fd_piles *piles, int size, uint8_t *out);
 } fd_kernel;
 
 /* The kernels that this processor runs, fastest first and "portable" last; then NULL. */

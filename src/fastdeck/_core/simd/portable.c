@@ -135,4 +135,13 @@ static fd_status tally(const uint8_t *values, int tables, int limit, fd_rows han
     return seen ? FD_BAD_ROW : FD_OK;
 }
 
-const fd_kernel fd_portable = {"portable", deal, score, value, settle, play, play_out, words, tally, NULL};
+static void reshuffle(const fd_piles *piles, int size, uint8_t *out) {
+    const uint8_t *pile = piles->cards.cards;
+    fd_pcg stream = {0, 0};
+    for (int row = 0; row < piles->count; row++, pile += piles->cards.stride, out += size) {
+        stream = fd_stream_after(piles, row, stream);
+        fd_shuffle_pile(stream, pile, piles->width, out, size);
+    }
+}
+
+const fd_kernel fd_portable = {"portable", deal, score, value, settle, play, play_out, words, tally, NULL, reshuffle};

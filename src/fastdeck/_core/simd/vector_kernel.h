@@ -11,6 +11,8 @@
 #include "ranges.h"
 #include "shuffle.h"
 
+#include "piles.h"
+
 INLINE int at_most(int count, int most) { return count < most ? count : most; }
 
 OUTLINE fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
@@ -177,4 +179,4 @@ OUTLINE void words(fd_pcg stream, int count, uint32_t *out) {
         }
 }
 
-const fd_kernel KERNEL = {NAME, deal, score, value, settle, play, play_out, words, tally, pick_hands};
+const fd_kernel KERNEL = {NAME, deal, score, value, settle, play, play_out, words, tally, pick_hands, reshuffle};

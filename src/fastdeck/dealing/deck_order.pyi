@@ -5,7 +5,7 @@ from typing_extensions import disjoint_base
 from fastdeck.cards.card import Card, Hand
 
 @disjoint_base
-class Pile:
+class DeckOrder:
     def shuffle(self, *, gather: bool = True) -> Self:
         """Gather every card and shuffle: deal 0 the first time, then 1, ... Returns the deck.
 
@@ -23,4 +23,4 @@ class Pile:
     def _take(self, count: object, remove: bool) -> Hand: ...
     def _snapshot(self) -> tuple[bytes, int, int, int]: ...
 
-def draw_codes(pile: Pile, count: int) -> bytes: ...
+def draw_codes(deck: DeckOrder, count: int) -> bytes: ...

@@ -41,7 +41,7 @@ cdef int first_lacking(bytes wanted, const uint8_t *cards, size_t count) noexcep
     return -1
 
 
-cdef class Pile:
+cdef class DeckOrder:
     """A subclass gives `_shuffler()`: a plan and a key, or else a new order as bytes; and
     `_source`: that key, or else a SystemRandom.
 
@@ -266,9 +266,9 @@ cdef size_t checked_count(n) except? 0:
     return whole_number(n, "n", 0, 1 << 30)
 
 
-def draw_codes(Pile pile not None, size_t count):
+def draw_codes(DeckOrder deck not None, size_t count):
     """Like `draw`, as bytes."""
-    with cython.critical_section(pile):
-        cards = PyBytes_FromStringAndSize(<const char *>pile.top_cards(count), count)
-        pile.top += count
+    with cython.critical_section(deck):
+        cards = PyBytes_FromStringAndSize(<const char *>deck.top_cards(count), count)
+        deck.top += count
     return cards

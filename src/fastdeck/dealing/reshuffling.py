@@ -1,0 +1,113 @@
+"""A different pile in every row."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.key import Key
+from fastdeck._core.piles import shuffle_piles
+from fastdeck._support.broadcasting import flat_rows
+from fastdeck._support.checks import checked_out, first_deal, whole_number
+from fastdeck._support.machine import allocate
+from fastdeck._support.seeds import Rng, key_from
+from fastdeck._support.tasks import check_threads, run_rows
+from fastdeck.cards.arrays import Cards, CardsLike, as_rows
+from fastdeck.cards.composition import MOST_CARDS
+from fastdeck.cards.names import UNKNOWN, Labels
+from fastdeck.cards.padding import padded_cards
+from fastdeck.dealing.deck import Deck, composition_of
+from fastdeck.errors import InputError
+
+
+def further_number(k: object) -> int:
+    """Which further deal or pile."""
+    return whole_number(k, "k", 0, 2**32 - 1)
+
+
+def check_pile_size(cards: int) -> None:
+    if cards > MOST_CARDS:
+        raise InputError(f"a pile holds at most {MOST_CARDS:,} cards, not {cards:,}")
+
+
+def read_piles(piles: CardsLike, labels: Labels = None) -> Cards:
+    cards = padded_cards(piles, "piles", labels)
+    check_pile_size(cards.shape[-1])
+    return cards
+
+
+def fill_piles(
+    key: Key,
+    k: int | None,
+    numbers: int | NDArray[np.uint64],
+    cards: Cards,
+    out: Cards,
+    threads: int | None,
+) -> None:
+    """`numbers` has one for each row of `out`, or is the first of them."""
+    if not (cards.size and out.size):
+        out.fill(UNKNOWN)
+        return
+    piles, width = flat_rows(cards, out.shape[:-1]), cards.shape[-1]
+    rows = np.asarray(out).reshape(-1, out.shape[-1])
+
+    def fill(first: int, stop: int) -> None:
+        own: Any = (numbers + first, None) if isinstance(numbers, int) else (0, numbers[first:stop])
+        shuffle_piles(key, k, own[0], own[1], as_rows(piles[first:stop]), rows[first:stop])
+
+    run_rows(
+        fill, len(rows), 10 + width * (0.4 if width <= 64 else 2) + rows.shape[1] / 20, threads
+    )
+
+
+def reshuffle(
+    piles: CardsLike,
+    size: SupportsIndex | None = None,
+    *,
+    rng: Rng = None,
+    start: SupportsIndex = 0,
+    threads: int | None = None,
+    out: Cards | None = None,
+) -> Cards:
+    """Shuffle each row's own pile of cards.
+
+    Parameters
+    ----------
+    piles : cards of shape (..., cards)
+        Up to 4,096 a row, of any codes and with any copies. UNKNOWN is padding, and may stand
+        anywhere; neither its amount nor its place changes a row's cards.
+    size : int, optional
+        Give only the first so many cards of each row.
+    rng, start, threads
+        As for `shuffled`. Row i depends on the seed, its own cards and ``start + i`` alone.
+    out : ndarray, optional
+        As for `shuffled`. It may be `piles` itself.
+
+    Returns
+    -------
+    ndarray of uint8, shape (..., size) or like `piles`
+        Each pile's cards in a random order, and then UNKNOWN.
+
+    Examples
+    --------
+    >>> reshuffle([[7, UNKNOWN, 7], [1, 2, 3]], rng=1)[0]
+    array([  7,   7, 255], dtype=uint8)
+    """
+    if isinstance(piles, Deck):
+        composition_of(piles, rng)  # refuses to ignore the deck's own seed
+    cards, threads = read_piles(piles), check_threads(threads)
+    *leading, width = cards.shape
+    shape = (*leading, width if size is None else whole_number(size, "size", 0, MOST_CARDS))
+    first = first_deal(start, rows := math.prod(leading))
+    result = allocate(shape, rows=rows) if out is None else checked_out(out, shape)
+    if out is not None and np.may_share_memory(cards, out) and not _is_same_array(cards, out):
+        cards = cards.copy()
+    fill_piles(key_from(rng), None, first, cards, result, threads)
+    return result
+
+
+def _is_same_array(a: Cards, b: Cards) -> bool:
+    return (a.ctypes.data, a.shape, a.strides) == (b.ctypes.data, b.shape, b.strides)
