@@ -10,6 +10,10 @@ EVERY_HAND = "every hand against every hand, on a "
 AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
 AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
 STACKED = ("a bridge deal: 25-27 balanced", "deal")
+COMBINED = ["1NT without a five-card major", "an opening hand", "a weak two", "seven losers"]
+COMBINED += ["four losers and six controls", "a solid minor"]
+TWO_SEATS = "a bridge deal: a weak two, and an opening hand"
+A_FIT = "a bridge deal: a fit in either major"
 WITH_COPIES = "the mean of a statistic of 7 cards from 60, in 15 kinds"
 FIRST_DEAL = "the first bridge deal, with its set-up"
 ON_BOTH_KERNELS = [SHUFFLE, "shuffle 99 cards", "shuffle six packs", HOLDEM, "score seven cards"]
@@ -52,6 +56,11 @@ TARGETS = [
     (HOLDEM, "fastdeck, through simulate", "fastdeck", 0.8),
     ("try a bridge deal against a condition", "fastdeck", "dealer", 10),
     ("a bridge deal: 15-17 balanced", "fastdeck", "dealer", 40),
+    *[(f"a bridge deal: {name}", "fastdeck", "dealer", 15) for name in COMBINED],
+    (TWO_SEATS, "fastdeck", "dealer", 100),
+    (A_FIT, "fastdeck", "dealer", 18),
+    ("fits of a weak two", "fastdeck", (SHUFFLE, "fastdeck"), 1),
+    ("losers of a hand", "fastdeck", (SHUFFLE, "fastdeck"), 1),
     (STACKED[0], "fastdeck", "deal", 2),
     *[(f"a bridge deal: {name}", "fastdeck", STACKED, 1) for name in AUCTIONS[2:]],
     *[(FIRST_DEAL, f"fastdeck, {name}", (SHUFFLE, "NumPy"), 1 / 3e6) for name in AUCTIONS],

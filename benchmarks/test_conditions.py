@@ -11,14 +11,16 @@ import compiled_hidden
 import numpy as np
 import pytest
 from hearts_positions import hearts_positions
-from targets import FIRST_DEAL
+from targets import A_FIT, FIRST_DEAL, TWO_SEATS
 
 import fastdeck as fd
 from fastdeck.holdings import sampler_choice
 
 pytestmark = pytest.mark.slow
 
-AUCTIONS = runpy.run_path(str(Path(__file__).parent.parent / "tests/auctions.py"))["AUCTIONS"]
+TESTS = Path(__file__).parent.parent / "tests"
+AUCTIONS = runpy.run_path(str(TESTS / "auctions.py"))["AUCTIONS"]
+COMBINED = runpy.run_path(str(TESTS / "conditions.py"))
 
 
 def kept(name):
@@ -59,6 +61,58 @@ action average hcp(north)
 """
     text = timed(kept("15-17 balanced"), "dealer", n, lambda: output(command, script), 10)
     assert 15 < float(text.split()[0]) < 17
+
+
+def by_dealer(timed, work, condition, n):
+    command = [installed("dealer"), "-v"]
+    script = f"generate {10**9} produce {n} condition {condition} action average hcp(north)"
+    assert 0 < float(timed(work, "dealer", n, lambda: output(command, script), 3).split()[0]) < 37
+
+
+@pytest.mark.parametrize("name", COMBINED["CONDITIONS"])
+def test_combined(timed, name):
+    dealer = fd.Dealer("bridge", hands={"N": COMBINED["CONDITIONS"][name][0]}, rng=1)
+    assert len(timed(kept(name), "fastdeck", 50_000, lambda: dealer.deal(50_000, threads=1), 10))
+
+
+@pytest.mark.parametrize("name", COMBINED["CONDITIONS"])
+def test_combined_dealer(timed, name):
+    n = 300_000 * COMBINED["CONDITIONS"][name][2] // COMBINED["ALL_HANDS"]
+    by_dealer(timed, kept(name), COMBINED["in_dealers_words"](name, "north"), n)
+
+
+def test_two_seats(timed):
+    dealer = fd.Dealer("bridge", hands={"N": COMBINED["WEAK_TWO"], "E": COMBINED["OPENING"]}, rng=1)
+    assert len(timed(TWO_SEATS, "fastdeck", 20_000, lambda: dealer.deal(20_000, threads=1), 10))
+
+
+def test_two_seats_dealer(timed):
+    words = COMBINED["in_dealers_words"]
+    both = f"{words('a weak two', 'north')} and {words('an opening hand', 'east')}"
+    by_dealer(timed, TWO_SEATS, both, 1000)
+
+
+def test_a_fit(timed):
+    dealer, fit = fd.Dealer("bridge", rng=1), fd.Holding(spades="8+") | fd.Holding(hearts="8+")
+
+    def has_a_fit(deals):
+        return fit.fits(deals.hands[:, ::2].reshape(-1, 26))
+
+    assert len(
+        timed(A_FIT, "fastdeck", 50_000, lambda: dealer.deal(50_000, where=has_a_fit, threads=1))
+    )
+
+
+def test_a_fit_dealer(timed):
+    either = " or ".join(f"{s}(north) + {s}(south) >= 8" for s in ("spades", "hearts"))
+    by_dealer(timed, A_FIT, either, 150_000)
+
+
+@pytest.mark.parametrize("name", ["fits of a weak two", "losers of a hand"])
+def test_one_hand(timed, name):
+    hands = fd.Dealer("bridge", rng=1).deal(20_000).hand("N")
+    call = COMBINED["WEAK_TWO"].fits if "fits" in name else fd.losers
+    assert timed(name, "fastdeck", len(hands), lambda: call(hands)).any()
 
 
 def test_smart_stacking(timed, tmp_path):

@@ -18,7 +18,7 @@ _NAMES = {
     "cards.card": ["Card", "Hand"],
     "cards.display": ["format_cards"],
     "cards.names": ["UNKNOWN"],
-    "cards.tallies": ["HCP", "counts", "masks", "suit_lengths", "tally"],
+    "cards.tallies": ["CONTROLS", "HCP", "counts", "losers", "masks", "suit_lengths", "tally"],
     "dealing.bulk": ["deal", "redeal", "shuffled"],
     "dealing.dealer": ["Dealer"],
     "dealing.deals": ["Deals"],
@@ -63,8 +63,10 @@ if TYPE_CHECKING:
     from fastdeck.cards.card import Hand as Hand
     from fastdeck.cards.display import format_cards as format_cards
     from fastdeck.cards.names import UNKNOWN as UNKNOWN
+    from fastdeck.cards.tallies import CONTROLS as CONTROLS
     from fastdeck.cards.tallies import HCP as HCP
     from fastdeck.cards.tallies import counts as counts
+    from fastdeck.cards.tallies import losers as losers
     from fastdeck.cards.tallies import masks as masks
     from fastdeck.cards.tallies import suit_lengths as suit_lengths
     from fastdeck.cards.tallies import tally as tally

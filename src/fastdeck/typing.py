@@ -12,7 +12,8 @@ from fastdeck.dealing.known import Seat, Seats
 from fastdeck.dealing.search import Condition
 from fastdeck.export.files import PathLike
 from fastdeck.fairness.sources import Shuffles
-from fastdeck.holdings.holding import Amount, ShapeLike
+from fastdeck.holdings.bounds import Amount
+from fastdeck.holdings.terms import ShapeLike
 from fastdeck.ranges.range import DealtGame
 from fastdeck.scoring.scorers import ScoredGame
 from fastdeck.simulation.statistic import Statistic

@@ -32,7 +32,11 @@ def one_input(data):
             assert (hands.weights > 0).all() and (hands.weights <= 1).all()
             assert len(hands) > 2000 or fd.Range(str(hands | hands)) == hands
         with contextlib.suppress(fd.FastdeckError):
-            fd.Holding(shape=text)
+            fd.Holding(shape=text).fits(range(13))
+        with contextlib.suppress(fd.FastdeckError):
+            (fd.Holding(points=text) | fd.Holding.count("As", text)).fits(range(13))
+        with contextlib.suppress(fd.FastdeckError):
+            fd.Holding.total(fd.HCP / 4, text).fits(range(13))
         with contextlib.suppress(fd.FastdeckError):
             fd.equities([text.split(","), ["Ah", ""]], trials=1)
         with contextlib.suppress(fd.FastdeckError):

@@ -50,7 +50,7 @@ def test_any_set_of_shapes_can_be_written_down(shapes, in_any_order):
     [
         ({"points": (17, 15)}, "17 is more than 15"),
         ({"points": 41}, "at most 40"),
-        ({"points": "15-17"}, r"number or \(least, most\)"),
+        ({"points": "15 to 17"}, r"number or \(least, most\)"),
         ({"points": range(15, 17)}, r"number or \(least, most\)"),
         ({"points": (1, 2, 3)}, r"number or \(least, most\)"),
         ({"points": True}, "integer"),

@@ -22,7 +22,7 @@ import fastdeck as fd
 from fastdeck import Holding
 from fastdeck.cli.main import main
 from fastdeck.holdings import sampler_choice
-from fastdeck.holdings.holding import terms_of
+from fastdeck.holdings.holding import seat_holding
 from fastdeck.holdings.shapes import all_shapes
 
 NOTRUMP = AUCTIONS["15-17 balanced"][0]
@@ -41,7 +41,7 @@ def test_known_counts(name):
     deals = dealer.deal(2000)
     assert (np.sort(deals.cards) == np.arange(52)).all()
     for seat, holding in hands.items():
-        _, (least, most), shapes = terms_of(holding, 13)
+        _, (least, most), shapes, *_ = seat_holding(holding, 0, 13, None, True)[1]
         dealt = deals.hands[:, "NESW".index(seat)]
         assert set(fd.tally(dealt, fd.HCP)) <= set(range(least, most + 1))
         assert set(map(tuple, fd.suit_lengths(dealt)[:, ::-1].tolist())) <= set(shapes)
@@ -363,7 +363,7 @@ def test_the_command(capsys):
     assert capsys.readouterr().out == str(dealer[0:2]).split("\n", 1)[1] + "\n"
     for flags, message in [
         ("--points 15", "needs a seat"),
-        ("--points S=lots", "15-17, 22+ or 12"),
+        ("--points S=lots", 'like "5-7" or "5+"'),
         ("--points 0=3", "given twice"),
         ("--shape S=flat", "not a shape"),
     ]:

@@ -48,7 +48,7 @@ def members(kept):
     """The class's name, and the plain value of each member that it has."""
     found = {"class": type(kept).__name__}
     for name in MEMBERS.split():
-        if (value := getattr(kept, name, None)) is not None:
+        if (value := getattr(kept, name, None)) is not None and not callable(value):
             found[name] = json.loads(json.dumps(np.asarray(value).tolist(), default=str))
     return found if len(found) > 1 else {**found, "text": repr(kept)}
 

@@ -16,7 +16,7 @@ cdef class Sampler:
     cdef public double deal_ns
 
     cdef int span(self) noexcept nogil
-    cdef void sample(
+    cdef fd_status sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
     ) noexcept nogil
 

@@ -36,10 +36,11 @@ cdef class Sampler:
         cdef int deals = min(SAMPLED_CARDS // self.cards, <int>MOST_SAMPLED)
         return deals if deals < FD_WIDEST else deals - deals % FD_WIDEST
 
-    cdef void sample(
+    cdef fd_status sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
     ) noexcept nogil:
         """Write the cards of deals that lie in one block, under a purpose of the sampler's own."""
+        return FD_OK
 
 
 cdef bint is_small_and_distinct(bytes deck) noexcept:
@@ -145,11 +146,12 @@ cdef class Plan:
         self, const fd_kernel *kernel, const fd_plan *plan, uint64_t start, uint64_t left,
         uint8_t *sampled, fd_rows *pins
     ) noexcept nogil:
-        """How many deals the kernel takes next. Samples their pins, if there is a sampler."""
+        """How many deals the kernel takes next, or 0 without memory. Any sampler gives pins."""
         cdef int count = min(left, FD_BLOCK - start % FD_BLOCK)
         if self.sampler is not None:
             count = min(count, self.sampler.span())
-            self.sampler.sample(kernel, plan.source, start, count, sampled)
+            if self.sampler.sample(kernel, plan.source, start, count, sampled) != FD_OK:
+                return 0
             pins[0] = fd_rows(sampled, plan.pins)
         return count
 
@@ -169,6 +171,8 @@ cdef class Plan:
         cdef size_t span
         while count and status == FD_OK:
             span = self.next_span(kernel, &plan, start, count, sampled, &pins)
+            if not span:
+                return FD_NO_MEMORY
             if scalar_pins:
                 status = deal_and_pin(deal, &plan, start, span, pins, out)
             else:
@@ -189,7 +193,7 @@ cdef class Plan:
         cdef size_t span
         while count and status == FD_OK:
             span = self.next_span(kernel, &plan, start, count, sampled, &pins)
-            status = kernel.play(&plan, rules, start, span, pins, pots)
+            status = kernel.play(&plan, rules, start, span, pins, pots) if span else FD_NO_MEMORY
             start, count = start + span, count - span
         return status
 

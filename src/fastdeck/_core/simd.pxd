@@ -153,6 +153,8 @@ cdef enum:
     RANGED_ROWS = 10
     PILES = 11
     PILES_OF_DEALS = 12
+    CANDIDATES = 13
+    LEADING_HAND = 14
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:

@@ -9,6 +9,7 @@ from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
     FD_MOST_TALLIED, FD_OK, FD_PACK, FD_SMALL_DECK, FD_UNKNOWN, fd_kernel, fd_rows,
 )
+from fastdeck.cards.losers cimport losers_of, suit_bit
 
 
 ctypedef fused number:
@@ -232,15 +233,18 @@ def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, ::1] out no
     return True
 
 
-def set_bits(const uint8_t[:, :, :] cards not None, uint64_t[:, ::1] out not None):
-    """out[i, j] has bit `card` set, for cards below 64 that do not repeat."""
+def set_bits(
+    const uint8_t[:, :, :] cards not None, uint64_t[:, ::1] out not None, bint losers=False
+):
+    """out[i, j] has bit `card` set, for cards below 64 that do not repeat. With `losers` it is the
+    hand's losers instead, for cards of the pack."""
     cdef Py_ssize_t i, j, k
     cdef uint64_t bits[256]
     cdef uint64_t held, repeated = 0
-    cdef uint8_t card, highest = 0
+    cdef uint8_t card, highest = 0, limit = FD_PACK if losers else 64
     check_fit(cards, out.shape[0], out.shape[1])
     for k in range(256):
-        bits[k] = 1ULL << k if k < 64 else 0
+        bits[k] = 0 if k >= limit else suit_bit(k) if losers else 1ULL << k
     with nogil:
         for i in range(cards.shape[0]):
             for j in range(cards.shape[1]):
@@ -250,5 +254,5 @@ def set_bits(const uint8_t[:, :, :] cards not None, uint64_t[:, ::1] out not Non
                     repeated |= held & bits[card]
                     held |= bits[card]
                     highest = max(highest, past(card))
-                out[i, j] = held
-    return highest <= 64 and not repeated
+                out[i, j] = losers_of(held) if losers else held
+    return highest <= limit and not repeated

@@ -23,7 +23,9 @@ _MASK_BITS = 64
 
 # Milton Work points for each card: 4, 3, 2 and 1 for an ace, king, queen and jack.
 HCP = np.maximum(np.arange(PACK) // 4 - 8, 0)
-HCP.flags.writeable = False
+# A bridge hand's controls for each card: 2 for an ace and 1 for a king.
+CONTROLS = np.maximum(HCP - 2, 0)
+HCP.flags.writeable = CONTROLS.flags.writeable = False
 
 
 def _short_hands(cards: CardsLike) -> Cards:
@@ -33,7 +35,7 @@ def _short_hands(cards: CardsLike) -> Cards:
     return hands
 
 
-def _on_two_axes(hands: Cards) -> Cards:
+def on_two_axes(hands: Cards) -> Cards:
     """As sums.pyx takes them. Two axes, so that the seats of a batch need no copy."""
     leading = hands.shape[:-1]
     return hands.reshape(math.prod(leading[:1]), math.prod(leading[1:]), hands.shape[-1])
@@ -76,6 +78,15 @@ def _after_copies(copies: int) -> Callable[[Cards], Any]:
     return marked
 
 
+def checked_values(values: ArrayLike) -> NDArray[Any]:
+    given = plain_array(values, "values")
+    if given.dtype.kind not in "biuf":
+        raise InputTypeError("values must be a list or array of numbers, one for each card")
+    if given.ndim != 1 or len(given) > 256:
+        raise InputError(f"values must have one number for each card, not shape {given.shape}")
+    return given[:UNKNOWN]
+
+
 def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]:
     """Add up a value for each card, hand by hand.
 
@@ -97,12 +108,7 @@ def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]
     7
     """
     hands = as_cards(cards)
-    given = plain_array(values, "values")
-    if given.dtype.kind not in "biuf":
-        raise InputTypeError("values must be a list or array of numbers, one for each card")
-    if given.ndim != 1 or len(given) > 256:
-        raise InputError(f"values must have one number for each card, not shape {given.shape}")
-    given = given[:UNKNOWN]
+    given = checked_values(values)
     table = np.zeros(256, np.float64 if given.dtype.kind == "f" else np.int64)
     if given.size and table.dtype == np.int64:
         largest = max(int(given.max()), -int(given.min()))
@@ -111,7 +117,7 @@ def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]
     table[: len(given)] = given
     sums = allocate(hands.shape[:-1], table.dtype)
     for block in blocks(sums.shape, hands.shape[-1]):
-        part = _on_two_axes(hands[block])
+        part = on_two_axes(hands[block])
         if not add_up(part, table, len(given), sums[block].reshape(part.shape[:2])):
             fault = f"has no value: values has {len(given)} entries"
             raise _refuse(hands, block, _beyond(len(given)), fault, _labels_for(len(given)))
@@ -140,7 +146,7 @@ def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
     # Stored suit by suit, where NumPy reduces over the last axis ten times as fast.
     by_suit = allocate((4, *hands.shape[:-1]), np.int16, math.prod(hands.shape[:-1]))
     for block in blocks(hands.shape[:-1], hands.shape[-1]):
-        part = _on_two_axes(hands[block])
+        part = on_two_axes(hands[block])
         if not count_suits(part, by_suit[:, *block].reshape(4, *part.shape[:2])):
             raise _refuse(hands, block, _beyond(RED_JOKER + 1), "has no suit")
     return by_suit.transpose(*range(1, by_suit.ndim), 0)
@@ -160,7 +166,7 @@ def _count_type(dtype: DTypeLike) -> tuple[np.dtype[Any], int]:
 
 
 def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
-    part, kinds = _on_two_axes(hands[block]), out.shape[-1]
+    part, kinds = on_two_axes(hands[block]), out.shape[-1]
     if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
         raise _refuse(
             hands,
@@ -246,18 +252,42 @@ def masks(cards: CardsLike) -> NDArray[np.uint64]:
     >>> bin(masks("2c 2h 3c"))
     '0b10101'
     """
+    return _as_sets(cards, _MASK_BITS, f"has no bit: a mask has {_MASK_BITS}")[()]
+
+
+def _as_sets(cards: CardsLike, limit: int, fault: str) -> NDArray[np.uint64]:
+    """Masks; or if the `limit` is a pack's, the losers that are worked out from those."""
     hands = _short_hands(cards)
-    bits = allocate(hands.shape[:-1], np.uint64)
-    for block in blocks(bits.shape, hands.shape[-1]):
-        part = _on_two_axes(hands[block])
-        if not set_bits(part, bits[block].reshape(part.shape[:2])):
-            if (too_high := _beyond(_MASK_BITS))(part).any():
-                raise _refuse(hands, block, too_high, f"has no bit: a mask has {_MASK_BITS}")
-            raise _refuse(
-                hands,
-                block,
-                _after_copies(1),
-                "is there twice; counts allows copies",
-                () if has_labels([cards]) else None,
-            )
-    return bits[()]
+    found = allocate(hands.shape[:-1], np.uint64)
+    for block in blocks(found.shape, hands.shape[-1]):
+        part = on_two_axes(hands[block])
+        if not set_bits(part, found[block].reshape(part.shape[:2]), limit == PACK):
+            if (too_high := _beyond(limit))(part).any():
+                raise _refuse(hands, block, too_high, fault)
+            twice = "is there twice" + "; counts allows copies" * (limit != PACK)
+            labels = () if has_labels([cards]) else None
+            raise _refuse(hands, block, _after_copies(1), twice, labels)
+    return found
+
+
+def losers(hands: CardsLike) -> NDArray[np.int64]:
+    """The losing-trick count of bridge hands.
+
+    A suit's losers are the ace, king and queen that it lacks, of as many of those as it has cards.
+    So a lone king is one loser, and both Qx and Qxx are two.
+
+    Parameters
+    ----------
+    hands : cards of shape (..., size)
+        From one pack. UNKNOWN counts nothing.
+
+    Returns
+    -------
+    ndarray of int64, shape (...)
+
+    Examples
+    --------
+    >>> int(losers("AK842.K.Q93.8754"))
+    7
+    """
+    return _as_sets(hands, PACK, "has no place in a bridge hand").view(np.int64)[()]

@@ -1,10 +1,8 @@
 """fastdeck deal"""
 
 import argparse
-import re
 import sys
 
-from fastdeck._support.checks import brief
 from fastdeck._support.seeds import seed_text
 from fastdeck.cards.display import deal_line
 from fastdeck.cards.names import HandStyle
@@ -14,7 +12,7 @@ from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.game import Game, game_of, seated
 from fastdeck.dealing.known import Seat, seat_number
 from fastdeck.errors import InputError
-from fastdeck.holdings.holding import PACK_POINTS, Holding
+from fastdeck.holdings.holding import Holding
 from fastdeck.rules import RULES
 
 
@@ -42,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="SEAT=SHAPE",
-        help="like N=balanced, S=5431,6xxx (spades first) or 'E=any 4441'; may be repeated",
+        help="like N=balanced, S=5431+6xxx (spades first) or 'E=any 4441 - 1xxx'; may be repeated",
     )
     options.add_known_cards(parser)
     add("--seed", type=options.seed, help="default: a fresh one, which is reported")
@@ -69,13 +67,6 @@ def _by_seat(game: Game, players: int, flag: str, texts: list[str]) -> dict[int,
     return values
 
 
-def _points(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,9})(?:(\+)|-([0-9]{1,9}))?", text.replace(" ", ""))
-    if match is None:
-        raise InputError(f"--points takes 15-17, 22+ or 12 after the seat, not {brief(text)}")
-    return int(match[1]), PACK_POINTS if match[2] else int(match[3] or match[1])
-
-
 def _hands(args: argparse.Namespace) -> dict[int, Seat]:
     game = game_of(args.game)
     players = seated(game, args.players)
@@ -86,7 +77,7 @@ def _hands(args: argparse.Namespace) -> dict[int, Seat]:
     for seat in {*points, *shapes}:
         hands[seat] = Holding(
             None if cards.get(seat, "random").strip().lower() == "random" else cards[seat],
-            points=_points(points[seat]) if seat in points else None,
+            points=points.get(seat),
             shape=shapes.get(seat),
         )
     return hands

@@ -51,6 +51,7 @@ if TYPE_CHECKING:
 
 SEARCH_LIMIT = 100_000_000
 _MOST_SPAWNED = 1_000_000
+_QUICK_NS = 1_000_000  # a few deals of this cost need no look at Ctrl-C in between
 
 
 class Dealer(Pickled):
@@ -162,7 +163,10 @@ class Dealer(Pickled):
 
     @property
     def probability(self) -> Fraction:
-        """Of the deals with the known cards, the exact share that fit every `Holding`."""
+        """Of the deals with the known cards, the exact share that fit every `Holding`.
+
+        With combined Holdings on several seats it cannot be counted, and raises ValueError.
+        """
         return self._setup.probability
 
     @property
@@ -211,7 +215,7 @@ class Dealer(Pickled):
         """
         setup, key = self._setup, self._key
         plain = where is None and threads is None and limit is SEARCH_LIMIT
-        if plain and type(n) is int and 0 < n <= FEW:
+        if plain and type(n) is int and 0 < n <= FEW and (n == 1 or setup.deal_ns < _QUICK_NS):
             plan, start = setup.plan, self._cursor.take(n, DEAL_NUMBERS)
             if start is not None:
                 try:

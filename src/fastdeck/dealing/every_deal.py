@@ -18,6 +18,7 @@ from fastdeck.distinct.counting import MOST_STATES, DealCounter, TooVariedError,
 from fastdeck.distinct.walk import SPARE, Walk
 from fastdeck.distinct.ways import LIMB_BITS, Ways
 from fastdeck.errors import InputError
+from fastdeck.holdings.matching import HandTest
 
 _QUICK_STATES = 20_000
 _ADVICE = "merge the cards that you treat alike with Deck.from_counts, or sample"
@@ -69,6 +70,11 @@ class DistinctDeals:
     def _counter(self) -> DealCounter:
         return DealCounter(self._copies, self._sizes)
 
+    @LazyAttribute
+    def _tests(self) -> dict[int, HandTest]:
+        size = self.known.game.hand_size
+        return {held.seat: HandTest(held.whole_condition(), size) for held in self.known.holdings}
+
     def count(self, most: float = math.inf, job: str = "") -> int:
         """Refuses a `job` of more than `most` rows."""
         try:
@@ -108,6 +114,6 @@ class DistinctDeals:
 
     def held(self, deals: Deals) -> Deals:
         """Those that meet the holdings."""
-        for holding in self.known.holdings:
-            deals = deals[holding.fits(deals.hands[:, holding.seat])]
+        for seat, test in self._tests.items():
+            deals = deals[test(deals.hands[:, seat])]
         return deals

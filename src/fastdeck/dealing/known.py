@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.card import refuse_labelled
-from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.holdings.holding import MOST_POINTS, Holding, SeatHolding, terms_of
-from fastdeck.holdings.shapes import all_shapes
+from fastdeck.holdings.conditions import SeatHolding
+from fastdeck.holdings.holding import Holding, needs_bridge, seat_holding
+from fastdeck.holdings.matching import kinds_valued
 from fastdeck.ranges.range import Range
 from fastdeck.ranges.seats import read_seat
 
@@ -110,17 +111,20 @@ def _read_holding(
     game: Game, players: int, seat: int, holding: Holding
 ) -> tuple[bytes, list[SeatHolding]]:
     """Its cards, and its condition unless every hand meets that."""
-    if players != 4 or game.labels is not None or not _is_one_pack(deck_of(game).cards):
+    like_bridge = players == 4 and range_size(game) > 0
+    if needs_bridge(holding) and not like_bridge:
         raise InputError(
             "a Holding needs four seats and one pack, without jokers or names of its own, "
-            f"unlike {game.name} for {players}"
+            f"unlike {game.name} for {players}; Holding.count and Holding.total serve any game"
         )
     try:
-        cards, points, shapes = terms_of(holding, game.hand_size)
+        cards, held = seat_holding(holding, seat, game.hand_size, game.labels, like_bridge)
+        highest = max(deck_of(game).cards)
+        if held is not None and highest >= (valued := kinds_valued(held.whole_condition())):
+            raise InputError(f"{name_of(highest, game.labels)} has no value: values has {valued}")
     except InputError as error:
         raise InputError(f"the Holding of {game.seat_names(players)[seat]}: {error}") from None
-    is_free = points == (0, MOST_POINTS) and shapes == all_shapes(game.hand_size)
-    return cards, [] if is_free else [SeatHolding(seat, points, shapes)]
+    return cards, [] if held is None else [held]
 
 
 def _by_number(game: Game, players: int, hands: Mapping[Any, Seat]) -> list[Seat]:

@@ -33,10 +33,12 @@ def schema_for(known: Known, seed: SeedSequence | None) -> Schema:
         "dead": cards_text(known.dead, game.labels) or None,
         "labels": None if game.labels is None else list(game.labels),
     }
-    if known.holdings:  # as arguments of Holding; its cards are in "hands"
+    if known.holdings:  # as arguments of Holding, or as it would be typed; its cards are in "hands"
         holdings = {
-            seat: {"points": list(points), **shape_arguments(shapes, game.hand_size)}
-            for seat, points, shapes in known.holdings
+            held.seat: {"expression": held.text}
+            if held.condition
+            else {"points": list(held.points), **shape_arguments(held.shapes, game.hand_size)}
+            for held in known.holdings
         }
         about["holdings"] = [holdings.get(seat) for seat in range(known.players)]
     columns = [f"{s}_{k}" for s in game.seat_names(known.players) for k in range(game.hand_size)]

@@ -15,6 +15,7 @@ from fastdeck.dealing.bulk import deal_ns
 from fastdeck.dealing.game import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.layout import layout_of
+from fastdeck.holdings.combined_choice import CombinedHoldings
 from fastdeck.holdings.sampler_choice import Holdings
 from fastdeck.ranges.sampler_choice import range_sampler
 
@@ -35,10 +36,12 @@ class Setup:
         if known.ranges:
             self.sampler = range_sampler(known.ranges, self.unseen)
             self._sampled_columns = [c for k, _ in known.ranges for c in known.hand_columns(k)]
-        self.holdings: Holdings | None = None
+        self.holdings: Holdings | CombinedHoldings | None = None
         if known.holdings:
             names = known.game.seat_names(known.players)
-            self.holdings = Holdings(known.holdings, known.hands(), names, self.unseen)
+            is_plain = all(held.condition is None for held in known.holdings)
+            kind = Holdings if is_plain else CombinedHoldings
+            self.holdings = kind(known.holdings, known.hands(), names, self.unseen)
             self.sampler, self._sampled_columns = self.holdings.sampler, self.holdings.columns
         if self.sampler is not None:
             self.deal_ns += self.sampler.deal_ns

@@ -1,92 +1,107 @@
-"""A condition on one hand's points and shape."""
+"""A condition on one hand."""
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.checks import brief, is_list, whole_number
+from fastdeck._support.checks import is_list
 from fastdeck._support.pickling import Pickled
-from fastdeck.cards.arrays import Cards, CardsLike, as_list, remove_cards
-from fastdeck.cards.card import refuse_labelled
+from fastdeck._support.warning import warn
+from fastdeck.cards.arrays import CardsLike, as_cards, as_list, checked_labels, remove_cards
+from fastdeck.cards.card import has_labels
+from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.display import cards_text
-from fastdeck.cards.names import PACK, UNKNOWN
-from fastdeck.cards.tallies import HCP, suit_lengths, tally
-from fastdeck.errors import InputError, InputTypeError
-from fastdeck.holdings.shapes import (
-    SHAPE_SUITS,
-    SUIT_SIZE,
-    Bounds,
-    Shape,
-    all_shapes,
-    check_sizes,
-    matching,
-    read_patterns,
-    within,
+from fastdeck.cards.names import PACK, UNKNOWN, Labels
+from fastdeck.cards.tallies import checked_values, tally
+from fastdeck.errors import InputError
+from fastdeck.holdings.bounds import Amount, finite_number, open_bounds, whole_bounds
+from fastdeck.holdings.conditions import SeatHolding, plain_part
+from fastdeck.holdings.matching import HandTest
+from fastdeck.holdings.shapes import SUIT_SIZE
+from fastdeck.holdings.terms import (
+    BridgeTerm,
+    CountTerm,
+    Hands,
+    JoinedTerms,
+    ShapeLike,
+    Term,
+    TotalTerm,
+    restore_term,
+    simple_terms,
 )
 
-Amount: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
-ShapeLike: TypeAlias = str | Callable[[int, int, int, int], object] | None
-
-PACK_POINTS = 40
-MOST_POINTS = 37  # in one hand
+MOST_TERMS, DEEPEST = 256, 32
 
 
-class SeatHolding(NamedTuple):
-    """A seat's `Holding`, less its cards, in plain values. Pickles hold them by position."""
+def _known_cards(cards: CardsLike | None) -> bytes:
+    if has_labels([cards]):
+        raise InputError("a Holding cannot take cards with names of their own; use Holding.count")
+    numbers = cards if isinstance(cards, tuple) and len(cards) == 2 else [cards]
+    if all(type(number) is int for number in numbers):
+        raise InputError(
+            f"Holding({cards}) would read as cards: write points={cards}, "
+            "or give the cards' codes in a list"
+        )
+    codes = bytes(as_list(cards))
+    if len(codes) > SUIT_SIZE:
+        raise InputError(f"too many cards: a Holding has {SUIT_SIZE}, not {len(codes)}")
+    remove_cards(bytes(range(PACK)), codes.replace(bytes([UNKNOWN]), b""))
+    return codes
 
-    seat: int
-    points: Bounds
-    shapes: tuple[Shape, ...]  # all that the hand may have, rising
 
-    def fits(self, hands: Cards) -> NDArray[np.bool_]:
-        points, lengths = tally(hands, HCP), suit_lengths(hands)[..., ::-1]
-        shaped = np.isin(lengths @ [4096, 256, 16, 1], np.array(self.shapes) @ [4096, 256, 16, 1])
-        return shaped & (self.points[0] <= points) & (points <= self.points[1])
-
-
-def _bounds(amount: Amount, name: str, limit: int) -> Bounds:
-    if amount is None:
-        return 0, limit
-    if not is_list(amount):
-        if not hasattr(amount, "__index__"):
-            raise InputTypeError(f"{name} must be a number or (least, most), not {brief(amount)}")
-        return (whole_number(amount, name, 0, limit),) * 2
-    if isinstance(amount, range) or len(amount) != 2:
-        raise InputError(f"{name} must be a number or (least, most), not {brief(amount)}")
-    least, most = (whole_number(end, name, 0, limit) for end in amount)
-    if least > most:
-        raise InputError(f"{name} must be (least, most), but {least} is more than {most}")
-    return least, most
+def _counted_cards(cards: Any) -> str | tuple[str | int, ...]:
+    """Text stays text, since only the deck can say what its names are."""
+    if isinstance(cards, set | frozenset):
+        cards = sorted(cards, key=str)
+    listed = cards if is_list(cards) else [cards]
+    if len(listed) > MOST_CARDS:
+        raise InputError(f"Holding.count takes at most {MOST_CARDS:,} cards, not {len(listed):,}")
+    found: list[str | int] = []
+    for card in listed:
+        name = card if isinstance(card, str) else getattr(card, "label", None)
+        found += as_list(card) if name is None else [str(name)]
+    if not any(str(card).strip() for card in found):
+        raise InputError("Holding.count needs some cards to count")
+    return str(cards) if isinstance(cards, str) else tuple(found)
 
 
 class Holding(Pickled):
-    """What a seat must hold. Give it to a `Dealer` of one pack and four seats, in `hands`.
+    """What a seat must hold. Give it to a `Dealer` in `hands`, or test hands with `fits`.
 
-    A hand must meet every argument. Each deal that fits is exactly as likely as any other.
+    A hand must meet every argument. Holdings combine with ``|`` (or), ``&`` (and) and ``~`` (not),
+    up to 256 of them and 32 deep. Each deal that fits is exactly as likely as any other.
+
+    The keyword arguments are for games that deal one pack to four seats; `count` and `total` serve
+    any game. Every bound is a number, ``(least, most)`` with None for an open end, or text like
+    "5-7" or "5+". Both ends are included.
 
     Parameters
     ----------
     cards : cards, optional
-        Cards known to be in the hand. They count towards its points and shape.
-    points : int or (least, most), optional
-        High-card points: 4 for an ace, down to 1 for a jack. Both ends are included.
+        Cards known to be in the hand. They count towards everything else.
+    points : bound, optional
+        High-card points: 4 for an ace, down to 1 for a jack.
     shape : str or function, optional
-        Terms with commas between them, of which the hand meets one: "5431" (spades, hearts,
-        diamonds, clubs), "5xxx", "any 4333" or "balanced" (4333, 4432 and 5332). Or a function
-        from those four lengths to whether they will do.
-    spades, hearts, diamonds, clubs : int or (least, most), optional
+        Terms such as "5431" (spades, hearts, diamonds, clubs), "5xxx", "any 4333" or "balanced"
+        (4333, 4432 and 5332). From left to right, "+" or a comma adds a term's shapes and "-" takes
+        them away. Or a function from the four lengths to whether they will do.
+    spades, hearts, diamonds, clubs : bound, optional
         How many cards of that suit.
+    controls : bound, optional
+        Two for each ace and one for each king.
+    losers : bound, optional
+        As `fastdeck.losers` counts them.
 
     Examples
     --------
-    >>> Holding("As Ks", points=(15, 17), shape="balanced", hearts=4)
-    Holding('As Ks', points=(15, 17), shape='balanced', hearts=4)
+    >>> Holding(points="12+") | Holding(points="10-11", shape="any 6xxx")
+    Holding(points=(12, None)) | Holding(points=(10, 11), shape='any 6xxx')
     """
+
+    _term: Term
 
     def __init__(
         self,
@@ -98,95 +113,182 @@ class Holding(Pickled):
         hearts: Amount = None,
         diamonds: Amount = None,
         clubs: Amount = None,
+        controls: Amount = None,
+        losers: Amount = None,
     ) -> None:
-        try:
-            refuse_labelled(cards)
-        except InputError:
-            raise InputError("a Holding cannot take cards with names of their own") from None
-        numbers = cards if isinstance(cards, tuple) and len(cards) == 2 else [cards]
-        if all(type(number) is int for number in numbers):
+        self._cards = _known_cards(cards)
+        lengths = {"spades": spades, "hearts": hearts, "diamonds": diamonds, "clubs": clubs}
+        amounts = {"points": points, **lengths, "controls": controls, "losers": losers}
+        self._term = BridgeTerm(amounts, shape)
+
+    @staticmethod
+    def _of(term: Term, cards: bytes = b"") -> Holding:
+        depths = [depth for _, depth in simple_terms(term)]
+        if len(depths) > MOST_TERMS or max(depths) > DEEPEST:
+            raise InputError(f"a Holding may join at most {MOST_TERMS} others, {DEEPEST} deep")
+        holding = Holding.__new__(Holding)
+        holding._cards, holding._term = cards, term
+        return holding
+
+    @staticmethod
+    def count(cards: CardsLike, amount: Amount) -> Holding:
+        """A bound on how many of some cards the hand has, in any game.
+
+        Parameters
+        ----------
+        cards : cards
+            What to count, by the deck's own names if it has them. Every copy counts.
+        amount : bound
+            Such as 2, "2-4" or "1+".
+
+        Returns
+        -------
+        Holding
+
+        Examples
+        --------
+        >>> bool(Holding.count("Ah Kh Qh", "2+").fits("Ah Qh 7c"))
+        True
+        """
+        bounds = whole_bounds(amount, "amount", MOST_CARDS)
+        return Holding._of(CountTerm(_counted_cards(cards), bounds))
+
+    @staticmethod
+    def total(values: ArrayLike, amount: Amount) -> Holding:
+        """A bound on ``tally(hand, values)``, in any game.
+
+        Parameters
+        ----------
+        values : array of numbers
+            Indexed by card, like `HCP`. They may have up to four decimal places, or be simple
+            fractions, and are added exactly.
+        amount : bound
+            Such as 21, "3+" or (None, 2.5).
+
+        Returns
+        -------
+        Holding
+        """
+        given = checked_values(values)
+        # Through text, so that a float32's 0.1 is 0.1.
+        numbers = (
+            given.astype(str).astype(float) if given.dtype.kind == "f" else given * 1
+        ).tolist()
+        if not numbers:
+            raise InputError("values must have one number for each card, but is empty")
+        term = TotalTerm(
+            tuple(finite_number(value, "a value") for value in numbers),
+            open_bounds(amount, "amount"),
+        )
+        term.whole_values()
+        return Holding._of(term)
+
+    def fits(self, hands: CardsLike, labels: Labels = None) -> NDArray[np.bool_]:
+        """Test hands against this condition.
+
+        Parameters
+        ----------
+        hands : cards of shape (..., size)
+            UNKNOWN counts nothing.
+        labels : sequence of str, optional
+            The deck's own names for its cards, as in `Deck.labels`.
+
+        Returns
+        -------
+        ndarray of bool, shape (...)
+            True where a hand meets the condition, and has any known `cards`.
+        """
+        labels = checked_labels(getattr(hands, "labels", None) if labels is None else labels)
+        cards, term = as_cards(hands, labels), self._term
+        if (size := cards.shape[-1]) > MOST_CARDS:
+            raise InputError(f"a hand may have at most {MOST_CARDS:,} cards, not {size:,}")
+        if known := set(self._cards) - {UNKNOWN}:
+            held = (CountTerm((card,), (1, MOST_CARDS)) for card in known)
+            term = JoinedTerms("and", (term, *held))
+        sizes, terms = {size}, (term for term, _ in simple_terms(term))
+        if any(isinstance(term, BridgeTerm) and term.shape is not None for term in terms):
+            held_cards = np.asarray(tally(cards, np.ones(UNKNOWN, int)))
+            sizes = set(range(held_cards.min(initial=size), held_cards.max(initial=0) + 1)) or sizes
+        condition = term.condition(Hands(tuple(sorted(sizes)), labels, sizes != {size}))
+        return HandTest(condition, size)(cards)[()]
+
+    def _parts(self, word: str) -> tuple[Term, ...]:
+        if word != "and" and self._cards:
             raise InputError(
-                f"Holding({cards}) would read as cards: write points={cards}, "
-                "or give the cards' codes in a list"
+                f"known cards are dealt beforehand, so they cannot follow ~ or stand beside |: "
+                f"write Holding.count({cards_text(self._cards)!r}, {len(self._cards)})"
             )
-        self._cards = bytes(as_list(cards))
-        if len(self._cards) > SUIT_SIZE:
-            raise InputError(f"too many cards: a Holding has {SUIT_SIZE}, not {len(self._cards)}")
-        remove_cards(bytes(range(PACK)), self._cards.replace(bytes([UNKNOWN]), b""))
-        self._points = _bounds(points, "points", PACK_POINTS)
-        suits = zip((spades, hearts, diamonds, clubs), SHAPE_SUITS, strict=True)
-        self._lengths = tuple(_bounds(amount, suit, SUIT_SIZE) for amount, suit in suits)
-        if isinstance(shape, str):
-            read_patterns(shape)
-        elif shape is not None and not callable(shape):
-            raise InputTypeError(
-                f'shape must be text like "5431, any 4333", or a function, not {brief(shape)}'
-            )
-        self._shape = shape
-        # A function's answers, by the size of the hand. They outlive it in a pickle.
-        self._answers: dict[int, tuple[Shape, ...]] = {}
+        term = self._term
+        return term.terms if isinstance(term, JoinedTerms) and term.word == word else (term,)
 
-    def _shapes(self, size: int) -> tuple[Shape, ...]:
-        if isinstance(self._shape, str):
-            return tuple(within(matching(read_patterns(self._shape), size), self._lengths))
-        if size not in self._answers:
-            fits = self._shape or (lambda *shape: True)
-            shapes = within(all_shapes(size), self._lengths)
-            self._answers[size] = tuple(shape for shape in shapes if fits(*shape))
-        return self._answers[size]
+    def __and__(self, other: Holding) -> Holding:
+        if not isinstance(other, Holding):
+            return NotImplemented
+        cards = _known_cards([*self._cards, *other._cards.translate(None, self._cards)])
+        terms = self._parts("and") + other._parts("and")
+        terms = tuple(term for term in terms if not _is_empty(term)) or terms[:1]
+        return Holding._of(JoinedTerms("and", terms) if len(terms) > 1 else terms[0], cards)
 
-    def _meaning(self) -> tuple[object, ...]:
-        """For the largest hand that has such a shape: mostly 13 cards."""
-        shapes = next(filter(None, map(self._shapes, range(SUIT_SIZE, 0, -1))), ())
-        return self._cards, self._points[0], min(self._points[1], MOST_POINTS), shapes
+    def __or__(self, other: Holding) -> Holding:
+        if not isinstance(other, Holding):
+            return NotImplemented
+        return Holding._of(JoinedTerms("or", self._parts("or") + other._parts("or")))
+
+    def __invert__(self) -> Holding:
+        terms = self._parts("not")
+        return Holding._of(JoinedTerms("not", terms) if terms[0] is self._term else terms[0])
+
+    def __bool__(self) -> bool:
+        warn(
+            "a Holding is always true, so `a or b` is just a, and `a and b` is just b: combine "
+            "them with |, & and ~, or write `is not None` to ask whether there is one"
+        )
+        return True
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Holding) and self._meaning() == other._meaning()
+
+    def _meaning(self) -> tuple[object, ...]:
+        return self._cards, self._term.meaning()
 
     def __hash__(self) -> int:
         return hash(self._meaning())
 
     def __repr__(self) -> str:
-        def shown(name: str, bounds: Bounds, limit: int) -> str:
-            value = bounds[0] if bounds[0] == bounds[1] else bounds
-            return "" if bounds == (0, limit) else f"{name}={value}"
-
-        shape = repr(self._shape) if isinstance(self._shape, str) else "<function>"
-        parts = [
-            repr(cards_text(self._cards)) if self._cards else "",
-            shown("points", self._points, PACK_POINTS),
-            "" if self._shape is None else f"shape={shape}",
-            *map(shown, SHAPE_SUITS, self._lengths, [SUIT_SIZE] * 4),
-        ]
-        return f"Holding({', '.join(filter(None, parts))})"
+        term, cards = self._term, cards_text(self._cards)
+        if isinstance(term, BridgeTerm):
+            return term.text(cards=cards)
+        if not cards:
+            return term.text()
+        return f"Holding({cards!r}) & {JoinedTerms('and', self._parts('and')).text()}"
 
     def _state(self) -> dict[str, Any]:
-        is_function = callable(self._shape)
-        for size in range(1, SUIT_SIZE + 1) if is_function else ():
-            # A function written for one size of hand may fail on others.
-            with contextlib.suppress(Exception):
-                self._shapes(size)
-        return {
-            "cards": self._cards,
-            "points": self._points,
-            "lengths": self._lengths,
-            "shape": dict(self._answers) if is_function else self._shape,
-        }
+        return {"cards": self._cards, **self._term.state()}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._cards, self._points, self._lengths = state["cards"], state["points"], state["lengths"]
-        answered = isinstance(state["shape"], dict)
-        self._shape = _unanswered if answered else state["shape"]
-        self._answers = state["shape"] if answered else {}
+        self._cards, self._term = state["cards"], restore_term(state)
 
 
-def _unanswered(*shape: int) -> bool:
-    raise InputError(f"this Holding's shape function failed on hands of {sum(shape)} cards")
+def _is_empty(term: Term) -> bool:
+    return isinstance(term, BridgeTerm) and term.is_empty()
 
 
-def terms_of(holding: Holding, size: int) -> tuple[bytes, Bounds, tuple[Shape, ...]]:
-    """Its cards, points and shapes, for a hand of `size` cards."""
-    if isinstance(holding._shape, str):
-        check_sizes(read_patterns(holding._shape), size)
-    least, most = holding._points
-    return holding._cards, (least, min(most, MOST_POINTS)), holding._shapes(size)
+def needs_bridge(holding: Holding) -> bool:
+    """Whether it speaks of points, shapes, controls or losers."""
+    terms = (term for term, _ in simple_terms(holding._term))
+    return any(isinstance(term, BridgeTerm) and not term.is_empty() for term in terms)
+
+
+def seat_holding(
+    holding: Holding, seat: int, size: int, labels: Labels, like_bridge: bool
+) -> tuple[bytes, SeatHolding | None]:
+    """Its known cards, and its condition unless that plainly allows every hand."""
+    if holding._cards and labels is not None:
+        raise InputError("its known cards are standard ones, but the deck has names of its own")
+    condition = holding._term.condition(Hands((size,), labels))
+    points, shapes, is_plain = plain_part(condition, size) if like_bridge else ((0, 0), (), False)
+    if is_plain:
+        plain = SeatHolding(seat, points, shapes)
+        return holding._cards, None if plain.is_free(size) else plain
+    held = SeatHolding(seat, points, shapes, condition, holding._term.text(size))
+    return holding._cards, None if _is_empty(holding._term) else held

@@ -5,8 +5,8 @@ from libc.string cimport memcpy, memset
 
 from fastdeck._core.plan cimport Sampler
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_PACK, HOLDINGS, fd_draw, fd_kernel, fd_next_fair_word, fd_next_word, fd_open,
-    fd_pcg, fd_source,
+    FD_BLOCK, FD_OK, FD_PACK, HOLDINGS, fd_draw, fd_kernel, fd_next_fair_word, fd_next_word,
+    fd_open, fd_pcg, fd_source, fd_status,
 )
 from fastdeck.holdings.tables cimport (
     FIRST_HONOUR, MOST_SETS, Block, Case, HoldingTables, Lengths, Quota, Wide, choices, in_suit,
@@ -123,7 +123,7 @@ cdef class TriedHoldings(Sampler):
             count += attempt(self, &stream, cards)
         return count
 
-    cdef void sample(
+    cdef fd_status sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
     ) noexcept nogil:
         cdef uint8_t cards[FD_PACK]
@@ -135,6 +135,7 @@ cdef class TriedHoldings(Sampler):
             while not attempt(self, &stream, cards):
                 pass
             memcpy(out + row * self.cards, cards, self.cards)
+        return FD_OK
 
 
 cdef inline bint attempt(TriedHoldings self, fd_pcg *stream, uint8_t *cards) noexcept nogil:
@@ -277,7 +278,7 @@ cdef class CountedHoldings(Sampler):
             for k, card in enumerate(spots):
                 self.spot_cards[suit][k] = card
 
-    cdef void sample(
+    cdef fd_status sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
     ) noexcept nogil:
         cdef int done = 0
@@ -286,6 +287,7 @@ cdef class CountedHoldings(Sampler):
                 self, &source, start + done, min(count - done, TOGETHER), out + done * self.cards
             )
             done += TOGETHER
+        return FD_OK
 
 
 cdef struct Walk:

@@ -1,4 +1,4 @@
-"""Chooses and sets up the sampler for some holdings. docs/stream.md defines every choice here."""
+"""Chooses and sets up the sampler for plain holdings. docs/stream.md defines every choice here."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from fastdeck._support.progress import progress_bar
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.tallies import HCP
 from fastdeck.errors import InputError
-from fastdeck.holdings.holding import PACK_POINTS, SeatHolding
+from fastdeck.holdings.conditions import SeatHolding
 from fastdeck.holdings.sampler import CountedHoldings, TriedHoldings
 from fastdeck.holdings.shapes import SHAPE_SUITS, all_shapes
 from fastdeck.holdings.tables import HoldingTables
@@ -33,7 +33,7 @@ class Quota(NamedTuple):
 
     size: int
     least: int = 0  # points
-    most: int = PACK_POINTS
+    most: int = 40
     any_shape: bool = True
     shape_fits: bytes = _EVERY_SHAPE  # by suit lengths, four bits each
 
@@ -81,29 +81,37 @@ def _counted(quotas: tuple[Quota, ...], unseen: bytes) -> tuple[CountedHoldings,
     return sampler, tables.deals
 
 
+def whose(names: list[str], seats: Iterable[int]) -> str:
+    *others, last = (names[seat] for seat in seats)
+    return f"Holdings of {', '.join(others)} and {last}" if others else f"Holding of {last}"
+
+
+def no_deal(names: list[str], seats: Iterable[int], reason: str = "") -> InputError:
+    return InputError(f"no deal fits the {whose(names, seats)}{reason}")
+
+
+def unknown_columns(seats: Iterable[int], hands: list[bytes]) -> list[int]:
+    size = len(hands[0])
+    return [seat * size + k for seat in seats for k in range(size) if hands[seat][k] == UNKNOWN]
+
+
 class Holdings:
-    """How a deal's holdings are met. Making one refuses those that no deal meets.
+    """How a deal's plain holdings are met. Making one refuses those that no deal meets.
 
     `sampler` picks the cards of `columns`, in about `attempts` attempts if it does not count."""
 
     def __init__(
         self, holdings: Iterable[SeatHolding], hands: list[bytes], names: list[str], unseen: bytes
     ) -> None:
-        self._names, self._unseen, size = names, bytes(sorted(unseen)), len(hands[0])
+        self._names, self._unseen = names, bytes(sorted(unseen))
         quotas = {held.seat: _quota_of(hands[held.seat], held) for held in holdings}
         self._refuse_excess(quotas)
         self._open = {seat: quota for seat, quota in quotas.items() if quota.size}
         self._quotas = tuple(self._open.values())
-        places = ((seat, k) for seat in self._open for k in range(size))
-        self.columns = [seat * size + k for seat, k in places if hands[seat][k] == UNKNOWN]
+        self.columns = unknown_columns(self._open, hands)
         self._deals: int | None = None if self.columns else 1
         self.attempts = 0.0
         self.sampler = self._choose_sampler() if self.columns else None
-
-    def _no_deal(self, seats: Iterable[int], reason: str = "") -> InputError:
-        *others, last = (self._names[seat] for seat in seats)
-        whose = f"Holdings of {', '.join(others)} and {last}" if others else f"Holding of {last}"
-        return InputError(f"no deal fits the {whose}{reason}")
 
     def _refuse_excess(self, quotas: dict[int, Quota]) -> None:
         """The commonest slips, which need no counting and have a reason to give."""
@@ -111,9 +119,13 @@ class Holdings:
         for seat, quota in quotas.items():
             shapes = np.flatnonzero(np.frombuffer(quota.shape_fits, np.bool_))
             if not len(shapes):
-                raise self._no_deal([seat], ": no shape meets its lengths, shape and known cards")
+                raise no_deal(
+                    self._names, [seat], ": no shape meets its lengths, shape and known cards"
+                )
+            if 0 <= quota.most < quota.least:
+                raise no_deal(self._names, [seat])
             if quota.most < 0 or (quota.least and not quota.size):
-                raise self._no_deal([seat], ": its known cards have the wrong points")
+                raise no_deal(self._names, [seat], ": its known cards have the wrong points")
             lengths = shapes[:, None] >> _SHIFTS & 15
             least[seat] = [quota.least, *lengths.min(axis=0).tolist()]
             most[seat] = [quota.most, *lengths.max(axis=0).tolist()]
@@ -122,9 +134,13 @@ class Holdings:
         for index, (what, left) in enumerate(supply):
             if (needed := sum(needs[index] for needs in least.values())) > left:
                 seats = [seat for seat, needs in least.items() if needs[index]]
-                raise self._no_deal(seats, f": {needed} {what} are wanted, of {left} to be dealt")
+                raise no_deal(
+                    self._names, seats, f": {needed} {what} are wanted, of {left} to be dealt"
+                )
             if take_all and (room := sum(limits[index] for limits in most.values())) < left:
-                raise self._no_deal(quotas, f": they allow {room} {what}, of {left} to be dealt")
+                raise no_deal(
+                    self._names, quotas, f": they allow {room} {what}, of {left} to be dealt"
+                )
 
     def _can_be_counted(self) -> bool:
         return len(self._quotas) < 4 or len(self.columns) == len(self._unseen)
@@ -139,12 +155,12 @@ class Holdings:
                 return tried
         for seat, quota in self._open.items() if len(self._quotas) > 1 else ():
             if not _tables((quota,), self._unseen).deals:
-                raise self._no_deal([seat])
+                raise no_deal(self._names, [seat])
         if not self._can_be_counted():
             raise self._uncountable(f"fit under about one deal in {PILOT_DEALS:,}, and")
         sampler, self._deals = _counted(self._quotas, self._unseen)
         if not self._deals:
-            raise self._no_deal(self._open)
+            raise no_deal(self._names, self._open)
         return sampler
 
     def _uncountable(self, verb: str) -> InputError:

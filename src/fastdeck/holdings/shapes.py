@@ -8,9 +8,11 @@ from typing import TypeAlias
 
 from fastdeck._support.checks import brief
 from fastdeck.errors import InputError
+from fastdeck.holdings.bounds import MINUS, Bounds
 
 Shape: TypeAlias = tuple[int, ...]
-Bounds: TypeAlias = tuple[int, int]  # least and most
+# Four digits or x's, spades first, with the last term that names them and whether that one adds.
+Patterns: TypeAlias = dict[str, tuple[int, bool]]
 
 SUIT_SIZE = 13
 SHAPE_SUITS = ("spades", "hearts", "diamonds", "clubs")
@@ -36,25 +38,24 @@ def length_bounds(shapes: Iterable[Shape]) -> list[Bounds]:
     return [(min(lengths), max(lengths)) for lengths in zip(*shapes, strict=True)]
 
 
-def read_patterns(text: str) -> frozenset[str]:
-    """Each is four digits or x's, spades first."""
+def read_patterns(text: str) -> Patterns:
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"a shape may have at most {_LONGEST_TEXT:,} characters")
-    patterns: set[str] = set()
-    for written in text.split(","):
+    patterns: Patterns = {}
+    pieces = ["+", *re.split(r"([-+,])", text.translate(MINUS))]
+    for turn, (sign, written) in enumerate(zip(pieces[::2], pieces[1::2], strict=True)):
         for term in _BALANCED if written.strip().lower() == "balanced" else [written]:
             match = re.fullmatch(r"(any\s*)?([0-9x]{4})", term.strip().lower())
             if match is None:
                 raise InputError(
                     f"{brief(term.strip())} is not a shape: write terms like 5431 (spades first), "
-                    "5xxx, any 4333 or balanced, with commas between them"
+                    "5xxx, any 4333 or balanced, with + or - between them"
                 )
             if (cards := _cards_named(match[2])) > SUIT_SIZE:
                 raise InputError(f"the shape {match[2]} has {cards} cards, which no hand has")
-            patterns.update(
-                map("".join, itertools.permutations(match[2])) if match[1] else [match[2]]
-            )
-    return frozenset(patterns)
+            for pattern in itertools.permutations(match[2]) if match[1] else [match[2]]:
+                patterns["".join(pattern)] = turn, sign != "-"
+    return patterns
 
 
 def _cards_named(pattern: str) -> int:
@@ -69,15 +70,15 @@ def check_sizes(patterns: Iterable[str], size: int) -> None:
             raise InputError(f"the shape {pattern} has {cards} cards, but a hand has {size}")
 
 
-def matching(patterns: frozenset[str], size: int) -> list[Shape]:
-    by_suits: dict[tuple[int, ...], set[Shape]] = {}
-    for pattern in patterns:
-        suits = tuple(suit for suit, letter in enumerate(pattern) if letter != "x")
-        by_suits.setdefault(suits, set()).add(tuple(int(pattern[suit]) for suit in suits))
-    found: set[Shape] = set()
-    for suits, lengths in by_suits.items():
-        found.update(s for s in all_shapes(size) if tuple([s[k] for k in suits]) in lengths)
-    return sorted(found)
+def matching(patterns: Patterns, size: int) -> list[Shape]:
+    """The last term that names a shape decides."""
+    decided: dict[Shape, bool] = {}
+    for pattern in sorted(patterns, key=patterns.__getitem__):
+        *three, last = (range(size + 1) if n == "x" else [int(n)] for n in pattern)
+        for lengths in itertools.product(*three):
+            if size - sum(lengths) in last:
+                decided[*lengths, size - sum(lengths)] = patterns[pattern][1]
+    return sorted(shape for shape, allowed in decided.items() if allowed)
 
 
 def shape_arguments(shapes: Iterable[Shape], size: int) -> dict[str, list[int] | str]:

@@ -7,8 +7,9 @@ from libc.string cimport memcpy, memset
 from fastdeck._core.kernels cimport active
 from fastdeck._core.plan cimport MOST_SAMPLED, SAMPLED_CARDS, Sampler
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_MOST_SEATS, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_high_product,
-    fd_jump, fd_kernel, fd_leaves_enough, fd_odds_of, fd_open, fd_pcg, fd_range, fd_source, fd_word,
+    FD_BLOCK, FD_MOST_SEATS, FD_OK, FD_PACK, FOUR_CARD_RANGES, RANGES, fd_advance, fd_high_product,
+    fd_jump, fd_kernel, fd_leaves_enough, fd_odds_of, fd_open, fd_pcg, fd_range, fd_source,
+    fd_status, fd_word,
 )
 
 cdef enum:
@@ -220,10 +221,11 @@ cdef class RangeSampler(Sampler):
             start += count
         return deals - failures
 
-    cdef void sample(
+    cdef fd_status sample(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out
     ) noexcept nogil:
         self.pick(kernel, source, start, count, out, 0)
+        return FD_OK
 
     cdef int pick(
         self, const fd_kernel *kernel, fd_source source, uint64_t start, int count, uint8_t *out,
