@@ -20,6 +20,22 @@ def test_scores_of_a_showdown(timed, ours):
     assert timed(work, ours, len(deals), lambda: deals.showdown(threads=1).scores).min() > 0
 
 
+def test_deuces_wild(timed):
+    hands = fd.deal(1_000_000, 7, rng=1)
+    work = "score seven cards, deuces wild"
+    assert timed(
+        work, "fastdeck", len(hands), lambda: fd.evaluate(hands, wild="2", threads=1)
+    ).all()
+
+
+@pytest.mark.parametrize("way", ["number", "cards"])
+def test_suit_index(timed, way):
+    index, deals = fd.SuitIndex(2, 5), fd.deal(500_000, 7, rng=1)
+    call, given = getattr(index, way), deals if way == "number" else index.number(deals)
+    work = f"SuitIndex(2, 5).{way}"
+    assert len(timed(work, "fastdeck", len(deals), lambda: call(given, threads=1))) == len(deals)
+
+
 def test_evaluate_pkrbot(timed):
     pkrbot = pytest.importorskip("pkrbot")
     cards = [pkrbot.Card(str(card)) for card in fd.Deck()]

@@ -49,6 +49,7 @@ _NAMES = {
     "simulation.histogram": ["histogram"],
     "simulation.histogram_result": ["Histogram"],
     "simulation.simulate": ["simulate"],
+    "symmetry.suit_index": ["SuitIndex"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
@@ -106,6 +107,7 @@ if TYPE_CHECKING:
     from fastdeck.simulation.histogram import histogram as histogram
     from fastdeck.simulation.histogram_result import Histogram as Histogram
     from fastdeck.simulation.simulate import simulate as simulate
+    from fastdeck.symmetry.suit_index import SuitIndex as SuitIndex
 else:
     __all__ = [*_HOMES, "AmbiguousInputWarning", "FastdeckError", "naive"]
 

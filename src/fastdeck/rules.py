@@ -77,6 +77,7 @@ class Scoring(NamedTuple):
     deck: Composition = STANDARD
     cards: tuple[int, int] = (5, 7)  # the fewest and the most that a hand is chosen from
     flushes_only: bool = True  # suits count for nothing else
+    wild: bytes = b""
 
 
 class Rules(NamedTuple):

@@ -22,8 +22,8 @@ LAYERS = [
     {"ranges", "holdings", "distinct", "export"},
     {"scoring", "reading"},
     {"dealing"},
-    {"simulation", "hidden", "fairness", "naive", "capi"},
-    {"odds"},
+    {"simulation", "hidden", "fairness", "naive", "symmetry"},
+    {"odds", "capi"},
     {"cli"},
 ]
 LAYER_OF = {part: index for index, parts in enumerate(LAYERS) for part in parts}

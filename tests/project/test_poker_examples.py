@@ -19,3 +19,11 @@ def test_hand_strength(capsys):
 def test_all_in_winnings(capsys):
     text = run("poker_all_in_winnings.py", capsys)
     assert "AhAs should win: 100.01, and won: 0.00" in text and "won: 163.00" in text
+
+
+@pytest.mark.slow
+def test_flop_table(capsys):
+    text = run("flop_table.py", capsys)
+    assert figure(text, "filled") == 1_286_792 and figure(text, "deals") == 0.5
+    exact = fd.equity(["AhKh", "random"], board="2h7h9c", exact=True).equity[0]
+    assert figure(text, "9c") == pytest.approx(exact, abs=1e-5)

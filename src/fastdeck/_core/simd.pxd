@@ -4,7 +4,9 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef extern from "kernel.h" nogil:
     enum:
+        FD_BAD_CARD_SHIFT
         FD_BLOCK
+        FD_HIGH_SHIFT
         FD_IS_SCORE
         FD_MOST_RANKINGS
         FD_MOST_SEATS
@@ -67,7 +69,12 @@ cdef extern from "kernel.h" nogil:
         const uint16_t *ladder
 
     ctypedef struct fd_score_table:
-        pass
+        const uint64_t *key
+        const uint64_t *bit
+        const uint32_t *row
+        const uint16_t *place
+        const uint16_t *by_ranks
+        const uint16_t *by_flush
 
     int fd_table_score(const fd_score_table *table, const uint8_t *cards, int count)
     void fd_fill_score_table(

@@ -6,6 +6,7 @@ from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
 
 from fastdeck.dealing.dealer import parts_of
 from fastdeck.scoring.scorers import scorer_for, scoring_of
+from fastdeck.symmetry.suit_index import numbering_of
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
@@ -16,6 +17,7 @@ from fastdeck._core.simd cimport (
     FD_OK, MOST_CARDS, fd_kernel, fd_rows, fd_score_table, fd_table_score,
 )
 from fastdeck.capi cimport API_VERSION, BAD_CARD, BAD_HANDLE, BAD_SIZE, BAD_START, NO_MEMORY
+from fastdeck.symmetry.numbering cimport Numbering
 
 
 cdef extern from "fastdeck.h":
@@ -62,11 +64,11 @@ cdef class Handle:
     cdef const fd_kernel *kernel
     cdef Plan plan
     cdef Key key
-    cdef readonly object dealer
+    cdef readonly object original
 
     def __cinit__(self, dealer):
         setup, self.key, _ = parts_of(dealer)
-        self.kernel, self.plan, self.dealer = active(), setup.plan, dealer
+        self.kernel, self.plan, self.original = active(), setup.plan, dealer
 
 
 cdef PyTypeObject *HANDLE = <PyTypeObject *>Handle
@@ -110,6 +112,24 @@ cdef int reshuffle(
     return 0
 
 
+cdef class IndexHandle:
+    """The same for a SuitIndex. Only Numba makes these."""
+
+    cdef Numbering numbering
+    cdef readonly object original
+
+    def __cinit__(self, index):
+        self.numbering, self.original = numbering_of(index), index
+
+
+cdef int suit_number(
+    PyObject *handle, const uint8_t *cards, size_t count, uint64_t *number
+) noexcept nogil:
+    if count != <size_t>(<IndexHandle>handle).numbering.width:
+        return BAD_SIZE
+    return 0 if (<IndexHandle>handle).numbering.number_of(cards, number) else BAD_CARD
+
+
 find_table()
 cdef fastdeck_functions functions
 functions.version = API_VERSION
@@ -121,5 +141,6 @@ ADDRESSES = {
     "fastdeck_evaluate": <size_t>&evaluate,
     "fastdeck_fill": <size_t>&fill,
     "fastdeck_reshuffle": <size_t>&reshuffle,
+    "fastdeck_suit_number": <size_t>&suit_number,
 }
 ERRORS = {"size": BAD_SIZE, "start": BAD_START}

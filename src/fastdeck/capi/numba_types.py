@@ -1,4 +1,4 @@
-"""Teaches Numba `evaluate`, `Dealer.fill` and `Dealer.reshuffle`, through an entry point."""
+"""Teaches Numba `evaluate`, `Dealer.fill`, `Dealer.reshuffle` and `SuitIndex.number`."""
 
 # mypy: allow-untyped-decorators, allow-subclassing-any
 from typing import Any
@@ -21,10 +21,11 @@ from numba.extending import (
     unbox,
 )
 
-from fastdeck.capi.functions import ADDRESSES, ERRORS, Handle
+from fastdeck.capi.functions import ADDRESSES, ERRORS, Handle, IndexHandle
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.errors import InputError
 from fastdeck.scoring.evaluation import evaluate
+from fastdeck.symmetry.suit_index import SuitIndex
 
 _BAD_SIZE, _BAD_START = ERRORS["size"], ERRORS["start"]
 _BYTES = ir.IntType(8).as_pointer()
@@ -32,7 +33,7 @@ _STATUS = ir.IntType(32)
 
 
 def register() -> None:
-    """Importing this module has done it."""
+    """Numba's entry point. Importing this module has done the work."""
 
 
 # Called by name and not by address, so that code which Numba has cached works in a new process.
@@ -45,24 +46,35 @@ def _call(builder: Any, name: str, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
+def _as_bytes(context: Any, builder: Any, cards: Any, value: Any, room: int) -> tuple[Any, Any]:
+    """A pointer to the first `room` cards of an array of any integers and strides, and how many it
+    has. A number that is no byte is passed on as 255."""
+    array = context.make_array(cards)(context, builder, value)
+    if cards.dtype == types.uint8 and cards.layout == "C":
+        return array.data, array.nitems
+    hand, most = cgutils.alloca_once(builder, _BYTES.pointee, room), array.nitems.type(room)
+    count = builder.select(builder.icmp_signed("<", array.nitems, most), array.nitems, most)
+    with cgutils.for_range(builder, count) as loop:
+        place = cgutils.get_item_pointer(context, builder, cards, array, [loop.index])
+        code = context.cast(builder, builder.load(place, align=1), cards.dtype, types.uint64)
+        code = builder.select(
+            builder.icmp_unsigned("<", code, code.type(255)), code, code.type(255)
+        )
+        builder.store(builder.trunc(code, _BYTES.pointee), builder.gep(hand, [loop.index]))
+    return hand, array.nitems
+
+
+def _check_row(cards: Any, function: str) -> None:
+    is_row = isinstance(cards, types.Array) and cards.ndim == 1
+    if not (is_row and isinstance(cards.dtype, types.Integer)):
+        raise TypingError(f"in Numba, {function} in an array of integers, not {cards}")
+
+
 @intrinsic
 def _score(typing: Any, cards: Any) -> Any:
-    """For an array of any integers and strides. A number that is no byte is passed on as 255."""
-
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(cards)(context, builder, arguments[0])
-        if cards.dtype == types.uint8 and cards.layout == "C":
-            return _call(builder, "fastdeck_evaluate", array.data, array.nitems)
-        hand, most = cgutils.alloca_once(builder, _BYTES.pointee, 7), array.nitems.type(7)
-        count = builder.select(builder.icmp_signed("<", array.nitems, most), array.nitems, most)
-        with cgutils.for_range(builder, count) as loop:
-            place = cgutils.get_item_pointer(context, builder, cards, array, [loop.index])
-            code = context.cast(builder, builder.load(place, align=1), cards.dtype, types.uint64)
-            code = builder.select(
-                builder.icmp_unsigned("<", code, code.type(255)), code, code.type(255)
-            )
-            builder.store(builder.trunc(code, _BYTES.pointee), builder.gep(hand, [loop.index]))
-        return _call(builder, "fastdeck_evaluate", hand, array.nitems)
+        hand = _as_bytes(context, builder, cards, arguments[0], 7)
+        return _call(builder, "fastdeck_evaluate", *hand)
 
     return types.int32(cards), generate
 
@@ -80,9 +92,7 @@ def _checked(score: int) -> np.uint16:
 # references to each row, which takes as long as scoring it.
 @overload(evaluate, inline="always")
 def _evaluate(cards: Any) -> Any:
-    is_row = isinstance(cards, types.Array) and cards.ndim == 1
-    if not (is_row and isinstance(cards.dtype, types.Integer)):
-        raise TypingError(f"in Numba, evaluate takes one hand in an array of integers, not {cards}")
+    _check_row(cards, "evaluate takes one hand")
 
     def compiled(cards: Any) -> Any:
         return _checked(_score(cards))
@@ -90,32 +100,43 @@ def _evaluate(cards: Any) -> Any:
     return compiled
 
 
-class DealerType(types.Type):
+class HandleType(types.Type):
+    """An object that compiled code reaches through a handle."""
+
+
+class DealerType(HandleType):
     def __init__(self) -> None:
         super().__init__("fastdeck.Dealer")
 
 
-_DEALER = DealerType()
+class IndexType(HandleType):
+    def __init__(self) -> None:
+        super().__init__("fastdeck.SuitIndex")
+
+
+_DEALER, _INDEX = DealerType(), IndexType()
 typeof_impl.register(Dealer)(lambda dealer, context: _DEALER)
+typeof_impl.register(SuitIndex)(lambda index, context: _INDEX)
 
 
 @register_model(DealerType)
-class _DealerModel(models.StructModel):
-    """A `Handle`, and the reference count that keeps it alive."""
+@register_model(IndexType)
+class _HandleModel(models.StructModel):
+    """A handle, and the reference count that keeps it alive."""
 
     def __init__(self, manager: Any, kind: Any) -> None:
         members = [("owner", types.MemInfoPointer(types.voidptr)), ("handle", types.voidptr)]
         super().__init__(manager, kind, members)
 
 
-def _handle_of(dealer: Dealer) -> Handle:
-    return Handle(dealer)
+def _handle_of(original: Dealer | SuitIndex) -> Handle | IndexHandle:
+    return Handle(original) if isinstance(original, Dealer) else IndexHandle(original)
 
 
-@unbox(DealerType)
-def _unbox(kind: Any, dealer: Any, c: Any) -> Any:
+@unbox(HandleType)
+def _unbox(kind: Any, original: Any, c: Any) -> Any:
     make = c.pyapi.unserialize(c.pyapi.serialize_object(_handle_of))
-    handle = c.pyapi.call_function_objargs(make, [dealer])
+    handle = c.pyapi.call_function_objargs(make, [original])
     c.pyapi.decref(make)
     failed = cgutils.is_null(c.builder, handle)
     owner = cgutils.alloca_once_value(c.builder, _BYTES(None))
@@ -126,12 +147,12 @@ def _unbox(kind: Any, dealer: Any, c: Any) -> Any:
     return NativeValue(cgutils.make_anonymous_struct(c.builder, members), is_error=failed)
 
 
-@box(DealerType)
+@box(HandleType)
 def _box(kind: Any, value: Any, c: Any) -> Any:
     handle = c.builder.bitcast(c.builder.extract_value(value, 1), c.pyapi.pyobj)
-    dealer = c.pyapi.object_getattr_string(handle, "dealer")
+    original = c.pyapi.object_getattr_string(handle, "original")
     c.context.nrt.decref(c.builder, kind, value)
-    return dealer
+    return original
 
 
 @intrinsic
@@ -196,5 +217,34 @@ def _reshuffle(dealer: Any, pile: Any, number: Any, k: Any = 0) -> Any:
             raise InputError("number must be at least 0, and k from 0 to 2**32 - 1")
         if _shuffle(dealer, pile, np.uint64(number), np.uint32(k)):
             raise InputError("a pile holds at most 4,096 cards")
+
+    return compiled
+
+
+@intrinsic
+def _suit_number(typing: Any, index: Any, cards: Any) -> Any:
+    result = types.Tuple([types.int32, types.uint64])
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        handle = builder.extract_value(arguments[0], 1)
+        deal = _as_bytes(context, builder, cards, arguments[1], 52)
+        number = cgutils.alloca_once(builder, ir.IntType(64), zfill=True)
+        status = _call(builder, "fastdeck_suit_number", handle, *deal, number)
+        return context.make_tuple(builder, result, [status, builder.load(number)])
+
+    return result(index, cards), generate
+
+
+@overload_method(IndexType, "number")
+def _number(index: Any, cards: Any) -> Any:
+    _check_row(cards, "number takes one deal")
+
+    def compiled(index: Any, cards: Any) -> Any:
+        status, number = _suit_number(index, cards)
+        if status == _BAD_SIZE:
+            raise InputError("a deal must have as many cards as the index's rounds")
+        if status < 0:
+            raise InputError("a card is in the deal twice, or is not in the deck")
+        return number
 
     return compiled

@@ -8,11 +8,14 @@ from typing import Any, SupportsIndex
 
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.pickling import Pickled
+from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import MOST_CARDS, Composition
+from fastdeck.cards.display import cards_text
 from fastdeck.dealing.deck import Deck, DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import RULES, SCORINGS, Round, game_name
+from fastdeck.scoring.wild import JOKERS, wild_cards, with_wilds
 
 
 def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
@@ -21,6 +24,21 @@ def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
     if len(set(names)) < len(names):
         raise InputError(f"{what} must all have different names, not {brief(names)}")
     return tuple(names)
+
+
+def _wild_text(wild: bytes, scoring: str | None, deck: Composition) -> str | None:
+    if not wild:
+        return None
+    if scoring is None:
+        raise InputError('wild cards are for a showdown: give scoring="high" too')
+    with_wilds(SCORINGS[scoring], wild)  # which refuses other scorings
+    jokers = set(wild).intersection(JOKERS)
+    if set(jokers or wild).isdisjoint(deck.cards):
+        raise InputError(
+            f"the deck has none of the wild cards {cards_text(sorted(jokers or wild))}: "
+            "give one that has, such as deck=Deck(jokers=2)"
+        )
+    return cards_text(wild)
 
 
 class Game(Pickled):
@@ -41,6 +59,9 @@ class Game(Pickled):
     scoring : str, optional
         "high" (the best five of 5 to 7 cards), "omaha", "shortdeck", "omaha_hilo", "stud_hilo",
         "razz", "deuce_seven" or "badugi": as in that game. None for no showdown.
+    wild : rank, cards, "jokers", or a list of those, optional
+        These stand for whichever card is best in a showdown, which must be scored "high". The
+        attribute lists them as text.
 
     Attributes
     ----------
@@ -61,6 +82,7 @@ class Game(Pickled):
     max_players: int
     seats: tuple[str, ...] | None
     scoring: str | None
+    wild: str | None
     hand_size: int
     board_size: int
     _composition: Composition
@@ -76,6 +98,7 @@ class Game(Pickled):
         max_players: int | None = None,
         seats: Sequence[str] | None = None,
         scoring: str | None = None,
+        wild: CardsLike | None = None,
     ) -> None:
         if not isinstance(name, str):
             raise InputTypeError(f"a game's name must be text, not {brief(name)}")
@@ -100,6 +123,7 @@ class Game(Pickled):
             ) from None
         if scoring is not None:
             refuse_labelled(self)
+        self._set(wild=_wild_text(wild_cards(wild), scoring, self._composition))
         if not self.hand_size + self.board_size:
             raise InputError(f"{name} deals no cards to its players or its board")
         left = len(self._composition.cards) - self.board_size
@@ -155,12 +179,13 @@ class Game(Pickled):
             "players": (self.min_players, self.max_players),
             "seats": self.seats,
             "scoring": self.scoring,
+            "wild": self.wild,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._set(name=state["name"], seats=state["seats"], scoring=state["scoring"])
         self._set_stages(tuple(Round(*stage) for stage in state["stages"]))
-        self._set(_composition=Composition(*state["stock"]))
+        self._set(_composition=Composition(*state["stock"]), wild=state.get("wild"))
         self._set(min_players=state["players"][0], max_players=state["players"][1])
 
 

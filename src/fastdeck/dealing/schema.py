@@ -33,6 +33,8 @@ def schema_for(known: Known, seed: SeedSequence | None) -> Schema:
         "dead": cards_text(known.dead, game.labels) or None,
         "labels": None if game.labels is None else list(game.labels),
     }
+    if game.wild:
+        about["wild"] = game.wild
     if known.holdings:  # as arguments of Holding, or as it would be typed; its cards are in "hands"
         holdings = {
             held.seat: {"expression": held.text}

@@ -16,7 +16,7 @@ from fastdeck.errors import InputError
 from fastdeck.ranges.range import Range
 from fastdeck.scoring.cells import SeatSizes
 from fastdeck.scoring.positions import Positions
-from fastdeck.scoring.scorers import MOST_SEATS, row_ns, scorer_for, scoring_of
+from fastdeck.scoring.scorers import MOST_SEATS, refuse_wilds, row_ns, scorer_for, scoring_of
 from fastdeck.scoring.settling import side_pots
 
 _UNKNOWN = bytes([UNKNOWN])
@@ -47,15 +47,15 @@ class Seating(NamedTuple):
 def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
     """With about what scoring one deal costs."""
     scoring = scoring_of(game)
+    scorer = scorer_for(scoring, players, game.hand_size, game.board_size)
     if deck_of(game) != scoring.deck:
         where = f" of {game.name}'s deck, to be scored,"
         remove_cards(scoring.deck.cards, deck_of(game).cards, None, where)
-    scorer = scorer_for(scoring, players, game.hand_size, game.board_size)
     return scorer, row_ns(scoring, players, game.hand_size)
 
 
 def sizes_of(game: Game) -> SeatSizes:
-    scoring_of(game)  # a game with no showdown is the first thing to say
+    refuse_wilds(scoring_of(game))  # that, or having no showdown, is the first thing to say
     return SeatSizes(game.name, range_size(game), game.hand_size, game.board_size)
 
 

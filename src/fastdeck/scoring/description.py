@@ -11,11 +11,11 @@ import numpy as np
 from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.card import Card, Hand, refuse_labelled
-from fastdeck.cards.names import RANK_WORDS
+from fastdeck.cards.names import RANK_WORDS, name_of
 from fastdeck.errors import InputError
 from fastdeck.rules import Ranking, Scoring
 from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
-from fastdeck.scoring.scorers import ScoredGame, check_sizes, scorer_for, scoring_of
+from fastdeck.scoring.scorers import ScoredGame, check_sizes, hand_scorer, scoring_of
 from fastdeck.scoring.showdown import score_hands
 
 _ACE_FIRST = (RANK_WORDS[ACE], *RANK_WORDS[:ACE])
@@ -122,8 +122,39 @@ def _described(ranking: Ranking, score: int, chosen: tuple[int, ...]) -> Descrip
     return Description(words(hand, names), Hand(map(Card, cards)), score, hand.category)
 
 
+def _ranks_shown(hand: HandClass) -> list[int]:
+    """Of its five cards, the most telling first."""
+    if hand.category in _STRAIGHTS:
+        return [(hand.made[0] + 3 - place) % (ACE + 1) for place in range(5)]
+    if hand.category == Category.FULL_HOUSE:
+        return [*hand.made * 3, *hand.kickers * 2]
+    copies = (5 - len(hand.kickers)) // max(len(hand.made), 1)
+    return [rank for rank in hand.made for _ in range(copies)] + list(hand.kickers)
+
+
+def _described_with_wilds(score: int, chosen: tuple[int, ...], wild: bytes) -> Description:
+    hand, cards, stand_ins = hand_classes(Ranking.HIGH, True)[score - 1], [], []
+    naturals = sorted((card for card in chosen if card not in wild), reverse=True)
+    wilds = [card for card in chosen if card in wild]
+    is_suited = hand.category in (Category.FLUSH, Category.STRAIGHT_FLUSH)
+    for rank in _ranks_shown(hand):
+        if natural := [card for card in naturals if card // 4 == rank and card not in cards]:
+            cards.append(natural[0])
+            continue
+        cards.append(wilds.pop(0))
+        article = "an" if RANK_WORDS[rank][0] in "ae" else "a"
+        card = name_of(4 * rank + naturals[0] % 4) if is_suited else f"{article} {RANK_WORDS[rank]}"
+        stand_ins.append(f"{name_of(cards[-1])} as {card}")
+    words = _high_words(hand, RANK_WORDS) + f", with {' and '.join(stand_ins)}" * bool(stand_ins)
+    return Description(words, Hand(map(Card, cards)), score, hand.category)
+
+
 def describe(
-    cards: CardsLike, game: str | ScoredGame = "holdem", board: CardsLike | None = None
+    cards: CardsLike,
+    game: str | ScoredGame = "holdem",
+    board: CardsLike | None = None,
+    *,
+    wild: CardsLike | None = None,
 ) -> Description:
     """Put one hand into words.
 
@@ -135,6 +166,8 @@ def describe(
         Whose rules apply.
     board : cards, optional
         The shared cards.
+    wild : rank, cards, "jokers", or a list of those, optional
+        These stand for whichever card is best, as in ``wild="2"``. For "high" scoring only.
 
     Returns
     -------
@@ -148,18 +181,22 @@ def describe(
     ('straight, nine high', [9c, 8s, 7s, 6d, 5h])
     >>> describe("As 2s 7d Kd", "omaha_hilo", board="3c 5h 7c Jh Qs")
     'pair, sevens; seven-five low'
+    >>> describe("As 2d 9s 5s 3s", wild="2")
+    'flush, ace high, with 2d as Ks'
     """
-    scoring, held, shared = scoring_of(game), as_list(cards), as_list(board)
+    scoring, held, shared = scoring_of(game, wild), as_list(cards), as_list(board)
     refuse_labelled(cards, board)
     if scoring.own and not shared:
         raise InputError("Omaha needs to know whose cards are whose: give the board as board=")
     check_sizes(game, len(held), len(shared))
     remove_cards(scoring.deck.cards, held + shared)
-    scorer_for(scoring, 1, len(held), len(shared))  # refuses too few cards, or too many
+    hand_scorer(scoring, 1, len(held), len(shared))  # refuses too few cards, or too many
     choices = _choices(scoring, held, shared)
     own = scoring.own or scoring.cards[0]
     rows = np.array(choices, np.uint8)
     found = score_hands(scoring, rows[:, :own], rows[:, own:])
+    if scoring.wild:
+        return _described_with_wilds(int(found[0].max()), choices[found[0].argmax()], scoring.wild)
     high, *lows = (
         _described(ranking, int(scores.max()), choices[scores.argmax()]) if scores.any() else None
         for ranking, scores in zip(scoring.rankings, found, strict=True)

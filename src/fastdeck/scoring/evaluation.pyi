@@ -9,12 +9,20 @@ from fastdeck.scoring.scorers import ScoredGame
 
 @overload
 def evaluate(  # type: ignore[overload-overlap]
-    cards: OneHand, game: str | ScoredGame = "holdem", *, threads: int | None = None
+    cards: OneHand,
+    game: str | ScoredGame = "holdem",
+    *,
+    wild: CardsLike | None = None,
+    threads: int | None = None,
 ) -> np.uint16:
-    """The score of the best five of 5 to 7 `cards`, by the ranking of `game`. Higher wins."""
+    """The score of the best five of `cards`, by the ranking of `game`, with `wild` cards."""
 
 @overload
 def evaluate(
-    cards: CardsLike, game: str | ScoredGame = "holdem", *, threads: int | None = None
+    cards: CardsLike,
+    game: str | ScoredGame = "holdem",
+    *,
+    wild: CardsLike | None = None,
+    threads: int | None = None,
 ) -> NDArray[np.uint16]:
-    """The score of the best five in each row of `cards`, on as many `threads`. Higher wins."""
+    """The score of the best five in each row of `cards`, with any `wild` cards. Higher wins."""

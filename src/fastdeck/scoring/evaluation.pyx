@@ -58,7 +58,7 @@ cdef object score_one(cards, game):
 
 
 @cython.binding(True)
-def evaluate(cards, game="holdem", *, threads=None):
+def evaluate(cards, game="holdem", *, wild=None, threads=None):
     """Score the best five of each hand's cards.
 
     Parameters
@@ -68,13 +68,16 @@ def evaluate(cards, game="holdem", *, threads=None):
         takes five cards, and badugi four.
     game : str or Game
         Whose ranking applies. Omaha and hi-lo need `showdown`.
+    wild : rank, cards, "jokers", or a list of those, optional
+        These stand for whichever card is best, as in ``wild="2"``. For "high" scoring only.
     threads : int, optional
         By default, as many as the job gains from.
 
     Returns
     -------
     uint16, or an array of them of shape (...)
-        Higher wins. That is so in lowball too. They run from 1 to 7462 in hold'em.
+        Higher wins. That is so in lowball too. They run from 1 to 7462 in hold'em. Five of a
+        kind, which needs a wild card, scores 7463 to 7475.
 
     Examples
     --------
@@ -83,5 +86,5 @@ def evaluate(cards, game="holdem", *, threads=None):
     """
     if threads is not None:
         check_threads(threads)
-    score = score_one(cards, game)
-    return evaluate_rows(cards, game, threads) if score is None else score
+    score = score_one(cards, game) if wild is None else None
+    return evaluate_rows(cards, game, threads, wild) if score is None else score

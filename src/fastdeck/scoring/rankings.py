@@ -2,9 +2,9 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from enum import IntEnum
-from itertools import combinations
-from typing import NamedTuple, TypeAlias
+from enum import EnumType, IntEnum
+from itertools import combinations, islice
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,24 @@ Ranks: TypeAlias = tuple[int, ...]
 ACE = 12
 
 
+class _NaturalKinds(EnumType):
+    """Lists just the kinds that one pack has, which is what programs loop over and count."""
+
+    def __iter__(cls) -> Iterator[Any]:
+        return islice(super().__iter__(), len(cls))
+
+    def __reversed__(cls) -> Iterator[Any]:
+        return iter([*iter(cls)][::-1])
+
+    def __len__(cls) -> int:
+        return 9
+
+
 @public
-class Category(IntEnum):
+class Category(IntEnum, metaclass=_NaturalKinds):
     """The kinds of poker hand, from HIGH_CARD (0) to STRAIGHT_FLUSH (8).
 
+    FIVE_OF_A_KIND (9) needs a wild card, and a loop over the kinds leaves it out.
     They keep these numbers in games that order them otherwise, so compare scores.
     """
 
@@ -32,6 +46,7 @@ class Category(IntEnum):
     FULL_HOUSE = 6
     FOUR_OF_A_KIND = 7
     STRAIGHT_FLUSH = 8
+    FIVE_OF_A_KIND = 9
 
 
 class HandClass(NamedTuple):
@@ -120,8 +135,11 @@ _HANDS: dict[Ranking, Callable[[], Iterable[HandClass]]] = {
 
 
 @functools.cache
-def hand_classes(ranking: Ranking) -> list[HandClass]:
+def hand_classes(ranking: Ranking, wild: bool = False) -> list[HandClass]:
     """Worst first: a hand's score is its index here, plus one."""
+    if wild:
+        fives = (HandClass(0, 0, Category.FIVE_OF_A_KIND, (rank,), ()) for rank in range(ACE + 1))
+        return [*hand_classes(ranking), *fives]
     return sorted(_HANDS[ranking]())
 
 
@@ -145,7 +163,7 @@ def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
 
 
 @functools.cache
-def categories(ranking: Ranking) -> NDArray[np.uint8] | None:
+def categories(ranking: Ranking, wild: bool = False) -> NDArray[np.uint8] | None:
     """Indexed by score."""
-    kinds = [hand.category for hand in hand_classes(ranking)]
+    kinds = [hand.category for hand in hand_classes(ranking, wild)]
     return None if None in kinds else np.array([0, *kinds], np.uint8)

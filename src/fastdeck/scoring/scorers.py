@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._core.scorer import Scorer, score_table
+from fastdeck.cards.arrays import CardsLike
 from fastdeck.errors import InputError
 from fastdeck.rules import HIGH, RULES, SCORINGS, SHORT_DECK, Round, Scoring, game_name
 from fastdeck.scoring.rankings import score_tables
+from fastdeck.scoring.wild import wild_cards, with_wilds
+from fastdeck.scoring.wild_scorer import WildScorer, WildTable
 
 MOST_SEATS = 26
 
@@ -26,7 +29,8 @@ class ScoredGame(Protocol):
         """The name of its way of scoring."""
 
 
-def scoring_of(game: str | ScoredGame) -> Scoring:
+def scoring_of(game: str | ScoredGame, wild: CardsLike | None = None) -> Scoring:
+    """`wild` takes the place of the game's own wild cards."""
     if isinstance(game, str) or not hasattr(game, "scoring"):
         name = game_name(game)
         scoring = RULES[name].scoring
@@ -34,7 +38,8 @@ def scoring_of(game: str | ScoredGame) -> Scoring:
         name, scoring = game.name, SCORINGS.get(game.scoring or "")
     if scoring is None:
         raise InputError(f"{name} has no showdown; a Game gets one from scoring=")
-    return scoring
+    wild = getattr(game, "wild", None) if wild is None else wild
+    return scoring if wild is None else with_wilds(scoring, wild_cards(wild))
 
 
 def check_sizes(game: str | ScoredGame, hole: int, board: int) -> None:
@@ -55,11 +60,17 @@ def check_sizes(game: str | ScoredGame, hole: int, board: int) -> None:
 
 def row_ns(scoring: Scoring, seats: int, hole: int) -> float:
     """Roughly what scoring a row costs, for cutting work into tasks."""
+    if scoring.wild:
+        return 10 * seats
     return 2 + seats * (2 * hole if scoring.own and hole > 2 else 2) * len(scoring.rankings)
 
 
-@functools.lru_cache(maxsize=256)
-def scorer_for(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer:
+def refuse_wilds(scoring: Scoring) -> None:
+    if scoring.wild:
+        raise InputError("equity takes no wild cards: simulate the showdowns of the game's Dealer")
+
+
+def _check_table(scoring: Scoring, seats: int, hole: int, board: int) -> None:
     if scoring.own:
         if not (2 <= hole <= 6 and 3 <= board <= 5):
             raise InputError(
@@ -73,8 +84,28 @@ def scorer_for(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer:
         )
     if not 0 < seats <= MOST_SEATS or seats * hole + board > len(scoring.deck.cards):
         raise InputError(f"one pack cannot deal {seats} hands of {hole} cards and {board} more")
+
+
+@functools.lru_cache(maxsize=256)
+def scorer_for(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer:
+    """The core's, which can also deal and enumerate."""
+    refuse_wilds(scoring)
+    _check_table(scoring, seats, hole, board)
     table = _score_table(scoring) if scoring in (HIGH, SHORT_DECK) else None
     return Scorer(seats, hole, board, *_rules(scoring), table)
+
+
+@functools.lru_cache(maxsize=16)
+def _wild_table(wild: bytes, size: int) -> WildTable:
+    return WildTable(scorer_for(HIGH, 1, size, 0), wild, size)
+
+
+def hand_scorer(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer | WildScorer:
+    """For finished hands."""
+    if not scoring.wild:
+        return scorer_for(scoring, seats, hole, board)
+    _check_table(scoring, seats, hole, board)
+    return WildScorer(_wild_table(scoring.wild, hole + board), seats, hole)
 
 
 def _rules(scoring: Scoring) -> tuple[int, int, bool, list[Any]]:

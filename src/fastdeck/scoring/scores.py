@@ -16,20 +16,20 @@ from fastdeck.cards.arrays import CardsLike, as_cards, as_rows, check_rows
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.scoring.rankings import Category, categories
-from fastdeck.scoring.scorers import ScoredGame, row_ns, scorer_for, scoring_of
+from fastdeck.scoring.scorers import ScoredGame, hand_scorer, row_ns, scoring_of
 
 
 def evaluate_rows(
-    cards: CardsLike, game: str | ScoredGame, threads: int | None
+    cards: CardsLike, game: str | ScoredGame, threads: int | None, wild: CardsLike | None
 ) -> np.uint16 | NDArray[np.uint16]:
-    threads, scoring, hands = check_threads(threads), scoring_of(game), as_cards(cards)
+    threads, scoring, hands = check_threads(threads), scoring_of(game, wild), as_cards(cards)
     refuse_labelled(cards)
     if scoring.own:
         raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
     if len(scoring.rankings) > 1:
         raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
     *leading, size = hands.shape
-    scorer = scorer_for(scoring, 1, size, 0)
+    scorer = hand_scorer(scoring, 1, size, 0)
     scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16, math.prod(leading))
     flat = scores.reshape(-1)
     rows = flat_rows(hands, hands.shape[:-1])
@@ -67,7 +67,8 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     >>> category(evaluate("2d 6s 6c 3d 10c")).name
     'PAIR'
     """
-    table, array = categories(scoring_of(game).rankings[0]), plain_array(scores, "scores")
+    scoring, array = scoring_of(game), plain_array(scores, "scores")
+    table = categories(scoring.rankings[0], scoring.name == "high")
     if table is None:
         raise InputError(f"the hands of {game} have no categories")
     check_room(array.size, 1)

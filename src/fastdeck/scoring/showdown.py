@@ -12,7 +12,7 @@ from fastdeck._core.scorer import GROUP
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_rows, check_rows, in_row
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.sums import set_bits
 from fastdeck.errors import InputError
 from fastdeck.ranges.combos import as_set
@@ -23,8 +23,8 @@ from fastdeck.scoring.scorers import (
     MOST_SEATS,
     ScoredGame,
     check_sizes,
+    hand_scorer,
     row_ns,
-    scorer_for,
     scoring_of,
 )
 from fastdeck.scoring.settling import fill_folded, fold
@@ -34,6 +34,7 @@ from fastdeck.scoring.showdown_result import (
     showdown_of_scores,
     showdown_of_values,
 )
+from fastdeck.scoring.wild import JOKERS
 
 _UNEVEN_SEAT_NS = 150
 
@@ -44,7 +45,7 @@ class _UnevenError(Exception):
 
 def _score_even(scoring: Scoring, given: Positions, threads: int | None) -> Showdown:
     (rows, seats, hole), folded = given.hands.shape, given.folded
-    scorer = scorer_for(scoring, seats, hole, given.board.shape[-1])
+    scorer = hand_scorer(scoring, seats, hole, given.board.shape[-1])
     width = len(scoring.rankings) * seats * 2 * GROUP
     values = allocate((-(-rows // GROUP), width), np.uint16, rows)
 
@@ -71,7 +72,9 @@ def _lengths(given: Positions, first: int, stop: int, deck: bytes) -> tuple[Any,
     hands, board = given.hands[first:stop], given.board[first:stop]
     live = np.ones(hands.shape[:2], bool) if given.folded is None else ~given.folded[first:stop]
     cards, bits = np.hstack([hands.reshape(len(hands), -1), board]), np.empty((len(hands), 1), "u8")
-    if not set_bits(cards[:, None], bits) or (bits & ~as_set(deck)).any():
+    jokers = [card for card in JOKERS if card in deck]  # which may repeat
+    counted = np.where(np.isin(cards, jokers), np.uint8(UNKNOWN), cards) if jokers else cards
+    if not set_bits(counted[:, None], bits) or (bits & ~as_set(deck)).any():
         check_rows(cards, deck + bytes([UNKNOWN]) * cards.shape[1], None, first, given.shape)
     hole = ((hands != UNKNOWN).sum(axis=2) * live).max(axis=1, initial=1)
     shown = (board != UNKNOWN).sum(axis=1)
@@ -87,9 +90,11 @@ def _lengths(given: Positions, first: int, stop: int, deck: bytes) -> tuple[Any,
     return np.stack([hole, shown], axis=1), live
 
 
-def _score_uneven(game: str | ScoredGame, given: Positions, threads: int | None) -> Showdown:
+def _score_uneven(
+    game: str | ScoredGame, scoring: Scoring, given: Positions, threads: int | None
+) -> Showdown:
     """Each live seat by itself, with those that have as many cards."""
-    scoring, (rows, seats, _) = scoring_of(game), given.hands.shape
+    rows, seats, _ = given.hands.shape
     if not 0 < seats <= MOST_SEATS:
         raise InputError(f"a showdown has 1 to {MOST_SEATS} seats, not {seats}")
     scores = allocate((len(scoring.rankings), rows, seats), np.uint16, rows)
@@ -133,6 +138,7 @@ def showdown(
     stakes: ArrayLike | None = None,
     pot: ArrayLike = 0,
     *,
+    wild: CardsLike | None = None,
     threads: int | None = None,
 ) -> Showdown:
     """Score finished hands, and share out each pot.
@@ -152,6 +158,8 @@ def showdown(
         What each seat put in, which makes the main pot and any side pots.
     pot : number or array of shape (...)
         Money that belongs to no seat, such as antes or earlier streets. It joins the main pot.
+    wild : rank, cards, "jokers", or a list of those, optional
+        These stand for whichever card is best, as in ``wild="2"``. For "high" scoring only.
     threads : int, optional
         By default, as many as the job gains from.
 
@@ -165,12 +173,12 @@ def showdown(
     >>> showdown(["Ah8h", "AsQc"], "Jd 7h Jc Kh Ks").shares
     array([0.5, 0.5])
     """
-    scoring, threads = scoring_of(game), check_threads(threads)
+    scoring, threads = scoring_of(game, wild), check_threads(threads)
     given = read_positions(_sizes_of(game), hands, board, None, folded, stakes, pot)
     (rows, seats, hole), shown = given.hands.shape, given.board.shape[1]
-    fits = folded is None or seats * hole + shown <= len(scoring.deck.cards)
+    fits = folded is None or seats * hole + shown <= min(len(scoring.deck.cards), PACK)
     if hole and fits and (rows or shown):
         check_sizes(game, hole, shown)
         with contextlib.suppress(_UnevenError):
             return _score_even(scoring, given, threads)
-    return _score_uneven(game, given, threads)
+    return _score_uneven(game, scoring, given, threads)

@@ -18,6 +18,7 @@ from fastdeck._support.tasks import run_rows
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.pots import NoStakesError, payouts
 from fastdeck.scoring.settling import pay, pay_stakes
+from fastdeck.scoring.wild_scorer import WildScorer
 
 
 def groups_of(first: int, stop: int) -> slice:
@@ -46,7 +47,7 @@ class Showdown(ResultWithRows):
         Each seat's score, for a showdown that was scored elsewhere.
     """
 
-    _scorer: Scorer
+    _scorer: Scorer | WildScorer
     _money: tuple[FlatRows, FlatRows] | None = None  # the stakes and the pot, a row a deal
 
     def __init__(self, scores: NDArray[np.uint16]) -> None:
@@ -148,7 +149,9 @@ class Showdown(ResultWithRows):
         self._values = _as_values(list(scores.values()))
 
 
-def showdown_of_values(given: Positions, values: NDArray[np.uint16], scorer: Scorer) -> Showdown:
+def showdown_of_values(
+    given: Positions, values: NDArray[np.uint16], scorer: Scorer | WildScorer
+) -> Showdown:
     result = Showdown.__new__(Showdown)
     result._shape, result._values = (*given.shape, given.hands.shape[1]), values
     result._scorer = scorer

@@ -1,0 +1,187 @@
+"""Scores high hands with wild cards by table, as simd/score_table.h does without them."""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
+
+from fastdeck._core.scorer cimport Scorer
+from fastdeck._core.simd cimport (
+    FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_IS_SCORE, FD_MOST_SEATS, FD_WIDEST, fd_rows,
+    fd_score_table, rows_of,
+)
+
+
+cdef enum:
+    RANKS = 13
+    RANK_SETS = 76155  # FD_RANK_SETS
+    MOST = 7
+    FIVE_TWOS = 7463
+    WILDS_SHIFT = 48  # in a key, where the plain table counts suits
+
+
+cdef struct Hand:
+    uint64_t key, held, sum  # as in fd_hand
+
+
+@cython.final
+cdef class WildTable:
+    """For hands of `size` cards. The best that the wilds can do is worked out beforehand, for each
+    set of natural ranks, and for each set of natural ranks in one suit."""
+
+    cdef Scorer plain
+    cdef const fd_score_table *table
+    cdef int size
+    cdef uint64_t naturals
+    cdef uint64_t key[256]
+    cdef uint16_t by_ranks[RANK_SETS]
+    cdef uint16_t by_flush[MOST + 1][1 << RANKS]  # by the number of wilds
+
+    def __cinit__(self, Scorer plain not None, bytes wild not None, int size):
+        cdef int card, wilds, ranks, rank
+        cdef uint8_t[13] copies = 13 * [0]
+        cdef uint16_t best
+        if plain.rules.table == NULL or plain.rules.lowest_card or not 5 <= size <= MOST:
+            raise ValueError("these hands cannot be scored")
+        self.plain, self.table, self.size = plain, plain.rules.table, size
+        for card in range(256):
+            self.key[card] = self.table.key[card] & ((1ULL << WILDS_SHIFT) - 1)
+        self.fill_by_ranks(0, copies, 0)
+        self.naturals = ~0ULL
+        for card in wild:
+            self.key[card] = 1ULL << WILDS_SHIFT
+            self.naturals &= ~self.table.bit[card]
+        memcpy(self.by_flush[0], self.table.by_flush, sizeof(self.by_flush[0]))
+        for wilds in range(1, MOST + 1):
+            for ranks in range(1 << RANKS):
+                best = 0
+                for rank in range(RANKS):
+                    best = max(best, self.by_flush[wilds - 1][ranks | 1 << rank])
+                self.by_flush[wilds][ranks] = best
+
+    cdef inline size_t place_of(self, uint64_t key) noexcept nogil:
+        cdef size_t low = key & ((1 << FD_BAD_CARD_SHIFT) - 1)
+        return self.table.row[<uint16_t>(key >> FD_HIGH_SHIFT)] + self.table.place[low]
+
+    cdef uint16_t fill_by_ranks(self, uint64_t key, uint8_t *copies, int count) noexcept:
+        """The best score without a flush, of these `count` natural cards and wilds for the rest."""
+        cdef size_t place = self.place_of(key)
+        cdef uint16_t best = self.by_ranks[place]
+        cdef int rank
+        if count == self.size:
+            best = self.table.by_ranks[place]
+        for rank in range(0 if best else RANKS):
+            if copies[rank] == 4:
+                best = max(best, FIVE_TWOS + rank)
+                continue
+            copies[rank] += 1
+            best = max(best, self.fill_by_ranks(key + self.key[4 * rank], copies, count + 1))
+            copies[rank] -= 1
+        self.by_ranks[place] = best
+        return best
+
+    cdef inline Hand with_cards(self, Hand hand, const uint8_t *cards, int count) noexcept nogil:
+        cdef const uint64_t *bits = self.table.bit  # of which a joker has none, so it may repeat
+        cdef int c
+        for c in range(count):
+            hand.key += self.key[cards[c]]
+            hand.held |= bits[cards[c]]
+            hand.sum += bits[cards[c]]
+        return hand
+
+    cdef inline uint16_t score_of(self, Hand hand) noexcept nogil:
+        """0 if a card repeats or is outside the deck."""
+        if hand.held != hand.sum or hand.key >> FD_BAD_CARD_SHIFT & 0xFF:
+            return 0
+        cdef const uint16_t *flushes = self.by_flush[hand.key >> WILDS_SHIFT]
+        cdef uint64_t suits = hand.held & self.naturals
+        cdef uint16_t best = self.by_ranks[self.place_of(hand.key)]
+        cdef int suit
+        for suit in range(4):
+            best = max(best, flushes[<uint16_t>(suits >> 16 * suit)])
+        return best
+
+
+@cython.final
+cdef class WildScorer:
+    """Has the `score`, `value` and `look_up` of a `Scorer`. Its values are the scores."""
+
+    cdef WildTable table
+    cdef int seats, hole, board
+
+    def __cinit__(self, WildTable table not None, int seats, int hole):
+        if not (0 < seats <= FD_MOST_SEATS and 0 < hole <= table.size):
+            raise ValueError("these hands cannot be scored")
+        self.table, self.seats, self.hole, self.board = table, seats, hole, table.size - hole
+
+    def score(self, const uint8_t[:, :] hands not None, uint16_t[::1] scores not None):
+        cdef fd_rows rows = rows_of(hands)
+        cdef WildTable table = self.table
+        cdef Py_ssize_t row
+        cdef Hand hand
+        cdef bint scored = True
+        if hands.shape[0] != scores.shape[0] or hands.shape[1] != table.size:
+            raise ValueError("the arrays do not fit the rules")
+        with nogil:
+            for row in range(scores.shape[0]):
+                hand = table.with_cards(Hand(0, 0, 0), rows.cards, 5)  # a constant unrolls the loop
+                if table.size > 5:
+                    hand = table.with_cards(hand, rows.cards + 5, 1)
+                if table.size > 6:
+                    hand = table.with_cards(hand, rows.cards + 6, 1)
+                scores[row] = table.score_of(hand)
+                scored &= scores[row] != 0
+                rows.cards += rows.stride
+        return scored
+
+    cdef int check_room(self, const uint16_t[:, ::1] values, Py_ssize_t rows) except -1:
+        if rows > values.shape[0] * FD_WIDEST or values.shape[1] != 2 * self.seats * FD_WIDEST:
+            raise ValueError("the arrays do not fit the rules")
+        return 0
+
+    def value(
+        self, const uint8_t[:, :] hands not None, const uint8_t[:, :] board not None,
+        uint16_t[:, ::1] values not None
+    ):
+        cdef fd_rows held = rows_of(hands), shared = rows_of(board)
+        cdef WildTable table = self.table
+        cdef Py_ssize_t row
+        cdef Hand common, hand
+        cdef uint64_t seen
+        cdef uint16_t *major
+        cdef int seat
+        cdef bint scored = True
+        self.check_room(values, hands.shape[0])
+        if (
+            hands.shape[0] != board.shape[0] or hands.shape[1] != self.seats * self.hole
+            or board.shape[1] != self.board
+        ):
+            raise ValueError("the arrays do not fit the rules")
+        with nogil:
+            for row in range(hands.shape[0]):
+                common = Hand(0, 0, 0)
+                if self.board:
+                    common = table.with_cards(common, shared.cards, self.board)
+                    shared.cards += shared.stride
+                major, seen = &values[row // FD_WIDEST, row % FD_WIDEST], 0
+                for seat in range(self.seats):
+                    hand = table.with_cards(
+                        common, held.cards + row * held.stride + seat * self.hole, self.hole
+                    )
+                    major[0], major[FD_WIDEST] = table.score_of(hand), FD_IS_SCORE
+                    scored &= (major[0] != 0) & ((seen & hand.held) == 0)
+                    major, seen = major + 2 * FD_WIDEST, seen | hand.held & ~common.held
+        return scored
+
+    def look_up(
+        self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, ::1] scores not None
+    ):
+        cdef Py_ssize_t row, seat
+        self.check_room(values, scores.shape[0])
+        if ranking or scores.shape[1] != self.seats:
+            raise ValueError("the arrays do not fit the rules")
+        with nogil:
+            for row in range(scores.shape[0]):
+                for seat in range(self.seats):
+                    scores[row, seat] = values[
+                        row // FD_WIDEST, 2 * seat * FD_WIDEST + row % FD_WIDEST
+                    ]

@@ -1,0 +1,1 @@
+"""Deals that differ only in the names of their suits."""

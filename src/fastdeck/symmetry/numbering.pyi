@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.symmetry.patterns import Splits
+
+@final
+class Numbering:
+    def __new__(cls, rounds: Sequence[int], ranks: Sequence[int], splits: Splits) -> Self: ...
+    @property
+    def width(self) -> int: ...
+    def number(self, cards: NDArray[np.uint8], out: NDArray[np.uint64]) -> bool: ...
+    def cards(self, numbers: NDArray[np.uint64], out: NDArray[np.uint8]) -> None: ...
+    def ways(self, numbers: NDArray[np.uint64], out: NDArray[np.int64]) -> None: ...

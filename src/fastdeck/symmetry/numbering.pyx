@@ -1,0 +1,287 @@
+"""Numbers deals up to suits, both ways. docs/suit-index.md is the definition."""
+
+cimport cython
+from libc.math cimport cbrt, sqrt
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+
+from fastdeck._core.simd cimport fd_rows, rows_of
+from fastdeck.symmetry.suits cimport INDEX_BITS, MOST_ROUNDS, Suits, take_digit
+
+
+cdef enum:
+    TOGETHER = 64  # rows that take each step in turn, so that none waits on its last step
+
+cdef uint64_t NOT_IN_DECK = 1ULL << 63, DE_BRUIJN = 0x03F79D71B4CB0A89ULL
+cdef uint64_t[1 << 13] SPREAD  # a set of ranks, with a bit for every fourth card
+cdef int ranks_held
+for ranks_held in range(1, 1 << 13):
+    SPREAD[ranks_held] = SPREAD[ranks_held >> 1] << 4 | ranks_held & 1
+
+
+cdef inline uint64_t multisets_below(uint64_t index, int later) noexcept nogil:
+    """C(index + later, later + 1), without passing 64 bits on the way."""
+    cdef uint64_t found[4]
+    found[0], found[1] = index, (index | 1) * ((index + 1) >> 1)
+    found[2] = found[1] * (index + 2) * 0xAAAAAAAAAAAAAAABULL  # which divides exactly by 3
+    found[3] = (found[2] >> 2) * (index + 3) + ((found[2] & 3) * (index + 3) >> 2)
+    return found[later]
+
+
+cdef inline uint64_t index_with(uint64_t below, int later) noexcept nogil:
+    """The greatest index that has at most so many `multisets_below` it. The roots guess low."""
+    cdef double root = sqrt(2.0 * below) if later == 1 else (
+        cbrt(6.0 * below) if later == 2 else sqrt(sqrt(24.0 * below))
+    )
+    cdef uint64_t index = <uint64_t>max(root - 0.5 * later - 0.001, 0.0)
+    cdef uint64_t found = multisets_below(index, later)
+    # Differences stay right even if the next count passes 64 bits.
+    while multisets_below(index + 1, later) - found <= below - found:
+        index += 1
+        found = multisets_below(index, later)
+    return index
+
+
+cdef inline void put_in_order(uint64_t *keys, int a, int b) noexcept nogil:
+    keys[a], keys[b] = max(keys[a], keys[b]), min(keys[a], keys[b])
+
+
+cdef inline uint64_t split_key(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
+    return a << 42 | b << 21 | c
+
+
+cdef inline uint32_t *first_slot(Numbering self, uint64_t key) noexcept nogil:
+    return self.by_hash + (key * 0x9E3779B97F4A7C15ULL >> self.shift)
+
+
+cdef inline uint64_t number_of_keys(Numbering self, uint64_t *keys) noexcept nogil:
+    cdef uint64_t low = (1ULL << INDEX_BITS) - 1, key, index, pairs, number
+    cdef int suit
+    put_in_order(keys, 0, 1)
+    put_in_order(keys, 2, 3)
+    put_in_order(keys, 0, 2)
+    put_in_order(keys, 1, 3)
+    put_in_order(keys, 1, 2)
+    key = split_key(keys[0] >> INDEX_BITS, keys[1] >> INDEX_BITS, keys[2] >> INDEX_BITS)
+    cdef const uint32_t *slot = first_slot(self, key)
+    while self.splits[slot[0]].key != key:
+        slot += 1
+    cdef const Split *split = self.splits + slot[0]
+    number = split.first + (keys[3] & low)
+    for suit in range(3):
+        index = keys[suit] & low
+        if suit < 2 and split.later[suit] > 1:  # which is seldom
+            pairs = multisets_below(index, split.later[suit])
+        else:
+            pairs = index + (index * (index - 1) >> 1) * split.later[suit]
+        number += split.steps[suit] * pairs
+    return number
+
+
+cdef inline bint add_rounds(
+    Numbering self, const uint8_t *cards, Py_ssize_t stride, int count, uint64_t *keys
+) noexcept nogil:
+    """The four keys of each row, by table. False if a card repeats or is not in the deck."""
+    cdef uint64_t used[TOGETHER]
+    cdef uint64_t bit, held, total
+    cdef const uint64_t *steps = self.suits.steps
+    cdef const uint16_t *ordinals = self.suits.ordinals
+    cdef int turn, row, c, suit, size
+    for turn in range(self.suits.rounds):
+        size = self.suits.sizes[turn]
+        for row in range(count):
+            held = total = 0
+            for c in range(size):
+                bit = self.bits[cards[row * stride + c]]
+                held, total = held | bit, total + bit
+            bit = used[row] if turn else NOT_IN_DECK
+            if (held ^ total) | (held & bit):
+                return False
+            used[row] = bit | held
+            for suit in range(4):
+                keys[4 * row + suit] = steps[
+                    (keys[4 * row + suit] if turn else 0) + ordinals[<uint16_t>(held >> 16 * suit)]
+                ]
+        cards += size
+    return True
+
+
+cdef inline const Split *split_of(Numbering self, uint64_t number) noexcept nogil:
+    cdef const uint64_t *firsts = &self.firsts[0]
+    cdef size_t found = 0, count = self.firsts.shape[0], half
+    while count > 1:
+        half = count // 2
+        found, count = found + (half & -<size_t>(firsts[found + half] <= number)), count - half
+    return self.splits + found
+
+
+cdef inline void indexes_of(
+    Numbering self, const Split *split, uint64_t number, uint64_t *indexes
+) noexcept nogil:
+    """Each group of equal patterns has one digit, which starts out at the group's last suit."""
+    cdef const uint64_t *classes = &self.classes[split - self.splits, 0]
+    cdef uint64_t below, index
+    cdef int suit, later
+    number -= split.first
+    for suit in range(3, 0, -1):
+        indexes[suit] = take_digit(&number, classes[suit])
+    indexes[0] = number
+    for suit in range(3):
+        later = split.later[suit]
+        below = indexes[suit + later]
+        if later > 1 or below >> 48:  # which is seldom
+            index = index_with(below, later)
+            indexes[suit + later] -= multisets_below(index, later)
+        else:
+            index = <int64_t>(sqrt(<int64_t>(8 * below + 1)) - 1) >> 1
+            indexes[suit + later] -= index * (index + 1) >> 1
+            index = below + (index - below) * later
+        indexes[suit] = index
+
+
+cdef inline void write_cards(
+    Numbering self, const Split *split, const uint64_t *indexes, uint8_t *cards
+) noexcept nogil:
+    """The first suit is spades."""
+    cdef uint16_t sets[4][MOST_ROUNDS]
+    cdef uint64_t packed[4]
+    cdef uint64_t held
+    cdef int suit, turn, c
+    cdef bint by_table = self.suits.sets != NULL
+    for suit in range(4):
+        if by_table:
+            packed[suit] = self.suits.sets[self.suits.places[split.patterns[suit]] + indexes[suit]]
+        else:
+            self.suits.sets_of(split.patterns[suit], indexes[suit], sets[suit])
+    for turn in range(self.suits.rounds):
+        held = 0
+        for suit in range(4):
+            c = <uint16_t>(packed[suit] >> 16 * turn) if by_table else sets[suit][turn]
+            held = 2 * held + SPREAD[c]
+        for c in range(self.suits.sizes[turn]):
+            cards[0] = self.codes[(held & -held) * DE_BRUIJN >> 58]
+            cards, held = cards + 1, held & held - 1
+
+
+@cython.final
+cdef class Numbering:
+    """For `rounds` of cards from these `ranks` of each suit, and their `Splits`."""
+
+    def __cinit__(self, rounds, ranks, splits):
+        cdef const uint32_t[:, ::1] patterns = splits.patterns
+        cdef Py_ssize_t count = patterns.shape[0], k
+        cdef Split *split
+        cdef uint32_t *slot
+        cdef uint64_t step
+        cdef int suit, code
+        self.suits, self.width = Suits(rounds, len(ranks)), sum(rounds)
+        self.firsts, self.classes = splits.firsts, splits.classes
+        for k in range(256):
+            self.bits[k] = NOT_IN_DECK
+        for k in range(4 * len(ranks)):
+            self.codes[DE_BRUIJN << k >> 58] = code = 4 * ranks[k // 4] + k % 4
+            self.bits[code] = 1ULL << 16 * (k % 4) + k // 4
+        # A table that is mostly empty nearly always answers at the first look.
+        self.shift = 64 - max(int(4 * count).bit_length(), 14)
+        self.splits = <Split *>calloc(count, sizeof(Split))
+        self.by_hash = <uint32_t *>calloc((1ULL << 64 - self.shift) + count, 4)
+        if self.splits == NULL or self.by_hash == NULL:
+            raise MemoryError
+        for k in range(count):
+            split, step = self.splits + k, 1
+            split.key = split_key(patterns[k, 0], patterns[k, 1], patterns[k, 2])
+            split.first, split.patterns[3] = self.firsts[k], patterns[k, 3]
+            for suit in range(2, -1, -1):
+                if patterns[k, suit] == patterns[k, suit + 1]:
+                    split.later[suit] = split.later[suit + 1] + 1
+                else:
+                    step *= self.classes[k, suit + 1 + split.later[suit + 1]]
+                split.patterns[suit], split.steps[suit] = patterns[k, suit], step
+            slot = first_slot(self, split.key)
+            while slot[0]:  # split 0 needs no slot, since any empty one leads to it
+                slot += 1
+            slot[0] = k
+
+    def __dealloc__(self):
+        free(self.splits)
+        free(self.by_hash)
+
+    cdef bint number_of(self, const uint8_t *cards, uint64_t *number) noexcept nogil:
+        """False if a card repeats or is not in the deck."""
+        cdef uint16_t sets[4][MOST_ROUNDS]
+        cdef uint64_t keys[4]
+        cdef uint64_t held, used = NOT_IN_DECK, bit
+        cdef int turn, suit, _
+        if self.suits.steps != NULL:
+            if not add_rounds(self, cards, 0, 1, keys):
+                return False
+        else:
+            for turn in range(self.suits.rounds):
+                held = 0
+                for _ in range(self.suits.sizes[turn]):
+                    bit = self.bits[cards[0]]
+                    if bit & used:
+                        return False
+                    cards, held, used = cards + 1, held | bit, used | bit
+                for suit in range(4):
+                    sets[suit][turn] = held >> 16 * suit
+            for suit in range(4):
+                keys[suit] = self.suits.key_of(sets[suit])
+        number[0] = number_of_keys(self, keys)
+        return True
+
+    def number(self, const uint8_t[:, :] cards not None, uint64_t[::1] out not None):
+        """False if a row repeats a card, or holds one that the deck lacks."""
+        cdef fd_rows rows = rows_of(cards)
+        cdef uint64_t keys[4 * TOGETHER]
+        cdef Py_ssize_t first = 0, row, count
+        cdef bint numbered = True
+        if cards.shape[0] != out.shape[0] or cards.shape[1] != self.width:
+            raise ValueError("the arrays do not fit the rounds")
+        with nogil:
+            while first < out.shape[0] and numbered:
+                if self.suits.steps == NULL:
+                    count, numbered = 1, self.number_of(rows.cards, &out[first])
+                else:
+                    count = min(out.shape[0] - first, TOGETHER)
+                    numbered = add_rounds(self, rows.cards, rows.stride, count, keys)
+                    for row in range(count if numbered else 0):
+                        out[first + row] = number_of_keys(self, keys + 4 * row)
+                first, rows.cards = first + count, rows.cards + count * rows.stride
+        return numbered
+
+    def cards(self, const uint64_t[::1] numbers not None, uint8_t[:, ::1] out not None):
+        """The caller has checked the numbers, and nothing else can change them."""
+        cdef const Split *splits[TOGETHER]
+        cdef uint64_t indexes[TOGETHER][4]
+        cdef Py_ssize_t first = 0, row, count
+        if numbers.shape[0] != out.shape[0] or out.shape[1] != self.width:
+            raise ValueError("the arrays do not fit the rounds")
+        with nogil:
+            while first < out.shape[0]:
+                count = min(out.shape[0] - first, TOGETHER)
+                for row in range(count):
+                    splits[row] = split_of(self, numbers[first + row])
+                for row in range(count):
+                    indexes_of(self, splits[row], numbers[first + row], indexes[row])
+                for row in range(count):
+                    write_cards(self, splits[row], indexes[row], &out[first + row, 0])
+                first += count
+
+    def ways(self, const uint64_t[::1] numbers not None, int64_t[::1] out not None):
+        """Suits that hold the same cards can trade names without making a new deal."""
+        cdef uint64_t indexes[4]
+        cdef const Split *split
+        cdef Py_ssize_t row
+        cdef int suit, alike, renamings
+        if numbers.shape[0] != out.shape[0]:
+            raise ValueError("the arrays do not fit each other")
+        with nogil:
+            for row in range(out.shape[0]):
+                split, alike, renamings = split_of(self, numbers[row]), 1, 1
+                indexes_of(self, split, numbers[row], indexes)
+                for suit in range(3):
+                    alike *= (split.later[suit] > 0) & (indexes[suit] == indexes[suit + 1])
+                    alike += 1
+                    renamings *= alike
+                out[row] = 24 // renamings
