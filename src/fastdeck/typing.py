@@ -11,10 +11,12 @@ from fastdeck.dealing.deck import DeckLike
 from fastdeck.dealing.known import Seat, Seats
 from fastdeck.dealing.search import Condition
 from fastdeck.export.files import PathLike
+from fastdeck.fairness.questions import Statistics
 from fastdeck.fairness.sources import Shuffles
 from fastdeck.holdings.bounds import Amount
 from fastdeck.holdings.terms import ShapeLike
 from fastdeck.ranges.range import DealtGame
+from fastdeck.reading.selection import Columns
 from fastdeck.scoring.scorers import ScoredGame
 from fastdeck.simulation.statistic import Statistic
 
@@ -22,6 +24,7 @@ __all__ = [
     "Amount",
     "Cards",
     "CardsLike",
+    "Columns",
     "Condition",
     "DealtGame",
     "DeckLike",
@@ -39,5 +42,6 @@ __all__ = [
     "ShapeLike",
     "Shuffles",
     "Statistic",
+    "Statistics",
     "Style",
 ]

@@ -1,9 +1,10 @@
-"""Prints the audit's measured tables: `measure_audit.py alarms` or `measure_audit.py flaws`."""
+"""Prints the audit's measured tables: `measure_audit.py alarms`, `flaws` or `rigs`."""
 
 import sys
 
 import numpy as np
 from flawed_shuffles import FLAWS, fair
+from rigged_deals import RIGS
 
 from fastdeck.fairness.audit import audit
 
@@ -16,13 +17,29 @@ CASES = {
     "5 of 52 cards": (PACK, 5, 2000),
     "two packs": (PACK * 2, 104, 500),
     "7 of 60 cards, 3 kinds": ([0] * 24 + [1] * 4 + [2] * 32, 7, 1000),
+    "hold'em for two": (PACK, 9, 260),
+    "hold'em for six": (PACK, 17, 2000),
+    "bridge": (PACK, 52, 260),
+    "5 cards, rare statistics": (PACK, 5, 260),
+}
+RARE = {
+    "two aces first": lambda cards: (cards[:, :2] >= 48).all(axis=1),
+    "a payout": lambda cards: 5.0 ** (cards >= 44).sum(axis=1),
+}
+OPTIONS = {
+    "hold'em for two": {"game": "holdem"},
+    "hold'em for six": {"game": "holdem"},
+    "bridge": {"game": "bridge"},
+    "5 cards, rare statistics": {"statistics": RARE},
 }
 
 
 def fair_reports(case, audits, seed):
     deck, dealt, n = CASES[case]
     rng = np.random.default_rng(seed)
-    return (audit(fair(rng, n, deck, dealt), deck=deck) for _ in range(audits))
+    return (
+        audit(fair(rng, n, deck, dealt), deck=deck, **OPTIONS.get(case, {})) for _ in range(audits)
+    )
 
 
 def alarms(audits=10_000):
@@ -40,5 +57,13 @@ def flaws(audits=20):
         print(name, f"{n:,}", sep=" | ")
 
 
+def rigs(audits=20):
+    """How many audits of 8,000 deals fail, with the game and without it."""
+    for name, (deals, *_) in RIGS.items():
+        files = [deals(np.random.default_rng(seed), 8000) for seed in range(audits)]
+        failed = (sum(not audit(rows, game=game) for rows in files) for game in ("holdem", None))
+        print(name, *failed, sep=" | ")
+
+
 if __name__ == "__main__":
-    {"alarms": alarms, "flaws": flaws}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"alarms": alarms, "flaws": flaws, "rigs": rigs}[sys.argv[1]](*map(int, sys.argv[2:]))

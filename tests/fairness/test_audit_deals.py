@@ -91,9 +91,10 @@ def test_all_that_fastdeck_writes(tmp_path, path, capsys):
     tables = [make(names=x) for make in (deals.to_arrow, deals.to_pandas) for x in (False, True)]
     batches = fd.Dealer(players=2, rng=1).batches(400, 64)
     expected = fd.audit(deals.cards)
-    for source in (*tmp_path.iterdir(), *tables, deals, batches, pd.read_csv(path)):
+    for source in (*tmp_path.iterdir(), *tables, pd.read_csv(path)):
         report = fd.audit(source)
         assert report.passed and (report.n, report.p_value) == (400, expected.p_value)
+    assert fd.audit(batches).tests == fd.audit(deals).tests == fd.audit(path, game="holdem").tests
     notes = " ".join(fd.audit(tmp_path / "titled.csv").notes)
     assert "line 1 'My deals'" in notes and "line 403 'Total,400'" in notes
 

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import csv
 import dataclasses
 import functools
 import importlib
@@ -57,6 +58,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--packs", type=options.count, help="copies of that deck in the shoe")
     add("--jokers", type=options.count, help="jokers after the packs")
+    add("--game", help="rows hold each seat's cards and then the board's: test that game too")
+    add("--players", type=options.count, help="the game's seats (default: as the rows tell)")
+    add("--columns", help="the CSV columns with the cards, by name or from 0: hand,board or 2,3")
+    add("--pattern", help="a regular expression whose groups hold a line's cards")
     add("--level", type=float, default=LEVEL, help="the false-alarm rate (default: %(default)s)")
     add("--plot", metavar="FILE", help="draw the card-by-position heat map to .png, .svg or .pdf")
     add("--json", action="store_true", help="print the report as JSON")
@@ -141,7 +146,16 @@ def run(args: argparse.Namespace) -> int:
     # Whatever the user's shuffle prints would spoil the JSON.
     with contextlib.redirect_stdout(sys.stderr):
         source, seed = _source(args, deck)
-        report = audit(source, n=n, deck=deck, level=args.level)
+        report = audit(
+            source,
+            n=n,
+            deck=deck,
+            game=args.game,
+            players=args.players,
+            columns=None if args.columns is None else next(csv.reader([args.columns])),
+            pattern=args.pattern,
+            level=args.level,
+        )
     if seed is not None:
         report = dataclasses.replace(report, notes=(*report.notes, f"The seed was {seed}."))
     if args.plot is not None and report.counts.any():

@@ -10,6 +10,7 @@ from fastdeck.cards.names import PACK
 from fastdeck.errors import InputError
 from fastdeck.export.schema import Batches, Schema
 
+_LONGEST_LINE = 255
 _VULNERABLE = ("None", "NS", "EW", "All")
 _BOARD = """
 [Event "?"]
@@ -49,9 +50,16 @@ def _clockwise_from_north(names: list[str]) -> list[int]:
     return [places.index(place) for place in range(len(SEATS))]
 
 
+def _note(key: str, text: str) -> str:
+    """Text that is too long for a line goes on in further ones, whose key ends in a plus."""
+    room = _LONGEST_LINE - len(f"% fastdeck {key}+: \r\n")
+    starts = range(0, len(text), room)
+    return "".join(f"% fastdeck {key}{'+' * bool(at)}: {text[at : at + room]}\n" for at in starts)
+
+
 def write_pbn(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
     seats = _clockwise_from_north(schema.bridge_seats or [])
-    notes = (f"% fastdeck {key}: {json.dumps(value)}\n" for key, value in schema.about.items())
+    notes = (_note(key, json.dumps(value)) for key, value in schema.about.items())
     file.write(("% PBN 2.1\n" + "".join(notes)).replace("\n", "\r\n").encode())
     for batch in batches:
         cards = batch.cards.reshape(-1, 4, 13)[:, seats].reshape(-1, PACK)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator
 from os import PathLike
+from typing import SupportsIndex
 
 from fastdeck._support.checks import deal_count, positive_number
 from fastdeck._support.progress import Advance, Progress, check_progress, progress_bar
@@ -13,17 +15,20 @@ from fastdeck.cards.composition import STANDARD, Composition
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import DeckLike, composition_of
-from fastdeck.dealing.game import deck_of
+from fastdeck.dealing.game import Game, deck_of, game_of, seated
 from fastdeck.errors import InputError
 from fastdeck.fairness import sorted_hands
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.battery import judge
+from fastdeck.fairness.comparison import Comparison
 from fastdeck.fairness.counts import Counts
 from fastdeck.fairness.deck_inference import infer_deck
+from fastdeck.fairness.questions import Seating, Statistics, check_statistics
 from fastdeck.fairness.report import Report
 from fastdeck.fairness.sources import Shuffles, open_source
 from fastdeck.fairness.tails import special
 from fastdeck.reading.rows import Rows, RowStream
+from fastdeck.reading.selection import Columns, selection_of
 
 LEVEL = 0.001
 _SAMPLE = 1024  # the rows from which the deck is inferred
@@ -49,7 +54,7 @@ def _peek(batches: Iterator[Rows]) -> tuple[list[Cards], Iterator[Rows]]:
 
 
 def _understand(
-    sample: list[Cards], stream: RowStream, composition: Composition | None
+    sample: list[Cards], stream: RowStream, composition: Composition | None, game: Game | None
 ) -> tuple[AuditedDeck, list[str]]:
     """What the first rows show, and a note of whatever was assumed."""
     if composition and stream.unit == "call":  # a function must give back all that it was given
@@ -57,8 +62,37 @@ def _understand(
     if stream.spelling == "names" and 2 * sum(UNKNOWN in row for row in sample) > len(sample):
         raise InputError("most rows have unknown cards or hands, and an audit must see them all")
     deck, notes = infer_deck(sample, composition, stream.spelling)
-    deck.sorted_hands = sorted_hands.find_sorted_hands(sample, deck, stream.labelled_places)
+    ends = stream.labelled_places
+    if game is not None and composition is not None:
+        if deck.cards != composition.cards:
+            raise InputError("the cards are numbered from 1, but a game needs their names or codes")
+        deck = AuditedDeck(deck.cards, deck.dealt, composition.labels, False)
+        ends |= {*range(0, deck.dealt - game.board_size + 1, game.hand_size or deck.dealt)}
+    deck.sorted_hands = sorted_hands.find_sorted_hands(sample, deck, ends)
     return deck, notes + [sorted_hands.describe(deck.sorted_hands)] * bool(deck.sorted_hands)
+
+
+def _seating(game: Game, players: SupportsIndex | None, dealt: int) -> Seating:
+    if players is None:
+        fitting = (dealt - game.board_size) // max(game.hand_size, 1)
+        players = max(game.min_players, min(fitting, game.max_players))
+    count = seated(game, players)
+    if (wanted := count * game.hand_size + game.board_size) != dealt:
+        raise InputError(
+            f"the rows have {dealt:,} cards, but a deal of {game.name} for {count} has {wanted}: "
+            "each seat's cards, and then the board's"
+        )
+    return Seating(game, count)
+
+
+def _own_game(source: Shuffles) -> tuple[Shuffles, Game | None]:
+    """The source, whole, and its game if it is `Deals` or begins with some."""
+    first: object = source
+    if isinstance(source, list | tuple | Iterator) and not callable(source):
+        rest = iter(source)
+        first = next(rest, None)
+        source = itertools.chain([] if first is None else [first], rest)
+    return source, first.game if isinstance(first, Deals) else None
 
 
 def audit(
@@ -66,6 +100,11 @@ def audit(
     *,
     n: int | None = None,
     deck: DeckLike | None = None,
+    game: str | Game | None = None,
+    players: SupportsIndex | None = None,
+    statistics: Statistics | None = None,
+    columns: Columns | None = None,
+    pattern: str | re.Pattern[str] | None = None,
     level: float = LEVEL,
     progress: Progress = None,
 ) -> Report:
@@ -81,8 +120,18 @@ def audit(
         The most decks to read: all by default, or 10,000 from a function. Give it for a stream
         that never ends.
     deck : Deck or cards, optional
-        The cards in their starting order. Without it a function gets 0 to 51, `Deals` use their
-        game's deck, and for other sources it is inferred from the first rows.
+        The cards in their starting order. Without it a game's deck is used, a function gets 0 to
+        51, and for other sources it is inferred from the first rows.
+    game : str or Game, optional
+        Rows are laid out like this game's `Deals.cards`, and what decides the game is tested too.
+        `Deals` know their own.
+    players : int, optional
+        The game's number of seats. By default the rows' length tells.
+    statistics : dict of functions, optional
+        Further tests, by name. Each function takes cards of shape (rows, cards) and gives a number
+        or a boolean for each row, which is compared with what fair deals give.
+    columns, pattern : optional
+        Where a file or a table has its cards, as for `load`.
     level : float
         A fair shuffle fails with a chance of at most about this.
     progress : bool or function, optional
@@ -114,19 +163,26 @@ def audit(
     check_progress(progress)
     # Only the deck's cards matter here, so one with an rng of its own is welcome.
     composition = None if deck is None else composition_of(deck, rng=0)
-    if composition is None and isinstance(source, Deals):
-        composition = deck_of(source.game)
+    statistics, selection = check_statistics(statistics), selection_of(columns, pattern)
+    source, played = _own_game(source) if game is None else (source, game_of(game))
+    if played is None and players is not None:
+        raise InputError("players= needs game=")
+    if composition is None and played is not None:
+        composition = deck_of(played)
     if composition is None and callable(source):
         composition = STANDARD
     special()  # a missing SciPy should not wait for the end of a long run
-    with open_source(source, n, composition) as stream:
+    with open_source(source, n, composition, selection) as stream:
         total = min(filter(None, (n, stream.total)), default=None)
         with progress_bar(progress, total, "decks") as advance:
             sample, batches = _peek(_first(stream.batches, n, advance))
             if not sample:
                 raise InputError("too few decks: there are none")
-            audited, assumed = _understand(sample, stream, composition)
-            counts, first = Counts(audited), next(batches)
+            audited, assumed = _understand(sample, stream, composition, played)
+            seating = _seating(played, players, audited.dealt) if played else None
+            audited.position_names = seating.position_names() if seating else []
+            comparison = Comparison(audited, seating, statistics) if seating or statistics else None
+            counts, first = Counts(audited, comparison), next(batches)
             shown = f"{stream.unit.title()} {first.numbers[0]} was read as"
             notes = [f"{shown} {audited.row_text(sample[0])}."] * isinstance(source, str | PathLike)
             for rows in itertools.chain([first], batches):
@@ -135,4 +191,4 @@ def audit(
     notes += [*stream.notes, *assumed]
     if n is not None and counts.n + counts.faulty < n:
         notes.append(f"The source ended before the {n:,} decks asked for.")
-    return judge(counts, level, stream.unit, notes)
+    return judge(counts, level, stream.unit, notes, progress)

@@ -26,10 +26,17 @@ class AuditedDeck:
         self.names = [self.name(card) for card in self._held]
         self.kind_of = np.full(256, UNKNOWN, np.uint8)
         self.kind_of[list(self._held)] = range(self.kinds)
+        self.code_of = np.frombuffer(bytes(self._held.keys()).ljust(256, b"\0"), np.uint8)
         self.whole, self.distinct = dealt == self.size, self.kinds == self.size
         self.even = bool(self.copies.min() == self.copies.max())
         self.has_suits = labels is None and not numbered and max(cards) < PACK
+        # A file's numbers may stand for standard cards in any order. The tests of ranks and suits
+        # hold for a fair shuffle whichever it is, and have their power if it is fastdeck's.
+        first = int(numbered and min(cards) == 1)
+        is_a_pack = labels is None and {card - first for card in cards} == set(range(PACK))
+        self.as_standard = bytes(c - first for c in cards) if is_a_pack or self.has_suits else None
         self.sorted_hands: list[slice] = []  # the parts of a row whose order means nothing
+        self.position_names: list[str] = []  # in a game's words
 
     @property
     def fewest_decks(self) -> int:

@@ -1,7 +1,10 @@
 """Runs every test that applies, and turns the outcomes into a verdict with a likely cause."""
 
+import itertools
 import math
+import operator
 
+from fastdeck._support.progress import Progress
 from fastdeck.errors import InputError
 from fastdeck.fairness import dependence, patterns, tables
 from fastdeck.fairness.counts import LAG_SAMPLE, WINDOW, Counts
@@ -9,6 +12,7 @@ from fastdeck.fairness.outcome import Outcome
 from fastdeck.fairness.report import Report, Result
 from fastdeck.fairness.tails import Tail, bias_in_reach, least_of
 
+_AS_CODES = "The tests of ranks and suits took the numbers to run 2c, 2d, 2h, 2s, 3c and so on."
 _TESTS = (
     tables.card_by_position,
     tables.card_by_hand,
@@ -72,12 +76,32 @@ def _diagnose(counts: Counts, failed: list[Outcome]) -> tuple[str, str]:
     return worst.finding, worst.cause
 
 
-def judge(counts: Counts, level: float, unit: str, notes: list[str]) -> Report:
+def _lead(
+    counts: Counts, general: list[Outcome], narrow: list[Outcome], asked: list[Outcome]
+) -> tuple[str, str]:
+    """From the failed tests of any shuffle, of ranks and suits, and of the game or the user. A rig
+    is best put in the game's words, and a flawed algorithm is best seen in whole decks."""
+    most = max(outcome.tail.surprise for outcome in (*general, *narrow, *asked))
+    by_surprise = operator.attrgetter("tail.surprise")
+    if general and ((counts.deck.whole and not asked) or max(map(by_surprise, general)) == most):
+        return _diagnose(counts, general)
+    leading = [outcome for outcome in asked if outcome.tail.surprise > 0.6 * most]
+    worst = max(leading or narrow, key=by_surprise)
+    return worst.finding, worst.cause
+
+
+def judge(counts: Counts, level: float, unit: str, notes: list[str], progress: Progress) -> Report:
     deck, n, notes = counts.deck, counts.n, list(notes)
-    outcomes, unseen = [], None
+    outcomes: list[Outcome] = []
+    narrow, asked, unseen = outcomes[:], outcomes[:], None
     if n >= deck.fewest_decks:
         outcomes = [outcome for test in _TESTS for outcome in test(counts)]
-        cell_level = level / (2 * len(outcomes) * counts.places.size)
+        if counts.ranks_and_suits:
+            narrow += counts.ranks_and_suits.outcomes(counts.places, n)
+            notes += [_AS_CODES] * (not deck.has_suits)
+        if counts.comparison:
+            asked += counts.comparison.outcomes(counts.places, n, progress)
+        cell_level = level / (2 * len(outcomes + narrow + asked) * counts.places.size)
         unseen = bias_in_reach(n, float(deck.shares.min()), cell_level)
     elif counts.faulty:
         notes.append(f"The other tests need {deck.fewest_decks:,} sound decks.")
@@ -93,10 +117,13 @@ def judge(counts: Counts, level: float, unit: str, notes: list[str]) -> Report:
             f"Repeats were sought within each window of {WINDOW:,} decks, and lags in the first "
             f"{LAG_SAMPLE:,} of each."
         )
-    tries = max(len(outcomes), 1)
-    outcomes.insert(0, _faults(counts, unit))
-    failed = [outcome for outcome in outcomes if least_of(outcome.tail.p, tries) < level]
-    bias, cause = _diagnose(counts, failed) if failed else (None, None)
+    tries, groups = (
+        max(len(outcomes + narrow + asked), 1),
+        ([_faults(counts, unit), *outcomes], narrow, asked),
+    )
+    failing = [[each for each in group if least_of(each.tail.p, tries) < level] for group in groups]
+    outcomes, failed = [*itertools.chain(*groups)], [*itertools.chain(*failing)]
+    bias, cause = _lead(counts, *failing) if failed else (None, None)
     return Report(
         p_value=least_of(min(outcome.tail.p for outcome in outcomes), tries),
         level=level,

@@ -5,6 +5,8 @@ import numpy as np
 from fastdeck.cards.arrays import Cards
 from fastdeck.fairness import counting
 from fastdeck.fairness.audited_deck import AuditedDeck
+from fastdeck.fairness.comparison import Comparison
+from fastdeck.fairness.ranks_and_suits import RanksAndSuits
 from fastdeck.reading.rows import Rows
 
 WINDOW = 2**22  # repeats are sought within each run of this many decks
@@ -16,8 +18,9 @@ _FAULTS_NAMED = 5
 
 
 class Counts:
-    def __init__(self, deck: AuditedDeck) -> None:
-        self.deck, self.n = deck, 0
+    def __init__(self, deck: AuditedDeck, comparison: Comparison | None = None) -> None:
+        self.deck, self.n, self.comparison = deck, 0, comparison
+        self.ranks_and_suits = RanksAndSuits(deck, deck.as_standard) if deck.as_standard else None
         dealt, kinds = deck.dealt, deck.kinds
         self.variants = (3 if deck.whole else 1) if deck.distinct else 0
         self.places = np.zeros((dealt, kinds), np.int64)
@@ -92,6 +95,9 @@ class Counts:
         if self.variants:
             trace = self._trace[1:, :, span] if sampled else None
             self.odd += counting.count_orders(rows, self.draws, self.ahead, trace)
+        for part in (self.ranks_and_suits, self.comparison):
+            if part is not None:
+                part.add(rows)
         self.n += len(rows)
         self._filled = span.stop
         if self._filled == WINDOW:

@@ -1,5 +1,6 @@
 """What one test of the battery hands back, and the words for a bias."""
 
+import math
 from typing import NamedTuple
 
 from fastdeck.fairness.tails import Tail
@@ -23,3 +24,10 @@ def how_often(subject: str, event: str, ratio: float) -> str:
         times = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}"
         return f"{subject} {event} {times} times too often"
     return f"{subject} {event} {percent(abs(ratio - 1))} too {'often' if ratio >= 1 else 'seldom'}"
+
+
+def in_share(event: str, seen: float, fair: float) -> str:
+    """With two figures of the smaller share, and enough to tell the two apart."""
+    smallest = min((share for share in (seen, fair, abs(seen - fair)) if share), default=1)
+    digits = max(1, min(7, math.ceil(-math.log10(10 * smallest))))
+    return f"{event} in {seen:.{digits}%} of deals, not {fair:.{digits}%}"

@@ -118,7 +118,8 @@ class Report:
             return [
                 "No test found a bias. A card that lands in one position up to "
                 f"{percent(self.unseen_bias or 0)} too often could have gone unseen.",
-                "A pass shows nothing about whether the shuffle can be predicted.",
+                "A pass shows nothing about whether the shuffle can be predicted, about cards that "
+                "these rows leave out, or about a rig that none of the tests below looks for.",
             ]
         return [
             f"Failed: {', '.join(test.name for test in self.tests if not test.passed)}.",
@@ -132,12 +133,16 @@ class Report:
             (test.name, _p_text(test.p_value), "ok" if test.passed else "FAIL", test.finding)
             for test in self.tests
         ]
+        width = max(17, *(len(test.name) for test in self.tests))
         return "\n".join(
             [
                 f"{self.headline} (level {self.level:g})",
                 *(textwrap.fill(line, _WIDTH, subsequent_indent="  ") for line in self._verdict()),
                 "",
-                *(f"{name:<17}{p:>9}  {mark:<4}  {finding}" for name, p, mark, finding in table),
+                *(
+                    f"{name:<{width}}{p:>9}  {mark:<4}  {finding}"
+                    for name, p, mark, finding in table
+                ),
                 *([""] if self.notes else []),
                 *(textwrap.fill(note, _WIDTH, subsequent_indent="  ") for note in self.notes),
             ]

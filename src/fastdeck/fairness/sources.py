@@ -27,6 +27,7 @@ from fastdeck.reading.rows import (
     cards_from,
     check_shape,
 )
+from fastdeck.reading.selection import Selection
 from fastdeck.reading.tables import read_frame, read_table
 
 Shuffles: TypeAlias = (
@@ -90,10 +91,6 @@ def _calls(
 def _memory_rows(source: Any, labels: Labels) -> RowStream:
     if isinstance(source, Deals):
         source = np.atleast_2d(source.cards)
-    if hasattr(source, "column_names") and hasattr(source, "schema"):
-        return read_table(source, labels)
-    if hasattr(source, "columns") and hasattr(source, "loc"):
-        return read_frame(source, labels)
     if hasattr(source, "__array__"):
         array = np.asanyarray(source)
         if array.ndim == 1 and array.dtype.kind in "OUT":
@@ -109,12 +106,17 @@ def _memory_rows(source: Any, labels: Labels) -> RowStream:
 
 
 def open_source(
-    source: Shuffles, n: int | None, composition: Composition | None
+    source: Shuffles, n: int | None, composition: Composition | None, selection: Selection
 ) -> contextlib.AbstractContextManager[RowStream]:
     """A function needs a `composition` to shuffle."""
     labels = composition and composition.labels
     if isinstance(source, str | os.PathLike):
-        return open_deals(source, labels)
+        return open_deals(source, labels, selection)
+    if hasattr(source, "column_names") and hasattr(source, "schema"):
+        return contextlib.nullcontext(read_table(source, labels, selection))
+    if hasattr(source, "columns") and hasattr(source, "loc"):
+        return contextlib.nullcontext(read_frame(source, labels, selection))
+    selection.refuse("this source")
     if callable(source) and composition:
         n = n or FUNCTION_DECKS
         calls = batched(_calls(source, n, composition), 256)

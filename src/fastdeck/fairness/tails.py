@@ -99,3 +99,31 @@ def bias_in_reach(n: int, chance: float, level: float) -> float:
         else:
             low = middle + 1
     return float(special().betaincinv(low, n - low + 1, 0.9)) / chance - 1
+
+
+def _fisher(seen: int, n: int, both: int, total: int) -> float:
+    """The smaller tail of `seen` of `both` events falling among `n` of `total` rows by chance."""
+    gammaln, step = special().gammaln, 1 if seen * total > both * n else -1
+    counts = seen + step * np.arange(100 + int(10 * math.sqrt(min(n, both))))
+    counts = counts[(max(0, both + n - total) <= counts) & (counts <= min(n, both))]
+
+    def log_ways(size: Any, chosen: Any) -> Any:
+        return gammaln(size + 1) - gammaln(chosen + 1) - gammaln(size - chosen + 1)
+
+    ways = log_ways(n, counts) + log_ways(total - n, both - counts)
+    return float(np.exp(ways - log_ways(total, both)).sum())
+
+
+def worst_event(seen: ArrayLike, n: int, fair: ArrayLike, fair_n: int) -> tuple[Tail, int]:
+    """Fisher's exact test of each count against that of some fair deals, whose own error it allows
+    for. Returns the least likely one, and which it is."""
+    seen, fair = np.asarray(seen), np.asarray(fair)
+    share, entropy = (seen + fair) / (n + fair_n), special().rel_entr
+    surprise: Any = sum(
+        entropy(count, rows * share) + entropy(rows - count, rows * (1 - share))
+        for count, rows in ((seen, n), (fair, fair_n))
+    )
+    top = np.argsort(-surprise, kind="stable")[:8].tolist()
+    tails = [2 * _fisher(int(seen[k]), n, int(seen[k] + fair[k]), n + fair_n) for k in top]
+    worst, tries = top[int(np.argmin(tails))], max(int(np.count_nonzero(share % 1)), 1)
+    return Tail(least_of(min(tails), tries), float(surprise[worst])), worst

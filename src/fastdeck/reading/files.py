@@ -7,6 +7,7 @@ import io
 import itertools
 import json
 import os
+import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
@@ -15,15 +16,20 @@ from numpy.typing import NDArray
 
 from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import Cards, checked_labels
-from fastdeck.cards.names import PACK, Labels
+from fastdeck.cards.names import Labels
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike, check_path
+from fastdeck.reading.cells import read_columns, read_lists, read_matches, read_own_columns
 from fastdeck.reading.pbn import is_pbn, read_pbn
-from fastdeck.reading.rows import BATCH_CARDS, Rows, RowStream, array_batches, batched, check_shape
+from fastdeck.reading.rows import BATCH_CARDS, Line, Rows, RowStream, array_batches, check_shape
+from fastdeck.reading.selection import SAY_WHERE, Columns, Selection, selection_of
 from fastdeck.reading.tables import read_parquet
 from fastdeck.reading.text.text_rows import TextRows
 
 _LONGEST_LINE = 2**18
+_LONGEST_JSON = 2**28
+_ANYWHERE = Selection()
+_LIN = r"(?i)(?:^|\|)md\|\d?[SHDC,]"
 _NPY, _PARQUET = b"\x93NUMPY", b"PAR1"
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")  # .xlsx or .zip; .gz; .xls
 
@@ -50,24 +56,69 @@ def _read_npy(path: PathLike, labels: Labels) -> RowStream:
     return RowStream(batches(), total=total, width=width)
 
 
-def _lines(text: TextIO) -> Iterator[tuple[int, str]]:
-    for numbered in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
-        if len(numbered[1]) == _LONGEST_LINE:
+def _lines(text: TextIO, before: str = "") -> Iterator[Line]:
+    """`before` is what has been read already, in whole lines."""
+    lines = itertools.chain(io.StringIO(before), iter(lambda: text.readline(_LONGEST_LINE), ""))
+    for numbered in enumerate(lines, 1):
+        if len(numbered[1]) >= _LONGEST_LINE:
             raise InputError(f"line {numbered[0]} is too long: the file needs one deck a line")
         yield numbered
 
 
-def read_text_file(text: TextIO, labels: Labels) -> RowStream:
-    lines = _lines(text)
+def _json_list(text: TextIO) -> tuple[list[Any] | None, str]:
+    """The items, if the file is one JSON list; and the text that was read to find that out."""
+    read = ""
+    # Its first line tells JSON lines apart, which need not be held in memory.
+    for more in (text.readline, text.read):
+        read += more(_LONGEST_JSON)
+        try:
+            items, end = json.JSONDecoder().raw_decode(read, len(read) - len(read.lstrip()))
+        except RecursionError:
+            raise InputError("this JSON is nested too deeply") from None
+        except ValueError as error:
+            at = getattr(error, "pos", 0)
+            if at < len(read.rstrip()):
+                break
+            if more == text.read:
+                raise InputError(f"this JSON list is cut short, or over 256 MB: {error}") from None
+            continue
+        while not read[end:].strip() and (line := text.readline(_LONGEST_LINE)):
+            read += line
+        return None if read[end:].strip() else items, read
+    return None, read + text.readline(_LONGEST_LINE)
+
+
+def read_text_file(
+    text: TextIO, labels: Labels, selection: Selection = _ANYWHERE, is_list: bool = False
+) -> RowStream:
+    if selection.pattern is not None:
+        return read_matches(_lines(text), labels, selection.pattern)
+    items, before = _json_list(text) if is_list and not selection.columns else (None, "")
+    if items and all(isinstance(item, list) for item in items):
+        return read_lists(items, labels)
+    lines = _lines(text, before) if items is None else enumerate(map(json.dumps, items), 1)
     head = list(itertools.islice(lines, 100))
-    lines = itertools.chain(head, lines)
-    if labels is None and is_pbn(line for _, line in head):
-        return RowStream(batched(read_pbn(lines), 4096), "line", width=PACK, spelling="names")
-    return TextRows(lines, labels).stream
+    if selection.columns:
+        return read_columns(head, lines, labels, selection.columns)
+    if any(re.search(_LIN, line) for _, line in head):
+        raise InputError("this is a LIN file, which fastdeck cannot read: export the deals as PBN")
+    if sum(line.strip() == "[" for _, line in head) > 2:
+        raise InputError(
+            "this is laid out as JSON, but is not valid: look for a comment or a comma"
+        )
+    if stream := read_own_columns(head, lines, labels):
+        return stream
+    lines, ahead = itertools.tee(itertools.chain(head, lines))
+    if labels is None and is_pbn(head, ahead):
+        return read_pbn(lines)
+    stream = TextRows(lines, labels).stream
+    if is_list and items is None and len(head) == 1:
+        stream.doubts.append("The file's one line is not valid JSON, and was read as one deal.")
+    return stream
 
 
 @contextlib.contextmanager
-def open_deals(path: PathLike, labels: Labels) -> Iterator[RowStream]:
+def open_deals(path: PathLike, labels: Labels, selection: Selection) -> Iterator[RowStream]:
     check_path(path)
     with open(path, "rb") as file:
         start = file.peek(len(_NPY))
@@ -78,26 +129,40 @@ def open_deals(path: PathLike, labels: Labels) -> Iterator[RowStream]:
         if start.startswith((_NPY, _PARQUET)) and not file.seekable():
             raise InputError("a .npy or Parquet file cannot be read from a pipe")
         if start.startswith(_NPY):
+            selection.refuse("a .npy file")
             yield _read_npy(path, labels)
         elif start.startswith(_PARQUET):
-            yield read_parquet(file, labels)
+            yield read_parquet(file, labels, selection)
         else:
             # Bytes that do not decode are harmless in a title, and are refused among the cards.
             with io.TextIOWrapper(file, json.detect_encoding(start), "replace") as text:
-                yield read_text_file(text, labels)
+                is_list = re.match(r"\s*\[\s*[\[{]", start.decode(text.encoding, "replace"))
+                yield read_text_file(text, labels, selection, bool(is_list))
 
 
-def load(path: PathLike, *, labels: Labels = None) -> Cards:
+def load(
+    path: PathLike,
+    *,
+    labels: Labels = None,
+    columns: Columns | None = None,
+    pattern: str | re.Pattern[str] | None = None,
+) -> Cards:
     """Read a file of deals.
 
     Parameters
     ----------
     path : str or path
-        A .npy, CSV, Parquet or PBN file, or text with a deal on each line, as `fastdeck deal`
-        prints. Its contents tell the format. Parquet needs pyarrow.
+        A .npy, CSV, JSON, Parquet or PBN file, or text with a deal on each line, as `fastdeck
+        deal` prints. Its contents tell the format. Parquet needs pyarrow.
     labels : sequence of str, optional
         The deck's own names for its cards, as in `Game.labels`. A CSV file of such cards needs
         them, since it holds the names but not their codes.
+    columns : list of str or int, optional
+        The columns of a CSV or Parquet file that hold the cards, in order, by name or by number
+        from 0. A cell of CSV may hold several cards.
+    pattern : str, optional
+        A regular expression whose groups hold the cards. Each match is a row, and a line without
+        one is skipped.
 
     Returns
     -------
@@ -113,7 +178,8 @@ def load(path: PathLike, *, labels: Labels = None) -> Cards:
     Warns
     -----
     AmbiguousInputWarning
-        If text that was skipped, such as a title, might have held cards.
+        If text that was skipped, such as a title, might have held cards, or a PBN deal has a card
+        twice.
 
     Examples
     --------
@@ -124,18 +190,18 @@ def load(path: PathLike, *, labels: Labels = None) -> Cards:
     (16, 52)
     """
     cards, first = bytearray(), None
-    with open_deals(path, checked_labels(labels)) as stream:
+    with open_deals(path, checked_labels(labels), selection_of(columns, pattern)) as stream:
         for rows in stream.batches:
             first = first or (rows.numbers[0], rows.cards.shape[1])
             if rows.cards.shape[1] != first[1]:
                 raise InputError(
                     f"{stream.unit} {rows.numbers[0]} has {rows.cards.shape[1]} cards, "
-                    f"but {stream.unit} {first[0]} has {first[1]}"
+                    f"but {stream.unit} {first[0]} has {first[1]}; {SAY_WHERE}"
                 )
             cards += rows.cards.tobytes()
     width = first[1] if first else stream.width
     if not width:
         raise InputError(f"{os.fspath(path)} holds no cards")
     for doubt in stream.doubts:
-        warn(doubt)
+        warn(f"{doubt} If need be, {SAY_WHERE}.")
     return np.frombuffer(cards, np.uint8).reshape(-1, width)

@@ -1,24 +1,36 @@
 """Reads Portable Bridge Notation (PBN), version 2.1."""
 
+import contextlib
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 
 from fastdeck._support.checks import brief
-from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.bridge_notation import SEATS
+from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError
-from fastdeck.reading.rows import NumberedRow
+from fastdeck.reading.rows import Line, NumberedRow, RowStream, batched
 
 _TOKEN = r"""(?P<string>"(?:\\.|[^"\\])*+"?) | (?P<commentary>\{[^}]*+\}?) | (?P<comment>;.*)
     | [\[\]] | [^\s"{;\[\]]+"""
+_DASHES = str.maketrans("–—", "--")
+_TAG = r'\s*\[\s*[A-Za-z]\w*\s*"'
+_MOST_COMMENTS = 10_000  # lines
 _STRAY_DEAL = r'"?[NESW]:(?:[AKQJT\d-]*+\.){3}'
 
 
-def is_pbn(lines: Iterable[str]) -> bool:
-    return any(re.match(r'%\s*PBN|\s*\[\s*[A-Za-z]\w*\s*"', line) for line in lines)
+def is_pbn(head: list[Line], lines: Iterable[Line]) -> bool:
+    """Whether a tag begins one of the first lines, or is the first thing after any comments."""
+    if any(re.match(rf"%\s*PBN|{_TAG}", line) for _, line in head):
+        return True
+    tokens = (token for _, token in _tokens(itertools.islice(lines, _MOST_COMMENTS)) if token)
+    with contextlib.suppress(InputError):
+        return bool(re.match(_TAG, " ".join(itertools.islice(tokens, 3))))
+    return False
 
 
-def _tokens(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _tokens(lines: Iterable[Line]) -> Iterator[tuple[int, str]]:
     """Without comments and commentary. An empty token is the empty line between two games."""
     token, opened = re.compile(_TOKEN, re.VERBOSE), 0
     for number, line in lines:
@@ -41,13 +53,17 @@ def _tokens(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 
 def _read_deal(token: str) -> bytes:
     match = re.fullmatch(r'"\s*(?:([NESWnesw]:[^"]*)|\??\s*)"', token)
+    for turn, hand in enumerate(match[1][2:].split() if match and match[1] else ()):
+        if not re.fullmatch(r"(?i)-|(?:[\dTJQKA-]*\.){3}[\dTJQKA-]*", hand.translate(_DASHES)):
+            seat = SEATS[(SEATS.index(token.lstrip('" ').strip()[0].upper()) + turn) % len(SEATS)]
+            raise InputError(f"seat {seat} must have four suits of ranks, not {brief(hand)}")
     cards = read_text(match[1]) if match and match[1] else [UNKNOWN] * PACK
     if match is None or len(cards) != PACK:
         raise InputError(f"a Deal must be a seat and four hands in quotes, not {brief(token)}")
     return bytes(cards)
 
 
-def read_pbn(lines: Iterable[tuple[int, str]]) -> Iterator[NumberedRow]:
+def _deals(lines: Iterable[Line], doubts: list[str]) -> Iterator[NumberedRow]:
     """The Deal tag of each game, North's hand first."""
     before, last, in_this_game, tags, deals = "", "", b"", 0, 0
     for number, token in _tokens(lines):
@@ -59,6 +75,12 @@ def read_pbn(lines: Iterable[tuple[int, str]]) -> Iterator[NumberedRow]:
                 cards = _read_deal(token)
             except InputError as error:
                 raise InputError(f"line {number}: {error}") from None
+            known = cards.replace(bytes([UNKNOWN]), b"")
+            if len(set(known)) < len(known) and not doubts:
+                twice = name_of(max(known, key=known.count))
+                doubts.append(
+                    f"The deal in line {number} has {twice} twice, and later ones may too."
+                )
             # A game may repeat a tag. Another deal is a game whose empty line was lost.
             if cards != in_this_game:
                 yield number, cards
@@ -68,3 +90,9 @@ def read_pbn(lines: Iterable[tuple[int, str]]) -> Iterator[NumberedRow]:
         before, last, tags = last, token, tags + (token == "[")
     if tags and not deals:
         raise InputError("this PBN file has no Deal tag")
+
+
+def read_pbn(lines: Iterable[Line]) -> RowStream:
+    doubts: list[str] = []
+    rows = batched(_deals(lines, doubts), 4096)
+    return RowStream(rows, "line", width=PACK, spelling="names", doubts=doubts)

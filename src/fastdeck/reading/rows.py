@@ -14,6 +14,7 @@ from fastdeck.errors import FastdeckError, InputError
 
 # Cards come by name, as fastdeck's own codes, or as a file's numbers, whose meaning is unknown.
 Spelling: TypeAlias = Literal["names", "codes", "numbers"]
+Line: TypeAlias = tuple[int, str]  # with its number
 NumberedRow: TypeAlias = tuple[int, bytes | bytearray]
 
 BATCH_CARDS = 2**21

@@ -12,11 +12,19 @@ from fastdeck.cards.arrays import Cards
 from fastdeck.cards.names import Labels
 from fastdeck.errors import InputError
 from fastdeck.reading.rows import BATCH_CARDS, Rows, RowStream, array_batches
+from fastdeck.reading.selection import Selection, named_columns, own_columns, skipped_note
 
 
-def _card_columns(arrow_schema: Any) -> list[int]:
-    index = (arrow_schema.pandas_metadata or {}).get("index_columns", [])
-    return [at for at, name in enumerate(arrow_schema.names) if name not in ("deal", *index)]
+def _card_columns(
+    names: list[str], indexes: list[Any], selection: Selection
+) -> tuple[list[int], list[str]]:
+    """With a note of any that are skipped."""
+    selection.refuse("a table", columns_too=False)
+    if selection.columns:
+        return named_columns(selection.columns, names), []
+    if (own := own_columns(names)) is not None:
+        return own, skipped_note(names, own)
+    return [at for at, name in enumerate(names) if name not in ("deal", *indexes)], []
 
 
 def _recorded_labels(about: Any) -> Labels:
@@ -38,8 +46,11 @@ def _column_cards(column: Any, name: str, first: int, labels: Labels) -> Cards:
     return np.asarray(rows.cards[places, 0])
 
 
-def _arrow_rows(arrow_schema: Any, batches: Any, total: int, labels: Labels) -> RowStream:
-    columns = _card_columns(arrow_schema)
+def _arrow_rows(
+    arrow_schema: Any, batches: Any, total: int, labels: Labels, selection: Selection
+) -> RowStream:
+    indexes = (arrow_schema.pandas_metadata or {}).get("index_columns", [])
+    columns, notes = _card_columns(arrow_schema.names, indexes, selection)
     about = json.loads((arrow_schema.metadata or {}).get(b"fastdeck", b"{}"))
     labels = labels or _recorded_labels(about)
     if not columns:
@@ -52,23 +63,24 @@ def _arrow_rows(arrow_schema: Any, batches: Any, total: int, labels: Labels) -> 
             yield Rows(np.stack(cards, axis=1), range(first, first + len(batch)))
             first += len(batch)
 
-    return RowStream(read(), total=total, width=len(columns))
+    return RowStream(read(), total=total, width=len(columns), notes=notes)
 
 
-def read_table(table: Any, labels: Labels) -> RowStream:
+def read_table(table: Any, labels: Labels, selection: Selection) -> RowStream:
     """An Arrow table or record batch, without its deal numbers."""
     table = need("pyarrow", "Arrow").table(table)
-    return _arrow_rows(table.schema, table.to_batches, len(table), labels)
+    return _arrow_rows(table.schema, table.to_batches, len(table), labels, selection)
 
 
-def read_frame(frame: Any, labels: Labels) -> RowStream:
+def read_frame(frame: Any, labels: Labels, selection: Selection) -> RowStream:
     """A pandas frame, without its deal numbers."""
-    cards = frame.loc[:, [name != "deal" for name in frame.columns]].to_numpy()
+    columns, notes = _card_columns(list(map(str, frame.columns)), [], selection)
+    cards = frame.iloc[:, columns].to_numpy()
     labels = labels or _recorded_labels(frame.attrs.get("fastdeck"))
-    return RowStream(array_batches(cards, 0, labels), total=len(cards))
+    return RowStream(array_batches(cards, 0, labels), total=len(cards), notes=notes)
 
 
-def read_parquet(file: BinaryIO, labels: Labels) -> RowStream:
+def read_parquet(file: BinaryIO, labels: Labels, selection: Selection) -> RowStream:
     pa, parquet = (need(module, "Parquet") for module in ("pyarrow", "pyarrow.parquet"))
 
     @contextlib.contextmanager
@@ -86,4 +98,6 @@ def read_parquet(file: BinaryIO, labels: Labels) -> RowStream:
 
     with explained():
         reader = parquet.ParquetFile(file)
-        return _arrow_rows(reader.schema_arrow, batches, reader.metadata.num_rows, labels)
+        return _arrow_rows(
+            reader.schema_arrow, batches, reader.metadata.num_rows, labels, selection
+        )

@@ -146,7 +146,7 @@ cdef inline void write_cards(
     cdef uint16_t sets[4][MOST_ROUNDS]
     cdef uint64_t packed[4]
     cdef uint64_t held
-    cdef int suit, turn, c
+    cdef int suit, turn, ranks, _
     cdef bint by_table = self.suits.sets != NULL
     for suit in range(4):
         if by_table:
@@ -156,9 +156,9 @@ cdef inline void write_cards(
     for turn in range(self.suits.rounds):
         held = 0
         for suit in range(4):
-            c = <uint16_t>(packed[suit] >> 16 * turn) if by_table else sets[suit][turn]
-            held = 2 * held + SPREAD[c]
-        for c in range(self.suits.sizes[turn]):
+            ranks = <uint16_t>(packed[suit] >> 16 * turn) if by_table else sets[suit][turn]
+            held = 2 * held + SPREAD[ranks]
+        for _ in range(self.suits.sizes[turn]):
             cards[0] = self.codes[(held & -held) * DE_BRUIJN >> 58]
             cards, held = cards + 1, held & held - 1
 

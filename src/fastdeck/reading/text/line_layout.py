@@ -25,6 +25,11 @@ def other_words(words: list[Word]) -> list[tuple[int, str]]:
     return [(at, word.text) for at, word in zip(places, words, strict=True) if not word.cards]
 
 
+def _form(word: str) -> str:
+    """So that one date or time stands for all."""
+    return re.sub(r"\d+", "0", word)
+
+
 def _numerals(words: list[Word]) -> list[int]:
     return [index for index, word in enumerate(words) if NUMBER.fullmatch(word.text)]
 
@@ -205,11 +210,13 @@ class LineLayout:
             return None
         if not others:
             return "there are no cards in it"
+        forms = {_form(text) for text in self._seen}
         _, word = min(
             others,
             key=lambda other: (
                 not may_hold_a_card(other[1]),
-                other[1] in self._seen,
+                _form(other[1]) in forms,
+                not re.search(r"[2-9TJQKA][cdhs]|\b[2-9TJQKA]\w\b", other[1]),
                 other[0] in self.places,
                 other[1].isdigit(),
             ),

@@ -3,18 +3,16 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.names import UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import Word
 from fastdeck.errors import InputError
-from fastdeck.reading.rows import NumberedRow, RowStream, batched
+from fastdeck.reading.rows import Line, NumberedRow, RowStream, batched
+from fastdeck.reading.selection import SAY_WHERE
 from fastdeck.reading.text.line_layout import LineLayout, cards_of, other_words
 from fastdeck.reading.text.vocabulary import Vocabulary
 from fastdeck.reading.text.words import GAPS, NUMBER, may_hold_a_card, notation_of
-
-Line: TypeAlias = tuple[int, str]
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 2**18
 _MOST_REMARKS = 30  # above the rows, and again below them
@@ -79,6 +77,7 @@ class TextRows:
             hint = "; if the deck has names of its own, give them (deck=, --deck or labels=)"
             raise InputError(
                 f"line {number}: found no card in {brief(line.strip())}{hint * (labels is None)}"
+                f"; {SAY_WHERE}"
             )
         rows = sample[self._skip_headings(sample) :]
         for doubt in layout.doubts:
@@ -180,7 +179,7 @@ class TextRows:
             if remarks:
                 number, line = remarks[0]
                 fault = layout.fault(layout.split(line)) or "it is not like the other rows"
-                raise InputError(f"line {number}: {fault}")
+                raise InputError(f"line {number}: {fault}; {SAY_WHERE}")
             yield number, cards
         self._note_remarks(remarks, "a total or footer")
 

@@ -68,9 +68,14 @@ def _labelled(labels: Sequence[str]) -> Notation:
     return Notation("names", split, gaps, f"is not one of this deck's cards, {brief(labels)}")
 
 
+def notations_for(labels: Labels) -> tuple[Notation, Notation]:
+    """By name, and by number."""
+    return _NAMES if labels is None else _labelled(labels), _NUMBERS
+
+
 def notation_of(lines: list[str], labels: Labels) -> Notation:
     """Numbers are the cards only if names are fewer, and do not change from line to line."""
-    by_name = _NAMES if labels is None else _labelled(labels)
+    by_name = notations_for(labels)[0]
     named = [b"".join(word.cards for word in by_name.split(line)) for line in lines]
     numbers = sum(len(word.cards) for line in lines for word in _numbers(line))
     changing = len(set(named) - {b""}) > max(1, len(lines) // 3)

@@ -1,0 +1,141 @@
+"""Tests of ranks and suits by position. Each asks one narrow question, so a rig that is spread over
+many cards shows here long before it shows in the table of cards."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck.cards.arrays import Cards
+from fastdeck.fairness.alike import count_alike
+from fastdeck.fairness.audited_deck import AuditedDeck
+from fastdeck.fairness.outcome import Outcome, in_share
+from fastdeck.fairness.tails import Tail, least_of, total_of, worst_cell
+
+_PICKED = "Some deals are picked, dealt again or rearranged for their {}, or the shuffle is weak."
+
+
+def _within(size: int, count: int, span: int) -> NDArray[np.int32]:
+    """Each `count` positions that lie within `span` in a row."""
+    offsets = np.array([(0, *rest) for rest in itertools.combinations(range(1, span), count - 1)])
+    found = (np.arange(size)[:, None, None] + offsets).reshape(-1, count)
+    return np.asarray(found[found[:, -1] < size], np.int32)
+
+
+def _alike(copies: NDArray[Any], count: int) -> int:
+    """The ways to draw so many cards in order, all from one of the groups with these sizes."""
+    return sum(math.perm(n, count) for n in copies.tolist())
+
+
+class RanksAndSuits:
+    """Long rows are tested only in positions near each other, to keep the time in proportion."""
+
+    def __init__(self, deck: AuditedDeck, cards: bytes) -> None:
+        self._deck, size, self._cards = deck, deck.dealt, np.frombuffer(cards, np.uint8)
+        self._codes = np.zeros(256, np.uint8)  # by kind
+        self._codes[deck.kind_of[list(deck.cards)]] = self._cards
+        self._span = max(8, min(size, 11_000 // size))
+        near = 25 if size <= 25 else 8 if size <= 64 else 4
+        self._pairs, self._threes = _within(size, 2, self._span), _within(size, 3, near)
+        starts = _within(size - 1, 2, near)
+        self._two_pairs = (
+            starts[starts[:, 1] > starts[:, 0] + 1].repeat(2, axis=1) + np.arange(4) % 2
+        )
+        fours = [self._threes[:, [0, 1, 0, 2]] + size, self._two_pairs]
+        self._fours = np.ascontiguousarray(np.concatenate(fours), np.int32)
+        self._by_pair = np.zeros((len(self._pairs), 3), np.int64)
+        self._by_four = np.zeros(len(self._fours), np.int64)
+
+    def add(self, rows: Cards) -> None:
+        """Of kinds, as `Counts` numbers them."""
+        count_alike(rows, self._codes, self._pairs, self._by_pair, self._fours, self._by_four)
+
+    def _named(self, positions: Sequence[int]) -> str:
+        if not self._deck.position_names:
+            *others, last = (str(position + 1) for position in positions)
+            return f"cards {', '.join(others)} and {last}" if others else f"card {last}"
+        *others, last = (self._deck.position_names[position] for position in positions)
+        return f"{', '.join(others)} and {last}" if others else last
+
+    def _mean_rank(self, places: NDArray[np.int64], n: int) -> Iterator[Outcome]:
+        size, ranks = self._deck.size, self._cards // 4 + 2.0
+        runs = _within(self._deck.dealt + 1, 2, min(self._span + 1, size))
+        if not ranks.var():
+            return
+        sums = np.cumsum([0, *places @ (self._codes[: self._deck.kinds] // 4 + 2)])
+        totals, lengths = sums[runs[:, 1]] - sums[runs[:, 0]], runs[:, 1] - runs[:, 0]
+        # The cumulants of a sum of cards that are drawn without replacement.
+        spread = lengths * (size - lengths) / (size - 1)
+        third = (
+            spread * (size - 2 * lengths) / max(size - 2, 1) * np.mean((ranks - ranks.mean()) ** 3)
+        )
+        worst = np.argmax((totals - n * ranks.mean() * lengths) ** 2 / spread)
+        (first, stop), length = runs[worst].tolist(), int(lengths[worst])
+        cumulants = length * ranks.mean(), spread[worst] * ranks.var(), third[worst]
+        tail = total_of(totals[worst], n, *cumulants)
+        where = self._named(range(first, stop)) if length < 3 else self._named([first, stop - 1])
+        where = where if length < 3 else where.replace(" and ", " to ")
+        digits = max(2, math.ceil(math.log10(n * length) / 2))
+        yield Outcome(
+            "mean rank",
+            Tail(least_of(tail.p, len(runs)), tail.surprise),
+            f"the mean rank of {where} is {totals[worst] / n / length:.{digits}f}, not "
+            f"{ranks.mean():.{digits}f}",
+            "Some positions are favoured with high or low cards, by design or by a weak shuffle.",
+        )
+
+    def _worst(
+        self, name: str, counts: Any, n: Any, chance: float, places: Any, event: str
+    ) -> Iterator[Outcome]:
+        if len(counts) and 0 < chance < 1 and np.any(n):
+            cell = worst_cell(counts, n, chance)
+            where = [self._named(part) for part in np.atleast_2d(places[cell.at[0]]).tolist()]
+            finding = in_share(event.format(*where), cell.ratio * chance, chance)
+            yield Outcome(
+                name, cell.tail, finding, _PICKED.format("suits" if "suit" in name else "ranks")
+            )
+
+    def outcomes(self, places: NDArray[np.int64], n: int) -> Iterator[Outcome]:
+        cards, size = self._cards, self._deck.size
+        ranks, suits = np.bincount(cards // 4), np.bincount(cards % 4)
+        same_rank, same_suit, higher = self._by_pair.T
+        threes, two_pairs = np.split(self._by_four, [len(self._threes)])
+        paired = [math.perm(copies, 2) for copies in ranks.tolist()]
+        twice = sum(paired) ** 2 - sum(ways**2 for ways in paired) + _alike(ranks, 4)
+
+        def chance(ways: int, drawn: int) -> float:
+            return ways / max(math.perm(size, drawn), 1)
+
+        yield from self._mean_rank(places, n)
+        for name, counts, trials, share, positions, event in (
+            ("same rank", same_rank, n, chance(sum(paired), 2), self._pairs, "{} are a pair"),
+            ("same suit", same_suit, n, chance(_alike(suits, 2), 2), self._pairs, "{} are suited"),
+            (
+                "higher card",
+                higher,
+                n - same_rank,
+                0.5,
+                self._pairs[..., None],
+                "ties apart, {} outranks {}",
+            ),
+            (
+                "suits in threes",
+                threes,
+                n,
+                chance(_alike(suits, 3), 3),
+                self._threes,
+                "{} are of one suit",
+            ),
+            (
+                "two pairs",
+                two_pairs,
+                n,
+                chance(twice, 4),
+                self._two_pairs.reshape(-1, 2, 2),
+                "{} are a pair, and so are {},",
+            ),
+        ):
+            yield from self._worst(name, counts, trials, share, positions, event)
