@@ -6,7 +6,7 @@ INSTALL = $(BIN)/python -m pip install --quiet
 CYTHON = $(shell find src -name '*.pyx' -o -name '*.pxd')
 CORE = setup.py pyproject.toml $(CYTHON) $(wildcard src/fastdeck/_core/simd/*)
 
-.PHONY: demo test lint bench results wheels clean
+.PHONY: demo test lint docs bench results wheels clean
 # A step leaves its file only if it succeeds, so that a failed one is run again.
 .DELETE_ON_ERROR:
 
@@ -16,13 +16,17 @@ demo: $(VENV)/built
 test: $(VENV)/built $(VENV)/test $(VENV)/test-peers
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4
 
-lint: $(VENV)/built $(VENV)/lint $(VENV)/test-peers
+lint: $(VENV)/built $(VENV)/lint $(VENV)/test-peers docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --allowlist .ci/stubtest-allowlist \
 		$(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
+
+# Open site/index.html. Its search works once it is served, as by `.venv/bin/mkdocs serve`.
+docs: $(VENV)/built $(VENV)/docs
+	PATH="$(abspath $(BIN)):$$PATH" NO_MKDOCS_2_WARNING=1 mkdocs build
 
 # It leaves out the slow rows, which `results` runs too before it rewrites docs/benchmarks.*.
 SELECT = -m "not slow"
@@ -43,7 +47,7 @@ $(VENV)/windows/python/python.exe: | $(VENV)/created
 		python=$$($(BIN)/python -c "import sys; print(*sys.version_info[:2], sep='.')")
 
 clean:
-	rm -rf $(VENV) wheelhouse build src/*.egg-info $(shell find src -name '*.so')
+	rm -rf $(VENV) wheelhouse site build src/*.egg-info $(shell find src -name '*.so')
 
 $(VENV)/created:
 	$(PYTHON) -m venv $(VENV)
@@ -59,7 +63,7 @@ $(VENV)/%.txt: pyproject.toml | $(VENV)/created
 	$(BIN)/python -c "import tomllib; \
 		print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']['$*'], sep='\n')" > $@
 
-$(VENV)/test $(VENV)/lint $(VENV)/bench $(VENV)/wheels: %: %.txt
+$(VENV)/test $(VENV)/lint $(VENV)/docs $(VENV)/bench $(VENV)/wheels: %: %.txt
 	$(INSTALL) --requirement $<
 	touch $@
 

@@ -2,17 +2,20 @@
 
 python benchmarks/report.py RESULTS.json [--write]
 
-With --write it also replaces the tables in docs/benchmarks.md and draws docs/benchmarks.png.
+With --write it also replaces the tables in docs/benchmarks.md and docs/articles.md, and draws
+docs/benchmarks.png.
 """
 
 import json
+import re
 import sys
 from pathlib import Path
 
 import chart
+from targets import ARTICLES, MAIN, SHUFFLE
 
 DOCS = Path(__file__).parent.parent / "docs"
-MARK = "<!-- From here on, `make results` writes this page. -->"
+PART = r"(?s)(<!-- (\w+): `make results` writes this part -->\n).*?(<!-- end -->)"
 
 
 def read(results):
@@ -70,48 +73,65 @@ def losses(results, times):
                     yield [work + who.removeprefix("fastdeck"), best, figure(1 / ratio)]
 
 
-def page(results, times):
+def machine_of(results):
     machine = results["machine_info"]
     cpu, kernel = machine["cpu"], results["benchmarks"][0]["extra_info"]["kernel"]
-    sizes = {work: rows for work, rows in times.items() if work.startswith("batch of")}
-    works = {work: rows for work, rows in times.items() if work not in sizes}
-    time_rows = [
-        [work if place == 0 else "", who, chart.duration(each)]
-        for work, rows in works.items()
-        for place, (who, each) in enumerate(sorted(rows.items(), key=lambda row: row[1]))
-    ]
-    size_rows = [
-        [f"{int(work.split()[-1]):,}"]
-        + [chart.duration(rows[who]) if who in rows else "" for who in chart.BATCH_LINES]
-        for work, rows in sorted(sizes.items(), key=lambda item: int(item[0].split()[-1]))
+    return (
+        f"They were measured on {cpu['brand_raw']} (family {cpu.get('family')}, model "
+        f"{cpu.get('model')}) with Python {machine['python_version']}, and with the `{kernel}` "
+        "kernel unless another is named."
+    )
+
+
+def parts(results, times):
+    """By their names in the pages. Each figure is in only one of them."""
+    ratios = {(*found["ours"], found["peer"][1]): found for found in results["ratios"]}
+    main = [ratios[row] for row in MAIN if row in ratios]
+    main_rows = [
+        [work, chart.duration(times[found["ours"][0]][found["ours"][1]]), *rest]
+        for found, (work, *rest) in zip(main, map(ratio_row, main), strict=True)
     ]
     # A target below 1 is an allowance of time, not a race with the peer.
-    raced = [found for found in results["ratios"] if found["least"] >= 1]
-    with_peers = [found for found in raced if "fastdeck" not in found["peer"][1]]
-    return "\n\n".join(
-        [
-            f"Measured on {cpu['brand_raw']} (family {cpu.get('family')}, "
-            f"model {cpu.get('model')}; "
-            f"{cpu['count']} cores), Python {machine['python_version']}. "
-            f"Plain `fastdeck` is the {kernel} kernel.",
-            "## Beside the peers",
-            table(["work", "against", "times as fast"], map(ratio_row, with_peers)),
-            "## Where fastdeck loses",
-            table(["work", "to", "times as slow"], losses(results, times)),
-            "## Time for each item",
-            table(["work", "who", "time"], time_rows),
-            "## Time for each deck, by the size of the batch",
-            table(["decks", *chart.BATCH_LINES], size_rows),
-        ]
-    )
+    others = [
+        found
+        for found in results["ratios"]
+        if found["least"] >= 1 <= found["ratio"]
+        and "fastdeck" not in found["peer"][1]
+        and found not in main
+    ]
+    shown = {tuple(found["ours"]) for found in main}
+    other_times = [
+        [work, who.removeprefix("fastdeck").lstrip(", "), chart.duration(each)]
+        for work, rows in times.items()
+        for who, each in rows.items()
+        if who.startswith("fastdeck") and (work, who) not in shown and not work.startswith("batch")
+    ]
+    by_work = {work: [] for work, _, _ in other_times}
+    for work, how, each in other_times:
+        by_work[work].append(f"{how}: {each}" if how else each)
+    shuffles = times.get(SHUFFLE, {})
+    articles = [[who, chart.duration(shuffles[who])] for who in ARTICLES if who in shuffles]
+    return {
+        "main": table(["work", "time", "against", "times as fast"], main_rows)
+        + f"\n\n{machine_of(results)}",
+        "losses": table(["work", "to", "times as slow"], losses(results, times)),
+        "others": table(["work", "against", "times as fast"], map(ratio_row, others)),
+        "times": table(
+            ["work", "time"], [[work, "; ".join(each)] for work, each in by_work.items()]
+        ),
+        "articles": table(["shuffle", "time for 52 cards"], articles),
+    }
 
 
 if __name__ == "__main__":
     results = json.loads(Path(sys.argv[1]).read_text("utf-8"))
     times = read(results)
-    text = page(results, times)
-    print(f"{text}\n\n## Targets\n\n{scorecard(results)}")
+    tables = parts(results, times)
+    for name, text in (tables | {"targets": scorecard(results)}).items():
+        print(f"\n## {name.title()}\n\n{text}")
     if "--write" in sys.argv:
-        path = DOCS / "benchmarks.md"
-        path.write_text(f"{path.read_text('utf-8').partition(MARK)[0]}{MARK}\n\n{text}\n")
+        for path in (DOCS / "benchmarks.md", DOCS / "articles.md"):
+            text = path.read_text("utf-8")
+            text = re.sub(PART, lambda m: f"{m[1]}\n{tables[m[2]]}\n\n{m[3]}", text)
+            path.write_text(text, "utf-8")
         chart.draw(times, DOCS / "benchmarks.png")

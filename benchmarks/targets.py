@@ -150,6 +150,27 @@ OTHERS = [
         for ours in {"fastdeck", "fastdeck, portable"} - {BEST}
     ),
 ]
+# The rows that the benchmarks' page leads with: the work, our row, and the peer.
+MAIN = [
+    (SHUFFLE, BEST, "NumPy"),
+    (SHUFFLE, BEST, "scalar C"),
+    (HOLDEM, "fastdeck", "Numba Fisher-Yates"),
+    ("reshuffle a pile of 52", "fastdeck", "NumPy"),
+    ("one call: shuffle and draw 17", "fastdeck", "random.sample"),
+    ("score seven cards", "fastdeck", "pkrbot"),
+    ("equity trial, AhAs v KdKc", "fastdeck", "pokerfast"),
+    (RANGES, "fastdeck", "pokerfast"),
+    ("a bridge deal: 15-17 balanced", "fastdeck", "dealer"),
+    (TWO_SEATS, "fastdeck", "dealer"),
+    ("a world of hearts, 100 a position", "fastdeck", "Numba"),
+    (WITH_COPIES, "fastdeck", "icepool"),
+]
+ARTICLES = [
+    f"{name}, {language}"
+    for language in ("compiled", "Python")
+    for name in ("top to random", "nearest free slot")
+]
+ARTICLES += ["Numba Fisher-Yates", "random.shuffle"]
 
 
 def comparisons():

@@ -29,6 +29,7 @@ Rng: TypeAlias = (
 SeedState: TypeAlias = tuple[Any, tuple[int, ...], int]
 
 STREAM_VERSION = 1
+"""The version of the definition by which a seed becomes cards."""
 _MOST_NUMBERS = 100_000  # in a seed that is a list
 
 

@@ -21,10 +21,10 @@ from fastdeck.errors import InputError, InputTypeError
 _LONGEST_HAND = 2**15 - 1
 _MASK_BITS = 64
 
-# Milton Work points for each card: 4, 3, 2 and 1 for an ace, king, queen and jack.
 HCP = np.maximum(np.arange(PACK) // 4 - 8, 0)
-# A bridge hand's controls for each card: 2 for an ace and 1 for a king.
+"""Each card's high-card points, for `tally`: 4, 3, 2 and 1 for an ace, king, queen and jack."""
 CONTROLS = np.maximum(HCP - 2, 0)
+"""Each card's controls, for `tally`: 2 for an ace and 1 for a king."""
 HCP.flags.writeable = CONTROLS.flags.writeable = False
 
 

@@ -22,7 +22,7 @@ _FITTING = 16  # candidates that a pilot looks for
 # What a candidate costs, in shuffled ones.
 _SHUFFLED, _COUNTED, _PLAIN = 1, 16, 64
 _COMMON_SHUFFLED, _COMMON_COUNTED = 512, 4096  # pilots so short settle the choice
-_PILOT_WORK = 1 << 28
+_PILOT_WORK = 1 << 30
 
 
 class _Seat(NamedTuple):

@@ -1,5 +1,7 @@
 """A number for each deal, up to the names of its suits."""
 
+from __future__ import annotations
+
 import functools
 import math
 import sys
