@@ -41,7 +41,7 @@ class AsUsersSeeIt(griffe.Extension):
                 found = griffe.inspect(fastdeck.evaluate.__module__)[name]
                 pkg["scoring.evaluation"].set_member(name, found)
             thing = pkg[name]
-            thing.labels -= {"builtin", "method descriptor"}
+            thing.labels.difference_update({"builtin", "method descriptor"})
             is_a_result = (
                 thing.is_class and thing.docstring and "Parameters" not in thing.docstring.value
             )
