@@ -42,11 +42,9 @@ class AsUsersSeeIt(griffe.Extension):
                 pkg["scoring.evaluation"].set_member(name, found)
             thing = pkg[name]
             thing.labels.difference_update({"builtin", "method descriptor"})
-            is_a_result = (
-                thing.is_class and thing.docstring and "Parameters" not in thing.docstring.value
-            )
-            if is_a_result:  # users do not make these
-                thing.final_target.set_member("__init__", griffe.Function("__init__"))
+            if thing.is_class and thing.docstring and "Parameters" not in thing.docstring.value:
+                for owner in (thing.final_target, *thing.mro()):  # users do not make results
+                    owner.members.pop("__init__", None)
             members = thing.all_members.values() if thing.is_class else ()
             code = [each for each in members if each.is_function or "property" in each.labels]
             for each in (thing, *code):

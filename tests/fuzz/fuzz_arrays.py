@@ -38,7 +38,7 @@ def answers(call):
 def one_input(data):
     source = atheris.FuzzedDataProvider(data)
     number, game = source.ConsumeIntInRange, source.PickValueInList(GAMES)
-    which, rows, width, small = number(0, 15), number(0, 140), number(0, 52), number(0, 8)
+    which, rows, width, small = number(0, 21), number(0, 140), number(0, 52), number(0, 8)
     start = source.PickValueInList([0, 65_500, 2**64 - 100])
     cards, hands = (
         some_array(source, (rows, width)),
@@ -51,6 +51,13 @@ def one_input(data):
 
     folded = hands.sum(axis=2) % 3 == 0
     voids = hands.sum(axis=2)[..., None] % 7 == np.arange(4)
+
+    rounds = [1 + card % 5 for card in deck[:3]] + [width // 4] * (small > 6)
+
+    def condition():
+        return (fd.Holding.total(deck, (width, None)) | ~fd.Holding(losers=small)) & fd.Holding(
+            shape="any 4xxx"
+        )
 
     def dealer():
         return fd.Dealer(game, hands=hands[:1].reshape(hands.shape[1:]), dead=deck[:2], rng=1)
@@ -72,6 +79,18 @@ def one_input(data):
         lambda: fd.Range.from_combos(board, board.sum(axis=1)).weights,
         lambda: (fd.counts(cards, kinds=1 + width).sum(), fd.masks(board).sum()),
         lambda: fd.deal_hidden(cards, hands.sum(axis=2) % 4, 2, voids=voids, rng=1, start=start),
+        lambda: fd.evaluate(hands, wild=[*deck[:3], "jokers"]),
+        lambda: fd.showdown(hands, board, folded=folded, wild=["2", "jokers"]).shares,
+        lambda: fd.SuitIndex(*rounds).number(
+            some_array(atheris.FuzzedDataProvider(data), (rows, sum(rounds)))
+        ),
+        lambda: fd.SuitIndex(*rounds).cards(np.arange(rows, dtype="u8") * width**small),
+        lambda: (condition().fits(cards), fd.losers(cards)),
+        lambda: (
+            fd.Dealer.from_deck(deck, small, hands=[fd.Holding.count(deck[::3], (None, 3))], rng=1)[
+                start : start + rows
+            ].cards
+        ),
     ]
     assert len(set(answers(calls[which]))) == 1
     with contextlib.suppress(fd.FastdeckError):

@@ -24,6 +24,8 @@ def exported(game, suffix):
 
 
 FILES = [exported("bridge", ".pbn"), exported("holdem", ".csv"), exported("stud", ".npy")]
+FILES += [b"won,board_0,seat0_0,seat0_1\n1,5,6,7\n0,8,9,10\n", b"[[1, 2],\n [[3], 4]]\n"]
+OPTIONS = [{}, {}, {"columns": ["seat0_0", 1]}, {"columns": [2]}, {"pattern": r",(\w+)(,\w)?"}]
 
 
 def one_input(data):
@@ -36,7 +38,7 @@ def one_input(data):
     path = Path(FOLDER.name, "damaged")
     path.write_bytes(content)
     with contextlib.suppress(fd.FastdeckError), warnings.catch_warnings(action="ignore"):
-        cards = fd.load(path)
+        cards = fd.load(path, **source.PickValueInList(OPTIONS))
         assert cards.dtype == np.uint8 and cards.ndim == 2 and cards.size <= 52 * len(content)
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _WIDTH = 100
 
 
-class Result(NamedTuple):
+class Result(NamedTuple):  # pickles name it by this module
     """One test of an audit.
 
     Attributes
