@@ -90,6 +90,13 @@ def test_statistics_of_ones_own(rng):
     assert [test.name for test in report.tests if not test.passed] == ["rest"]
 
 
+def test_unfinished_boards_are_not_blamed_on_the_shuffle(rng):
+    rows = fair(rng, 600, dealt=9)
+    rows[::3, -2:] = fd.UNKNOWN
+    with pytest.raises(ValueError, match="such as the flop"):
+        fd.audit(rows, game="holdem")
+
+
 def test_the_command(rng, tmp_path, capsys):
     rows = RIGS["a flop of one suit"][0](rng, 8000)
     lines = fd.format_cards(rows).splitlines()

@@ -79,6 +79,15 @@ def test_fits_is_the_plain_function(seed):
         assert copy.fits(hands).tolist() == wanted
 
 
+def test_open_ends_float32_and_jokers():
+    assert Holding(controls="3+").fits("As As Ah Ah Ad Ad Kc")
+    tenths = np.full(52, 0.1, "f4")
+    assert Holding.total(tenths, tenths[0]).fits("As")
+    assert Holding.count("jokers", 2).fits("BJ RJ As")
+    with pytest.warns(fd.AmbiguousInputWarning, match="clubs=0"):
+        fd.Dealer("bridge", hands={"N": "AKQJ32.K32.Q32.-"})
+
+
 def test_losers():
     hands = fd.deal(2000, 13, rng=1)
     assert fd.losers(hands).tolist() == list(map(reference.losers, hands.tolist()))

@@ -37,6 +37,33 @@ def test_own_column_names_decide(tmp_path, form, names, game, players):
         assert np.array_equal(fd.load(path), deals.cards[frame.index])
 
 
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+@pytest.mark.parametrize("names", [False, True])
+def test_renamed_columns_are_still_read(tmp_path, form, names):
+    pytest.importorskip("pandas"), pytest.importorskip("pyarrow")
+    frame = DEALS.to_pandas(names=names).assign(points=fd.tally(DEALS.cards, fd.HCP))
+    renamed = {"seat0_0": "hero_0", "seat0_1": "hero_1", "board_3": "turn", "board_4": "river"}
+    getattr(frame.rename(columns=renamed), f"to_{form}")(tmp_path / "deals")
+    assert np.array_equal(fd.load(tmp_path / "deals"), DEALS.cards)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| seat0_0 | seat0_1 |\n|---|---|\n| As | Kd |\n| 7c | 2d |\n",
+        '"seat0_0","seat0_1"\n"1","As","Kd"\n"2","7c","2d"\n',
+        "# seat0_0,seat0_1\n51 45\n20 1\n",
+        "hand,seat0_0,seat0_1\n#101,51,45\n# a remark\n#102,20,1\n",
+        '[[0,"As","Kd"],\n[1,"7c","2d"]]',
+        '[["ann","As","Kd"],["ann","7c","2d"]]',
+        '[{"seat0_1": 45, "seat0_0": 51}, {"seat0_1": 1, "seat0_0": 20}]',
+        json.dumps({"deals": [[51, 45], [20, 1]]}, indent=1),
+    ],
+)
+def test_other_programs_layouts(load, text):
+    assert load(text).tolist() == [[51, 45], [20, 1]]
+
+
 def test_titles_footers_and_slips_around_own_columns(load):
     header, rows = "won,Board 0,seat0_0,SEAT0_1\n", "1,5,6,7\n0,8,9,10.0\n"
     text = f"My deals\n\n{header}{rows},,,\n{header}{rows}Total,,,\n"
@@ -49,7 +76,7 @@ def test_titles_footers_and_slips_around_own_columns(load):
         with pytest.raises(ValueError, match=f"line 2.*{message}"):
             load(f"{header}{slip}\n{rows}")
     with pytest.warns(fd.AmbiguousInputWarning, match="'won'.*columns="):
-        assert load(header + "As,Kd,Qd,Jd\n").shape == (1, 3)
+        assert load(header + "Kd,Kd,Qd,Jd\n").shape == (1, 3)
     assert load("seat0_0,seat0_1,flop\nAs,Kd,2c 3c 4c\n").shape == (1, 5)
 
 
@@ -71,6 +98,10 @@ def test_columns_and_patterns_guess_nothing(load):
     text = 'note,c1,hand,c2\n"As, by\nKd",5,Ah Kh,7\n\n3s,6,"2c, 2d",8\n'
     assert load(text, columns=["c2", "c1"]).tolist() == [[7, 5], [8, 6]]
     assert load(text, columns=[2]).tolist() == load("9;AhKh\n9;2c2d", columns=[1]).tolist()
+    for columns in ([1, 2], ["1", "2"]):
+        for first in ("1", "T1", "#1"):
+            assert load(f"{first},As,Kd\n2,7c,2d", columns=columns).tolist() == [[51, 45], [20, 1]]
+    assert load(",0,1\n0,51,45\n", columns=["0", "1"]).tolist() == [[51, 45]]
     assert load("1,2\n2,3\n3,4\n", columns=[0]).tolist() == [[1], [2], [3]]
     assert load("a,b\nx,Bolt\n", columns=["b"], labels=["Land", "Bolt"]).tolist() == [[1]]
     log = "As joins\nhand Kd board [2c 2d] 3s\nhand Qd board [2h 2s]\n"

@@ -79,6 +79,8 @@ def test_words_and_categories():
         == [*range(9)]
     )
     assert fd.describe("As Ks Qs Js Ts", wild=[]) == "royal flush"
+    with pytest.warns(fd.AmbiguousInputWarning, match="card codes"):
+        assert fd.evaluate("As Ks Qs Js 2h", wild=[2]) == 7462
 
 
 def test_a_game_uses_its_wild_cards(kernel):

@@ -1,11 +1,14 @@
 """What is known before the deal: hands, ranges, holdings, board cards and dead cards."""
 
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from fastdeck._support.checks import brief, is_list, whole_number
+from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
+from fastdeck.cards.bridge_notation import DASH, HAND_SIZE
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.cards.plain import plain_cards
@@ -103,6 +106,14 @@ def _read_seat(game: Game, seat: CardsLike | Range | None) -> bytes | Range:
     return read_seat(seat, range_size(game))
 
 
+def _warn_of_void(text: str, cards: int) -> None:
+    if re.search(rf"(^|\.)\s*{DASH}\s*(\.|$)", text):
+        warn(
+            f"{brief(text)} has {cards} cards, and the others were taken to be of any suit: leave "
+            "out the dash if so, or keep the void with a Holding, such as Holding(cards, clubs=0)"
+        )
+
+
 def _too_many(cards: bytes, size: int, holder: str) -> InputError:
     return InputError(f"too many cards: {holder} holds {size}, not {len(cards)}")
 
@@ -114,8 +125,8 @@ def _read_holding(
     like_bridge = players == 4 and range_size(game) > 0
     if needs_bridge(holding) and not like_bridge:
         raise InputError(
-            "a Holding needs four seats and one pack, without jokers or names of its own, "
-            f"unlike {game.name} for {players}; Holding.count and Holding.total serve any game"
+            "for points, shapes, controls or losers, a Holding needs four seats and one pack, "
+            "without jokers or names of its own; Holding.count and Holding.total serve any game"
         )
     try:
         cards, held = seat_holding(holding, seat, game.hand_size, game.labels, like_bridge)
@@ -167,6 +178,8 @@ def read_known(
             holdings += condition
         else:
             held = _read_seat(game, seat)
+            if isinstance(seat, str) and isinstance(held, bytes) and len(held) < size == HAND_SIZE:
+                _warn_of_void(seat, len(held))
         if isinstance(held, Range):
             ranges.append((number, held))
             held = b""

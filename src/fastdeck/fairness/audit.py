@@ -59,8 +59,11 @@ def _understand(
     """What the first rows show, and a note of whatever was assumed."""
     if composition and stream.unit == "call":  # a function must give back all that it was given
         return AuditedDeck(composition.cards, len(composition.cards), composition.labels, False), []
-    if stream.spelling == "names" and 2 * sum(UNKNOWN in row for row in sample) > len(sample):
-        raise InputError("most rows have unknown cards or hands, and an audit must see them all")
+    if 10 * sum(UNKNOWN in row for row in sample) > len(sample):
+        raise InputError(
+            "many rows have unknown cards or hands, and an audit must see them all: keep only the "
+            "columns that every row has, such as the flop"
+        )
     deck, notes = infer_deck(sample, composition, stream.spelling)
     ends = stream.labelled_places
     if game is not None and composition is not None:

@@ -37,7 +37,8 @@ def _faults(counts: Counts, unit: str) -> Outcome:
         Tail(0.0, math.inf),
         f"{unit} {number} {fault} ({counts.faulty:,} of {total:,} decks are faulty)",
         "The shuffle overwrites cards or draws with replacement, or the record is damaged. If "
-        "the rows come from another deck or a shoe of several packs, name that deck.",
+        "the rows come from another deck or a shoe of several packs, name that deck. If some "
+        "deals are unfinished, audit only the cards that every row has.",
     )
 
 

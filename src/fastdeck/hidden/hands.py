@@ -62,7 +62,9 @@ def _by_seat(value: ArrayLike | None, name: str, seats: int, last: str) -> NDArr
         return None
     array = plain_array(value, name)
     if array.dtype != _BOOL:
-        raise InputTypeError(f"{name} must be booleans, not {array.dtype}")
+        raise InputTypeError(
+            f"{name} must be booleans of shape (..., {seats}, {last}), not {array.dtype}"
+        )
     if array.ndim < 2 or array.shape[-2] != seats or (last == "4" and array.shape[-1] != 4):
         raise InputError(f"{name} must have shape (..., {seats}, {last}), not {array.shape}")
     return array

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any, SupportsIndex, TypeAlias, cast
 
+import numpy as np
+
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.errors import InputError, InputTypeError
 
@@ -18,7 +20,10 @@ _TEXT = re.compile(rf"{_NUMBER}(?:\s*(\+)|\s*-\s*{_NUMBER})?")
 
 
 def _ends(amount: Amount, name: str) -> Sequence[Any]:
-    forms = f'{name} must be a number or (least, most), or like "5-7" or "5+", not {brief(amount)}'
+    forms = (
+        f'{name} must be a number or (least, most), or like "5-7" or "5+", not {brief(amount)}; '
+        "(None, 7) is at most 7"
+    )
     if isinstance(amount, str):
         if (match := _TEXT.fullmatch(amount.strip().translate(MINUS))) is None:
             raise InputError(forms)
@@ -54,7 +59,9 @@ def finite_number(value: Any, name: str) -> float:
         raise InputTypeError(f"{name} must be a number, not {brief(value)}")
     if not abs(cast(float, value)) < 10**15:
         raise InputError(f"{name} must be finite and below 10**15, not {brief(value)}")
-    return int(float(value)) if float(value).is_integer() else float(value)
+    # Through text, so that a float32's 0.1 is 0.1.
+    number = float(str(value) if isinstance(value, np.floating) else value)
+    return int(number) if number.is_integer() else number
 
 
 def open_bounds(amount: Amount, name: str) -> OpenBounds:

@@ -170,10 +170,7 @@ class Holding(Pickled):
         Holding
         """
         given = checked_values(values)
-        # Through text, so that a float32's 0.1 is 0.1.
-        numbers = (
-            given.astype(str).astype(float) if given.dtype.kind == "f" else given * 1
-        ).tolist()
+        numbers = list(given.astype(int) if given.dtype == bool else given)
         if not numbers:
             raise InputError("values must have one number for each card, but is empty")
         term = TotalTerm(

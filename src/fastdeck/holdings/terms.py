@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import as_cards, as_list, check_named
 from fastdeck.cards.composition import MOST_CARDS
-from fastdeck.cards.names import UNKNOWN, Labels
+from fastdeck.cards.names import BLACK_JOKER, RED_JOKER, UNKNOWN, Labels
 from fastdeck.cards.tallies import CONTROLS
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.bounds import Amount, Bounds, OpenBounds, bounds_text, whole_bounds
@@ -81,10 +81,11 @@ class BridgeTerm:
     def condition(self, hands: Hands) -> Condition:
         if hands.labels is not None and not self.is_empty():
             raise InputError("cards with names of their own take only Holding.count and total")
-        parts: list[Condition] = [
-            ("losers", *ends) if name == "losers" else ("sum", _VALUES[name], *ends)
-            for name, ends in self._given().items()
-        ]
+        parts: list[Condition] = []
+        for name, (least, most) in self._given().items():
+            # `fits` may be given cards of several packs, which an open end must still let by.
+            ends = least, _LARGEST_TOTAL if least < most == LIMITS[name] else most
+            parts.append(("losers", *ends) if name == "losers" else ("sum", _VALUES[name], *ends))
         if self.shape is not None:
             if hands.sizes[-1] > SUIT_SIZE:
                 raise InputError(f"a shape is for at most 13 cards, not {hands.sizes[-1]}")
@@ -137,7 +138,13 @@ class CountTerm:
     bounds: Bounds
 
     def condition(self, hands: Hands) -> Condition:
-        codes = as_list(self.cards, hands.labels)
+        if hands.labels is None and str(self.cards).strip().lower() in ("joker", "jokers"):
+            return CountTerm((BLACK_JOKER, RED_JOKER), self.bounds).condition(hands)
+        try:
+            codes = as_list(self.cards, hands.labels)
+        except InputError as error:
+            advice = "; for a deck's own names, fits needs labels=" * (hands.labels is None)
+            raise InputError(f"{error}{advice}") from None
         if UNKNOWN in codes:
             raise InputError("Holding.count cannot count unknown cards")
         if hands.labels is not None:

@@ -19,7 +19,9 @@ from fastdeck.cards.arrays import Cards, checked_labels
 from fastdeck.cards.names import Labels
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike, check_path
-from fastdeck.reading.cells import read_columns, read_lists, read_matches, read_own_columns
+from fastdeck.reading.cells import read_matches
+from fastdeck.reading.csv_file import read_columns, read_own_columns
+from fastdeck.reading.json_file import read_json
 from fastdeck.reading.pbn import is_pbn, read_pbn
 from fastdeck.reading.rows import BATCH_CARDS, Line, Rows, RowStream, array_batches, check_shape
 from fastdeck.reading.selection import SAY_WHERE, Columns, Selection, selection_of
@@ -27,7 +29,6 @@ from fastdeck.reading.tables import read_parquet
 from fastdeck.reading.text.text_rows import TextRows
 
 _LONGEST_LINE = 2**18
-_LONGEST_JSON = 2**28
 _ANYWHERE = Selection()
 _LIN = r"(?i)(?:^|\|)md\|\d?[SHDC,]"
 _NPY, _PARQUET = b"\x93NUMPY", b"PAR1"
@@ -65,38 +66,15 @@ def _lines(text: TextIO, before: str = "") -> Iterator[Line]:
         yield numbered
 
 
-def _json_list(text: TextIO) -> tuple[list[Any] | None, str]:
-    """The items, if the file is one JSON list; and the text that was read to find that out."""
-    read = ""
-    # Its first line tells JSON lines apart, which need not be held in memory.
-    for more in (text.readline, text.read):
-        read += more(_LONGEST_JSON)
-        try:
-            items, end = json.JSONDecoder().raw_decode(read, len(read) - len(read.lstrip()))
-        except RecursionError:
-            raise InputError("this JSON is nested too deeply") from None
-        except ValueError as error:
-            at = getattr(error, "pos", 0)
-            if at < len(read.rstrip()):
-                break
-            if more == text.read:
-                raise InputError(f"this JSON list is cut short, or over 256 MB: {error}") from None
-            continue
-        while not read[end:].strip() and (line := text.readline(_LONGEST_LINE)):
-            read += line
-        return None if read[end:].strip() else items, read
-    return None, read + text.readline(_LONGEST_LINE)
-
-
 def read_text_file(
-    text: TextIO, labels: Labels, selection: Selection = _ANYWHERE, is_list: bool = False
+    text: TextIO, labels: Labels, selection: Selection = _ANYWHERE, like_json: bool = False
 ) -> RowStream:
     if selection.pattern is not None:
         return read_matches(_lines(text), labels, selection.pattern)
-    items, before = _json_list(text) if is_list and not selection.columns else (None, "")
-    if items and all(isinstance(item, list) for item in items):
-        return read_lists(items, labels)
-    lines = _lines(text, before) if items is None else enumerate(map(json.dumps, items), 1)
+    stream, before = read_json(text, labels) if like_json and not selection.columns else (None, "")
+    if stream:
+        return stream
+    lines = _lines(text, before)
     head = list(itertools.islice(lines, 100))
     if selection.columns:
         return read_columns(head, lines, labels, selection.columns)
@@ -112,8 +90,8 @@ def read_text_file(
     if labels is None and is_pbn(head, ahead):
         return read_pbn(lines)
     stream = TextRows(lines, labels).stream
-    if is_list and items is None and len(head) == 1:
-        stream.doubts.append("The file's one line is not valid JSON, and was read as one deal.")
+    if like_json and len(head) == 1 and re.match(r'\s*\[\s*(\[|"\w\w ?\w\w)', head[0][1]):
+        stream.doubts.append("The file's one line has several groups, and was read as one deal.")
     return stream
 
 
@@ -136,8 +114,8 @@ def open_deals(path: PathLike, labels: Labels, selection: Selection) -> Iterator
         else:
             # Bytes that do not decode are harmless in a title, and are refused among the cards.
             with io.TextIOWrapper(file, json.detect_encoding(start), "replace") as text:
-                is_list = re.match(r"\s*\[\s*[\[{]", start.decode(text.encoding, "replace"))
-                yield read_text_file(text, labels, selection, bool(is_list))
+                like_json = re.match(r"\s*[\[{]", start.decode(text.encoding, "replace"))
+                yield read_text_file(text, labels, selection, bool(like_json))
 
 
 def load(

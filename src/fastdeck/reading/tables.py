@@ -1,8 +1,9 @@
 """Reads Arrow tables, pandas frames and Parquet files."""
 
 import contextlib
+import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -11,20 +12,29 @@ from fastdeck._support.extras import need
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.names import Labels
 from fastdeck.errors import InputError
+from fastdeck.reading.cells import Cells
+from fastdeck.reading.own_columns import CardColumns, own_order, with_renamed
 from fastdeck.reading.rows import BATCH_CARDS, Rows, RowStream, array_batches
-from fastdeck.reading.selection import Selection, named_columns, own_columns, skipped_note
+from fastdeck.reading.selection import Selection, named_columns
+
+_SAMPLE = 100  # rows
 
 
 def _card_columns(
-    names: list[str], indexes: list[Any], selection: Selection
-) -> tuple[list[int], list[str]]:
-    """With a note of any that are skipped."""
+    names: list[str],
+    indexes: list[Any],
+    selection: Selection,
+    first_rows: Callable[[], Iterable[Iterable[object]]],
+    labels: Labels,
+) -> CardColumns:
     selection.refuse("a table", columns_too=False)
     if selection.columns:
-        return named_columns(selection.columns, names), []
-    if (own := own_columns(names)) is not None:
-        return own, skipped_note(names, own)
-    return [at for at, name in enumerate(names) if name not in ("deal", *indexes)], []
+        return CardColumns(named_columns(selection.columns, names), [], [])
+    names = ["deal" if name in indexes else name for name in names]
+    if (own := own_order(names)) is not None:
+        rows = [list(map(str, row)) for row in first_rows()]
+        return with_renamed(names, own, rows, Cells(labels))
+    return CardColumns([at for at, name in enumerate(names) if name != "deal"], [], [])
 
 
 def _recorded_labels(about: Any) -> Labels:
@@ -37,6 +47,8 @@ def _column_cards(column: Any, name: str, first: int, labels: Labels) -> Cards:
         raise InputError(f"column {name!r} has no card in row {row:,}")
     values = column.to_numpy(zero_copy_only=False)
     places: Any = slice(None)
+    if values.dtype == object and isinstance(values[0], np.ndarray | dict):
+        raise InputError(f"column {name!r} holds lists: give each card a column of its own")
     if values.dtype == object:  # each name need only be read once
         values, places = np.unique(values.astype(str), return_inverse=True)
     try:
@@ -50,9 +62,16 @@ def _arrow_rows(
     arrow_schema: Any, batches: Any, total: int, labels: Labels, selection: Selection
 ) -> RowStream:
     indexes = (arrow_schema.pandas_metadata or {}).get("index_columns", [])
-    columns, notes = _card_columns(arrow_schema.names, indexes, selection)
     about = json.loads((arrow_schema.metadata or {}).get(b"fastdeck", b"{}"))
     labels = labels or _recorded_labels(about)
+
+    def first_rows() -> Iterable[Iterable[object]]:
+        batch = next(filter(len, batches(_SAMPLE)), None)
+        return zip(*(column.to_pylist() for column in batch.columns), strict=True) if batch else ()
+
+    columns, notes, doubts = _card_columns(
+        arrow_schema.names, indexes, selection, first_rows, labels
+    )
     if not columns:
         raise InputError("the table has no columns of cards")
 
@@ -63,7 +82,7 @@ def _arrow_rows(
             yield Rows(np.stack(cards, axis=1), range(first, first + len(batch)))
             first += len(batch)
 
-    return RowStream(read(), total=total, width=len(columns), notes=notes)
+    return RowStream(read(), total=total, width=len(columns), notes=notes, doubts=doubts)
 
 
 def read_table(table: Any, labels: Labels, selection: Selection) -> RowStream:
@@ -74,9 +93,12 @@ def read_table(table: Any, labels: Labels, selection: Selection) -> RowStream:
 
 def read_frame(frame: Any, labels: Labels, selection: Selection) -> RowStream:
     """A pandas frame, without its deal numbers."""
-    columns, notes = _card_columns(list(map(str, frame.columns)), [], selection)
-    cards = frame.iloc[:, columns].to_numpy()
     labels = labels or _recorded_labels(frame.attrs.get("fastdeck"))
+    first_rows = functools.partial(frame.head(_SAMPLE).itertuples, index=False)
+    columns, notes, _ = _card_columns(
+        list(map(str, frame.columns)), [], selection, first_rows, labels
+    )
+    cards = frame.iloc[:, columns].to_numpy()
     return RowStream(array_batches(cards, 0, labels), total=len(cards), notes=notes)
 
 

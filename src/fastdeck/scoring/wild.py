@@ -3,7 +3,10 @@
 import functools
 from typing import Any
 
+import numpy as np
+
 from fastdeck._support.checks import brief, is_list
+from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import as_list, parse_cards
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import Composition
@@ -34,12 +37,14 @@ def wild_cards(wild: Any) -> bytes:
     """Their codes, rising."""
     if wild is None:
         return b""
-    if type(wild) is int:
+    if type(wild) is int or isinstance(wild, np.integer):
         raise InputTypeError(f"wild={brief(wild)} could be a rank or a code: write {_FORMS}")
     refuse_labelled(wild)
     items = wild if is_list(wild) or isinstance(wild, set | frozenset) else [wild]
     if len(items) > _MOST_ITEMS:
         raise InputError(f"wild must be {_FORMS}, not {len(items):,} items")
+    if len(items) and all(type(item) is int and 2 <= item <= 14 for item in items):
+        warn(f"wild={brief(wild)} was taken as card codes: write ranks as text, or cards by name")
     found: set[int] = set()
     for item in items:
         if isinstance(item, str):

@@ -15,12 +15,12 @@ from fastdeck.reading.text.vocabulary import Vocabulary
 from fastdeck.reading.text.words import GAPS, NUMBER, may_hold_a_card, notation_of
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 2**18
-_MOST_REMARKS = 30  # above the rows, and again below them
+MOST_REMARKS = 30  # above the rows, and again below them
 _MOST_QUOTED = 8
 _LONGEST_LEARNT = 32
 _BLANK = GAPS + " \t\n\xa0"
 _OWN_HEADER = r"deal,.*_\d+"
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's #REF! is not one
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # a spreadsheet's #REF! is not one
 
 
 def _sample(lines: Iterator[Line]) -> list[Line]:
@@ -28,7 +28,7 @@ def _sample(lines: Iterator[Line]) -> list[Line]:
     for line in itertools.islice(lines, _SAMPLE_LINES):
         sample.append(line)
         characters += len(line[1])
-        if characters > _SAMPLE_CHARACTERS and len(sample) > _MOST_REMARKS:
+        if characters > _SAMPLE_CHARACTERS and len(sample) > MOST_REMARKS:
             break
     return sample
 
@@ -98,7 +98,7 @@ class TextRows:
         for numbered in lines:
             line = numbered[1]
             bare = line if line[0].isalnum() else line.lstrip(_BLANK).lstrip()
-            if bare and not (bare[0] == "#" and _COMMENT.match(bare)):
+            if bare and not (bare[0] == "#" and COMMENT.match(bare)):
                 yield numbered
             elif bare and not noted and (noted := may_hold_a_card(bare)):
                 self._note(f"Skipped as a comment: line {numbered[0]}, and any like it.", True)
@@ -123,7 +123,7 @@ class TextRows:
 
     def _skip_headings(self, sample: list[Line]) -> int:
         count, numbered = 0, False
-        for number, line in sample[:_MOST_REMARKS]:
+        for number, line in sample[:MOST_REMARKS]:
             words = self._layout.split(line)
             chance = None if numbered else self._layout.chance_of_header(words)
             columns = chance is not None and chance < 1e-3
@@ -171,7 +171,7 @@ class TextRows:
                     self._learn(line, words)
                 elif line.strip(_BLANK) in self._headings:
                     continue
-                elif len(remarks) < _MOST_REMARKS and self._may_end_the_file(words):
+                elif len(remarks) < MOST_REMARKS and self._may_end_the_file(words):
                     remarks.append((number, line))
                     continue
                 elif layout.fault(words):
