@@ -29,6 +29,7 @@ def half_known(n, width, deck):
     return cards
 
 
+@pytest.mark.every_case
 @pytest.mark.parametrize("deck", DECKS.values(), ids=DECKS)
 @pytest.mark.parametrize("width", [1, 7, 16, 17, 36, None])
 def test_matches_the_reference(kernel, deck, width):

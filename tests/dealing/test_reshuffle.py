@@ -37,6 +37,7 @@ def test_seeds_give_the_same_piles_for_ever():
     assert pinned() == json.loads((FIXTURES / "v3/piles.json").read_text("utf-8"))
 
 
+@pytest.mark.every_case
 @pytest.mark.parametrize("padding", ["none", "last", "anywhere"])
 @pytest.mark.parametrize("width", [1, 3, 8, 17, 33, 52, 63, 64, 65, 108, 300, 4096])
 def test_every_kernel_follows_the_reference(kernel, width, padding):

@@ -145,6 +145,7 @@ def test_bad_input_is_named_and_changes_nothing(options, message):
     assert not np.any(options.get("out", 0))
 
 
+@pytest.mark.every_case
 @pytest.mark.parametrize("size", [65, 99, 156, 157, 255, 256, 257, 312, 512, 513])
 @pytest.mark.parametrize("dealt", [1, 7, 39, 40, 41, 65, 154, 156, 157])
 def test_deals_on_each_side_of_what_is_traced(kernel, size, dealt):

@@ -234,6 +234,7 @@ def test_a_large_deck_and_hand():
     assert hands[1].fits(deals.hand(1)).all() and (fd.counts(deals.cards) <= 8).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", list(CONDITIONS)[1:5])
 def test_frequencies_agree_with_dealer(name):
     program = shutil.which("dealer", path=os.environ["PATH"] + ":/usr/games")

@@ -86,6 +86,7 @@ def test_seats_are_drawn_jointly():
     assert_distributed(fd.Dealer("omaha", hands=ranges, rng=1).deal(200_000).hands, weights)
 
 
+@pytest.mark.slow
 def test_exact_equity_weighs_each_pair_of_hands(kernel):
     ranges, board = [fd.Range("AAKK$ds,AsAhQx:0.123457"), fd.Range("JT98$ds,AJT9")], "7s8s2d3c"
     pairs = itertools.product(*(as_dict(hands.without(board)).items() for hands in ranges))

@@ -29,6 +29,7 @@ def assert_reads_back(hands):
         assert fd.Range(str(hands)) == hands == pickle.loads(pickle.dumps(hands))
 
 
+@pytest.mark.slow
 @given(RANGES, RANGES)
 def test_set_operations(a, b):
     x, y = as_dict(a), as_dict(b)

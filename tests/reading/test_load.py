@@ -209,6 +209,7 @@ def test_pbn_refuses_seats_that_it_cannot_place(tmp_path):
         fd.Dealer(game).save(tmp_path / "boards.pbn", 1)
 
 
+@pytest.mark.slow
 @given(
     st.sampled_from(["{i}: {a} {b} board {c}", "{i},{a},{b},{c},ok", "09:30 {a}{b} {c}"]),
     st.sampled_from([str, lambda card: fd.format_cards([card], "symbols")]),

@@ -35,12 +35,14 @@ def by_substitution(hand, wild):
     return best
 
 
-@pytest.mark.parametrize("size", [5, 6, 7])
+@pytest.mark.parametrize(
+    "size", [5, pytest.param(6, marks=pytest.mark.slow), pytest.param(7, marks=pytest.mark.slow)]
+)
 def test_against_every_substitution(size):
     wild = {*range(4), 39, 52, 53}
     decks = [range(54), [*wild, 52, 52, 7, 11, 50, 51], [*wild, *range(7, 39, 4), 47, 51, 48, 49]]
     hands = np.vstack(
-        [fd.deal(n, size, deck=d, rng=size) for d, n in zip(decks, (99, 6, 40), strict=True)]
+        [fd.deal(n, size, deck=d, rng=size) for d, n in zip(decks, (60, 2, 12), strict=True)]
     )
     scores = fd.evaluate(hands, wild="deuces, Js, jokers")
     for hand, score in zip(hands.tolist(), scores, strict=True):

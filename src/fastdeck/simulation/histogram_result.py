@@ -100,7 +100,7 @@ class Histogram(Simulated):
             raise InputTypeError(f"q must be a number or an array of them, not {brief(q)}")
         if not ((shares >= 0) & (shares <= 1)).all():
             raise InputError(f"q must be from 0 to 1, not {brief(q)}")
-        ranks = shares.astype(np.float64) * self.n
+        ranks = shares.astype(np.float64) * float(self.n)
         found = np.full(self._cells.shape[:-1] + ranks.shape, np.nan)
         for column in np.ndindex(self._cells.shape[:-1]) if self.n else ():
             found[column] = self._quantiles(self._cells[column], ranks)
