@@ -103,7 +103,7 @@ def parts(results, times):
     other_times = [
         [work, who.removeprefix("fastdeck").lstrip(", "), chart.duration(each)]
         for work, rows in times.items()
-        for who, each in rows.items()
+        for who, each in sorted(rows.items())
         if who.startswith("fastdeck") and (work, who) not in shown and not work.startswith("batch")
     ]
     by_work = {work: [] for work, _, _ in other_times}
