@@ -8,6 +8,7 @@ import contextlib
 import functools
 import itertools
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
@@ -64,6 +65,14 @@ def growing_spans(start: int, n: int, smallest: int, largest: int) -> Iterator[S
         done += size
 
 
+def _wait_for(helper: threading.Thread) -> None:
+    """`join` cannot be trusted once Ctrl-C has cut short the thread's `start` or an earlier `join`.
+    A thread that has not begun within a second was never launched."""
+    deadline = time.monotonic() + 1
+    while helper in threading.enumerate() and (helper.ident or time.monotonic() < deadline):
+        time.sleep(0.0002)
+
+
 def _on_threads(
     task: Callable[..., T], spans: Iterable[Span], threads: int, stopped: list[bool]
 ) -> Generator[T, None, None]:
@@ -91,13 +100,13 @@ def _on_threads(
     try:
         own = take()
         while len(helpers) < threads - 1 and (job := take()):
-            helper = threading.Thread(target=help_with, args=[job], name="fastdeck")
+            helpers.append(threading.Thread(target=help_with, args=[job], name="fastdeck"))
             try:
-                helper.start()
+                helpers[-1].start()
             except RuntimeError:  # the system has no more threads; the result is the same
+                helpers.pop()
                 run(*job, Exception)
                 break
-            helpers.append(helper)
         while own or helpers:
             if own:
                 run(*own, Exception)
@@ -113,7 +122,7 @@ def _on_threads(
     finally:
         stopped.append(True)
         for helper in helpers:
-            helper.join()
+            _wait_for(helper)
 
 
 def _bundles(spans: Iterable[Span], size: int) -> Iterator[Span]:
