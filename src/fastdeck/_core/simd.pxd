@@ -12,6 +12,7 @@ cdef extern from "kernel.h" nogil:
         FD_MOST_SEATS
         FD_MOST_TALLIED
         FD_PACK
+        FD_RANK_SETS
         FD_SMALL_DECK
         FD_UNKNOWN
         FD_WIDEST

@@ -1,8 +1,6 @@
 """Runs every test that applies, and turns the outcomes into a verdict with a likely cause."""
 
-import itertools
 import math
-import operator
 
 from fastdeck._support.progress import Progress
 from fastdeck.errors import InputError
@@ -78,31 +76,37 @@ def _diagnose(counts: Counts, failed: list[Outcome]) -> tuple[str, str]:
 
 
 def _lead(
-    counts: Counts, general: list[Outcome], narrow: list[Outcome], asked: list[Outcome]
+    counts: Counts, failed: list[Outcome], narrow: list[Outcome], asked: list[Outcome]
 ) -> tuple[str, str]:
-    """From the failed tests of any shuffle, of ranks and suits, and of the game or the user. A rig
-    is best put in the game's words, and a flawed algorithm is best seen in whole decks."""
-    most = max(outcome.tail.surprise for outcome in (*general, *narrow, *asked))
-    by_surprise = operator.attrgetter("tail.surprise")
-    if general and ((counts.deck.whole and not asked) or max(map(by_surprise, general)) == most):
+    """A rig is best put in the game's words, and a flawed algorithm is best seen in whole decks."""
+
+    def surprise(outcome: Outcome) -> float:
+        return outcome.tail.surprise
+
+    general = [outcome for outcome in failed if outcome not in narrow + asked]
+    narrow, asked = ([each for each in group if each in failed] for group in (narrow, asked))
+    most = max(map(surprise, failed))
+    if general and ((counts.deck.whole and not asked) or max(map(surprise, general)) == most):
         return _diagnose(counts, general)
-    leading = [outcome for outcome in asked if outcome.tail.surprise > 0.6 * most]
-    worst = max(leading or narrow, key=by_surprise)
+    leading = [outcome for outcome in asked if surprise(outcome) > 0.6 * most]
+    worst = max(leading or narrow, key=surprise)
     return worst.finding, worst.cause
 
 
 def judge(counts: Counts, level: float, unit: str, notes: list[str], progress: Progress) -> Report:
     deck, n, notes = counts.deck, counts.n, list(notes)
-    outcomes: list[Outcome] = []
-    narrow, asked, unseen = outcomes[:], outcomes[:], None
+    general: list[Outcome] = []  # of any shuffle
+    narrow: list[Outcome] = []  # of ranks and suits
+    asked: list[Outcome] = []  # of the game, or the user's own
+    unseen = None
     if n >= deck.fewest_decks:
-        outcomes = [outcome for test in _TESTS for outcome in test(counts)]
+        general = [outcome for test in _TESTS for outcome in test(counts)]
         if counts.ranks_and_suits:
             narrow += counts.ranks_and_suits.outcomes(counts.places, n)
             notes += [_AS_CODES] * (not deck.has_suits)
         if counts.comparison:
             asked += counts.comparison.outcomes(counts.places, n, progress)
-        cell_level = level / (2 * len(outcomes + narrow + asked) * counts.places.size)
+        cell_level = level / (2 * len(general + narrow + asked) * counts.places.size)
         unseen = bias_in_reach(n, float(deck.shares.min()), cell_level)
     elif counts.faulty:
         notes.append(f"The other tests need {deck.fewest_decks:,} sound decks.")
@@ -111,20 +115,17 @@ def judge(counts: Counts, level: float, unit: str, notes: list[str], progress: P
             f"too few decks: {n:,} cannot show that a shuffle of {deck.size:,} cards is fair; "
             f"the audit needs at least {deck.fewest_decks:,}"
         )
-    if outcomes and not (deck.whole and deck.distinct):
+    if general and not (deck.whole and deck.distinct):
         notes.append("Tests that need a whole deck of different cards were left out.")
     if n > LAG_SAMPLE:
         notes.append(
             f"Repeats were sought within each window of {WINDOW:,} decks, and lags in the first "
             f"{LAG_SAMPLE:,} of each."
         )
-    tries, groups = (
-        max(len(outcomes + narrow + asked), 1),
-        ([_faults(counts, unit), *outcomes], narrow, asked),
-    )
-    failing = [[each for each in group if least_of(each.tail.p, tries) < level] for group in groups]
-    outcomes, failed = [*itertools.chain(*groups)], [*itertools.chain(*failing)]
-    bias, cause = _lead(counts, *failing) if failed else (None, None)
+    outcomes = [_faults(counts, unit), *general, *narrow, *asked]
+    tries = max(len(outcomes) - 1, 1)
+    failed = [outcome for outcome in outcomes if least_of(outcome.tail.p, tries) < level]
+    bias, cause = _lead(counts, failed, narrow, asked) if failed else (None, None)
     return Report(
         p_value=least_of(min(outcome.tail.p for outcome in outcomes), tries),
         level=level,

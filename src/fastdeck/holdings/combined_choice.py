@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,6 +16,9 @@ from fastdeck.holdings.conditions import Condition, SeatHolding, leaves
 from fastdeck.holdings.diagram import Diagram, diagram_of, is_simple
 from fastdeck.holdings.matching import HandTest, matcher_of
 from fastdeck.holdings.sampler_choice import Holdings, no_deal, unknown_columns, whose
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 _FITTING = 16  # candidates that a pilot looks for
 # What a candidate costs, in shuffled ones.
@@ -83,6 +85,8 @@ class CombinedHoldings:
         return diagram
 
     def _share(self, seat: int, diagram: Diagram) -> Fraction:
+        from fractions import Fraction  # slow to import
+
         return Fraction(diagram.hands, math.comb(len(self._unseen), self._seats[seat].size))
 
     def _counted(self, seats: Iterable[int]) -> Sampler | None:
@@ -120,6 +124,8 @@ class CombinedHoldings:
         )
 
     def probability(self) -> Fraction:
+        from fractions import Fraction
+
         if not self._seats:
             return Fraction(1)
         seat, *others = self._seats

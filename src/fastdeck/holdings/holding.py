@@ -202,8 +202,8 @@ class Holding(Pickled):
         if known := set(self._cards) - {UNKNOWN}:
             held = (CountTerm((card,), (1, MOST_CARDS)) for card in known)
             term = JoinedTerms("and", (term, *held))
-        sizes, terms = {size}, (term for term, _ in simple_terms(term))
-        if any(isinstance(term, BridgeTerm) and term.shape is not None for term in terms):
+        sizes = {size}
+        if any(each.shape is not None for each in _bridge_terms(term)):
             held_cards = np.asarray(tally(cards, np.ones(UNKNOWN, int)))
             sizes = set(range(held_cards.min(initial=size), held_cards.max(initial=0) + 1)) or sizes
         condition = term.condition(Hands(tuple(sorted(sizes)), labels, sizes != {size}))
@@ -270,10 +270,13 @@ def _is_empty(term: Term) -> bool:
     return isinstance(term, BridgeTerm) and term.is_empty()
 
 
+def _bridge_terms(term: Term) -> list[BridgeTerm]:
+    return [each for each, _ in simple_terms(term) if isinstance(each, BridgeTerm)]
+
+
 def needs_bridge(holding: Holding) -> bool:
     """Whether it speaks of points, shapes, controls or losers."""
-    terms = (term for term, _ in simple_terms(holding._term))
-    return any(isinstance(term, BridgeTerm) and not term.is_empty() for term in terms)
+    return not all(term.is_empty() for term in _bridge_terms(holding._term))
 
 
 def seat_holding(

@@ -6,8 +6,7 @@ import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import as_cards, as_list, check_named
@@ -28,6 +27,9 @@ from fastdeck.holdings.shapes import (
     shape_arguments,
     within,
 )
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 ShapeLike: TypeAlias = str | Callable[[int, int, int, int], object] | None
 
@@ -164,6 +166,8 @@ class CountTerm:
 
 def _fraction(number: float) -> Fraction:
     """What was meant by a float such as 0.1 or 1/3."""
+    from fractions import Fraction  # slow to import
+
     near = Fraction(number).limit_denominator(_FINEST)
     return near if math.isclose(near, number, rel_tol=1e-12) else Fraction(number)
 

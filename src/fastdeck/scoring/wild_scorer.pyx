@@ -6,14 +6,13 @@ from libc.string cimport memcpy
 
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
-    FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_IS_SCORE, FD_MOST_SEATS, FD_WIDEST, fd_rows,
+    FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_IS_SCORE, FD_MOST_SEATS, FD_RANK_SETS, FD_WIDEST, fd_rows,
     fd_score_table, rows_of,
 )
 
 
 cdef enum:
     RANKS = 13
-    RANK_SETS = 76155  # FD_RANK_SETS
     MOST = 7
     FIVE_TWOS = 7463
     WILDS_SHIFT = 48  # in a key, where the plain table counts suits
@@ -33,7 +32,7 @@ cdef class WildTable:
     cdef int size
     cdef uint64_t naturals
     cdef uint64_t key[256]
-    cdef uint16_t by_ranks[RANK_SETS]
+    cdef uint16_t by_ranks[FD_RANK_SETS]
     cdef uint16_t by_flush[MOST + 1][1 << RANKS]  # by the number of wilds
 
     def __cinit__(self, Scorer plain not None, bytes wild not None, int size):
