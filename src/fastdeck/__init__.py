@@ -7,7 +7,7 @@ from fastdeck._support.old_names import keep_old_names
 from fastdeck.errors import AmbiguousInputWarning as AmbiguousInputWarning
 from fastdeck.errors import FastdeckError as FastdeckError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Each module loads when one of its names is first used, so a program pays only for its subjects.
 _NAMES = {
@@ -18,6 +18,7 @@ _NAMES = {
     "cards.card": ["Card", "Hand"],
     "cards.display": ["format_cards"],
     "cards.names": ["UNKNOWN"],
+    "cards.ranks_and_suits": ["ranks", "suits"],
     "cards.tallies": ["CONTROLS", "HCP", "counts", "losers", "masks", "suit_lengths", "tally"],
     "dealing.bulk": ["deal", "redeal", "shuffled"],
     "dealing.dealer": ["Dealer"],
@@ -64,6 +65,8 @@ if TYPE_CHECKING:
     from fastdeck.cards.card import Hand as Hand
     from fastdeck.cards.display import format_cards as format_cards
     from fastdeck.cards.names import UNKNOWN as UNKNOWN
+    from fastdeck.cards.ranks_and_suits import ranks as ranks
+    from fastdeck.cards.ranks_and_suits import suits as suits
     from fastdeck.cards.tallies import CONTROLS as CONTROLS
     from fastdeck.cards.tallies import HCP as HCP
     from fastdeck.cards.tallies import counts as counts

@@ -210,4 +210,4 @@ def test_one_hand_in_any_form_scores_as_in_bulk(game):
         cards = list(map(fd.Card, hand))
         for form in (hand, hand.astype(int), hand.tolist(), cards, fd.format_cards(hand)):
             found = fd.evaluate(form, game)
-            assert (found, type(found)) == (score, np.uint16)
+            assert (found, type(found)) == (score, np.int16)

@@ -80,12 +80,12 @@ def _score(typing: Any, cards: Any) -> Any:
 
 
 @register_jitable
-def _checked(score: int) -> np.uint16:
+def _checked(score: int) -> np.int16:
     if score == _BAD_SIZE:
         raise InputError("a hand is scored from 5 to 7 cards")
     if score < 0:
         raise InputError("a card is in the hand twice, or is not one of the 52")
-    return np.uint16(score)
+    return np.int16(score)
 
 
 # Inlined, so that the caller is done with the row before anything can raise. Otherwise Numba counts

@@ -182,7 +182,7 @@ def counts(
     cards: CardsLike,
     *,
     kinds: SupportsIndex = PACK,
-    dtype: DTypeLike = "uint8",
+    dtype: DTypeLike | None = None,
     out: NDArray[Any] | None = None,
 ) -> NDArray[Any]:
     """How many copies of each card a hand holds: for one pack, its one-hot encoding.
@@ -193,10 +193,11 @@ def counts(
         UNKNOWN counts nothing.
     kinds : int
         How many different cards there are: 54 with jokers, or ``len(deck.labels)``.
-    dtype : dtype
-        Any type of number. With bool, the result says whether there is a copy at all.
+    dtype : dtype, optional
+        Any type of number; by default int16, or that of `out`. With bool, the result says whether
+        there is a copy at all.
     out : ndarray, optional
-        Where to write the result, which may be a slice of a larger array. It has that `dtype`.
+        Where to write the result, which may be a slice of a larger array.
 
     Returns
     -------
@@ -208,6 +209,8 @@ def counts(
     [[1, 0, 2], [0, 2, 0]]
     """
     hands, width = _short_hands(cards), whole_number(kinds, "kinds", 1, UNKNOWN)
+    if dtype is None:
+        dtype = out.dtype if isinstance(out, np.ndarray) else np.int16
     (kind, most), (*leading, size) = _count_type(dtype), hands.shape
     shape = (*leading, width)
     result = allocate(shape, kind) if out is None else checked_out(out, shape, kind, strided=True)

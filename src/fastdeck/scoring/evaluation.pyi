@@ -14,7 +14,7 @@ def evaluate(  # type: ignore[overload-overlap]
     *,
     wild: CardsLike | None = None,
     threads: int | None = None,
-) -> np.uint16:
+) -> np.int16:
     """The score of the best five of `cards`, by the ranking of `game`, with `wild` cards."""
 
 @overload
@@ -24,5 +24,5 @@ def evaluate(
     *,
     wild: CardsLike | None = None,
     threads: int | None = None,
-) -> NDArray[np.uint16]:
+) -> NDArray[np.int16]:
     """The score of the best five in each row of `cards`, with any `wild` cards. Higher wins."""

@@ -33,7 +33,7 @@ cdef tuple prepare(scoring):
             scorers[size] = scorer_for(scoring, 1, size, 0)
         except InputError:
             pass
-    return scorers, list(np.arange(len(hand_classes(scoring.rankings[0])) + 1, dtype=np.uint16))
+    return scorers, list(np.arange(len(hand_classes(scoring.rankings[0])) + 1, dtype=np.int16))
 
 
 cdef object score_one(cards, game):
@@ -75,7 +75,7 @@ def evaluate(cards, game="holdem", *, wild=None, threads=None):
 
     Returns
     -------
-    uint16, or an array of them of shape (...)
+    int16, or an array of them of shape (...)
         Higher wins. That is so in lowball too. They run from 1 to 7462 in hold'em. Five of a
         kind, which needs a wild card, scores 7463 to 7475.
 

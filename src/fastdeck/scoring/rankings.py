@@ -2,38 +2,26 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from enum import EnumType, IntEnum
-from itertools import combinations, islice
+from enum import IntEnum
+from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.pickling import public
+from fastdeck.errors import InputError
 from fastdeck.rules import Ranking
 
 Ranks: TypeAlias = tuple[int, ...]
 ACE = 12
-
-
-class _NaturalKinds(EnumType):
-    """Lists just the kinds that one pack has, which is what programs loop over and count."""
-
-    def __iter__(cls) -> Iterator[Any]:
-        return islice(super().__iter__(), len(cls))
-
-    def __reversed__(cls) -> Iterator[Any]:
-        return iter([*iter(cls)][::-1])
-
-    def __len__(cls) -> int:
-        return 9
+_COMPARISONS = (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal)
 
 
 @public
-class Category(IntEnum, metaclass=_NaturalKinds):
-    """The kinds of poker hand, from HIGH_CARD (0) to STRAIGHT_FLUSH (8).
+class Category(IntEnum):
+    """The kinds of poker hand, from HIGH_CARD (0) to FIVE_OF_A_KIND (9), which needs a wild card.
 
-    FIVE_OF_A_KIND (9) needs a wild card, and a loop over the kinds leaves it out.
     They keep these numbers in games that order them otherwise, so compare scores.
     """
 
@@ -47,6 +35,17 @@ class Category(IntEnum, metaclass=_NaturalKinds):
     FOUR_OF_A_KIND = 7
     STRAIGHT_FLUSH = 8
     FIVE_OF_A_KIND = 9
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        """Refuses a comparison with scores, which would be true of nearly every hand."""
+        plain = [int(each) if isinstance(each, Category) else each for each in inputs]
+        for numbers in map(np.asarray, plain if ufunc in _COMPARISONS else ()):
+            if numbers.dtype.kind in "iuf" and numbers.max(initial=0) >= len(Category):
+                raise InputError(
+                    f"{numbers.max()} is no category. A score is compared with a Category as in "
+                    f"fd.category(scores) == fd.Category.{self.name}"
+                )
+        return getattr(ufunc, method)(*plain, **options)
 
 
 class HandClass(NamedTuple):
@@ -163,7 +162,7 @@ def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
 
 
 @functools.cache
-def categories(ranking: Ranking, wild: bool = False) -> NDArray[np.uint8] | None:
-    """Indexed by score."""
+def categories(ranking: Ranking, wild: bool = False) -> NDArray[np.int16] | None:
+    """Indexed by score. A folded seat's score of 0 has -1."""
     kinds = [hand.category for hand in hand_classes(ranking, wild)]
-    return None if None in kinds else np.array([0, *kinds], np.uint8)
+    return None if None in kinds else np.array([-1, *kinds], np.int16)

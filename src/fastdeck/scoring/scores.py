@@ -21,7 +21,7 @@ from fastdeck.scoring.scorers import ScoredGame, hand_scorer, row_ns, scoring_of
 
 def evaluate_rows(
     cards: CardsLike, game: str | ScoredGame, threads: int | None, wild: CardsLike | None
-) -> np.uint16 | NDArray[np.uint16]:
+) -> np.int16 | NDArray[np.int16]:
     threads, scoring, hands = check_threads(threads), scoring_of(game, wild), as_cards(cards)
     refuse_labelled(cards)
     if scoring.own:
@@ -30,8 +30,8 @@ def evaluate_rows(
         raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
     *leading, size = hands.shape
     scorer = hand_scorer(scoring, 1, size, 0)
-    scores: NDArray[np.uint16] = allocate((*leading, 1), np.uint16, math.prod(leading))
-    flat = scores.reshape(-1)
+    scores: NDArray[np.int16] = allocate((*leading, 1), np.int16, math.prod(leading))
+    flat = scores.reshape(-1).view(np.uint16)
     rows = flat_rows(hands, hands.shape[:-1])
 
     def fill(first: int, stop: int) -> None:
@@ -46,8 +46,8 @@ def evaluate_rows(
 @overload
 def category(scores: int | np.integer[Any], game: str | ScoredGame = ...) -> Category: ...
 @overload
-def category(scores: ArrayLike, game: str | ScoredGame = ...) -> NDArray[np.uint8]: ...
-def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category | NDArray[np.uint8]:
+def category(scores: ArrayLike, game: str | ScoredGame = ...) -> NDArray[np.int16]: ...
+def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category | NDArray[np.int16]:
     """The kind of hand that each score stands for.
 
     Parameters
@@ -59,7 +59,7 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
 
     Returns
     -------
-    Category, or an array of their numbers as uint8
+    Category, or an array of their numbers as int16
 
     Examples
     --------
@@ -73,7 +73,7 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
         raise InputError(f"the hands of {game} have no categories")
     check_room(array.size, 1)
     if not array.size:
-        return np.zeros(array.shape, np.uint8)
+        return np.zeros(array.shape, np.int16)
     if array.dtype.kind not in "iu":
         raise InputTypeError(f"scores must be integers, as evaluate gives them, not {array.dtype}")
     for score in (array.min(), array.max()):

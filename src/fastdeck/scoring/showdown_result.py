@@ -7,16 +7,19 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.scorer import GROUP, Scorer
 from fastdeck._support.broadcasting import FlatRows
+from fastdeck._support.checks import plain_array
 from fastdeck._support.lazy import LazyAttribute
-from fastdeck._support.machine import allocate
+from fastdeck._support.machine import allocate, check_room
 from fastdeck._support.results import Frame, ResultWithRows
 from fastdeck._support.tasks import run_rows
+from fastdeck.errors import InputError
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.pots import NoStakesError, payouts
+from fastdeck.scoring.scorers import MOST_SEATS
 from fastdeck.scoring.settling import pay, pay_stakes
 from fastdeck.scoring.wild_scorer import WildScorer
 
@@ -25,7 +28,14 @@ def groups_of(first: int, stop: int) -> slice:
     return slice(first // GROUP, -(-stop // GROUP))
 
 
-def _as_values(by_ranking: list[NDArray[np.uint16]]) -> NDArray[np.uint16]:
+def _signed(scores: NDArray[Any]) -> NDArray[Any]:
+    """Only scores from elsewhere can be too large for int16."""
+    if scores.dtype.kind != "u":
+        return scores
+    return scores.astype(np.int16 if scores.max(initial=0) < 2**15 else np.int32)
+
+
+def _as_values(by_ranking: list[NDArray[Any]]) -> NDArray[np.uint16]:
     """Scores laid out as the kernels' values, which they can stand for."""
     scores = np.concatenate(by_ranking, axis=-1)
     hands = scores.shape[-1]
@@ -43,15 +53,26 @@ class Showdown(ResultWithRows):
 
     Parameters
     ----------
-    scores : ndarray of uint16
-        Each seat's score, for a showdown that was scored elsewhere.
+    scores : array of integers, shape (..., players)
+        For a showdown that was scored elsewhere: each seat's score, from 1 to 65,535, or 0 if it
+        has folded. Higher wins.
     """
 
     _scorer: Scorer | WildScorer
     _money: tuple[FlatRows, FlatRows] | None = None  # the stakes and the pot, a row a deal
 
-    def __init__(self, scores: NDArray[np.uint16]) -> None:
-        self._restore({"scores": scores})
+    def __init__(self, scores: ArrayLike) -> None:
+        array = plain_array(scores, "scores")
+        if not (array.ndim and 0 < array.shape[-1] <= MOST_SEATS):
+            raise InputError(f"scores needs 1 to {MOST_SEATS} seats, not shape {array.shape}")
+        check_room(array.size, 8)
+        is_whole = array.dtype.kind in "iub"
+        if not (is_whole and 0 <= array.min(initial=0) <= int(array.max(initial=0)) < 2**16):
+            raise InputError(
+                "scores must be integers from 1 to 65,535, or 0 for a folded seat. Put others in "
+                "order first: np.searchsorted(np.unique(scores), scores) + 1"
+            )
+        self._restore({"scores": array.astype(np.uint16)})
 
     def _filled(
         self, dtype: type[np.generic], fill: Callable[[Any, Any, slice], None]
@@ -75,19 +96,20 @@ class Showdown(ResultWithRows):
     def _paid(self, table: NDArray[Any]) -> NDArray[Any]:
         return self._filled(table.dtype.type, lambda values, out, _: pay(values, table, out))
 
-    def _scores_by(self, ranking: int) -> NDArray[np.uint16]:
+    def _scores_by(self, ranking: int) -> NDArray[np.int16]:
         if ranking >= self._rankings:
-            return np.zeros(self._shape, np.uint16)
+            return np.zeros(self._shape, np.int16)
         look_up = self._scorer.look_up
-        return self._filled(np.uint16, lambda values, out, _: look_up(values, ranking, out))
+        scores = self._filled(np.uint16, lambda values, out, _: look_up(values, ranking, out))
+        return scores.view(np.int16)
 
     @LazyAttribute
-    def scores(self) -> NDArray[np.uint16]:
+    def scores(self) -> NDArray[np.int16]:
         """Each seat's score, as `evaluate` gives it: higher wins. 0 for a folded seat."""
         return self._scores_by(0)
 
     @LazyAttribute
-    def low_scores(self) -> NDArray[np.uint16]:
+    def low_scores(self) -> NDArray[np.int16]:
         """Each seat's score for the low half of a split pot: higher wins, and 0 is no low."""
         return self._scores_by(1)
 
@@ -141,7 +163,7 @@ class Showdown(ResultWithRows):
 
     def _restore(self, state: dict[str, Any]) -> None:
         given = {name: state.get(name) for name in ("scores", "low_scores")}
-        scores = {name: array for name, array in given.items() if array is not None}
+        scores = {name: _signed(array) for name, array in given.items() if array is not None}
         vars(self).update(scores)
         self._shape, stakes, pot = state["scores"].shape, state.get("stakes"), state.get("pot")
         if stakes is not None:

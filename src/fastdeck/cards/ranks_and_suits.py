@@ -1,0 +1,70 @@
+"""Each card's rank and suit, as signed numbers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._support.machine import check_room
+from fastdeck.cards.arrays import CardsLike, as_cards, first_where
+from fastdeck.cards.card import has_labels
+from fastdeck.cards.names import PACK, name_of
+from fastdeck.errors import InputError
+
+_ADVICE = "for other cards, index a table from Deck.values, as in deck.values(...)[cards]"
+
+
+def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
+    codes = as_cards(cards)
+    check_room(codes.size, 2)
+    if has_labels([cards]):
+        raise InputError(f"cards with names of their own have no {wanted}; {_ADVICE}")
+    if codes.max(initial=0) >= PACK:
+        index, where = first_where(codes >= PACK)
+        raise InputError(f"{name_of(int(codes[index]))}{where} has no {wanted}; {_ADVICE}")
+    is_one_code = isinstance(cards, int) or getattr(cards, "ndim", None) == 0
+    return codes.astype(np.int16).reshape(() if is_one_code else codes.shape)
+
+
+def ranks(cards: CardsLike) -> NDArray[np.int16]:
+    """Each card's rank, from 0 for a two to 12 for an ace.
+
+    Parameters
+    ----------
+    cards : cards of any shape
+        From the standard pack. A joker or UNKNOWN is refused.
+
+    Returns
+    -------
+    ndarray of int16
+        In the shape and memory order of `cards`. They are signed, so they can be subtracted.
+
+    Examples
+    --------
+    >>> ranks("2c Td As").tolist()
+    [0, 8, 12]
+    """
+    found = _signed_codes(cards, "rank")
+    found >>= 2
+    return found[()]
+
+
+def suits(cards: CardsLike) -> NDArray[np.int16]:
+    """Each card's suit: 0 for clubs, 1 for diamonds, 2 for hearts and 3 for spades.
+
+    Parameters
+    ----------
+    cards : cards of any shape
+        As for `ranks`.
+
+    Returns
+    -------
+    ndarray of int16
+        In the shape and memory order of `cards`.
+
+    Examples
+    --------
+    >>> suits("2c Td As").tolist()
+    [0, 1, 3]
+    """
+    found = _signed_codes(cards, "suit")
+    found &= 3
+    return found[()]
