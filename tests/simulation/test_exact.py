@@ -263,7 +263,7 @@ def suits_in_turn(deals):
         ({"dealer": fd.Dealer(hands=["QQ+", "22+"])}, "equity"),
         (
             {"dealer": fd.Dealer("bridge")},
-            "about 5.3e28 distinct deals.*Deck.from_counts, or sample",
+            "about 5.3e28 distinct deals.*Deck.grouped, or sample",
         ),
         ({"dealer": fd.Dealer.from_deck(fd.Deck(packs=6), 13, 4)}, "at least about.*or sample"),
         ({"n": 5}, "takes no n"),

@@ -3,10 +3,12 @@ import operator
 import os
 import pickle
 import signal
+import threading
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from helpers import output_of
 
 import fastdeck as fd
 
@@ -60,10 +62,51 @@ def test_the_same_bits_everywhere(target):
         return bits(estimate), source.position
 
     expected = run(threads=1)
-    assert run(threads=3) == run() == expected
+    assert run(threads=3) == run(threads=-1) == run() == expected
     assert (expected[1] < 3_000_005) == bool(target)
     with ThreadPoolExecutor(2) as pool:
         assert run(executor=pool) == expected
+
+
+def test_a_statistic_may_keep_a_buffer():
+    buffer = np.empty(1 << 16)
+
+    def five_ranks(deals):
+        total = buffer[: len(deals)]
+        total[:] = 0
+        for cards in deals.cards.T:
+            total += cards >> 2
+        return total
+
+    found = fd.simulate(five_ranks, fd.Dealer.from_deck(range(52), 5, rng=1), 4_000_000)
+    assert abs(found.mean - 30) < 4 * found.stderr < 0.02
+
+
+@pytest.mark.parametrize(
+    "options", [{"n": 10**6}, {"n": 5000, "batch": 50}, {"exact": True, "batch": 1000}]
+)
+def test_the_users_functions_stay_on_the_callers_thread(options):
+    seen, source = set(), fd.Dealer.from_deck(range(52), 3)
+
+    def noted(deals):
+        seen.add(threading.current_thread())
+        return deals.cards.max(axis=1) > 9
+
+    fd.simulate(noted, source, where=noted, **options)
+    fd.histogram(noted, source, where=noted, bins=2, **options)
+    assert seen == {threading.current_thread()}
+    fd.simulate(noted, source, threads=2, **options)
+    assert len(seen) > 1
+
+
+@pytest.mark.parametrize(("threads", "shared"), [(None, True), (1, False)])
+def test_slow_dealing_is_shared_out_by_default(monkeypatch, threads, shared):
+    started, start = [], threading.Thread.start
+    monkeypatch.setattr("fastdeck._support.tasks.usable_cores", lambda: 2)
+    monkeypatch.setattr(threading.Thread, "start", lambda t: started.append(t) or start(t))
+    source = fd.Dealer("bridge", hands={"N": fd.Holding(points=(15, 17))})
+    fd.simulate(high, source, 40_000, threads=threads)
+    assert bool(started) == shared
 
 
 def test_worker_processes():
@@ -191,6 +234,20 @@ def test_progress_is_quiet_off_a_terminal_unless_asked_for(capsys):
     assert capsys.readouterr().err == ""
     fd.simulate(high, dealer(), 1000, progress=True)
     assert "deals" in capsys.readouterr().err
+
+
+def test_progress_needs_only_write_and_leaves_nothing_behind():
+    code = """
+import multiprocessing, sys, threading, types
+shown = []
+sys.stderr = types.SimpleNamespace(write=shown.append)
+for progress in (None, True):
+    fd.simulate(lambda deals: deals.board, fd.Dealer(), 1000, progress=progress)
+sys.stderr = sys.__stderr__
+multiprocessing.set_start_method("spawn")
+print(threading.active_count(), "deals" in "".join(shown))
+"""
+    assert output_of(code) == "1 True"
 
 
 def test_a_tuple_of_columns_is_not_read_as_rows():

@@ -1,8 +1,11 @@
 import threading
 
+import numpy as np
 import pytest
 
-from fastdeck._support.tasks import even_spans, run_rows, run_tasks
+import fastdeck as fd
+from fastdeck._support.machine import usable_cores
+from fastdeck._support.tasks import check_threads, even_spans, run_rows, run_tasks
 
 
 @pytest.mark.parametrize("threads", [1, 2, 7])
@@ -19,6 +22,14 @@ def test_results_come_in_order_up_to_the_first_error(threads):
         )
     assert seen == list(range(0, 300, 10))
     assert not [thread for thread in threading.enumerate() if thread.name == "fastdeck"]
+
+
+def test_minus_one_is_every_core():
+    assert check_threads(-1) == check_threads(np.int8(-1)) == usable_cores()
+    assert np.array_equal(fd.shuffled(999, rng=1, threads=-1), fd.shuffled(999, rng=1))
+    for threads in (0, -2, -1.0, True):
+        with pytest.raises(fd.FastdeckError, match="-1 for every core"):
+            fd.shuffled(1, threads=threads)
 
 
 def test_every_row_is_filled_when_no_thread_can_start(monkeypatch):

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
@@ -18,6 +19,20 @@ def check_progress(progress: object) -> None:
         raise InputTypeError(f"progress must be None, a bool or a function, not {brief(progress)}")
 
 
+def _on_a_terminal() -> bool:
+    try:
+        return sys.stderr.isatty()
+    except (AttributeError, ValueError):  # it may be None, closed, or anything that has `write`
+        return False
+
+
+def _tqdm() -> Any:
+    """tqdm's own class leaves a thread running, and its lock settles how multiprocessing starts."""
+    from tqdm import tqdm
+
+    return type("Bar", (tqdm,), {"monitor_interval": 0, "_lock": threading.RLock()})
+
+
 class _Bar:
     """tqdm is imported only once `delay` has passed, since most runs are shorter than that."""
 
@@ -31,14 +46,13 @@ class _Bar:
         if self._bar is not None:
             self._bar.update(amount)
         elif time.monotonic() >= self._due:
-            from tqdm import tqdm
-
-            self._bar = tqdm(
+            self._bar = _tqdm()(
                 total=self._total,
                 initial=self._done,
                 unit=f" {self._unit}",
                 unit_scale=True,
                 leave=False,
+                miniters=1,
             )
 
     def close(self) -> None:
@@ -56,7 +70,7 @@ def progress_bar(progress: Progress, total: int | None, unit: str) -> Iterator[A
     check_progress(progress)
     if callable(progress):
         yield progress
-    elif progress or (progress is None and sys.stderr is not None and sys.stderr.isatty()):
+    elif (progress and sys.stderr is not None) or (progress is None and _on_a_terminal()):
         with contextlib.closing(_Bar(total, unit, 0 if progress else 1)) as bar:
             bar.advance(0)
             yield bar.advance

@@ -13,6 +13,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from fastdeck._support.checks import whole_number
 from fastdeck._support.executors import Executor, on_executor
 from fastdeck._support.machine import usable_cores
@@ -41,14 +43,21 @@ def check_stopped() -> None:
 
 
 def check_threads(threads: int | None) -> int | None:
-    return None if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
+    """-1 stands for every core."""
+    if threads is None or (type(threads) is int and 0 < threads <= MOST_THREADS):
+        return threads
+    if isinstance(threads, int | np.integer) and threads == -1:
+        return min(usable_cores(), MOST_THREADS)
+    return whole_number(threads, "threads, unless it is -1 for every core,", 1, MOST_THREADS)
 
 
 def threads_for(threads: int | None, job_ns: float) -> int:
+    """By default as many as the job gains from, which is one if it is itself part of a task that
+    shares the cores with others."""
     if threads is not None:
         return threads
     worthwhile = int(job_ns / WORTH_A_THREAD_NS)
-    return min(usable_cores(), worthwhile) if worthwhile > 1 else 1
+    return min(usable_cores(), worthwhile) if worthwhile > 1 and _stop_signal.get() is None else 1
 
 
 def even_spans(n: int, step: int) -> Iterator[Span]:

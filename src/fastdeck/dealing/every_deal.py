@@ -21,7 +21,7 @@ from fastdeck.errors import InputError
 from fastdeck.holdings.matching import HandTest
 
 _QUICK_STATES = 20_000
-_ADVICE = "merge the cards that you treat alike with Deck.from_counts, or sample"
+_ADVICE = "merge the cards that you treat alike with Deck.grouped, or sample"
 
 
 def _groups(known: Known) -> list[list[int]]:

@@ -11,26 +11,19 @@ import numpy as np
 from fastdeck._core.key import Key
 from fastdeck._support.checks import brief, check_callable, deal_count, first_deal
 from fastdeck._support.executors import Executor, check_executor
-from fastdeck._support.machine import usable_cores
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import seed_text
-from fastdeck._support.tasks import (
-    check_stopped,
-    check_threads,
-    growing_spans,
-    run_tasks,
-    threads_for,
-)
+from fastdeck._support.tasks import check_stopped, check_threads, growing_spans, run_tasks
 from fastdeck.dealing.dealer import Dealer, parts_of
 from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size, simulation_spans
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.reservations import Reservation
-from fastdeck.dealing.search import Condition, meeting
+from fastdeck.dealing.search import Condition
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.runs import Runs
-from fastdeck.simulation.statistic import Statistic, Values, values_of
+from fastdeck.simulation.statistic import Question, Statistic, Values
 
 T = TypeVar("T")
 
@@ -57,10 +50,9 @@ def keep_freed_memory() -> None:
 class Job(NamedTuple):
     """The checked arguments of `simulate`."""
 
-    statistic: Statistic
+    question: Question
     n: int
     start: object
-    where: Condition | None
     batch: int | None
     threads: int | None
     executor: Executor | None
@@ -93,23 +85,23 @@ def checked_job(
         raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {size:,}")
     check_executor(executor)
     check_progress(progress)
-    return Job(statistic, count, start, where, size, check_threads(threads), executor, progress)
+    question = Question(statistic, where)
+    return Job(question, count, start, size, check_threads(threads), executor, progress)
 
 
 class _Task(NamedTuple):
     summary: Summary[Any]
-    statistic: Statistic
-    where: Condition | None
+    question: Question
     setup: Setup
     key: Key
     size: int
+    dealing_threads: int | None
 
     def _add(self, total: Any, start: int, count: int) -> Any:
-        deals = deals_from(self.setup, self.key, start, count, 1)
-        if self.where is not None:
-            deals = deals[meeting(self.where, deals)]
         check_stopped()
-        return self.summary.add(total, values_of(self.statistic, deals), deals) if deals else total
+        dealt = deals_from(self.setup, self.key, start, count, self.dealing_threads)
+        _, deals, values = self.question.answers(dealt)
+        return total if values is None else self.summary.add(total, values, deals)
 
     def summarise(self, first: int, stop: int) -> Any:
         keep_freed_memory()
@@ -129,21 +121,19 @@ class _Task(NamedTuple):
 
 def summarise(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, Runs]:
     setup, key, cursor = parts_of(dealer)
-    statistic, n, start, where, batch, threads, executor, progress = job
+    question, n, start, batch, threads, executor, progress = job
     size = batch_size(setup) if batch is None else min(n, batch)
-    task = _Task(summary, statistic, where, setup, key, size)
+    task = _Task(summary, question, setup, key, size, 1 if threads else None)
     with Reservation(cursor) as reserved:
         first = reserved.take(n) if start is None else first_deal(start, n)
         if batch is None:
             spans = simulation_spans(first, n, size)
-            workers = threads_for(threads, n * setup.deal_ns / 4)
         else:  # the statistic may be slow, so each call of it is a task
             spans = growing_spans(first, n, size, size)
-            workers = threads or usable_cores()
         total, done = run_tasks(
             task.summarise,
             spans,
-            workers if executor is None else threads,
+            threads,
             progress_bar(progress, n, "deals"),
             merge=summary.merge,
             total=summary.empty(),

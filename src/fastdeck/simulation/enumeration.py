@@ -4,7 +4,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from fastdeck._support.machine import usable_cores
 from fastdeck._support.progress import progress_bar
 from fastdeck._support.tasks import check_stopped, even_spans, run_tasks
 from fastdeck.dealing.dealer import Dealer, parts_of
@@ -42,7 +41,7 @@ class _Task(NamedTuple):
             cards = deals.cards.take(rows, axis=0)  # before the statistic can change them
             first += len(batch)
             try:
-                found = self.check.answers(deals)
+                found = self.check.question.answers(deals)
                 if found.values is not None:
                     total = self.summary.add(total, found.values, found.deals)
                 if len(rows):
@@ -58,7 +57,7 @@ def summarise_every_deal(summary: Summary[T], dealer: Dealer, job: Job) -> tuple
     """With the number of the dealer's deals."""
     setup, _, _ = parts_of(dealer)
     every = DistinctDeals(setup.known)
-    rows, check = every.count(MOST_ROWS, "exact=True"), OrderCheck(every, job.statistic, job.where)
+    rows, check = every.count(MOST_ROWS, "exact=True"), OrderCheck(every, job.question)
     check.try_random_deals(setup, job.batch)
     size = job.batch or every.batch
     task = _Task(summary, check, size, min(max(rows // _CHECKED_ROWS, 1), _CHECKED_ONE_IN))
@@ -67,7 +66,7 @@ def summarise_every_deal(summary: Summary[T], dealer: Dealer, job: Job) -> tuple
     (total, tried), _ = run_tasks(
         task.summarise,
         ((first, stop, every.kinds_of(first)) for first, stop in even_spans(rows, step)),
-        job.threads or (usable_cores() if job.executor is None else None),
+        job.threads,
         progress_bar(job.progress, rows, "distinct deals"),
         merge=lambda so_far, part: (summary.merge(so_far[0], part[0]), so_far[1] + part[1]),
         executor=job.executor,

@@ -15,19 +15,12 @@ from fastdeck.cards.display import cards_text
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.reshuffling import reshuffle
-from fastdeck.dealing.search import Condition, meeting
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
-from fastdeck.simulation.statistic import Statistic, Values, by_name, values_of
+from fastdeck.simulation.statistic import Answers, Question, by_name
 
 _FIRST_TRIALS = 4096
 _OTHER_NUMBERS = 2**40  # past those of any job
-
-
-class Answers(NamedTuple):
-    kept: NDArray[np.bool_] | None  # which deals met the condition
-    deals: Deals  # those deals
-    values: Values | None  # for each of them
 
 
 def _differing(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.bool_]:
@@ -45,17 +38,11 @@ def _differing(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.bool_]:
 
 class OrderCheck(NamedTuple):
     every: DistinctDeals
-    statistic: Statistic
-    where: Condition | None
-
-    def answers(self, deals: Deals) -> Answers:
-        kept = None if self.where is None else meeting(self.where, deals)
-        deals = deals if kept is None else deals[kept]
-        return Answers(kept, deals, values_of(self.statistic, deals) if deals else None)
+    question: Question
 
     def _answers_for(self, cards: Cards, first_number: int) -> Answers:
         numbers = range(first_number, first_number + len(cards))
-        return self.answers(Deals(self.every.known, None, cards.copy(), numbers))
+        return self.question.answers(Deals(self.every.known, None, cards.copy(), numbers))
 
     def _refusal(self, name: str, one: Cards, other: Cards) -> InputError:
         texts = [cards_text(cards, self.every.known.game.labels) for cards in (one, other)]

@@ -98,7 +98,7 @@ def simulate(
     ----------
     statistic : function
         From `Deals` to numbers or booleans of shape (rows,) or (rows, k), or to a dict of named
-        columns, each of shape (rows,). It is called from several threads unless `threads` is 1.
+        columns, each of shape (rows,).
     dealer : Dealer
         Its next `n` deals are used, and its position moves on.
     n : int
@@ -117,7 +117,9 @@ def simulate(
         The deals in each call of the statistic. Give it for a slow one: each call is then shared
         out, shown and checked against the target by itself. By default, what fits the cache.
     threads : int, optional
-        By default, as many as the job gains from.
+        Call `statistic` and `where` from so many threads at once, or from every core for -1. They
+        must then keep no state. By default they are called on the caller's thread alone, and only
+        fastdeck's own work is shared out.
     executor : concurrent.futures executor or Dask Client, optional
         Runs the tasks in place of threads. `threads` then says how many workers it has,
         if it does not say so itself.

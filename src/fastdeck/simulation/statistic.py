@@ -1,13 +1,14 @@
-"""Reads what a statistic gives."""
+"""Calls a statistic and its condition, and reads what they give."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.checks import brief, plain_array
 from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.search import Condition, meeting
 from fastdeck.errors import InputError, InputTypeError
 
 Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[str, ArrayLike]]
@@ -24,7 +25,7 @@ def _checked(
     if values.dtype.kind not in "biuf":
         raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")
     if not 1 <= values.ndim <= 1 + columns or len(values) != rows or not values.size:
-        shapes = f"({rows},)" + f" or ({rows}, k)" * columns
+        shapes = f"({rows},) or ({rows}, k)" if columns else f"({rows},)"
         raise InputError(
             f"{name} must give shape {shapes}, a row for each deal, not {values.shape}"
         )
@@ -43,11 +44,27 @@ def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[str, NDArray[An
     }
 
 
-def values_of(statistic: Statistic, deals: Deals) -> Values:
-    result = statistic(deals)
-    if isinstance(result, Mapping):
-        return _named_columns(result, len(deals))
-    return _checked(result, len(deals))
+class Answers(NamedTuple):
+    kept: NDArray[np.bool_] | None  # which deals met the condition
+    deals: Deals  # those deals
+    values: Values | None  # for each of them
+
+
+class Question(NamedTuple):
+    """The user's functions. Nothing else in a simulation calls them."""
+
+    statistic: Statistic
+    where: Condition | None
+
+    def answers(self, deals: Deals) -> Answers:
+        kept = None if self.where is None else meeting(self.where, deals)
+        deals = deals if kept is None else deals[kept]
+        if not (rows := len(deals)):
+            return Answers(kept, deals, None)
+        result = self.statistic(deals)
+        if isinstance(result, Mapping):
+            return Answers(kept, deals, _named_columns(result, rows))
+        return Answers(kept, deals, _checked(result, rows))
 
 
 def by_name(values: Values) -> dict[str, NDArray[Any]]:
