@@ -1,3 +1,4 @@
+import copy
 import pickle
 
 import pytest
@@ -34,6 +35,7 @@ def test_cards_are_found_in_any_notation():
         (lambda: library().draw(2).count("land"), "not one of this deck's"),
         (lambda: "Land" in fd.Deck().draw(2), "not a card"),
         (lambda: "2c2d" in fd.Deck().draw(2), "2 cards"),
+        (lambda: "2c2d" in fd.Deck(), "2 cards"),
         (lambda: fd.Deck().draw(2).remove("As"), "not in the hand"),
     ],
 )
@@ -62,3 +64,36 @@ def test_a_name_that_was_appended_is_found():
     hand.append("pass")
     hand.remove("pass")
     assert len(hand) == 2
+
+
+@pytest.mark.parametrize(
+    "compare",
+    [
+        lambda: fd.Card("As") == "As",
+        lambda: fd.Card("2c") != "ace of spades",
+        lambda: "As" in sorted(fd.Deck().draw(52)),
+        lambda: fd.Deck().draw(2) == ["2c", "2d"],
+        lambda: library().draw()[0] == "Land",
+        lambda: library().draw()[0] == "Bolt",
+        lambda: fd.Card(0, "Land") == "Land",
+    ],
+)
+def test_a_card_is_not_compared_with_a_name(compare):
+    with pytest.raises(TypeError, match=r'Card\("As"\).*\.label'):
+        compare()
+
+
+def test_a_hand_is_not_compared_with_names():
+    for hand, text in [(fd.Deck().draw(2), "2c 2d"), (library().draw(2), "Land, Land")]:
+        with pytest.raises(TypeError, match="format_cards"):
+            _ = hand == text
+
+
+def test_other_comparisons_are_those_of_an_int_and_a_list():
+    card, hand = fd.Card("2h"), fd.Deck().draw(2)
+    assert card == 2 == fd.Card(2) and card != "pass" and card != "" and 1.5 < card < fd.Card("As")
+    assert {2: "found"}[card] == "found" and card not in (None, "x", 3)
+    assert hand == [0, 1] == copy.copy(hand) == pickle.loads(pickle.dumps(hand, 0))
+    assert hand != "pass" and hand < [0, 2]
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(hand)

@@ -282,3 +282,49 @@ def test_a_nested_seed_prints_and_pickles():
         pytest.skip("this NumPy takes no nested seeds")
     assert f"SeedSequence([1, 2, 3, {2**40}])" in repr(dealer)
     assert np.array_equal(pickle.loads(pickle.dumps(dealer))[5].cards, dealer[5].cards)
+
+
+def test_a_game_of_your_own_must_be_told_how_many_play():
+    stages = [fd.Round("deal", hand=2)]
+    for options in [{}, {"max_players": 4}, {"min_players": 2, "seats": "NESW"}]:
+        game = fd.Game("holdem", stages, **options)
+        for seat in (fd.Dealer, fd.Table, lambda game: fd.Dealer(game, hands={0: "As"})):
+            with pytest.raises(ValueError, match="say how many"):
+                seat(game)
+        assert fd.Dealer(game, hands=["As", None]).players == 2
+    assert fd.Dealer(fd.Game("x", stages, min_players=8, max_players=8)).players == 8
+    assert fd.Dealer(fd.Game("x", stages, seats="NESW")).players == 4
+    assert fd.Dealer(pickle.loads(pickle.dumps(fd.Dealer("omaha").game))).players == 6
+
+
+def test_the_probability_of_a_range():
+    def chance(hands, **known):
+        return fd.Dealer("holdem", 2, hands=hands, **known).probability
+
+    assert chance({0: "AA"}) * 221 == 1
+    assert chance({0: "AA,KK", 1: "AsQd"}, board="Kh") * (49 * 48 // 2) == 3 + 3
+    for hands in (["AA", "KK"], {0: "AA,KK:0.5"}):
+        with pytest.raises(ValueError, match="one range without weights"):
+            chance(hands)
+
+
+@pytest.mark.parametrize("hand", ["AKQ.-.T98.J4", "AKQ.–.T98.J4 ??", "♠AKQ ♥— ♦T98 ♣J4"])
+def test_a_void_is_not_filled_at_random(hand):
+    for read in (fd.Holding, lambda hand: fd.Dealer("bridge", hands={"N": hand})):
+        with pytest.raises(ValueError, match="8 cards.*hearts=0"):
+            read(hand)
+    for seat, has_hearts in [(fd.Holding(hand, hearts=0), False), ("AKQ..T98.J4", True)]:
+        north = fd.Dealer("bridge", hands={"N": seat}, rng=1).deal(50).hand("N")
+        assert (fd.suits(north) == 2).any() == has_hearts
+
+
+@pytest.mark.parametrize("hand", ["AKQ32.-.T9876.J43", "9c - 4d - Kh - 2s", "Ah-Kd-Qc"])
+def test_other_dashes_are_plain(hand):
+    dealt = fd.Dealer("bridge", hands={"N": hand})[0].hand("N")
+    assert set(fd.parse_cards(hand)) <= set(dealt)
+
+
+def test_a_refusal_names_only_a_few_of_many_seats():
+    hands = [fd.Holding.count("A K Q J T 9 8 7 6 5 4 3 2", 1)] * 2000
+    with pytest.raises(ValueError, match="seat4 and 1,995 more seats cannot be counted"):
+        _ = fd.Dealer.from_deck(fd.Deck(packs=40), 1, 2000, hands=hands).probability

@@ -144,3 +144,44 @@ def test_every_kind_of_seed_can_be_replayed():
     assert len({bytes(deck.cards) for deck in decks}) == len(kinds)
     for deck in decks:
         assert list(fd.Deck(rng=deck.seed).shuffle()) == list(deck)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda deck: fd.shuffled(3, deck=deck),
+        lambda deck: fd.deal(3, 2, deck=deck),
+        lambda deck: fd.redeal("?? ??", deck=deck),
+        lambda deck: fd.Shoes(2, deck=deck),
+        lambda deck: fd.Dealer.from_deck(deck, 2),
+        lambda deck: fd.Game("own", [fd.Round("deal", hand=2)], deck=deck),
+        lambda deck: fd.Table("badugi", 2, deck=deck),
+    ],
+)
+def test_rows_are_not_one_deck_unless_they_are_joined(call):
+    for rows in (np.arange(8).reshape(2, 4), ["As Ks Qs Js", "Ah Kh Qh Jh"]):
+        with pytest.raises(ValueError, match=r"not 2 rows.*Deck\(rows\).*reshuffle"):
+            call(rows)
+        call(fd.Deck(rows))
+
+
+def test_real_cards_are_not_names_of_your_own():
+    with pytest.raises(ValueError, match=r'Deck\("As As Ks Ks"\)'):
+        fd.Deck.from_counts({"As": 2, "king of spades": 2})
+    with pytest.raises(ValueError, match="real cards") as caught:
+        fd.Deck.from_counts({"As": 4000})
+    assert len(str(caught.value)) < 300
+    assert fd.Deck.from_counts({"As": 1, "Other": 51}).labels == ("As", "Other")
+
+
+def test_a_shuffle_does_not_undo_a_removal_in_silence():
+    deck = fd.Deck(rng=1)
+    deck.remove("As Ks")
+    deck.peek(2)
+    for shuffle in (deck.shuffle, copy.copy(deck).shuffle, lambda: fd.Table(deck=deck)):
+        with pytest.raises(ValueError, match="gather=False.*gather=True.*without="):
+            shuffle()
+    assert (len(deck.shuffle(gather=False)), len(deck.shuffle(gather=True))) == (50, 52)
+    deck.remove("As Ks")
+    fd.Table(deck=deck, shuffle=False).deal()
+    assert len(deck.shuffle()) == 52

@@ -11,7 +11,7 @@ from helpers import assert_distributed, output_of
 import fastdeck as fd
 
 SHOE = fd.Game("shoe", [fd.Round("deal", hand=600)], deck=fd.Deck(packs=78))
-GAMES = [{}, {"hands": ["QQ+,AK", "As", "22+"]}, {"game": SHOE}]
+GAMES = [{}, {"hands": ["QQ+,AK", "As", "22+"]}, {"game": SHOE, "players": 6}]
 GAMES.insert(2, {"game": "bridge", "hands": {"N": fd.Holding(points=(22, 37))}})
 
 

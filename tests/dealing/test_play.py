@@ -47,7 +47,7 @@ def test_any_play_matches_a_list(moves):
             deck.shuffle(gather=False)
             left, mixes = play.shuffled_rest(KEY, position, mixes, left), mixes + 1
         elif move == "shuffle":
-            deck.shuffle()
+            deck.shuffle(gather=True)
             left, out, position, mixes = stream.shuffled(KEY, position, cards), [], position + 1, 0
         elif move == "jump":
             deck.position = position = 130**n

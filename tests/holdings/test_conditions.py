@@ -84,8 +84,6 @@ def test_open_ends_float32_and_jokers():
     tenths = np.full(52, 0.1, "f4")
     assert Holding.total(tenths, tenths[0]).fits("As")
     assert Holding.count("jokers", 2).fits("BJ RJ As")
-    with pytest.warns(fd.AmbiguousInputWarning, match="clubs=0"):
-        fd.Dealer("bridge", hands={"N": "AKQJ32.K32.Q32.-"})
 
 
 def test_losers():
@@ -297,11 +295,6 @@ def test_any_text_is_read_or_refused(text):
         assert eval(repr(holding)) == holding
 
 
-def test_or_and_and_warn():
-    with pytest.warns(fd.AmbiguousInputWarning, match=r"\|, &"):
-        assert (OPENING or WEAK_TWO) is OPENING
-
-
 def bridge(**hands):
     return fd.Dealer("bridge", hands=hands)
 
@@ -310,6 +303,12 @@ def bridge(**hands):
     ("call", "message"),
     [
         (lambda: Holding("As") | OPENING, r"Holding.count\('As', 1\)"),
+        (lambda: OPENING or WEAK_TWO, r"a \| b, a & b and ~a"),
+        (lambda: OPENING and WEAK_TWO, r"a \| b, a & b and ~a"),
+        (lambda: not OPENING, r"a \| b, a & b and ~a"),
+        (lambda: bridge(N=Holding(shape=lambda s, h, d, c: ~int(h >= 4))), "not -1.*`not`"),
+        (lambda: bridge(N=Holding(shape=lambda s, h, d, c: (s > 4, h > 3))), "True or False"),
+        (lambda: Holding.count([None, 3], 1), "None is not a card"),
         (lambda: ~(Holding("As") & OPENING), "count"),
         (lambda: bridge(S=OPENING & ~OPENING), "no deal fits the Holding of S"),
         (lambda: bridge(S=Holding(points=3) & Holding(points=4)), "no deal fits the Holding of S"),

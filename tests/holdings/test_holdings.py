@@ -20,6 +20,7 @@ from stored import pinned_holdings
 
 import fastdeck as fd
 from fastdeck import Holding
+from fastdeck.cards.composition import STANDARD
 from fastdeck.cli.main import main
 from fastdeck.holdings import sampler_choice
 from fastdeck.holdings.holding import seat_holding
@@ -41,7 +42,7 @@ def test_known_counts(name):
     deals = dealer.deal(2000)
     assert (np.sort(deals.cards) == np.arange(52)).all()
     for seat, holding in hands.items():
-        _, (least, most), shapes, *_ = seat_holding(holding, 0, 13, None, True)[1]
+        _, (least, most), shapes, *_ = seat_holding(holding, 0, 13, STANDARD, True)[1]
         dealt = deals.hands[:, "NESW".index(seat)]
         assert set(fd.tally(dealt, fd.HCP)) <= set(range(least, most + 1))
         assert set(map(tuple, fd.suit_lengths(dealt)[:, ::-1].tolist())) <= set(shapes)

@@ -74,15 +74,8 @@ def test_words_and_categories():
     five = fd.describe("As Ah BJ RJ Ad", wild="jokers")
     assert five == "five of a kind, aces, with BJ as an ace and RJ as an ace"
     assert five.category is fd.category(7475) is fd.Category.FIVE_OF_A_KIND is fd.Category(9)
-    assert (
-        [*fd.Category]
-        == [*reversed(fd.Category)][::-1]
-        == [*range(len(fd.Category))]
-        == [*range(9)]
-    )
+    assert [*fd.Category] == [*reversed(fd.Category)][::-1] == [*range(10)]
     assert fd.describe("As Ks Qs Js Ts", wild=[]) == "royal flush"
-    with pytest.warns(fd.AmbiguousInputWarning, match="card codes"):
-        assert fd.evaluate("As Ks Qs Js 2h", wild=[2]) == 7462
 
 
 def test_a_game_uses_its_wild_cards(kernel):
@@ -113,7 +106,11 @@ def test_a_stored_game_keeps_its_wild_cards():
         (lambda: fd.showdown(["2c As", "2c Ks"], "3d 4d 5d", wild="2"), "2c is used more"),
         (lambda: fd.evaluate("As Ks Qs Js", wild="2"), "5 to 7 cards"),
         (lambda: fd.evaluate("As Ks Qs Js 2c", wild=2), "a rank or a code"),
-        (lambda: fd.evaluate("As Ks Qs Js 2c", wild="2 jokers"), "wild must be"),
+        (lambda: fd.evaluate("As Ks Qs Js 2c", wild="2 jokers"), "two readings"),
+        (lambda: fd.evaluate("As Ks Qs Js 2c", wild=[2, 7]), "a rank or a code"),
+        (lambda: fd.evaluate("As Ks Qs Js 2c", wild=np.array([2])), "a rank or a code"),
+        (lambda: fd.evaluate("As Ks Qs Js 2c", wild=["jokers", 2]), "a rank or a code"),
+        (lambda: fd.evaluate("As Ks Qs Js 2c", wild=[60]), "#60 is not in the deck"),
         (lambda: fd.evaluate("As Ks Qs Js 2c", "razz", wild="2"), "simulate"),
         (lambda: fd.equity(["AsKs", "QQ+"], JOKER_POKER), "simulate"),
         (lambda: fd.equity(["AsKs", "2c2d"], JOKER_POKER), "simulate"),

@@ -79,7 +79,7 @@ def stopping_points():
     dealers["bridge"] = fd.Dealer("bridge", rng=42)
     dealers["own game"] = fd.Dealer(own_game(), rng=42)
     shoe = fd.Game("shoe", [fd.Round("deal", hand=50)], deck=fd.Deck(packs=6))
-    dealers["shoe"] = fd.Dealer(shoe, rng=42)
+    dealers["shoe"] = fd.Dealer(shoe, 6, rng=42)
     for name, dealer in dealers.items():
         points[f"batch, {name}"] = len(next(dealer.batches(10**6)))
         found = fd.simulate(

@@ -1,9 +1,10 @@
 """Cards written suit by suit, as bridge players and Portable Bridge Notation (PBN) write them."""
 
 import re
+from collections.abc import Container
 
 from fastdeck._support.checks import brief
-from fastdeck.cards.names import RANK_OF, SUIT_OF, UNKNOWN
+from fastdeck.cards.names import RANK_OF, SUIT_OF, SUIT_WORDS, UNKNOWN
 from fastdeck.errors import InputError
 
 HAND_SIZE = 13
@@ -15,6 +16,7 @@ SUIT = "[cdhs♠-♧]"
 VARIANT = "[\ufe0e\ufe0f]?"
 DASH = "[-\u2013\u2014]"
 
+_ANY_DASH = re.compile(DASH)
 _SPELLINGS = {"s": "[s♠♤]", "h": "[h♥♡]", "d": "[d♦♢]", "c": "[c♣♧]"}
 # Ranks after a space, unless they begin a card of their own, as in "♠A K♥" or "♠A 9 of clubs".
 _SPACED = rf"(?:[ \xa0]+{RANK}++(?![\w.♠-♧]|[\s_]+(?:of|club|diamond|heart|spade)))"
@@ -67,6 +69,27 @@ def _read_deal(text: str) -> list[int]:
             raise InputError(f"seat {name} has {len(hand)} cards in {brief(text)}")
         cards += hand + [UNKNOWN] * (HAND_SIZE - len(hand))
     return cards
+
+
+def _dashed_suits(text: str) -> list[str]:
+    """The suits that a hand's text marks as void with a dash."""
+    suits = []
+    for hand in re.finditer(PATTERN, text.lower(), re.VERBOSE):
+        suits += re.findall(f"({SUIT}){VARIANT}:? *{DASH}", hand["suits"] or "")
+        dotted = zip("shdc", (hand["dotted"] or "").split("."), strict=False)
+        suits += [suit for suit, ranks in dotted if re.match(DASH, ranks)]
+    return [SUIT_WORDS[SUIT_OF[suit]] for suit in suits]
+
+
+def check_voids(cards: str, known: int, size: int, kept: Container[str] = ()) -> None:
+    """A hand that is filled at random would lose its voids, but for those that are `kept`."""
+    voids = _dashed_suits(cards) if known < size and _ANY_DASH.search(cards) else []
+    if any(suit not in kept for suit in voids):
+        lengths = ", ".join(f"{suit}=0" for suit in voids)
+        raise InputError(
+            f"{brief(cards)} has a void and only {known} cards: keep the void with "
+            f"Holding({brief(cards)}, {lengths}), or leave out the dash to allow any suit"
+        )
 
 
 def read(form: str, text: str) -> list[int]:

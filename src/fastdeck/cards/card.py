@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Any, Self, SupportsIndex, TypeAlias, cast, get_args, overload
+from collections.abc import Iterable, Sequence, Set
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeAlias, cast, get_args, overload
 
-from fastdeck._support.checks import brief
+from fastdeck._support.checks import brief, is_list, plain_array
 from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list
+from fastdeck.cards.comparing import ChecksText
 from fastdeck.cards.display import card_html
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, Style, name_of
 from fastdeck.errors import InputError, InputTypeError
 
 OneHand: TypeAlias = str | Sequence[int]
 
+_MOST_ITEMS, _DEEPEST = 10_000, 16
+
 
 @public
-class Card(int):
+class Card(ChecksText, int):
     """An int that knows its rank and suit, and prints as a card. Unlike 0, "2c" is true.
+
+    It hashes as its number, so it cannot equal its name, and ``card == "As"`` is refused.
 
     Parameters
     ----------
@@ -46,7 +51,7 @@ class Card(int):
             raise InputTypeError(f"a label must be text, not {brief(label)}")
         if label is None and RED_JOKER < codes[0] < UNKNOWN:
             raise InputError(f"{codes[0]} is not a card: they run from 0 to {RED_JOKER}")
-        self = super().__new__(cls, codes[0])
+        self = int.__new__(cls, codes[0])
         self._label = card.label if label is None and isinstance(card, Card) else label
         return self
 
@@ -74,6 +79,15 @@ class Card(int):
     def suit_name(self) -> str | None:
         """One of clubs, diamonds, hearts and spades."""
         return None if self.rank is None else format(self, "file").partition("_")[2]
+
+    def _check_text(self, text: str) -> None:
+        if text == self._label or text in (self._deck_labels or ()) or known_cards_in(text):
+            raise InputTypeError(
+                f"a card is a number, and never equals the text {brief(text)}: compare it with "
+                'Card("As"), or for a name of its own, write card.label == "Land"'
+            )
+
+    __hash__ = int.__hash__
 
     def __bool__(self) -> bool:
         return True
@@ -108,7 +122,7 @@ def faces(labels: tuple[str, ...] | None, count: int) -> tuple[Card, ...]:
 
 
 @public
-class Hand(list[Card]):
+class Hand(ChecksText, list[Card]):
     """A list of `Card`, as a `Deck` deals it. A notebook shows it as cards.
 
     `in`, `count`, `index` and `remove` also take a card by name. Slices, copies and sums of hands
@@ -121,15 +135,26 @@ class Hand(list[Card]):
     (True, 1)
     """
 
+    if not TYPE_CHECKING:
+        __new__ = list.__new__  # which pickles may call, and the first base would hide
+
+    def _check_text(self, text: str) -> None:
+        if known_cards_in(text, labels_of(self)):
+            raise InputTypeError(
+                f"a hand is a list, and never equals the text {brief(text)}: compare the text "
+                "with format_cards(hand)"
+            )
+
     def _found(self, card: object) -> object:
         """What to look for: for a name, the card of that name or something equal to no card."""
-        if not isinstance(card, str) or super().__contains__(card):
+        if not isinstance(card, str):
+            if type(card) is int and (own := getattr(next(iter(self), 0), "_deck_labels", None)):
+                _check_number(card, own)
             return card
         for held in self:
-            if getattr(held, "label", None) == card:
+            if (held if isinstance(held, str) else getattr(held, "label", None)) == card:
                 return held
-        labelled = [held for held in self if getattr(held, "label", None)]
-        labels = next(filter(None, (held._deck_labels for held in labelled)), None)
+        labelled, labels = [held for held in self if getattr(held, "label", None)], labels_of(self)
         try:
             codes = as_list(card, labels)
         except InputError:
@@ -141,11 +166,11 @@ class Hand(list[Card]):
         return codes[0] if labels or all(held != codes[0] for held in labelled) else None
 
     def __contains__(self, card: object) -> bool:
-        return super().__contains__(self._found(card))
+        return list.__contains__(self, self._found(card))
 
     def count(self, card: int | str, /) -> int:
         """How many copies of `card`, a Card or its name, the hand holds."""
-        return super().count(cast(Card, self._found(card)))
+        return list.count(self, cast(Card, self._found(card)))
 
     def index(
         self, card: int | str, start: SupportsIndex = 0, stop: SupportsIndex = sys.maxsize, /
@@ -153,7 +178,7 @@ class Hand(list[Card]):
         """The first place from `start` to `stop` that holds `card`, a Card or its name."""
         found = cast(Card, self._found(card))
         try:
-            return super().index(found, start, stop)
+            return list.index(self, found, start, stop)
         except ValueError:
             raise InputError(f"{brief(card)} is not in the hand") from None
 
@@ -179,8 +204,70 @@ class Hand(list[Card]):
     def __radd__(self, other: list[Any], /) -> Hand:
         return Hand([*other, *self]) if isinstance(other, list) else NotImplemented
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), vars(self) or None, iter(self)
+
     def _repr_html_(self) -> str:
         return "".join(Card(card)._repr_html_() for card in self)
+
+
+def known_cards_in(text: str, labels: Labels = None) -> list[int]:
+    """There are none if it is not cards."""
+    try:
+        return [card for card in as_list(text, labels) if card != UNKNOWN]
+    except InputError:
+        return []
+
+
+def items_of(cards: Any, depth: int = 0) -> list[Any]:
+    """What nested lists, sets and arrays hold. A uint8 array is surely codes, and stays whole."""
+    if isinstance(cards, str):
+        return [cards]
+    if hasattr(cards, "__array__"):
+        array = plain_array(cards, "cards")
+        if array.dtype == "uint8":
+            return [array]
+        cards = array.tolist()
+    if not (is_list(cards) or isinstance(cards, Set)):
+        return [cards]
+    if len(cards) > _MOST_ITEMS or depth > _DEEPEST:
+        raise InputError(
+            f"a list of cards has at most {_MOST_ITEMS:,} items, {_DEEPEST} lists deep"
+        )
+    items: list[Any] = []
+    for part in cards:
+        items += [part] if isinstance(part, int) else items_of(part, depth + 1)
+    return items
+
+
+def labels_of(cards: Any) -> Labels:
+    """The names of a deck, or of the deck that a hand was drawn from, if it has its own."""
+    for _ in range(_DEEPEST):
+        if not isinstance(cards, list | tuple):
+            break
+        cards = next(iter(cards), None)
+    return cards._deck_labels if isinstance(cards, Card) else getattr(cards, "labels", None)
+
+
+def _check_number(number: int, labels: Sequence[str]) -> None:
+    if (name := str(number)) in labels and name_of(number, labels) != name:
+        raise InputError(
+            f"{number} could be a code or the card named {name!r}: write names as text, like "
+            f"{name!r}, and codes as a uint8 array"
+        )
+
+
+def own_codes(cards: CardsLike | None, labels: Labels) -> list[int]:
+    """As `as_list`, but what could be taken for another of this deck's cards is refused."""
+    codes = as_list(cards, labels)
+    for item in [cards] if isinstance(cards, int) else items_of(cards):
+        if type(item) is int and labels is not None:
+            _check_number(item, labels)
+        elif isinstance(item, Card) and item != UNKNOWN:
+            name = labels[item] if labels and item < len(labels) else None
+            if name != item._label and {name, item._label} != {None, f"#{int(item)}"}:
+                raise InputError(f"{item} is from another kind of deck")
+    return codes
 
 
 def has_labels(groups: Iterable[object], depth: int = 17) -> bool:

@@ -1,14 +1,18 @@
 """A deck's cards and their names, apart from any shuffling."""
 
+from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+from numbers import Integral, Real
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief, is_list, whole_number
-from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
-from fastdeck.cards.card import Card
-from fastdeck.cards.names import BLACK_JOKER, PACK, RED_JOKER, UNKNOWN
+from fastdeck.cards.arrays import CardsLike, as_list
+from fastdeck.cards.card import Card, known_cards_in
+from fastdeck.cards.card_sets import deck_without, set_of_each_card
+from fastdeck.cards.names import JOKERS, PACK, UNKNOWN, name_of
 from fastdeck.errors import InputError, InputTypeError
 
 MOST_CARDS = 4096
@@ -71,6 +75,17 @@ def counted_composition(counts: Mapping[str, int]) -> Composition:
     return Composition(b"".join(bytes([code]) * n for code, n in enumerate(copies)), tuple(counts))
 
 
+def refuse_real_names(deck: Composition) -> None:
+    if all(len(known_cards_in(name)) == 1 for name in deck.labels or ()):
+        real = [name_of(known_cards_in(name_of(card, deck.labels))[0]) for card in deck.cards[:53]]
+        if len(real) > PACK:
+            real[-1] = "..."
+        raise InputError(
+            "these names are all real cards, and would lose their ranks and suits: write "
+            f'Deck("{" ".join(real)}"), or choose names that are not cards'
+        )
+
+
 def build_composition(
     base: Composition, packs: object, jokers: object, without: CardsLike | None
 ) -> Composition:
@@ -78,6 +93,36 @@ def build_composition(
     extra = whole_number(jokers, "jokers", 0, MOST_CARDS)
     if extra and base.labels is not None:
         raise InputError("a deck with its own names takes its jokers by name, in the counts")
-    cards = base.cards * copies + (bytes([BLACK_JOKER, RED_JOKER]) * extra)[:extra]
-    cards = remove_cards(cards, as_list(without, base.labels), base.labels)
+    cards = base.cards * copies + (JOKERS * extra)[:extra]
+    if without is not None:
+        cards = deck_without(cards, without, base.labels)
     return checked(Composition(cards, base.labels))
+
+
+def card_values(deck: Composition, cards: CardsLike | Mapping[Any, float]) -> NDArray[Any]:
+    sets, given = ([*cards], [*cards.values()]) if isinstance(cards, Mapping) else ([cards], [1])
+    for value in given:
+        if not isinstance(value, Real) or not abs(value) < 2**63:
+            raise InputError(f"a value must be a number below 2**63, not {brief(value)}")
+    places = set_of_each_card(sets, *deck)
+    kinds = len(deck.labels) if deck.labels else max(PACK - 1, *deck.cards, *places) + 1
+    is_whole = all(isinstance(value, Integral) for value in given)
+    values = [given[places[card]] if card in places else 0 for card in range(kinds)]
+    return np.array(values, np.int64 if is_whole else np.float64)
+
+
+def group_counts(
+    full: Composition, left: bytes, groups: Mapping[str, CardsLike], rest: str | None
+) -> dict[str, int]:
+    """How many of the cards that are `left` each group has."""
+    if not isinstance(groups, Mapping) or not isinstance(rest, str | None):
+        raise InputTypeError('write groups like grouped({"Ten": "T J Q K"}, rest="Other")')
+    names, places = list(groups), set_of_each_card(list(groups.values()), *full)
+    counts = Counter(dict.fromkeys(names if rest is None else [*names, rest], 0))
+    for card in left:
+        if (name := names[places[card]] if card in places else rest) is None:
+            raise InputError(
+                f'{name_of(card, full.labels)} is in no group: put it in one, or give rest="Other"'
+            )
+        counts[name] += 1
+    return counts

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 PACK = 52
 BLACK_JOKER, RED_JOKER = 52, 53
+JOKERS = bytes([BLACK_JOKER, RED_JOKER])
 UNKNOWN = 255
 """The code of a card that is not known, written "??". It also pads short rows."""
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.random import SeedSequence
+from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan
@@ -16,20 +17,22 @@ from fastdeck._support.checks import DEAL_NUMBERS, brief, is_list, whole_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
-from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import Cards, CardsLike, as_list
-from fastdeck.cards.card import Card, Hand, faces
+from fastdeck.cards.card import Card, Hand, faces, own_codes
 from fastdeck.cards.composition import (
     SHORT,
     STANDARD,
     Composition,
     build_composition,
+    card_values,
     checked,
     counted_composition,
+    group_counts,
     named_composition,
+    refuse_real_names,
 )
 from fastdeck.cards.display import cards_html, cards_text
-from fastdeck.cards.names import RED_JOKER, name_of
+from fastdeck.cards.names import name_of
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.deck_order import DeckOrder
 from fastdeck.errors import InputError
@@ -45,13 +48,6 @@ def plan_of_first(cards: bytes, count: int) -> Plan:
     return Plan(cards, range(count))
 
 
-def _is_standard_card(name: str) -> bool:
-    try:
-        return len(cards := as_list(name)) == 1 and cards[0] <= RED_JOKER
-    except InputError:
-        return False
-
-
 class Deck(Pickled, DeckOrder):
     """A deck to shuffle and draw from. It lies in order until it is shuffled.
 
@@ -65,8 +61,8 @@ class Deck(Pickled, DeckOrder):
         How many copies of that pack.
     jokers : int
         Added after the packs, black and red in turn.
-    without : cards, optional
-        One copy is taken out for each mention.
+    without : set of cards, optional
+        A rank or a suit takes every copy out, and a single card one copy for each mention.
     rng : seed or secrets.SystemRandom, optional
         Anything that ``numpy.random.default_rng`` takes. With SystemRandom, every shuffle comes
         from the operating system and cannot be predicted or replayed.
@@ -91,16 +87,16 @@ class Deck(Pickled, DeckOrder):
         without: CardsLike | None = None,
         rng: Rng | random.SystemRandom = None,
     ) -> None:
-        full = build_composition(composition_of(cards, rng), packs, jokers, without)
+        full = build_composition(_joined(cards, rng), packs, jokers, without)
         source = rng if isinstance(rng, random.SystemRandom) else key_from(rng)
-        self._set_up(full, source, rng is not None, (full.cards, 0, 0, 0))
+        self._set_up(full, source, rng is not None, (full.cards, 0, 0, 0, False))
 
     def _set_up(
         self,
         full: Composition,
         source: Key | random.SystemRandom,
         given_rng: bool,
-        snapshot: tuple[bytes, int, int, int],
+        snapshot: tuple[bytes, int, int, int, bool],
     ) -> None:
         self._composition, self._given_rng, vars(self)["_source"] = full, given_rng, source
         self._load(faces(full.labels, max(full.cards) + 1), *snapshot)
@@ -137,24 +133,58 @@ class Deck(Pickled, DeckOrder):
         -------
         Deck
 
-        Warns
-        -----
-        AmbiguousInputWarning
-            If every name is that of a standard card.
-
         Examples
         --------
         >>> Deck.from_counts({"Land": 24, "Bolt": 4}).draw(2)
         [Land, Land]
         """
         composition = counted_composition(counts)
-        if all(_is_standard_card(name) for name in counts):
-            warn(
-                f"{brief(list(counts))} were taken as names of the deck's own, with the codes 0, "
-                "1, ... and no rank or suit: for real cards, write Deck(cards, packs=); otherwise "
-                "choose names that are not cards"
-            )
+        refuse_real_names(composition)
         return cls(composition, rng=rng)
+
+    def values(self, cards: CardsLike | Mapping[Any, float]) -> NDArray[np.int64 | np.float64]:
+        """A value for each card, as `tally` and `Holding.total` take them.
+
+        Parameters
+        ----------
+        cards : set of cards, or a mapping from sets of cards to numbers
+            A set alone counts 1. Cards that are not named count 0, and sets may not overlap.
+
+        Returns
+        -------
+        ndarray of int64 or float64
+            Indexed by card, for the whole deck, whatever has been drawn.
+
+        Examples
+        --------
+        >>> Deck.from_counts({"Land": 24, "Bolt": 4, "Bear": 4}).values({"Bolt": 1, "Bear": 2})
+        array([0, 1, 2])
+        """
+        return card_values(self._composition, cards)
+
+    def grouped(self, groups: Mapping[str, CardsLike], *, rest: str | None = None) -> Self:
+        """The cards that are left, each known only by its group. Fewer kinds make exact jobs small.
+
+        Parameters
+        ----------
+        groups : mapping of str to set of cards
+            Each new name, and the cards that get it. Sets may not overlap.
+        rest : str, optional
+            The name of all the other cards. Without it, every card must be in a group.
+
+        Returns
+        -------
+        Deck
+            A new one, as from `from_counts`. It has this deck's `rng`, if that was given.
+
+        Examples
+        --------
+        >>> Deck().grouped({"Ace": "A", "Ten": "T J Q K"}, rest="Low").labels
+        ('Ace', 'Ten', 'Low')
+        """
+        counts = group_counts(self._composition, self._left(), groups, rest)
+        rng = self._source.seed if isinstance(self._source, Key) else self._source
+        return self.from_counts(counts, rng=rng if self._given_rng else None)
 
     @property
     def seed(self) -> SeedSequence | None:
@@ -184,7 +214,7 @@ class Deck(Pickled, DeckOrder):
         return np.frombuffer(bytearray(self._left()), np.uint8)
 
     def _left(self) -> bytes:
-        order, top, _, _ = self._snapshot()
+        order, top, _, _, _ = self._snapshot()
         return order[top:]
 
     def draw(self, n: SupportsIndex = 1) -> Hand:
@@ -214,14 +244,7 @@ class Deck(Pickled, DeckOrder):
         codes = self._own_codes(cards)
         if codes is None and self.labels is None:
             codes = plain_cards(cards)
-        if codes is not None:
-            return codes
-        for card in cards if isinstance(cards, list | tuple) else [cards]:
-            if not isinstance(card, Card) or card not in self._composition.cards:
-                continue
-            if card.label != self._face(card).label:
-                raise InputError(f"{card} is from another kind of deck")
-        return bytes(as_list(cards, self.labels))
+        return bytes(own_codes(cards, self.labels)) if codes is None else codes
 
     def _refused(self, card: int, held: int, place: str) -> InputError:
         face = name_of(card, self.labels)
@@ -278,8 +301,10 @@ class Deck(Pickled, DeckOrder):
         return map(self._face, self._left())
 
     def __contains__(self, card: CardsLike) -> bool:
-        codes = as_list(card, self.labels)
-        return len(codes) == 1 and codes[0] in self._left()
+        codes = self._codes([card])
+        if len(codes) != 1:
+            raise InputError(f"{brief(card)} is {len(codes)} cards, not one")
+        return codes in self._left()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Cards:
         return self.cards.astype(dtype or np.uint8)
@@ -295,18 +320,23 @@ class Deck(Pickled, DeckOrder):
         return cards_html(left[:60], self.labels) + f" {len(left)} cards"
 
     def _state(self) -> dict[str, Any]:
-        order, top, shuffles, mixes = self._snapshot()
+        order, top, shuffles, mixes, drawn = self._snapshot()
         return {
             "stock": tuple(self._composition),
             "seed": self.seed and seed_state(self.seed),
             "given_rng": self._given_rng,
             "snapshot": (order, top, shuffles),
             "mixes": mixes,
+            "drawn": drawn,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         source = Key(restore_seed(state["seed"])) if state["seed"] else random.SystemRandom()
-        snapshot = (*state["snapshot"], state.get("mixes", 0))
+        snapshot = (
+            *state["snapshot"],
+            state.get("mixes", 0),
+            state.get("drawn", state["snapshot"][1] > 0),
+        )
         self._set_up(Composition(*state["stock"]), source, state["given_rng"], snapshot)
 
 
@@ -328,8 +358,7 @@ def full_size(deck: Deck) -> int:
     return len(deck._composition.cards)
 
 
-def composition_of(deck: DeckLike | None, rng: object) -> Composition:
-    """The cards that `deck=` means, for a call with this `rng=`."""
+def _joined(deck: DeckLike | None, rng: object) -> Composition:
     if deck is None:
         return STANDARD
     if isinstance(deck, Composition):
@@ -344,16 +373,18 @@ def composition_of(deck: DeckLike | None, rng: object) -> Composition:
     return checked(Composition(deck._left(), deck.labels))
 
 
-def deck_for_every_row(deck: DeckLike | None, rng: object) -> Composition:
-    """As `composition_of`, for a call that gives rows, and might seem to take a deck for each."""
-    composition = composition_of(deck, rng)
+def composition_of(deck: DeckLike | None, rng: object) -> Composition:
+    """The cards that `deck=` means, for a call with this `rng=`."""
+    composition = _joined(deck, rng)
     if deck is None or isinstance(deck, Deck | Composition | str):
         return composition
     rows: Any = np.asarray(deck) if hasattr(deck, "__array__") else deck
     if is_list(rows) and len(rows) > 1 and all(len(as_list(row)) > 1 for row in rows):
-        warn(
-            f"the {len(rows):,} rows of deck= were joined into one deck of "
-            f"{len(composition.cards):,} cards: give one flat list for that, or use reshuffle to "
-            "shuffle each row by itself"
+        raise InputError(
+            f"deck= is one deck, not {len(rows):,} rows: write deck=Deck(rows) to join them, or "
+            "use reshuffle to shuffle each row by itself"
         )
     return composition
+
+
+deck_for_every_row = composition_of

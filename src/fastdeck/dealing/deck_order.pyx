@@ -55,6 +55,7 @@ cdef class DeckOrder:
     cdef size_t size, filled, current, top
     cdef uint64_t shuffles
     cdef uint64_t mixes  # random puts, and shuffles of the rest, since the last whole shuffle
+    cdef bint drawn  # whether a card has been drawn since the last whole shuffle
     cdef bint in_sequence  # whether the last whole shuffle was the one before the next
 
     def __dealloc__(self):
@@ -63,7 +64,7 @@ cdef class DeckOrder:
     @cython.critical_section
     def _load(
         self, tuple faces not None, bytes order not None, size_t top, uint64_t shuffles,
-        uint64_t mixes=0
+        uint64_t mixes=0, bint drawn=False
     ):
         cdef size_t size = len(order)
         cdef uint8_t card, highest = 0
@@ -78,31 +79,39 @@ cdef class DeckOrder:
         free(self.decks)
         self.decks, self.size, self.filled, self.current = decks, size, 1, 0
         self.faces, self.top, self.shuffles, self.plan = faces, top, shuffles, None
-        self.mixes, self.in_sequence = mixes, False
+        self.mixes, self.drawn, self.in_sequence = mixes, drawn, False
 
     @cython.critical_section
-    def shuffle(self, *, gather=True):
-        """shuffle($self, *, gather=True)\n--\n
+    def shuffle(self, *, gather=None):
+        """shuffle($self, *, gather=None)\n--\n
         Gather every card and shuffle: deal 0 the first time, then 1, and so on.
 
         Parameters
         ----------
-        gather : bool
-            False shuffles only the cards that are in the deck, and leaves `position` alone.
+        gather : bool, optional
+            False shuffles only the cards that are in the deck, and leaves `position` alone. It
+            must be given if cards were removed and none has been drawn since the last shuffle.
 
         Returns
         -------
         Deck
             This deck, as in ``deck.shuffle().draw(5)``.
         """
-        if gather is not True and not checked_flag(gather):
+        if gather is None:
+            if self.top and not self.drawn:
+                raise InputError(
+                    "a shuffle would put back the cards that were removed: write "
+                    "shuffle(gather=False) to keep them out, shuffle(gather=True) to bring them "
+                    "back, or Deck(without=...) to leave them out for good"
+                )
+        elif not checked_flag(gather):
             self.shuffle_the_rest()
             return self
         if self.current + 1 < self.filled:
             self.current += 1
         else:
             self.refill()
-        self.top = self.mixes = 0
+        self.top = self.mixes = self.drawn = 0
         self.shuffles += 1
         return self
 
@@ -246,14 +255,15 @@ cdef class DeckOrder:
         cdef const uint8_t *cards = self.top_cards(count)
         for i in range(count):
             PyList_Append(hand, self.faces[cards[i]])
-        self.top += count * remove
+        if remove and count:
+            self.top, self.drawn = self.top + count, True
         return hand
 
     @cython.critical_section
     def _snapshot(self):
-        """The whole order, how many cards of it are gone, and the shuffles and mixes so far."""
+        """The whole order, how many cards of it are gone, `shuffles`, `mixes` and `drawn`."""
         order = PyBytes_FromStringAndSize(<char *>self.order(), self.size)
-        return order, self.top, self.shuffles, self.mixes
+        return order, self.top, self.shuffles, self.mixes, self.drawn
 
 
 cdef bint checked_flag(gather) except -1:
@@ -270,5 +280,5 @@ def draw_codes(DeckOrder deck not None, size_t count):
     """Like `draw`, as bytes."""
     with cython.critical_section(deck):
         cards = PyBytes_FromStringAndSize(<const char *>deck.top_cards(count), count)
-        deck.top += count
+        deck.top, deck.drawn = deck.top + count, deck.drawn or count > 0
     return cards

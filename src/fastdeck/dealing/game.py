@@ -12,10 +12,11 @@ from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import MOST_CARDS, Composition
 from fastdeck.cards.display import cards_text
+from fastdeck.cards.names import JOKERS
 from fastdeck.dealing.deck import Deck, DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import RULES, SCORINGS, Round, game_name
-from fastdeck.scoring.wild import JOKERS, wild_cards, with_wilds
+from fastdeck.scoring.wild import wild_cards, with_wilds
 
 
 def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
@@ -53,13 +54,14 @@ class Game(Pickled):
     deck : Deck or cards, optional
         One standard pack by default.
     min_players, max_players : int, optional
-        By default, from 1 to as many as the deck serves; just 1 if only a board is dealt.
+        By default, from 1 to as many as the deck serves; just 1 if only a board is dealt. Where
+        they differ, a `Dealer` or `Table` must be told how many play.
     seats : list of str, optional
-        A name for each seat.
+        A name for each seat. Up to six are all filled by default, unless `min_players` is given.
     scoring : str, optional
         "high" (the best five of 5 to 7 cards), "omaha", "shortdeck", "omaha_hilo", "stud_hilo",
         "razz", "deuce_seven" or "badugi": as in that game. None for no showdown.
-    wild : rank, cards, "jokers", or a list of those, optional
+    wild : set of cards, optional
         These stand for whichever card is best in a showdown, which must be scored "high". The
         attribute lists them as text.
 
@@ -127,11 +129,11 @@ class Game(Pickled):
         if not self.hand_size + self.board_size:
             raise InputError(f"{name} deals no cards to its players or its board")
         left = len(self._composition.cards) - self.board_size
-        room = left // self.hand_size if self.hand_size else MOST_CARDS * (left >= 0)
-        if room < 1:
+        if left < self.hand_size:
             raise InputError(
                 f"too many cards: {name} needs more than {len(self._composition.cards)}"
             )
+        room = left // self.hand_size if self.hand_size else MOST_CARDS
         room = room if seats is None else min(room, len(seats))
         if max_players is None:
             max_players = room if self.hand_size or seats else min_players
@@ -235,9 +237,20 @@ def shape_of(game: Game) -> tuple[tuple[int, int, int], ...]:
     return game._shape
 
 
+def _has_default_players(game: Game) -> bool:
+    fills_seats = game.min_players == 1 and len(game.seats or ()) == game.max_players <= 6
+    is_built_in = game.name in RULES and game == game_of(game.name)  # as after pickling
+    return game.min_players == game.max_players or fills_seats or is_built_in
+
+
 def seated(game: Game, players: SupportsIndex | None) -> int:
-    """The number of players, checked; by default 6, or the nearest that the game allows."""
+    """The number of players, checked. A built-in game has 6, or the nearest that it allows."""
     if players is None:
+        if _BUILT.get(game.name) is not game and not _has_default_players(game):
+            raise InputError(
+                f"{game.name} takes {game.min_players} to {game.max_players} players: say how "
+                f"many, as in players={game.max_players}"
+            )
         return max(game.min_players, min(6, game.max_players))
     count = whole_number(players, "players", -(2**63), 2**63)
     if not game.min_players <= count <= game.max_players:

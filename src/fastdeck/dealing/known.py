@@ -1,15 +1,13 @@
 """What is known before the deal: hands, ranges, holdings, board cards and dead cards."""
 
 import functools
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from fastdeck._support.checks import brief, is_list, whole_number
-from fastdeck._support.warning import warn
-from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
-from fastdeck.cards.bridge_notation import DASH, HAND_SIZE
-from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.arrays import CardsLike, remove_cards
+from fastdeck.cards.bridge_notation import check_voids
+from fastdeck.cards.card import own_codes, refuse_labelled
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, deck_of, seated
@@ -92,7 +90,7 @@ def _codes(game: Game, cards: CardsLike | None) -> bytes:
             return plain
         if game.scoring:
             refuse_labelled(cards)
-    return bytes(as_list(cards, game.labels))
+    return bytes(own_codes(cards, game.labels))
 
 
 def _read_seat(game: Game, seat: CardsLike | Range | None) -> bytes | Range:
@@ -104,14 +102,6 @@ def _read_seat(game: Game, seat: CardsLike | Range | None) -> bytes | Range:
     elif not isinstance(seat, Range):
         return _codes(game, seat)
     return read_seat(seat, range_size(game))
-
-
-def _warn_of_void(text: str, cards: int) -> None:
-    if re.search(rf"(^|\.)\s*{DASH}\s*(\.|$)", text):
-        warn(
-            f"{brief(text)} has {cards} cards, and the others were taken to be of any suit: leave "
-            "out the dash if so, or keep the void with a Holding, such as Holding(cards, clubs=0)"
-        )
 
 
 def _too_many(cards: bytes, size: int, holder: str) -> InputError:
@@ -129,7 +119,7 @@ def _read_holding(
             "without jokers or names of its own; Holding.count and Holding.total serve any game"
         )
     try:
-        cards, held = seat_holding(holding, seat, game.hand_size, game.labels, like_bridge)
+        cards, held = seat_holding(holding, seat, game.hand_size, deck_of(game), like_bridge)
         highest = max(deck_of(game).cards)
         if held is not None and highest >= (valued := kinds_valued(held.whole_condition())):
             raise InputError(f"{name_of(highest, game.labels)} has no value: values has {valued}")
@@ -178,8 +168,8 @@ def read_known(
             holdings += condition
         else:
             held = _read_seat(game, seat)
-            if isinstance(seat, str) and isinstance(held, bytes) and len(held) < size == HAND_SIZE:
-                _warn_of_void(seat, len(held))
+            if isinstance(seat, str) and plain and isinstance(held, bytes):
+                check_voids(seat, len(held) - held.count(UNKNOWN), size)
         if isinstance(held, Range):
             ranges.append((number, held))
             held = b""

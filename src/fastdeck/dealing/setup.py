@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan, Sampler
@@ -15,6 +18,7 @@ from fastdeck.dealing.bulk import deal_ns
 from fastdeck.dealing.game import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.layout import layout_of
+from fastdeck.errors import InputError
 from fastdeck.holdings.combined_choice import CombinedHoldings
 from fastdeck.holdings.sampler_choice import Holdings
 from fastdeck.ranges.sampler_choice import range_sampler
@@ -50,9 +54,20 @@ class Setup:
     def probability(self) -> Fraction:
         from fractions import Fraction  # slow to import
 
-        return Fraction(1) if self.holdings is None else self.holdings.probability()
+        if not self.known.ranges:
+            return Fraction(1) if self.holdings is None else self.holdings.probability()
+        (_, hands), *others = self.known.ranges
+        if others or hands.weights.min() < 1:
+            raise InputError(
+                "probability counts the hands of one range without weights: deal those seats at "
+                "random, and estimate how often they fit with simulate"
+            )
+        live = np.isin(hands.combos, list(self.unseen)).all(axis=1)
+        return Fraction(int(live.sum()), math.comb(len(self.unseen), self.known.game.hand_size))
 
     def _plan(self, places: list[int]) -> Plan:
+        if isinstance(self.holdings, CombinedHoldings):
+            self.holdings.check_sampled()
         pinned = [self.layout.places[column] for column in self._sampled_columns]
         return Plan(self.unseen, places, self.known.row, pinned, self.sampler)
 

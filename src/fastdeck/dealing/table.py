@@ -16,7 +16,7 @@ from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.deck import Deck, DeckLike, full_size, stacked_deck
+from fastdeck.dealing.deck import Deck, DeckLike, composition_of, full_size, stacked_deck
 from fastdeck.dealing.deck_order import draw_codes
 from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.dealing.known import read_known
@@ -38,7 +38,7 @@ class Table(Pickled):
     game : str or Game
         What to deal.
     players : int, optional
-        By default 6, or the nearest that the game allows.
+        As for `Dealer`.
     deck : Deck or cards, optional
         What to deal from; by default a new deck of the game's cards.
     shuffle : bool
@@ -68,7 +68,7 @@ class Table(Pickled):
     ) -> None:
         known = read_known(game_of(game), players)
         if not isinstance(deck, Deck):
-            deck = Deck(deck_of(known.game) if deck is None else deck)
+            deck = Deck(deck_of(known.game) if deck is None else composition_of(deck, None))
         layout = layout_of(known, full_size(deck) if shuffle else len(deck))
         self._seat(known.game, known.players, deck.shuffle() if shuffle else deck, layout, None)
 

@@ -14,24 +14,24 @@ from fastdeck.cards.tallies import HCP
 from fastdeck.holdings.bounds import Bounds
 from fastdeck.holdings.shapes import Shape, all_shapes, within
 
-Condition: TypeAlias = tuple[Any, ...]
+Formula: TypeAlias = tuple[Any, ...]
 
 MOST_POINTS = 37  # in one hand
 POINTS = tuple(HCP.tolist())
 SUITS = [tuple(int(card % 4 == suit) for card in range(PACK)) for suit in (3, 2, 1, 0)]
 
 
-def joined(word: str, parts: list[Condition]) -> Condition:
+def joined(word: str, parts: list[Formula]) -> Formula:
     flat = [each for part in parts for each in (part[1:] if part[0] == word else [part])]
     return flat[0] if len(flat) == 1 else (word, *flat)
 
 
-def required(condition: Condition) -> Condition:
+def required(condition: Formula) -> Formula:
     """The parts that every fitting hand meets."""
     return condition[1:] if condition[0] == "and" else (condition,)
 
 
-def leaves(condition: Condition) -> Iterator[Condition]:
+def leaves(condition: Formula) -> Iterator[Formula]:
     if condition[0] in ("not", "and", "or"):
         for part in condition[1:]:
             yield from leaves(part)
@@ -48,10 +48,10 @@ class SeatHolding(NamedTuple):
     seat: int
     points: Bounds
     shapes: tuple[Shape, ...]  # all that the hand may have, rising; none outside bridge's games
-    condition: Condition | None = None
+    condition: Formula | None = None
     text: str = ""
 
-    def whole_condition(self) -> Condition:
+    def whole_condition(self) -> Formula:
         return self.condition or ("and", ("sum", POINTS, *self.points), ("shape", self.shapes))
 
     def is_free(self, size: int) -> bool:
@@ -59,7 +59,7 @@ class SeatHolding(NamedTuple):
         return self.points == (0, MOST_POINTS) and self.shapes == all_shapes(size)
 
 
-def plain_part(condition: Condition, size: int) -> tuple[Bounds, tuple[Shape, ...], bool]:
+def plain_part(condition: Formula, size: int) -> tuple[Bounds, tuple[Shape, ...], bool]:
     """The points and shapes that it requires, and whether it asks for nothing else."""
     least, most, shapes, is_all = 0, MOST_POINTS, list(all_shapes(size)), True
     for part in required(condition):

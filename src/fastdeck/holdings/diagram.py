@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.tasks import check_stopped
-from fastdeck.holdings.conditions import SUITS, Condition, leaves, required
+from fastdeck.holdings.conditions import SUITS, Formula, leaves, required
 from fastdeck.holdings.matching import HandTest
 from fastdeck.holdings.shapes import all_shapes, length_bounds
 
@@ -32,7 +32,7 @@ class Diagram(NamedTuple):
     nodes: NDArray[np.uint64]
 
 
-def _tables(condition: Condition) -> list[tuple[int, ...]]:
+def _tables(condition: Formula) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(leaf[1] for leaf in leaves(condition) if leaf[0] == "sum"))
 
 
@@ -42,7 +42,7 @@ def _reach(values: tuple[int, ...], cards: bytes, size: int) -> tuple[int, int]:
     return sum(min(v, 0) for v in ordered[:size]), sum(max(v, 0) for v in ordered[::-1][:size])
 
 
-def is_simple(condition: Condition, known: bytes, unseen: bytes, size: int) -> bool:
+def is_simple(condition: Formula, known: bytes, unseen: bytes, size: int) -> bool:
     """Whether it is surely quick to count. docs/stream.md defines this, as it chooses a sampler."""
     words, whole = {leaf[0] for leaf in leaves(condition)}, size + len(known)
     tables = [t for t in _tables(condition) if not ("shape" in words and t in SUITS)]
@@ -56,7 +56,7 @@ def is_simple(condition: Condition, known: bytes, unseen: bytes, size: int) -> b
 class _Sums:
     """Packs the running sums of a condition into one integer."""
 
-    def __init__(self, condition: Condition, cards: bytes, size: int) -> None:
+    def __init__(self, condition: Formula, cards: bytes, size: int) -> None:
         words = {leaf[0] for leaf in leaves(condition)}
         self.has_losers = "losers" in words
         self.bits, self.first = _SUMS if self.has_losers else _LOSERS, 0
@@ -66,7 +66,7 @@ class _Sums:
         for part in required(condition):
             if part[0] == "shape" and part[1]:
                 allowed += zip(SUITS, (most for _, most in length_bounds(part[1])), strict=True)
-        for values in dict.fromkeys(_tables(condition) + SUITS * ("shape" in words)):
+        for values in dict.fromkeys(_tables(condition) + (SUITS if "shape" in words else [])):
             least, most = _reach(values, cards, size + 1)  # one card too many is taken and dropped
             bits = (most - least).bit_length()
             self.first += -least << self.bits
@@ -130,7 +130,7 @@ def _examples(layers: list[NDArray[np.int32]], cards: list[int], size: int) -> N
 
 
 @functools.lru_cache(maxsize=8)  # every task of a cluster run asks for the same
-def diagram_of(condition: Condition, known: bytes, unseen: bytes, size: int) -> Diagram | None:
+def diagram_of(condition: Formula, known: bytes, unseen: bytes, size: int) -> Diagram | None:
     """For `size` of the `unseen` cards, beside the `known`. None if it would be too large."""
     whole = size + len(known)
     offered = [(card, False) for card in unseen] + [(card, True) for card in known]

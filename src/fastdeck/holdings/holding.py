@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.checks import is_list
 from fastdeck._support.pickling import Pickled
-from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import CardsLike, as_cards, as_list, checked_labels, remove_cards
-from fastdeck.cards.card import has_labels
-from fastdeck.cards.composition import MOST_CARDS
+from fastdeck.cards.bridge_notation import check_voids
+from fastdeck.cards.card import has_labels, items_of, labels_of
+from fastdeck.cards.composition import MOST_CARDS, Composition
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN, Labels
 from fastdeck.cards.tallies import checked_values, tally
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.bounds import Amount, finite_number, open_bounds, whole_bounds
 from fastdeck.holdings.conditions import SeatHolding, plain_part
 from fastdeck.holdings.matching import HandTest
@@ -54,13 +53,12 @@ def _known_cards(cards: CardsLike | None) -> bytes:
 
 def _counted_cards(cards: Any) -> str | tuple[str | int, ...]:
     """Text stays text, since only the deck can say what its names are."""
-    if isinstance(cards, set | frozenset):
-        cards = sorted(cards, key=str)
-    listed = cards if is_list(cards) else [cards]
-    if len(listed) > MOST_CARDS:
-        raise InputError(f"Holding.count takes at most {MOST_CARDS:,} cards, not {len(listed):,}")
     found: list[str | int] = []
-    for card in listed:
+    for card in items_of(sorted(cards, key=str) if isinstance(cards, set | frozenset) else cards):
+        if card is None:
+            raise InputError(
+                'None is not a card: the cards come first, as in Holding.count("A", (None, 3))'
+            )
         name = card if isinstance(card, str) else getattr(card, "label", None)
         found += as_list(card) if name is None else [str(name)]
     if not any(str(card).strip() for card in found):
@@ -119,7 +117,10 @@ class Holding(Pickled):
         self._cards = _known_cards(cards)
         lengths = {"spades": spades, "hearts": hearts, "diamonds": diamonds, "clubs": clubs}
         amounts = {"points": points, **lengths, "controls": controls, "losers": losers}
-        self._term = BridgeTerm(amounts, shape)
+        self._term = term = BridgeTerm(amounts, shape)
+        if isinstance(cards, str):
+            voids = [suit for suit in lengths if term.bounds[suit] == (0, 0)]
+            check_voids(cards, len(self._cards) - self._cards.count(UNKNOWN), SUIT_SIZE, voids)
 
     @staticmethod
     def _of(term: Term, cards: bytes = b"") -> Holding:
@@ -136,8 +137,8 @@ class Holding(Pickled):
 
         Parameters
         ----------
-        cards : cards
-            What to count, by the deck's own names if it has them. Every copy counts.
+        cards : set of cards
+            Cards, ranks, suits or "jokers"; or the deck's own names. Every copy counts.
         amount : bound
             Such as 2, "2-4" or "1+".
 
@@ -147,11 +148,12 @@ class Holding(Pickled):
 
         Examples
         --------
-        >>> bool(Holding.count("Ah Kh Qh", "2+").fits("Ah Qh 7c"))
+        >>> bool(Holding.count("A K Q", "2+").fits("Ah Qs 7c"))
         True
         """
         bounds = whole_bounds(amount, "amount", MOST_CARDS)
-        return Holding._of(CountTerm(_counted_cards(cards), bounds))
+        has_numbers = int in map(type, items_of(cards))
+        return Holding._of(CountTerm(_counted_cards(cards), bounds, has_numbers))
 
     @staticmethod
     def total(values: ArrayLike, amount: Amount) -> Holding:
@@ -160,7 +162,7 @@ class Holding(Pickled):
         Parameters
         ----------
         values : array of numbers
-            Indexed by card, like `HCP`. They may have up to four decimal places, or be simple
+            As `Deck.values` gives them. They may have up to four decimal places, or be simple
             fractions, and are added exactly.
         amount : bound
             Such as 21, "3+" or (None, 2.5).
@@ -195,7 +197,7 @@ class Holding(Pickled):
         ndarray of bool, shape (...)
             True where a hand meets the condition, and has any known `cards`.
         """
-        labels = checked_labels(getattr(hands, "labels", None) if labels is None else labels)
+        labels = checked_labels(labels_of(hands) if labels is None else labels)
         cards, term = as_cards(hands, labels), self._term
         if (size := cards.shape[-1]) > MOST_CARDS:
             raise InputError(f"a hand may have at most {MOST_CARDS:,} cards, not {size:,}")
@@ -235,12 +237,11 @@ class Holding(Pickled):
         terms = self._parts("not")
         return Holding._of(JoinedTerms("not", terms) if terms[0] is self._term else terms[0])
 
-    def __bool__(self) -> bool:
-        warn(
-            "a Holding is always true, so `a or b` is just a, and `a and b` is just b: combine "
-            "them with |, & and ~, or write `is not None` to ask whether there is one"
+    def __bool__(self) -> NoReturn:
+        raise InputTypeError(
+            "Python's `or`, `and` and `not` cannot combine Holdings: write a | b, a & b and ~a, "
+            "or `is not None` to ask whether there is one"
         )
-        return True
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Holding) and self._meaning() == other._meaning()
@@ -280,12 +281,12 @@ def needs_bridge(holding: Holding) -> bool:
 
 
 def seat_holding(
-    holding: Holding, seat: int, size: int, labels: Labels, like_bridge: bool
+    holding: Holding, seat: int, size: int, deck: Composition, like_bridge: bool
 ) -> tuple[bytes, SeatHolding | None]:
     """Its known cards, and its condition unless that plainly allows every hand."""
-    if holding._cards and labels is not None:
+    if holding._cards and deck.labels is not None:
         raise InputError("its known cards are standard ones, but the deck has names of its own")
-    condition = holding._term.condition(Hands((size,), labels))
+    condition = holding._term.condition(Hands((size,), deck.labels, deck=deck.cards))
     points, shapes, is_plain = plain_part(condition, size) if like_bridge else ((0, 0), (), False)
     if is_plain:
         plain = SeatHolding(seat, points, shapes)

@@ -12,14 +12,14 @@ from fastdeck.cards.arrays import Cards
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.tallies import losers, on_two_axes, tally
 from fastdeck.errors import InputError
-from fastdeck.holdings.conditions import Condition, leaves
+from fastdeck.holdings.conditions import Formula, leaves
 from fastdeck.holdings.matcher import Matcher, Step
 
 _LENGTHS = tuple(1 << 4 * (card % 4) for card in range(PACK))  # four bits a suit, clubs lowest
 _SUIT_BITS = tuple(1 << 16 * (card % 4) + card // 4 for card in range(PACK))
 
 
-def kinds_valued(condition: Condition) -> int:
+def kinds_valued(condition: Formula) -> int:
     """Cards from this code on mean nothing to it."""
     sizes = (len(leaf[1]) if leaf[0] == "sum" else PACK for leaf in leaves(condition))
     return min(sizes, default=UNKNOWN)
@@ -28,7 +28,7 @@ def kinds_valued(condition: Condition) -> int:
 class _Steps:
     """For hands of `size` cards, which also hold the `known` ones."""
 
-    def __init__(self, condition: Condition, size: int, known: bytes) -> None:
+    def __init__(self, condition: Formula, size: int, known: bytes) -> None:
         self._known, self._size = list(known), size + len(known)
         self.tables: list[NDArray[np.uint64]] = []
         self.steps: list[list[int]] = []
@@ -65,7 +65,7 @@ class _Steps:
         shift = self._field(values, bits, -lowest)
         self.steps.append([Step.BETWEEN, shift, (1 << bits) - 1, least - lowest, most - lowest])
 
-    def _append(self, condition: Condition) -> None:
+    def _append(self, condition: Formula) -> None:
         word, *parts = condition
         if word == "sum":
             self._append_sum(*parts)
@@ -86,7 +86,7 @@ class _Steps:
 
 
 @functools.lru_cache(maxsize=16)
-def matcher_of(condition: Condition, size: int, known: bytes = b"") -> Matcher:
+def matcher_of(condition: Formula, size: int, known: bytes = b"") -> Matcher:
     """For hands of `size` cards that also hold the `known` ones, which must have values."""
     made = _Steps(condition, size, known)
     steps = np.array([[n % 2**64 for n in (*step, 0, 0, 0, 0)[:5]] for step in made.steps], "u8")
@@ -97,7 +97,7 @@ def matcher_of(condition: Condition, size: int, known: bytes = b"") -> Matcher:
 class HandTest:
     """Whether hands of `size` places meet a condition."""
 
-    def __init__(self, condition: Condition, size: int) -> None:
+    def __init__(self, condition: Formula, size: int) -> None:
         self._condition, self._matcher = condition, matcher_of(condition, size)
         self._leaves = [leaf[0] for leaf in leaves(condition)]
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _COMMON = 32  # successes in the pilot
 _BLOCKS = 625
+_MOST_NAMED = 5  # seats in a message
 _SHIFTS = np.array([12, 8, 4, 0])  # of each suit's length, spades first
 _EVERY_SHAPE = b"\1" * (1 << 16)
 
@@ -83,6 +84,8 @@ def _counted(quotas: tuple[Quota, ...], unseen: bytes) -> tuple[CountedHoldings,
 
 def whose(names: list[str], seats: Iterable[int]) -> str:
     *others, last = (names[seat] for seat in seats)
+    if len(others) > _MOST_NAMED:
+        others, last = others[:_MOST_NAMED], f"{len(others) + 1 - _MOST_NAMED:,} more seats"
     return f"Holdings of {', '.join(others)} and {last}" if others else f"Holding of {last}"
 
 

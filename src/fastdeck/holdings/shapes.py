@@ -97,6 +97,7 @@ def shape_arguments(shapes: Iterable[Shape], size: int) -> dict[str, list[int] |
             any_order = possible.intersection(itertools.permutations(shape)) <= wanted
             lengths = sorted(shape, reverse=True) if any_order else shape
             # Only one suit can pass nine cards, so the other three say how long it is.
-            terms.add("any " * any_order + "".join(str(n) if n < 10 else "x" for n in lengths))
+            digits = "".join(str(n) if n < 10 else "x" for n in lengths)
+            terms.add(f"any {digits}" if any_order else digits)
         arguments["shape"] = ", ".join(sorted(terms))
     return arguments

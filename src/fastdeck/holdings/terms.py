@@ -5,17 +5,22 @@ from __future__ import annotations
 import contextlib
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from fastdeck._support.checks import brief
-from fastdeck.cards.arrays import as_cards, as_list, check_named
+from fastdeck.cards.arrays import as_list
+from fastdeck.cards.card import items_of
+from fastdeck.cards.card_sets import check_held, codes_of, members_of
 from fastdeck.cards.composition import MOST_CARDS
-from fastdeck.cards.names import BLACK_JOKER, RED_JOKER, UNKNOWN, Labels
+from fastdeck.cards.names import JOKERS, UNKNOWN, Labels
 from fastdeck.cards.tallies import CONTROLS
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.bounds import Amount, Bounds, OpenBounds, bounds_text, whole_bounds
-from fastdeck.holdings.conditions import MOST_POINTS, POINTS, SUITS, Condition, joined
+from fastdeck.holdings.conditions import MOST_POINTS, POINTS, SUITS, Formula, joined
 from fastdeck.holdings.shapes import (
     SHAPE_SUITS,
     SUIT_SIZE,
@@ -46,6 +51,18 @@ class Hands(NamedTuple):
     sizes: tuple[int, ...]  # rising
     labels: Labels
     is_padded: bool = False
+    deck: bytes = bytes(range(UNKNOWN))
+
+
+def _is_true(answer: Any) -> bool:
+    if type(answer) is not bool and (
+        isinstance(answer, tuple) or (isinstance(answer, Real) and answer < 0)
+    ):
+        raise InputError(
+            f"a shape function must give True or False, not {brief(answer)}: it gets plain "
+            "numbers, so write `not`, `and` and `or`, and no ~"
+        )
+    return bool(answer)
 
 
 class BridgeTerm:
@@ -75,15 +92,16 @@ class BridgeTerm:
             if isinstance(self.shape, str):
                 found = within(matching(read_patterns(self.shape), size), lengths)
             else:
-                fits = self.shape or (lambda *shape: True)
-                found = [shape for shape in within(all_shapes(size), lengths) if fits(*shape)]
+                found = within(all_shapes(size), lengths)
+                if self.shape is not None:
+                    found = [shape for shape in found if _is_true(self.shape(*shape))]
             self.answers[size] = tuple(found)
         return self.answers[size]
 
-    def condition(self, hands: Hands) -> Condition:
+    def condition(self, hands: Hands) -> Formula:
         if hands.labels is not None and not self.is_empty():
             raise InputError("cards with names of their own take only Holding.count and total")
-        parts: list[Condition] = []
+        parts: list[Formula] = []
         for name, (least, most) in self._given().items():
             # `fits` may be given cards of several packs, which an open end must still let by.
             ends = least, _LARGEST_TOTAL if least < most == LIMITS[name] else most
@@ -115,7 +133,7 @@ class BridgeTerm:
             written = shape_arguments(shapes, size) if shapes else {"shape": "xxxx - xxxx"}
             given |= {name: repr(value) for name, value in written.items()}
         arguments = [f"{name}={value}" for name, value in (parts | given).items() if value]
-        return f"Holding({', '.join([repr(cards)] * bool(cards) + arguments)})"
+        return f"Holding({', '.join([repr(cards), *arguments] if cards else arguments)})"
 
     def state(self) -> dict[str, Any]:
         is_function = callable(self.shape)
@@ -138,19 +156,26 @@ def _unanswered(*shape: int) -> bool:
 class CountTerm:
     cards: str | tuple[str | int, ...]  # read later, as they may be a deck's own names
     bounds: Bounds
+    has_numbers: bool = field(default=False, compare=False)  # typed as such, so perhaps names
 
-    def condition(self, hands: Hands) -> Condition:
-        if hands.labels is None and str(self.cards).strip().lower() in ("joker", "jokers"):
-            return CountTerm((BLACK_JOKER, RED_JOKER), self.bounds).condition(hands)
+    def condition(self, hands: Hands) -> Formula:
+        cards: Any = self.cards
+        if hands.labels is None and str(cards).strip().lower() != "joker":
+            with contextlib.suppress(InputError):  # in a list of cards, "joker" is the black one
+                cards = as_list(cards)
+        elif not self.has_numbers:
+            cards = [card if isinstance(card, str) else np.uint8(card) for card in items_of(cards)]
         try:
-            codes = as_list(self.cards, hands.labels)
+            members = members_of(cards, hands.labels)
         except InputError as error:
-            advice = "; for a deck's own names, fits needs labels=" * (hands.labels is None)
-            raise InputError(f"{error}{advice}") from None
-        if UNKNOWN in codes:
-            raise InputError("Holding.count cannot count unknown cards")
-        if hands.labels is not None:
-            check_named(as_cards(codes), hands.labels)
+            if hands.labels is not None:
+                raise
+            raise InputError(f"{error}; for a deck's own names, fits needs labels=") from None
+        if hands.labels is None:  # a single card or a joker may have been drawn from the deck
+            check_held([each for each in members if isinstance(each, str)], hands.deck + JOKERS)
+        else:
+            check_held(members, range(len(hands.labels)), hands.labels)
+        codes = codes_of(members)
         return "sum", tuple(int(card in codes) for card in range(UNKNOWN)), *self.bounds
 
     def meaning(self) -> object:
@@ -161,7 +186,7 @@ class CountTerm:
         return f"Holding.count({cards!r}, {bounds_text(self.bounds, MOST_CARDS)})"
 
     def state(self) -> dict[str, Any]:
-        return {"count": self.cards, "bounds": self.bounds}
+        return {"count": self.cards, "bounds": self.bounds, "has_numbers": self.has_numbers}
 
 
 def _fraction(number: float) -> Fraction:
@@ -185,7 +210,7 @@ class TotalTerm:
             raise InputError("values must be whole, or round to four decimal places")
         return tuple(int(value * scale) for value in fractions), scale
 
-    def condition(self, hands: Hands) -> Condition:
+    def condition(self, hands: Hands) -> Formula:
         (values, scale), (least, most) = self.whole_values(), self.bounds
         if (reach := max(map(abs, values)) * hands.sizes[-1]) >= _LARGEST_TOTAL:
             raise InputError(f"a total could reach {reach:,} units, and may have under 2**30")
@@ -211,7 +236,7 @@ class JoinedTerms:
     word: str  # "and", "or" or "not"
     terms: tuple[Term, ...]
 
-    def condition(self, hands: Hands) -> Condition:
+    def condition(self, hands: Hands) -> Formula:
         parts = [term.condition(hands) for term in self.terms]
         return ("not", *parts) if self.word == "not" else joined(self.word, parts)
 
@@ -225,7 +250,9 @@ class JoinedTerms:
             else term.text(size)
             for term in self.terms
         ]
-        return "~" * (self.word == "not") + (" & " if self.word == "and" else " | ").join(texts)
+        if self.word == "not":
+            return f"~{texts[0]}"
+        return (" & " if self.word == "and" else " | ").join(texts)
 
     def state(self) -> dict[str, Any]:
         return {"word": self.word, "terms": [term.state() for term in self.terms]}
@@ -245,7 +272,7 @@ def restore_term(state: dict[str, Any]) -> Term:
     if "word" in state:
         return JoinedTerms(state["word"], tuple(map(restore_term, state["terms"])))
     if "count" in state:
-        return CountTerm(state["count"], state["bounds"])
+        return CountTerm(state["count"], state["bounds"], state.get("has_numbers", False))
     if "total" in state:
         return TotalTerm(state["total"], state["bounds"])
     answered = isinstance(state["shape"], dict)
