@@ -4,14 +4,16 @@ import numpy as np
 
 import fastdeck as fd
 
-# A card's code is its place in the counts, and here that is its value. Tens and faces are 0.
-shoe = fd.Deck.from_counts({"0": 128} | {str(value): 32 for value in range(1, 10)})
+# Tens and faces are worth nothing. Suits do not matter, so ten kinds of card are enough.
+WORTH = {"A": 1} | {str(pips): pips for pips in range(2, 10)}
+shoe = fd.Deck(packs=8).grouped({rank: rank for rank in WORTH}, rest="Ten")
+POINTS = shoe.values(WORTH).astype(np.int8)  # narrow numbers are quicker to add
 # By the player's third card, the highest total on which the banker draws.
 BANKER_DRAWS_ON = np.array([3, 3, 4, 4, 5, 5, 6, 6, 2, 3])
 
 
 def bets(deals):
-    a, b, c, d, fifth, sixth = deals.cards.T
+    a, b, c, d, fifth, sixth = POINTS[deals.cards.T]
     player, banker = (a + c) % 10, (b + d) % 10
     natural = (player >= 8) | (banker >= 8)
     player_draws = ~natural & (player <= 5)

@@ -10,9 +10,10 @@ import numpy as np
 
 import fastdeck as fd
 
-POINTS = np.repeat([2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 11], 4)
-HI_LO = (POINTS <= 6).astype(int) - (POINTS >= 10)
-SIZE, CUT = 312, 234
+SHOE = fd.Deck(packs=6)
+POINTS = SHOE.values({str(pips): pips for pips in range(2, 10)} | {"T J Q K": 10, "A": 11})
+HI_LO = SHOE.values({"2 3 4 5 6": 1, "T J Q K A": -1})
+SIZE, CUT = len(SHOE), 234
 
 # The house's upcards, from and to, against which to split a pair or to double a total.
 SPLIT, DOUBLE_HARD, DOUBLE_SOFT = np.zeros((3, 22, 2), int)
@@ -74,9 +75,8 @@ def play_shoes(shoes):
     for row, cards in enumerate(shoes):
         shoe, top, count = POINTS[cards], 0, 0
         while top < CUT:
-            bet = min(
-                max(2 * (count * 52 // (SIZE - top)), 1), 8
-            )  # by the count for each pack left
+            count_per_pack = count * 52 // (SIZE - top)
+            bet = min(max(2 * count_per_pack, 1), 8)
             won, stop = play_round(shoe, top)
             for column, amount in enumerate((won, 1.0, won * bet, float(bet))):
                 sums[column, row] += amount
@@ -91,8 +91,8 @@ def one_shoe(deals):
 
 
 # A deal is a whole shoe. Rounds within a shoe are related, so it is shoes that give honest errors.
-game = fd.Game("shoe", [fd.Round("all", hand=SIZE)], deck=fd.Deck(packs=6), max_players=1)
-study = fd.simulate(one_shoe, fd.Dealer(game, rng=1), 300_000)
+dealer = fd.Dealer.from_deck(SHOE, SIZE, rng=1)
+study = fd.simulate(one_shoe, dealer, 300_000, threads=-1)
 
 for title, edge in [
     ("flat bets", study.ratio("flat won", "flat bet")),

@@ -9,13 +9,15 @@ import numpy as np
 import fastdeck as fd
 
 TABLES = 4096
-POINTS = np.repeat([2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 1], 4)
+PACK = fd.Deck()
+POINTS = PACK.values({str(pips): pips for pips in range(2, 10)} | {"T J Q K": 10, "A": 1})
+TENS, ACES = PACK.values("T J Q K"), PACK.values("A")
 
 shoes = fd.Shoes(TABLES, rng=1)
-gone = np.zeros((TABLES, 52), np.uint8)  # since the last reshuffle
+gone = np.zeros((TABLES, 52), np.int16)  # since the last reshuffle
 busts, rich_in_tens = [], []
 for _ in range(100):
-    rich_in_tens.append(16 - gone[:, POINTS == 10].sum(axis=1, dtype=int) > 0.4 * shoes.remaining)
+    rich_in_tens.append(16 - gone @ TENS > 0.4 * shoes.remaining)
     held, hit = np.zeros_like(gone), np.ones(TABLES, bool)
     while hit.any():
         empty = hit & (shoes.remaining == 0)
@@ -24,7 +26,7 @@ for _ in range(100):
         card = fd.counts(shoes.draw(hit))
         held, gone = held + card, gone + card
         hard = held @ POINTS
-        totals = hard + 10 * (held[:, 48:].any(axis=1) & (hard <= 11))
+        totals = hard + 10 * ((held @ ACES > 0) & (hard <= 11))
         hit = totals < 17  # the policy goes here; this one is the house's
     busts.append(totals > 21)
 

@@ -8,10 +8,11 @@ import fastdeck as fd
 
 library = fd.Deck.from_counts({"Land": 24, "Spell": 36})
 dealer = fd.Dealer.from_deck(library, [7, 2])  # an opening hand, and the two draws
+IS_LAND = library.values("Land")
 
 
 def lands(cards):
-    return fd.tally(cards, [1, 0])
+    return fd.tally(cards, IS_LAND)
 
 
 def meets_the_aim(deals, mulligan):

@@ -5,6 +5,8 @@ import numpy as np
 
 import fastdeck as fd
 
+RANKS = fd.ranks(fd.Deck())  # by card
+
 
 @numba.njit(nogil=True)
 def cards_turned(dealer, hands, number):
@@ -20,7 +22,7 @@ def cards_turned(dealer, hands, number):
                 shuffles += 1  # each shuffle of a deal needs a k of its own
             left[player] -= 1
             table[on_table + player] = stacks[player, left[player]]
-        first, second = table[on_table] // 4, table[on_table + 1] // 4
+        first, second = RANKS[table[on_table]], RANKS[table[on_table + 1]]
         on_table, turns = on_table + 2, turns + 1
         if face_down or first == second:
             face_down = not face_down
@@ -39,14 +41,17 @@ def play_all(dealer, hands, numbers):
 
 
 dealer = fd.Dealer.from_deck(fd.Deck(), 26, players=2, rng=1)
-lengths = fd.histogram(
-    lambda deals: play_all(dealer, deals.hands, deals.numbers), dealer, 100_000, bins=5000
-)
+
+
+def length(deals):
+    return play_all(dealer, deals.hands, deals.numbers)
+
+
+lengths = fd.histogram(length, dealer, 100_000, bins=5000, threads=-1)
 print(f"median: {lengths.quantile(0.5):.0f} cards each")
 print(f"one game in a hundred passes {lengths.quantile(0.99):.0f}")
 
-first = dealer[0:1000]
-played = play_all(dealer, first.hands, first.numbers)
+played = length(dealer[0:1000])
 longest = dealer[played.argmax()]
 print(f"longest of the first thousand: {played.max()}, in deal {longest.numbers}")
 print(f"that deal played again: {cards_turned(dealer, longest.hands, longest.numbers)}")
