@@ -94,6 +94,6 @@ def test_against_every_hand(seed, monkeypatch):
 
 
 def test_too_much_work_is_refused(monkeypatch):
-    monkeypatch.setattr(large_counts, "_MOST_STEPS", 100)
+    monkeypatch.setattr(large_counts, "_MOST_STEPS", 10)
     with pytest.raises(ValueError, match="cannot be counted"):
         _ = dealer_of(LIBRARY, 18, Holding.count("Land", "5+")).probability

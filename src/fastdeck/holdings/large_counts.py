@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from fastdeck._support.tasks import check_stopped
 from fastdeck.holdings.conditions import Formula, leaves
 
-_MOST_STEPS = 200_000_000
+_MOST_STEPS = 300_000_000
 _MOST_KEPT = 3_000_000  # partial counts
 _LEAF_STEPS = 20  # the cost of moving one bound, in additions
 
@@ -57,18 +57,15 @@ def fitting_hands(formula: Formula, known: bytes, unseen: bytes, size: int) -> i
     groups = Counter(tuple(table[card] for table in tables) for card in unseen)
     held = [sum(table[card] for card in known) for table in tables]
     start = _still_needed(_numbered(formula, tables), held, [(-(2**62), 2**62)] * len(tables))
-    states, hands, steps, left = (
-        {start: Counter({0: 1})},
-        0,
-        0,
-        len(unseen),
-    )  # ways, by the cards taken
+    states = {start: Counter({0: 1})}  # the ways, by the number of cards taken
+    hands, left = 0, len(unseen)
     for values in sorted(groups, key=lambda values: [*map(abs, values)], reverse=True):
+        steps = sum(len(so_far) + _LEAF_STEPS * len(sums) for so_far in states.values())
+        if steps * sum(min(copies, size) + 1 for copies in groups.values()) > _MOST_STEPS:
+            return None  # at this rate, so that a refusal comes early
         copies = groups.pop(values)
-        left, later = (
-            left - copies,
-            [[0, *(each[k] for each in groups)] for k in range(len(tables))],
-        )
+        left -= copies
+        later = [[0, *(each[k] for each in groups)] for k in range(len(tables))]
         extremes = [(min(each), max(each)) for each in later]
         choices = [math.comb(copies, n) for n in range(copies + 1)]
         following: dict[Formula | bool, Counter[int]] = defaultdict(Counter)
@@ -76,8 +73,7 @@ def fitting_hands(formula: Formula, known: bytes, unseen: bytes, size: int) -> i
             check_stopped()
             room = size - min(so_far)
             for n in range(min(copies, room) + 1):
-                steps += len(so_far) + _LEAF_STEPS * len(sums)
-                if steps > _MOST_STEPS or len(following) * size > _MOST_KEPT:
+                if len(following) * size > _MOST_KEPT:
                     return None
                 reach = [(low * (room - n), high * (room - n)) for low, high in extremes]
                 rest = _still_needed(needed, [n * value for value in values], reach)
