@@ -121,6 +121,34 @@ def test_rivers_eval7(timed):
     assert np.allclose(timed(RIVERS, "eval7", 1000, run, 8), ours, atol=1e-5)
 
 
+@pytest.mark.slow
+def test_all_ins_that_repeat(timed):
+    hands = fd.Dealer(hands=["top20%", "top15%"], rng=1).deal(30_000).hands
+    work = "all-ins of top20% v top15% before the flop, exact"
+    found = timed(work, "fastdeck", len(hands), lambda: fd.equities(hands, threads=1), 1)
+    assert found.exact.all() and found.equity[-1] == pytest.approx(fd.equity(hands[-1]).equity)
+
+
+@pytest.mark.parametrize("library", ["arrays", "pandas", "polars", "pyarrow"])
+def test_a_table_of_rivers(timed, library):
+    deals = fd.Dealer("holdem", 6, rng=1).deal(100_000)
+    empty = np.arange(6) >= np.random.default_rng(1).integers(2, 7, (len(deals), 1))
+    padded = np.where(empty[..., None], np.uint8(fd.UNKNOWN), deals.hands)
+    given = {"hands": padded, "board": deals.board, "folded": empty}
+    shares = fd.showdown(**given).shares
+    if library != "arrays":
+        peer, names = pytest.importorskip(library), np.array([str(card) for card in fd.Deck()])
+        seats = np.where(empty, None, names[deals.hands].view("U4")[..., 0])
+        frame = peer.table if library == "pyarrow" else peer.DataFrame
+        given = {
+            "hands": frame({f"seat{k}": seat.tolist() for k, seat in enumerate(seats.T)}),
+            "board": frame({"board": names[deals.board].view("U10")[:, 0].tolist()})["board"],
+        }
+    work, who = "rivers with two to six seats, exact", f"fastdeck, from {library}"
+    found = timed(work, who, len(deals), lambda: fd.equities(**given, threads=1), 5)
+    assert np.allclose(found.equity, shares)
+
+
 def test_sampled_positions(timed):
     hands, _ = positions(10_000, 0)
 

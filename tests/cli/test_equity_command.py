@@ -16,6 +16,12 @@ def test_side_pots(capsys):
     assert json.loads(run(capsys, line + " --json")[1])["winnings"] == [0, 270, 100, 0]
 
 
+def test_a_seeded_run_with_money_is_that_of_equity(capsys):
+    line = "AhAs Kd random 7c --folded 3 --stakes 5,10,20,1 --trials 999 --seed 42"
+    money = {"folded": [0, 0, 0, 1], "stakes": [5, 10, 20, 1]}
+    assert run(capsys, line)[1] == f"{fd.equity(line.split()[:4], **money, trials=999, rng=42)}\n"
+
+
 def test_by_hand(capsys, tmp_path, monkeypatch):
     pytest.importorskip("matplotlib")
     line, found = (

@@ -118,7 +118,7 @@ def test_flops_agree_with_xiapl():
         ([["AhKh", "2c2d"], ["AhKh", "BJ"]], {}, "BJ in row 1"),
         ([["AhKh", "2c2d"], ["AhKh", "QZ+"]], {}, r"row \(1, 1\) of hands"),
         ([["AhKh", "2c2d"], ["AhKh", "2c2d3d"]], {}, "too many cards in row 1"),
-        ([["AhKh", "2c2d"], ["AhKh", "2c2d", "3c3d"]], {}, "row 1 of hands.*folded"),
+        ([["AhKh", "2c2d"], "3c3d"], {}, "hands in row 1 must be a list"),
         (["AhKh", "2c2d"], {"board": ["3c4c5c", "3c4c5c6c7c8c"]}, "too many cards in row 1"),
         (["AhKh", "random"], {"dead": range(44)}, "only 6 left"),
         (["AhKh", "2c2d"], {"game": "shortdeck"}, "2c is not in the deck"),
@@ -155,5 +155,46 @@ def test_empty_cells_and_columns_of_objects_read_as_plain_ones():
     ).all()
 
 
+def look_alikes(cards, copies):
+    """Each row so many times, with its suits exchanged and each pair of cards in either order."""
+    rng, rows = np.random.default_rng(1), np.tile(cards, (copies, 1))
+    suits = rng.permuted(np.tile(np.arange(4), (len(rows), 1)), axis=1)
+    moved = 4 * fd.ranks(rows) + np.take_along_axis(suits, fd.suits(rows), axis=1)
+    return rng.permuted(moved.reshape(len(rows), -1, 2), axis=2)
+
+
+@pytest.mark.parametrize(("game", "seats"), [("shortdeck", 3), ("omaha_hilo", 2)])
+def test_rows_that_are_worked_out_together_equal_rows_worked_out_alone(game, seats):
+    held = 6 if game == "shortdeck" else 8
+    pairs = look_alikes(fd.deal(5, held + 4, deck=range(16, 52), rng=2), 12).reshape(60, -1)
+    hands, board, dead = pairs[:, :held].reshape(60, seats, -1), *np.split(pairs[:, held:], 2, 1)
+    dead[:9], hands[9:14, 0] = fd.UNKNOWN, fd.UNKNOWN
+    stakes = np.random.default_rng(3).integers(1, 3, (60, seats))
+    whole = fd.equities(hands, board, game, dead=dead, stakes=stakes, rng=1, threads=2)
+    assert whole.exact[14:].all()
+    for row in [*range(9), *range(14, 60), 9]:
+        given = {"dead": dead[row], "stakes": stakes[row], "rng": 1, "start": row}
+        alone = fd.equities(hands[row], board[row], game, **given)
+        assert alone.to_dict() == whole[row].to_dict()
+
+
+def test_look_alikes_take_the_work_of_one():
+    """One by one, these would take hours, and be refused."""
+    hands = look_alikes(fd.parse_cards("AhKh 7s7h 9d2c"), 60_000).astype(np.uint8)
+    hands = np.concatenate([hands, np.full((len(hands), 1, 2), fd.UNKNOWN, np.uint8)], axis=1)
+    found = fd.equities(hands, dead=range(4, 20), exact=True, pot=range(len(hands)))
+    alone = fd.equity(hands[0], dead=range(4, 20), exact=True).equity
+    assert (found.equity == found.equity[0]).all() and found.equity[0] == pytest.approx(alone)
+    assert found.winnings[-1] == pytest.approx(alone * 59_999)
+
+
 def test_without_stakes_there_is_no_attribute_winnings():
     assert not hasattr(fd.equities(["AhKh", "QsQd"], "2h7h9c"), "winnings")
+
+
+@pytest.mark.parametrize("name", ["hands", "board", "stakes"])
+def test_a_list_that_holds_itself_is_refused(name):
+    endless = []
+    endless += [endless] * 3
+    with pytest.raises(ValueError, match="nested too deeply"):
+        fd.equities(**{"hands": ["AhAs", "KdKc"], name: endless})

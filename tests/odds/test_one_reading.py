@@ -204,10 +204,13 @@ def test_bad_input_is_refused_alike(call, options, message):
         (lambda: fd.equity(["A23", "random"], "razz"), "cards with suits"),
         (lambda: fd.equity(["AA", "KK"], stakes=[[1, 1], [2, 2]]), "equities takes"),
         (lambda: fd.showdown(["AhAs", "QQ+"], "2h7h9c"), "seat 1 has a range.*equities"),
-        (lambda: fd.showdown(["AhAs", "2c2d"], ["2h7h9c", "2h"]), "5 to 7 cards.* in row 1"),
+        (lambda: fd.showdown(["AhAs", "2c2d"], ["2h7h9c", "2h3h"]), "5 to 7 cards.* in row 1"),
         (lambda: fd.showdown(["AhAs", "2c2d"], "2h??7h9c"), "the board has"),
         (lambda: fd.equities([["AhAs", "KK"], ["AhAs", "AhAd,AsAd"]]), "no hand left.* in row 1"),
         (lambda: fd.range_equity("AA", ["QQ+", "AK"]), "use equity"),
+        (lambda: fd.range_equity("AsAc", ["AhQh", "9s9d"]), 'like "AhQh,9s9d".*use equity'),
+        (lambda: fd.range_equity("AsAc", [["Ah", "Qh"], [30, 31]]), "use equity"),
+        (lambda: fd.equities(["AhAs", "KdKc"], dead=range(10**12)), "too many cards"),
     ],
 )
 def test_refusals_point_the_way(call, message):

@@ -19,6 +19,12 @@ def test_known_answers(kernel):
     assert found.histogram.tolist() == [[0, 18, 45, 189, 141, 76, 23, 6, 168, 415]]
 
 
+def test_the_mean_of_a_histogram_is_the_equity():
+    found = fd.range_equity("AhKh", "QQ,AA", "Qs7h2h3c", bins=1000)
+    mean = np.average((np.arange(1000) + 0.5) / 1000, weights=found.histogram[0])
+    assert found.equity[0] == pytest.approx(2 / 11) == pytest.approx(mean, abs=0.0005)
+
+
 @pytest.mark.slow
 def test_known_answers_before_the_flop():
     assert fd.range_equity("AKs", "QQ").total == pytest.approx(0.4604852585, abs=1e-10)
@@ -69,7 +75,8 @@ def test_matches_brute_force(kernel, game, shown, seed):
     assert found.total == pytest.approx(fd.equity([hands, against], game, board, dead).equity[0])
     for counts, w, f in zip(found.histogram, won[dealt], faced[dealt], strict=True):
         bins = np.minimum(w[f > 0] * 7 // f[f > 0], 6).astype(int)
-        assert counts.tolist() == np.bincount(bins, minlength=7).tolist()
+        shares = np.bincount(bins, f[f > 0], minlength=7) / f.sum()
+        assert counts == pytest.approx(shares * math.comb(len(left) - 2, 5 - shown))
     for card in range(52 if shown in (3, 4) else 0):
         comes = (boards[:, shown:] == card).any(axis=1)
         wins, total = ((weights @ each)[comes].sum() for each in (won, faced))

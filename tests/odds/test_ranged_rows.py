@@ -11,6 +11,7 @@ from reference.stream import key_from_seed
 from stored.first_release import FIXTURES
 
 import fastdeck as fd
+from fastdeck.odds.exact import EnumerationJob
 
 ROWS = [["AhKh", "QQ+"], ["7c7d", "Ac"], [fd.Range("AK,TT+:0.5"), "22+"]] * 3
 
@@ -30,6 +31,20 @@ def test_a_sampled_row_is_equity_under_a_seed_of_its_own(kernel):
     plain = fd.equities(ROWS[1], trials=500, rng=42, start=start + 1)
     assert found.equity[1].tolist() == plain.equity.tolist()
     assert found.win.tolist() == json.loads((FIXTURES / "v3/ranged_rows.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(("villain", "runs"), [("QQ+:0.3,AK", 2), ("QQ+:0.3,AhKh", 4)])
+def test_look_alikes_are_enumerated_once_if_the_range_treats_suits_alike(
+    villain, runs, monkeypatch
+):
+    rows = [("7h6h", "2h9h5c"), ("7h6c", "2h9h5c"), ("6s7s", "5d2s9s"), ("6d7c", "2c9c5d")] * 2
+    alone = [fd.equity([hand, villain], board=board).equity for hand, board in rows]
+    calls, run = [], EnumerationJob.run
+    monkeypatch.setattr(EnumerationJob, "run", lambda *given: calls.append(1) or run(*given))
+    monkeypatch.setattr("fastdeck.odds.equities.TASK_NS", 10**12)
+    hands, boards = [[hand, villain] for hand, _ in rows], [board for _, board in rows]
+    found = fd.equities(hands, boards, pot=range(8))
+    assert found.winnings == pytest.approx(np.arange(8)[:, None] * alone) and len(calls) == runs
 
 
 @pytest.mark.slow

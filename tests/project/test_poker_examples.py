@@ -17,8 +17,11 @@ def test_hand_strength(capsys):
 
 
 def test_all_in_winnings(capsys):
-    text = run("poker_all_in_winnings.py", capsys)
-    assert "AhAs should win: 100.01, and won: 0.00" in text and "won: 163.00" in text
+    pytest.importorskip("pandas")
+    rows = [line.split() for line in run("poker_all_in_winnings.py", capsys).splitlines()]
+    assert rows[1] == ["1041", "AhAs", "0", "100.01"]
+    expected = fd.equity(["7c7d", "AsKs"], board="2h7h9c").equity[0] * 163
+    assert rows[2] == ["1187", "7c7d", "163", f"{expected:.2f}"]
 
 
 @pytest.mark.slow

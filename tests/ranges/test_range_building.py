@@ -1,6 +1,7 @@
 """Ranges from arrays, from the order of hands, and from each other."""
 
 import itertools
+import operator
 import pickle
 import warnings
 
@@ -121,6 +122,19 @@ def test_weights_are_only_rounded_without_rescaling():
     assert set(fd.Range.from_weights(np.full(1326, 1 / 7), rescale=False).weights) == {0.142857}
     with pytest.raises(ValueError, match="weight 1 is 2"):
         fd.Range.from_combos(["AhKh", "2c2d"], [1, 2], rescale=False)
+
+
+def test_weights_that_were_scaled_up_are_not_combined():
+    everything, thirds = fd.Range("random"), np.full(1326, 1 / 3)
+    scaled = fd.Range.from_weights(thirds)
+    few = fd.Range.from_combos(["AhKh", "2c2d"], [1 / 3, 1 / 7])
+    for hands in (scaled, scaled.without("Ah"), pickle.loads(pickle.dumps(scaled)), few):
+        for combine in (operator.sub, operator.and_, operator.or_):
+            for pair in ((everything, hands), (hands, everything)):
+                with pytest.raises(ValueError, match="rescale=False"):
+                    combine(*pair)
+    assert set((everything - fd.Range.from_weights(thirds, rescale=False)).weights) == {0.666667}
+    assert everything & fd.Range.from_combos(["AhKh", "2c2d"], [1, 3 / 7]) == few
 
 
 def test_only_the_last_of_many_like_terms_counts():

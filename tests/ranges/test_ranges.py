@@ -1,5 +1,3 @@
-import warnings
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -70,19 +68,30 @@ def test_refusals(text, message):
     ("text", "meant"),
     [("KK,AA:0,55", "0.55"), ("AA: 0,75,KK", "0.75"), ("AA@12,55", "12.55"), ("33,3%(AA)", "33.3")],
 )
-def test_a_decimal_comma_is_pointed_out(text, meant):
-    with pytest.warns(UserWarning, match=f"write {meant} .* space after the comma") as caught:
+def test_a_decimal_comma_is_refused(text, meant):
+    with pytest.raises(ValueError, match=f"write {meant} .* space after the comma"):
         fd.Range(text)
-    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("text", ["AA@0.5", "KK, AA @ .5", "[0.5]AA[/0.5]"])
+def test_a_percentage_below_one_needs_its_sign(text):
+    with pytest.raises(ValueError, match=r"AA:0?\.5, or .* AA:0?\.5%"):
+        fd.Range(text)
+    assert fd.Range("AA@0.5%") == fd.Range("AA:0.5%") == fd.Range("AA:0.005, KK@0")
+
+
+@pytest.mark.parametrize("given", [("AxKx", "omaha"), ("AxKx",), ("AAxx,axkx$ds:0.5",)])
+def test_x_that_could_be_a_suit_is_refused(given):
+    with pytest.raises(ValueError, match=r"write AKxx .* AcKcxx,AdKdxx"):
+        fd.Range(*given)
 
 
 @pytest.mark.parametrize(
     "text", ["22+,77:0,88:0", "KK,AA:0, 55", "AA:0,55+", "AA:0,55-77", "AA:1,55", "AA:0.5,55",
              "AA:0,76s", "AA@100,55", "22,50%(AK)", "[50]22,33[/50]"],
 )  # fmt: skip
-def test_other_commas_stay_quiet(text):
-    with warnings.catch_warnings(action="error"):
-        assert fd.Range(text) == fd.Range(text.replace(",", ", "))
+def test_other_commas_separate_terms(text):
+    assert fd.Range(text) == fd.Range(text.replace(",", ", "))
 
 
 @given(

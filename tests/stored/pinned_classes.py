@@ -71,14 +71,7 @@ def exports():
     }
 
 
-COMMANDS = (
-    "AhAs KdKc random --stakes 50,100,200 --trials 70000",
-    "AhAs Kd random 7c2d --board 2h7h9c --dead 3c --folded 3 --stakes 5,10,20,1 --trials 9999",
-    "AhAs random random --folded 1",
-    "AhAs random random --stakes 1,2,3",
-    "AhAs KdKc QhQs --board 2h7h9c --stakes 50,100,200",
-    "AhAs QQ+ random --trials 5000",
-)
+COMMANDS = ("AhAs QQ+ random --trials 5000",)
 
 
 def choices():

@@ -49,6 +49,7 @@ def test_exports_are_read_and_written_as_they_were(tmp_path, name, deals):
 
 @pytest.mark.slow
 def test_positions_are_enumerated_or_sampled_as_they_were():
-    now = choices()
-    for name, then in json.loads((V2 / "choices.json").read_text("utf-8")).items():
-        assert then.items() <= now[name].items() if isinstance(then, dict) else then == now[name]
+    recorded = json.loads((V2 / "choices.json").read_text("utf-8"))
+    for name, now in choices().items():
+        then = recorded[name]
+        assert then.items() <= now.items() if isinstance(then, dict) else then == now

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.random import SeedSequence
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas
 
 RowIndex: TypeAlias = SupportsIndex | slice | Sequence[int] | NDArray[Any]
+WithRows = TypeVar("WithRows", bound="ResultWithRows")
 
 
 def checked_rows(rows: object, count: int) -> NDArray[np.intp]:
@@ -89,6 +90,7 @@ class ResultWithRows(Result):
     """Its figures have shape (..., players), and it is indexed by the leading axes."""
 
     _shape: tuple[int, ...]
+    _labels: Sequence[tuple[Any, Any]] = ()  # the name and values of each level of a frame's index
 
     def _take(self, index: tuple[Any, ...]) -> Self:
         raise NotImplementedError
@@ -97,6 +99,25 @@ class ResultWithRows(Result):
         *leading, seats = map(range, self._shape)
         names = ["row"] if len(leading) == 1 else [f"axis_{k}" for k in range(len(leading))]
         return {**dict(zip(names, leading, strict=True)), "seat": seats}
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The figures as a pandas DataFrame, with a row for each position and seat. If the
+        positions came from pandas, the first index is their own."""
+        frame = super().to_pandas()
+        if self._labels:
+            names, levels = zip(*self._labels, strict=True)
+            rows = [level.repeat(self._shape[-1]) for level in levels]
+            seats = frame.index.get_level_values("seat")
+            frame.index = type(frame.index).from_arrays([*rows, seats], names=[*names, "seat"])
+        return frame
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        *made, state = super().__reduce__()
+        return *made, state | {"labels": [(k, np.asarray(level)) for k, level in self._labels]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self._labels = state.get("labels", ())
 
     def __len__(self) -> int:
         if len(self._shape) == 1:
@@ -107,16 +128,26 @@ class ResultWithRows(Result):
         """One position by its row, or several by a slice, a mask or a list of rows."""
         leading = (len(self), *self._shape[1:-1])
         if isinstance(rows, np.ndarray) and rows.dtype == np.bool_ and rows.shape == leading:
-            return self._take(rows.nonzero())
+            rows = rows.nonzero()
         parts = rows if isinstance(rows, tuple) else (rows,)
         if len(parts) > len(leading):
             raise InputError(
                 f"give an index for each axis of {leading}; index an attribute for seats"
             )
         pairs = zip(parts, leading, strict=False)
-        return self._take(
-            tuple(k if isinstance(k, slice) else checked_rows(k, n) for k, n in pairs)
-        )
+        index = tuple(k if isinstance(k, slice) else checked_rows(k, n) for k, n in pairs)
+        taken = self._take(index)
+        if len(taken._shape) > 1:
+            taken._labels = [(name, level[index[0]]) for name, level in self._labels]
+        return taken
 
     def __iter__(self) -> Iterator[Self]:
         return map(self.__getitem__, range(len(self)))
+
+
+def with_labels(result: WithRows, index: pandas.Index[Any] | None) -> WithRows:
+    """Gives it the index of the frame that its positions came from, if there was one."""
+    if index is not None:
+        names = ["row"] if index.names == [None] else index.names
+        result._labels = [(name, index.get_level_values(k)) for k, name in enumerate(names)]
+    return result

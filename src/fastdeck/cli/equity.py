@@ -1,20 +1,15 @@
 """fastdeck equity"""
 
 import argparse
-import contextlib
 import json
 import os
 import sys
 
 from fastdeck._support.pictures import check_picture_path
-from fastdeck.cards.arrays import as_list
 from fastdeck.cli import options
 from fastdeck.errors import InputError
-from fastdeck.odds.equities import equities
 from fastdeck.odds.equity import equity
-from fastdeck.odds.figures import equity_table
 from fastdeck.odds.range_equity import range_equity
-from fastdeck.odds.seating import Seating, shown_cards
 
 
 def _amounts(text: str) -> list[float]:
@@ -67,15 +62,9 @@ def _by_hand(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(found.to_dict(), indent=2))
     else:
-        print(format(found, "colour" * (sys.stdout.isatty() and not os.environ.get("NO_COLOR"))))
-
-
-def _cards_in_a_list(seat: str) -> str | list[int]:
-    """For a single card, or a list of such seats would be read as one hand."""
-    with contextlib.suppress(InputError):
-        if len(cards := as_list(seat)) == 1:
-            return cards
-    return seat
+        print(
+            f"{found:colour}" if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else found
+        )
 
 
 def _folded(args: argparse.Namespace) -> list[bool]:
@@ -89,19 +78,9 @@ def run(args: argparse.Namespace) -> int:
     if args.by_hand or args.plot is not None:
         _by_hand(args)
         return 0
-    board, dead = as_list(args.board), as_list(args.dead)
-    options = {
-        name: getattr(args, name) for name in ("game", "trials", "exact", "threads", "stakes")
-    }
-    options |= {"board": board, "dead": dead, "rng": args.seed, "pot": args.pot or 0}
-    options |= {"folded": args.folded and _folded(args), "progress": None}
-    if args.target_stderr is not None or (args.stakes, args.folded, args.pot) == (None,) * 3:
-        result = equity(args.seats, **options, target_stderr=args.target_stderr)
-        print(json.dumps(result.to_dict(), indent=2) if args.json else result)
-        return 0
-    # Seeded runs with these flags have always drawn their trials as `equities` does.
-    found = equities([_cards_in_a_list(seat) for seat in args.seats], **options)
-    seating = Seating(tuple(args.seats), shown_cards(board, dead), tuple(args.folded or ()))
-    as_json = json.dumps(seating.fields() | found.to_dict(), indent=2)
-    print(as_json if args.json else equity_table(found, seating))
+    names = ("game", "board", "dead", "trials", "target_stderr", "exact", "threads", "stakes")
+    given = {name: getattr(args, name) for name in names}
+    folded = args.folded and _folded(args)
+    result = equity(args.seats, **given, folded=folded, pot=args.pot or 0, rng=args.seed)
+    print(json.dumps(result.to_dict(), indent=2) if args.json else result)
     return 0

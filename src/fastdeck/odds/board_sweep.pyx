@@ -193,7 +193,7 @@ cdef inline uint64_t add_board(
         faced = <uint32_t>(without(last, hand) + hand.same) if bins and row != NOWHERE else 0
         if faced:
             row = min((beaten + level) * bins // (2 * faced), bins - 1)
-            histogram[hand.number * bins + row] += times
+            histogram[hand.number * bins + row] += times * faced
     return won
 
 
@@ -281,7 +281,8 @@ def sweep_boards(
 
     `by_hand` takes the weight that each hand beats, ties and faces. `by_card` takes twice the
     weight that all the hands win, and that they face, on the boards with each unseen card. All
-    that is faced is added with board 0.
+    that is faced is added with board 0. `histogram` takes the weight that each hand faces, by its
+    equity on the board.
     """
     cdef const fd_kernel *kernel = active()
     cdef const fd_rules *rules = &scorer.rules

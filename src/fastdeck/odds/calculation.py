@@ -22,8 +22,8 @@ from fastdeck.dealing.known import Known
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.odds.equity_result import Equity
-from fastdeck.odds.exact import HOUR_NS, QUICK_NS, EnumerationJob, SweepJob, exact_job
-from fastdeck.odds.seating import Seating, scorer_of
+from fastdeck.odds.exact import HOUR_NS, QUICK_NS, EnumerationJob, SweepJob, Tallies, exact_job
+from fastdeck.odds.seating import TableSeats, scorer_of
 from fastdeck.scoring.pots import payouts
 
 _LOCAL_TASK_NS, REMOTE_TASK_NS = 20_000_000, 500_000_000
@@ -53,7 +53,7 @@ class Calculation:
     whether the caller gave a number of trials or a target."""
 
     def __init__(
-        self, known: Known, seating: Seating | None, exact: bool | None, sampled: bool
+        self, known: Known, seating: TableSeats | None, exact: bool | None, sampled: bool
     ) -> None:
         self._scorer, score_ns = scorer_of(known.game, known.players)
         self.setup, self._seating = Setup(known), seating
@@ -71,10 +71,17 @@ class Calculation:
             self.enumeration = job if exact or job.nanoseconds <= QUICK_NS else None
         self.is_exact = self.is_uncontested or self.enumeration is not None
 
-    def enumerate(self, threads: int | None, progress: Progress) -> Equity:
+    def enumerate(
+        self, threads: int | None, progress: Progress, last: Calculation | None = None
+    ) -> Equity:
+        """If the `last` that was enumerated has the same cards and pots, its tallies serve."""
         known, seating = self.setup.known, self._seating
         if self.enumeration is not None:
-            return Equity(known, *self.enumeration.run(threads, progress), None, None, seating)
+            if last and (last.setup.known, last._pots) == (known, self._pots):
+                self._tallies: Tallies = last._tallies
+            else:
+                self._tallies = self.enumeration.run(threads, progress)
+            return Equity(known, *self._tallies, None, None, seating)
         assert seating is not None
         pots = np.zeros((known.players, len(payouts(known.players, 1).share)))
         pots[seating.contenders[0].bit_length() - 1, 1] = 1

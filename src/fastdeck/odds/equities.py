@@ -15,6 +15,7 @@ from fastdeck._support.checks import first_deal
 from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.machine import allocate
 from fastdeck._support.progress import Progress, check_progress, progress_bar
+from fastdeck._support.results import with_labels
 from fastdeck._support.seeds import Rng, key_from
 from fastdeck._support.tasks import (
     TASK_NS,
@@ -39,9 +40,10 @@ from fastdeck.odds.exact import HOUR_NS, QUICK_NS, enumeration_ns
 from fastdeck.odds.figures import FIGURES
 from fastdeck.odds.row_solver import RowSolver
 from fastdeck.odds.seating import most_dealt, scorer_of, seat_row, sizes_of
+from fastdeck.odds.standard_suits import with_standard_suits
 from fastdeck.scoring.positions import Positions, read_positions
 from fastdeck.scoring.pots import payouts
-from fastdeck.scoring.scorers import scoring_of
+from fastdeck.scoring.scorers import row_ns, scoring_of
 
 _ROWS_SIZED = 1 << 15  # at a time
 _ROW_NS, _RANGED_NS = 300, 200_000
@@ -53,7 +55,8 @@ def _solver(game: Game, given: Any) -> RowSolver:
     folded = np.zeros((rows, seats), bool) if given.folded is None else given.folded
     scorer, _ = scorer_of(game, min(seats, game.max_players))
     hands = given.hands.reshape(rows, seats * hole)
-    return RowSolver(scorer, deck_of(game).cards, hands, given.board, dead, folded.view(np.uint8))
+    arrays = hands, given.board, dead, folded.view(np.uint8), given.stakes, given.pot
+    return RowSolver(scorer, deck_of(game).cards, *arrays)
 
 
 def _ranged_rows(given: Any) -> list[int]:
@@ -81,27 +84,35 @@ def _payout_tables(seats: int, rankings: int) -> NDArray[np.float64]:
 
 
 class _Methods(NamedTuple):
-    """For each row: whether it is enumerated, its deals or trials, and about what it costs."""
+    """For each row: whether it is enumerated, its deals or trials, about what it costs, and a key.
+    Slow exact rows that are the same up to suits share a key, and the other rows have 0."""
 
     exact: NDArray[np.bool_]
     counts: NDArray[np.int64]
     costs: NDArray[np.float32]
+    keys: NDArray[np.uint32]
+
+    def rows(self, picked: Any) -> _Methods:
+        return _Methods(*(array[picked] for array in self))
 
 
 def _choose_methods(
     game: Game, given: Positions, trials: int | None, exact: bool | None, threads: int | None
 ) -> _Methods:
     rows, seats = given.hands.shape[0], most_dealt(game, given)
-    score_ns = scorer_of(game, seats)[1]
     sampled = trials or default_trials(Setup(read_known(game, seats)))
-    methods = _Methods(allocate((rows,), bool), allocate((rows,), "i8"), allocate((rows,), "f4"))
+    arrays = allocate((rows,), bool), allocate((rows,), "i8"), allocate((rows,), "f4")
+    methods = _Methods(*arrays, np.zeros(rows, np.uint32))
     longest = math.inf if exact else QUICK_NS if exact is None and not trials else 0
 
     def choose(first: int, stop: int) -> None:
-        part, (deals, work) = given.rows(first, stop), np.empty((2, stop - first))
-        if (wrong := _solver(game, part).size(deals, work)) >= 0:
-            _refuse_row(game, part.rows(wrong, wrong + 1), in_row(first + wrong, given.shape))
-        enumerated, counts, costs = (array[first:stop] for array in methods)
+        part, (deals, work) = given.rows(slice(first, stop)), np.empty((2, stop - first))
+        enumerated, counts, costs, keys = methods.rows(slice(first, stop))
+        if (wrong := _solver(game, part).size(deals, work, keys)) >= 0:
+            _refuse_row(game, part.rows([wrong]), in_row(first + wrong, given.shape))
+        # By the row's own players, so that the choice does not depend on the other rows.
+        live: Any = seats if part.folded is None else (~part.folded[:]).sum(axis=1)
+        score_ns: Any = row_ns(scoring_of(game), live, game.hand_size)
         nanoseconds = enumeration_ns(work, score_ns)
         enumerated[:] = nanoseconds <= longest
         counts[:] = np.where(enumerated, np.minimum(deals, 2.0**62), sampled)
@@ -109,55 +120,70 @@ def _choose_methods(
         costs[:] = _ROW_NS + np.where(enumerated, np.minimum(nanoseconds, 1e30), sampling_ns)
         for row in _ranged_rows(part):
             check_stopped()
+            known, seating = seat_row(game, part, row)
             try:
-                found = Calculation(*seat_row(game, part, row), exact, bool(trials))
+                found = Calculation(known, seating, exact, bool(trials))
             except InputError as error:
                 raise InputError(f"{error}{in_row(first + row, given.shape)}") from None
             count = 1 if found.is_exact else trials or default_trials(found.setup)
             work_ns = found.enumeration.nanoseconds if found.enumeration else count * found.trial_ns
             enumerated[row], counts[row], costs[row] = found.is_exact, count, _RANGED_NS + work_ns
+            if found.is_exact:
+                keys[row] = hash((with_standard_suits(known), seating.contested)) % 2**32 | 1
+        keys *= enumerated
 
     run_tasks(choose, even_spans(rows, _ROWS_SIZED), threads_for(threads, rows * _ROW_NS / 10))
     return methods
 
 
-def _spans(given: Positions, methods: _Methods, task_ns: float) -> Iterator[Span]:
+def _order_of_rows(methods: _Methods) -> NDArray[np.intp] | None:
+    """Rows that share a key are brought together, and all but the first then cost little."""
+    if len(methods.keys) < 2 or not methods.keys.any():
+        return None
+    order = methods.keys.argsort(kind="stable")
+    keys = methods.keys[order]
+    methods.costs[order[1:][(keys[1:] == keys[:-1]) & (keys[1:] > 0)]] = _ROW_NS
+    return order
+
+
+def _spans(
+    given: Positions, methods: _Methods, order: NDArray[np.intp] | None, task_ns: float
+) -> Iterator[Span]:
     """Each carries its own rows, so that an executor is sent no others."""
-    for block, end in even_spans(len(methods.costs), _ROWS_SIZED):
-        tasks = methods.costs[block:end].cumsum(dtype=np.float64) // task_ns
+    given = given if order is None else given.rows(slice(None))
+    costs = methods.costs if order is None else methods.costs[order]
+    for block, end in even_spans(len(costs), _ROWS_SIZED):
+        tasks = costs[block:end].cumsum(dtype=np.float64) // task_ns
         cuts = (block + 1 + np.flatnonzero(np.diff(tasks))).tolist()
         for first, stop in zip([block, *cuts], [*cuts, end], strict=True):
-            rows = slice(first, stop)
-            yield first, stop, given.rows(first, stop), methods.exact[rows], methods.counts[rows]
+            rows = slice(first, stop) if order is None else order[first:stop]
+            yield first, stop, rows, given.rows(rows), methods.rows(rows)
 
 
 def _solve(
-    game: Game,
-    key: Key,
-    start: int,
-    first: int,
-    stop: int,
-    part: Any,
-    exact: NDArray[np.bool_],
-    counts: NDArray[np.int64],
-) -> tuple[slice, NDArray[np.float64], NDArray[np.int64]]:
+    game: Game, key: Key, start: int, first: int, stop: int, rows: Any, part: Any, methods: _Methods
+) -> tuple[Any, NDArray[np.float64], NDArray[np.int64]]:
     """The rows, their figures and their trials."""
+    exact, counts, _, keys = methods
     seats, ranged, trials = part.hands.shape[1], _ranged_rows(part), counts.copy()
+    numbers = (np.arange(first, stop) if isinstance(rows, slice) else rows).astype("u8") + start
     names = FIGURES[: 5 + (part.stakes is not None)]
     means = np.empty((len(names), stop - first, seats))
     tables = _payout_tables(min(seats, game.max_players), len(scoring_of(game).rankings))
     trials[ranged] = 0
-    methods, money = (exact.view(np.uint8), trials), (part.stakes, part.pot)
-    _solver(game, part).solve(key, start + first, *methods, *money, tables, means, stop_signal())
+    solver, last = _solver(game, part), None
+    solver.solve(key, numbers, exact.view(np.uint8), trials, keys, tables, means, stop_signal())
     for row in ranged:
         check_stopped()
-        calculation = Calculation(*seat_row(game, part, row), bool(exact[row]), True)
+        known, seating = seat_row(game, part, row)
         if exact[row]:
-            found = calculation.enumerate(1, False)
+            calculation = Calculation(with_standard_suits(known), seating, True, True)
+            found, last = calculation.enumerate(1, False, last), calculation
         else:
-            found = calculation.sample(key.of_ranged_row(start + first + row), int(counts[row]))
+            row_key = key.of_ranged_row(int(numbers[row]))
+            found = Calculation(known, seating, False, True).sample(row_key, int(counts[row]))
         means[:, row], trials[row] = [getattr(found, name) for name in names], found.trials
-    return slice(first, stop), means, trials
+    return rows, means, trials
 
 
 def equities(
@@ -180,12 +206,15 @@ def equities(
     """Equity for many positions: `showdown` for deals that are not finished.
 
     Each row is a position of its own, whose missing and UNKNOWN cards are still to be dealt.
-    Leading axes broadcast, and rows of text may differ in length.
+    Leading axes broadcast, and lists may differ in length. A frame or a column, of pandas, polars
+    or Arrow, has a row for each position. Slow exact rows that differ only in suits are worked
+    out once.
 
     Parameters
     ----------
     hands : cards of shape (..., players, cards)
-        What is known of each seat: some or all of its cards, a range, or "random".
+        What is known of each seat: some or all of its cards, a range, or "random". An empty cell,
+        or the end of a short list, is a seat that nobody sits in.
     board : cards of shape (..., up to 5), optional
         The board so far.
     game : str or Game
@@ -227,6 +256,7 @@ def equities(
     number, kinds = first_deal(start, rows), 5 + (given.stakes is not None)
     means = allocate((kinds, rows, seats), np.float64, rows)
     methods = _choose_methods(played, given, count, exact, threads)
+    order = _order_of_rows(methods)
     job_ns = float(methods.costs.sum(dtype=np.float64))
     if job_ns > 3 * HOUR_NS and executor is None:
         raise InputError(
@@ -245,7 +275,7 @@ def equities(
     key, task_ns = key_from(rng), min(max(job_ns / 64, 10 * TASK_NS), REMOTE_TASK_NS)
     run_tasks(
         functools.partial(_solve, played, key, number),
-        _spans(given, methods, 2 * TASK_NS if executor is None else task_ns),
+        _spans(given, methods, order, 2 * TASK_NS if executor is None else task_ns),
         threads_for(threads, job_ns) if executor is None else threads,
         progress_bar(progress, rows, "positions"),
         merge=keep,
@@ -254,4 +284,5 @@ def equities(
     )
     enumerated, counts = methods.exact.reshape(given.shape), methods.counts.reshape(given.shape)
     figures = means.reshape(kinds, *given.shape, seats)
-    return Equities(figures, enumerated, counts, None if enumerated.all() else key)
+    found = Equities(figures, enumerated, counts, None if enumerated.all() else key)
+    return with_labels(found, given.labels)

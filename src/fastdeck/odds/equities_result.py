@@ -48,12 +48,11 @@ class Equities(EquityFigures, ResultWithRows):
     def __repr__(self) -> str:
         count, exact = self.exact.size, int(self.exact.sum())
         how = "exact" if exact == count else f"{exact:,} exact"
-        how += (
-            "" if self.seed is None else f", {count - exact:,} sampled, seed {seed_text(self.seed)}"
-        )
-        shown = {"equity": self.equity} | (
-            {"winnings": self.winnings} if self._means[5:].size else {}
-        )
+        if self.seed is not None:
+            how += f", {count - exact:,} sampled, seed {seed_text(self.seed)}"
+        shown = {
+            name: getattr(self, name) for name in ("equity", "winnings") if hasattr(self, name)
+        }
         lines = [
             f"{name} " + np.array2string(array, precision=4, threshold=40, prefix=f"{name} ")
             for name, array in shown.items()
@@ -61,7 +60,8 @@ class Equities(EquityFigures, ResultWithRows):
         steady = ~self.exact & (self.stderr == 0).all(axis=-1)
         if steady.any():
             lines.append(f"{steady.sum():,} sampled {never_varied(int(self.trials[steady].min()))}")
-        return "\n".join([f"{count:,} position{'s' * (count != 1)}: {how}", *lines])
+        positions = "1 position" if count == 1 else f"{count:,} positions"
+        return "\n".join([f"{positions}: {how}", *lines])
 
     def _state(self) -> dict[str, Any]:
         seed = self.seed and seed_state(self.seed)

@@ -12,34 +12,52 @@ from fastdeck._support.checks import is_list, positive_number
 from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.progress import Progress, check_progress
 from fastdeck._support.seeds import Rng, key_from
-from fastdeck._support.tasks import (
-    check_threads,
-)
+from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import Known, Seat, read_known
-from fastdeck.errors import FastdeckError, InputError
+from fastdeck.errors import InputError
 from fastdeck.holdings.holding import Holding
 from fastdeck.odds.calculation import Calculation, check_method
 from fastdeck.odds.equity_result import Equity
-from fastdeck.odds.seating import most_dealt, seat_row, sizes_of
+from fastdeck.odds.seating import TableSeats, most_dealt, seat_row, sizes_of
+from fastdeck.ranges.range import Range
+from fastdeck.scoring.cells import is_empty, is_unset, one_row
 from fastdeck.scoring.positions import read_positions
 
 
-def _plain_table(game: Game, seats: Any, board: Any, dead: Any) -> Known | None:
-    """A shortcut past the arrays of `read_positions`, which would double a small call's time."""
-    if not is_list(seats) or getattr(seats, "dtype", None) == np.object_:
-        return None
-    try:
-        known = read_known(game, None, seats, board, dead)
-    except FastdeckError:
+def _are_plain(seats: Any, game: Game) -> bool:
+    """Whether a Dealer reads them as `read_positions` does, whose arrays would double a small
+    call's time."""
+    if not game.scoring or game.wild is not None:
+        return False
+    if type(seats) is np.ndarray and seats.dtype.kind in "iu":
+        return seats.ndim == 2 and seats.shape[1] <= game.hand_size
+    for seat in seats:
+        if cards := plain_cards(seat):
+            if len(cards) > game.hand_size:
+                return False
+        elif not (seat is None or (isinstance(seat, (str, Range)) and not is_empty(seat))):
+            return False
+    return True
+
+
+def _read_table(
+    game: Game, seats: Any, board: Any, dead: Any, folded: Any, stakes: Any, pot: Any
+) -> tuple[Known, TableSeats | None]:
+    board, dead = one_row(board, "board"), one_row(dead, "dead")
+    if is_list(seats) and getattr(seats, "dtype", None) != np.object_:
+        no_money = folded is None and stakes is None and type(pot) is int and pot == 0
+        if no_money and UNKNOWN not in dead and _are_plain(seats, game):
+            return read_known(game, None, seats, board, dead), None
         if any(isinstance(seat, Holding) for seat in seats):
-            raise
-        return None
-    if known.holdings:
-        raise InputError("equity takes no Holding: simulate the showdowns of a Dealer that has it")
-    return None if UNKNOWN in known.dead else known
+            raise InputError("equity takes no Holding: simulate the showdowns of its Dealer")
+        seats = ["random" if is_unset(seat) else seat for seat in seats]
+    given = read_positions(sizes_of(game), seats, board, dead, folded, stakes, pot, single=True)
+    most_dealt(game, given)
+    return seat_row(game, given, 0)
 
 
 def equity(
@@ -111,15 +129,7 @@ def equity(
     check_executor(executor)
     check_progress(progress)
 
-    played, known, seating = game_of(game), None, None
-    if folded is None and stakes is None and type(pot) is int and pot == 0:
-        known = _plain_table(played, seats, board, dead)
-    if known is None:
-        given = read_positions(
-            sizes_of(played), seats, board, dead, folded, stakes, pot, single=True
-        )
-        most_dealt(played, given)
-        known, seating = seat_row(played, given, 0)
+    known, seating = _read_table(game_of(game), seats, board, dead, folded, stakes, pot)
     calculation = Calculation(known, seating, exact, sampled)
     if not calculation.is_exact:
         return calculation.sample(key_from(rng), trials, target_stderr, threads, executor, progress)

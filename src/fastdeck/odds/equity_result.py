@@ -13,7 +13,7 @@ from fastdeck._support.results import Frame
 from fastdeck._support.seeds import restore_seed, seed_state
 from fastdeck.dealing.known import Known
 from fastdeck.odds.figures import EquityFigures, Floats, equity_table
-from fastdeck.odds.seating import Seating, plain_seating
+from fastdeck.odds.seating import TableSeats, plain_seating
 from fastdeck.scoring.pots import NoStakesError, payouts
 from fastdeck.simulation.column_sums import mean_payouts
 
@@ -48,7 +48,7 @@ class Equity(EquityFigures):
         trials: int,
         key: Key | None = None,
         reached: bool | None = None,
-        seating: Seating | None = None,
+        seating: TableSeats | None = None,
     ) -> None:
         # pots[seat, outcome] is that outcome's part of the `total` weight; see scoring/pots.py.
         # It has the dealt seats of each contested pot in turn.
@@ -59,7 +59,7 @@ class Equity(EquityFigures):
             vars(self)["_seating"] = seating
 
     @LazyAttribute
-    def _seating(self) -> Seating:
+    def _seating(self) -> TableSeats:
         return plain_seating(self._known)
 
     @property
@@ -112,7 +112,7 @@ class Equity(EquityFigures):
 
     def __repr__(self) -> str:
         table = equity_table(self, self._seating)
-        return table + "; the target error was not reached" * (self.reached is False)
+        return f"{table}; the target error was not reached" if self.reached is False else table
 
     def _state(self) -> dict[str, Any]:
         return {
@@ -129,7 +129,7 @@ class Equity(EquityFigures):
     def _restore(self, state: dict[str, Any]) -> None:
         self._pots, self.trials, self.reached = state["pots"], state["trials"], state["reached"]
         self._key = state["seed"] and Key(restore_seed(state["seed"]))
-        seating = Seating(state["seats"], state.get("shown", {}), *state.get("seating", ()))
+        seating = TableSeats(state["seats"], state.get("shown", {}), *state.get("seating", ()))
         self.exact, self._dealt, vars(self)["_seating"] = self._key is None, seating.dealt, seating
         self._total = state.get("total", self.trials)
         if self.exact and "total" not in state:  # from the first release

@@ -38,8 +38,8 @@ def _add(a: Tallies, b: Tallies) -> Tallies:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 
 
-def enumeration_ns(rows: Rows, score_ns: float) -> Rows:
-    return rows * int(6 + score_ns)
+def enumeration_ns(rows: Rows, score_ns: Rows) -> Rows:
+    return rows * (6 + score_ns)
 
 
 class EnumerationJob:

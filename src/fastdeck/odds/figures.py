@@ -12,7 +12,7 @@ from fastdeck._core.key import Key
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.results import Result, never_varied
 from fastdeck._support.seeds import seed_text
-from fastdeck.odds.seating import Seating
+from fastdeck.odds.seating import TableSeats
 
 Floats = NDArray[np.float64]
 FIGURES = ("equity", "win", "tie", "low", "stderr", "winnings")
@@ -54,12 +54,12 @@ class EquityFigures(Result):
         return {**self._figures(), "trials": self.trials, "exact": self.exact, "seed": self.seed}
 
 
-def equity_table(found: EquityFigures, seating: Seating) -> str:
+def equity_table(found: EquityFigures, seating: TableSeats) -> str:
     """For one position. Every column but the winnings is a share."""
-    unused = ["low"] * (not found.low.any()) + ["stderr"] * bool(found.exact)
-    columns = {name: figure for name, figure in found._figures().items() if name not in unused}
+    unused = {"low": not found.low.any(), "stderr": found.exact}
+    columns = {name: figure for name, figure in found._figures().items() if not unused.get(name)}
     short = [name if len(name) <= 40 else name[:37] + "..." for name in seating.names]
-    names = [name + " (folded)" * (seat in seating.folded) for seat, name in enumerate(short)]
+    names = [f"{name} (folded)" if k in seating.folded else name for k, name in enumerate(short)]
     width, trials = max(map(len, ["seat", *names])), int(found.trials)
     lines = [f"{'seat':{width}}" + "".join(f"{title:>10}" for title in columns)]
     for seat, name in enumerate(names):

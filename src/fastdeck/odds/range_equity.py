@@ -8,28 +8,26 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, is_list, whole_number
+from fastdeck._support.checks import brief, whole_number
 from fastdeck._support.progress import Progress, check_progress
 from fastdeck._support.results import Frame, Result
 from fastdeck._support.tasks import check_threads
-from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import Cards, CardsLike, remove_cards
 from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN
-from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.errors import FastdeckError, InputError
 from fastdeck.export.files import PathLike
 from fastdeck.odds.hand_pairs import HandPairs
 from fastdeck.odds.range_sweep import Sums, Sweep, Weights, can_sweep, live_weights, weights_of
-from fastdeck.odds.seating import scorer_of, seat_row, sizes_of
+from fastdeck.odds.seating import scorer_of
 from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
 from fastdeck.ranges.range import Range, hand_size_of
 from fastdeck.ranges.seats import read_seat
-from fastdeck.scoring.positions import read_positions
+from fastdeck.scoring.cells import is_nested, one_row
 from fastdeck.scoring.scorers import scoring_of
 
 if TYPE_CHECKING:
@@ -54,8 +52,9 @@ class RangeEquity(Result):
         The equity of the whole range, ``equity @ weights``.
     by_card : ndarray of shape (52,), or None
         On a flop or turn, `total` if that card comes next; NaN if it cannot.
-    histogram : ndarray of int64, shape (k, bins), or None
-        The complete boards, counted by the hand's equity on them. 1.0 is in the last bin.
+    histogram : ndarray of shape (k, bins), or None
+        The complete boards, by the hand's equity on them; 1.0 is in the last bin. Each counts by
+        the opponent's weight that it leaves, so that a row sums to the number of boards.
     """
 
     combos: Cards
@@ -63,7 +62,7 @@ class RangeEquity(Result):
     weights: NDArray[np.float64]
     total: float
     by_card: NDArray[np.float64] | None
-    histogram: NDArray[np.int64] | None
+    histogram: NDArray[np.float64] | None
     _title: str
 
     def __init__(self, **fields: Any) -> None:
@@ -127,10 +126,10 @@ class RangeEquity(Result):
         vars(self).update(state["fields"])
 
 
-def _listed_hands(hands: CardsLike, name: str) -> Range:
+def _listed_hands(hands: Any, name: str) -> Range:
     """A list of hands is one range, though in `equity` it would be a seat for each."""
-    texts = list(hands) if is_list(hands) or hasattr(hands, "iloc") else []  # type: ignore[arg-type]
-    is_seats = len(texts) > 1 and all(isinstance(text, str | Range) for text in texts)
+    is_codes = isinstance(hands, np.ndarray) and hands.dtype.kind in "iu"  # as `combos` gives them
+    is_seats = is_nested(hands) and len(hands) > 1 and not is_codes
     advice = 'write it as one text, like "AhQh,9s9d", or for several opponents, use equity'
     try:
         listed = Range.from_combos(hands)
@@ -139,7 +138,7 @@ def _listed_hands(hands: CardsLike, name: str) -> Range:
             type(error)(f"{error}; {name} is one range: {advice}") if is_seats else error
         ) from None
     if is_seats and name == "against" and len(set(listed.combos.flat)) == 2 * len(listed) > 2:
-        warn(f"against={brief(hands)} was taken as one opponent with any of those hands: {advice}")
+        raise InputError(f"against={brief(hands)} could be one range or several seats: {advice}")
     return listed
 
 
@@ -203,11 +202,8 @@ def range_equity(
     if not can_sweep(played):
         raise InputError(f"range_equity is for hold'em and short deck, not {played.name}")
     scorer_of(played, 2)  # refuses a deck that cannot be scored
-    if all(cards is None or plain_cards(cards) for cards in (board, dead)):
-        known = read_known(played, 2, [None, None], board, dead)
-    else:
-        given = read_positions(sizes_of(played), [None, None], board, dead, single=True)
-        known = seat_row(played, given, 0)[0]
+    gone = [card for card in one_row(dead, "dead") if card != UNKNOWN]
+    known = read_known(played, 2, [None, None], one_row(board, "board"), gone)
     shown, unseen = known.row.replace(bytes([UNKNOWN]), b""), known.unseen()
     (ours, title), (theirs, opponent) = _read(hands, "hands"), _read(against, "against")
     if len(unseen) + len(shown) < 9:
@@ -240,13 +236,17 @@ def range_equity(
         won, met = sums.by_card
         by_card = won / np.where(met > 0, 2 * met, math.nan)
         by_card[list(set(range(PACK)).difference(unseen))] = math.nan
-    title += f" against {opponent}" + f" on {cards_text(shown)}" * bool(shown)
+    histogram = None
+    if count:
+        boards = math.comb(len(unseen) - 2, 5 - len(shown))
+        histogram = sums.histogram[dealt] / (faced / boards)[:, None]
+    title += f" against {opponent} on {cards_text(shown)}" if shown else f" against {opponent}"
     return RangeEquity(
         combos=all_combos(2).cards.take(dealt, 0),
         equity=equity,
         weights=weights,
         total=float((equity * weights).sum()),
         by_card=by_card,
-        histogram=sums.histogram[dealt] if count else None,
-        _title=title + f", dead {cards_text(known.dead)}" * bool(known.dead),
+        histogram=histogram,
+        _title=f"{title}, dead {cards_text(known.dead)}" if known.dead else title,
     )

@@ -16,16 +16,19 @@ class RowSolver:
         board: NDArray[np.uint8],
         dead: NDArray[np.uint8],
         folded: NDArray[np.uint8],
+        stakes: NDArray[np.float64] | None,
+        antes: NDArray[np.float64] | None,
     ) -> Self: ...
-    def size(self, deals: NDArray[np.float64], played: NDArray[np.float64]) -> int: ...
+    def size(
+        self, deals: NDArray[np.float64], played: NDArray[np.float64], keys: NDArray[np.uint32]
+    ) -> int: ...
     def solve(
         self,
         key: Key,
-        start: int,
+        numbers: NDArray[np.uint64],
         exact: NDArray[np.uint8],
         trials: NDArray[np.int64],
-        stakes: NDArray[np.float64] | None,
-        antes: NDArray[np.float64] | None,
+        keys: NDArray[np.uint32],
         payouts: NDArray[np.float64],
         out: NDArray[np.float64],
         stopped: list[bool],

@@ -22,7 +22,7 @@ from fastdeck.scoring.settling import side_pots
 _UNKNOWN = bytes([UNKNOWN])
 
 
-class Seating(NamedTuple):
+class TableSeats(NamedTuple):
     """A whole table, of which only some seats may be dealt. Pickles hold the fields by position."""
 
     names: tuple[str, ...]
@@ -54,6 +54,7 @@ def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
     return scorer, row_ns(scoring, players, game.hand_size)
 
 
+@functools.lru_cache(maxsize=64)
 def sizes_of(game: Game) -> SeatSizes:
     refuse_wilds(scoring_of(game))  # that, or having no showdown, is the first thing to say
     return SeatSizes(game.name, range_size(game), game.hand_size, game.board_size)
@@ -65,7 +66,8 @@ def most_dealt(game: Game, given: Positions) -> int:
     if given.folded is None or not game.max_players < seats <= MOST_SEATS:
         return seated(game, seats)
     live = seats - given.folded[:].sum(axis=1)
-    for row in np.flatnonzero(live > game.max_players)[:1]:
+    if (crowded := live > game.max_players).any():
+        row = crowded.argmax()
         raise InputError(
             f"{game.name} can deal to {game.max_players} players, but {live[row]} have not "
             f"folded{in_row(row, given.shape)}"
@@ -79,21 +81,21 @@ def _name(cards: bytes, hands: Range | None) -> str:
     return cards_text(cards).replace(" ", "") if cards.strip(_UNKNOWN) else "random"
 
 
-def shown_cards(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
+def _shown(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
     given = {"board": bytes(board).rstrip(_UNKNOWN), "dead": dead}
     return {name: cards_text(cards) for name, cards in given.items() if cards}
 
 
-def plain_seating(known: Known) -> Seating:
+def plain_seating(known: Known) -> TableSeats:
     """For a table where nobody has folded, and there is no money."""
     ranges, board = dict(known.ranges), known.row[known.board_columns().start :]
     names = (_name(hand, ranges.get(seat)) for seat, hand in enumerate(known.hands()))
-    return Seating(tuple(names), shown_cards(board, known.dead))
+    return TableSeats(tuple(names), _shown(board, known.dead))
 
 
-def seat_row(game: Game, given: Positions, row: int) -> tuple[Known, Seating]:
+def seat_row(game: Game, given: Positions, row: int) -> tuple[Known, TableSeats]:
     """A folded seat's cards are dead. One with a range is dealt, since its hand blocks others."""
-    one: Any = given.rows(row, row + 1)
+    one: Any = given.rows(slice(row, row + 1))
     hands = [hand.tobytes().ljust(game.hand_size, _UNKNOWN) for hand in one.hands[0]]
     seats, board = range(len(hands)), one.board.tobytes().ljust(game.board_size, _UNKNOWN)
     dead = b"" if one.dead is None else one.dead.tobytes().replace(_UNKNOWN, b"")
@@ -111,4 +113,4 @@ def seat_row(game: Game, given: Positions, row: int) -> tuple[Known, Seating]:
     pots = side_pots(stakes, bits, 0 if one.pot is None else one.pot.item())
     amounts, contenders = zip(*pots, strict=True)
     names, money = tuple(map(_name, hands, ranges)), () if one.stakes is None else amounts
-    return known, Seating(names, shown_cards(board, dead), folded, dealt, contenders, money)
+    return known, TableSeats(names, _shown(board, dead), folded, dealt, contenders, money)

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief
-from fastdeck._support.warning import warn
 from fastdeck.cards.names import RANK_OF, SUITS
 from fastdeck.cards.plain import plain_cards
 from fastdeck.errors import InputError
@@ -73,9 +72,10 @@ def _hands(term: str) -> tuple[NDArray[np.intp], int]:
     text, _, suited = text.partition("$")
     if two := re.fullmatch(r"([^x*])x(?!\1)([^x*])x", text):
         a, b = two[1].upper(), two[2].upper()
-        warn(
-            f"{brief(term)} was taken as {a}{b}xx, since x is any card and not a suit: write that, "
-            f"or for a suited {a}{b}, {','.join(f'{a}{suit}{b}{suit}xx' for suit in SUITS)}"
+        suited = ",".join(f"{a}{suit}{b}{suit}xx" for suit in SUITS)
+        raise InputError(
+            f"{brief(term)} means different things in different tools: write {a}{b}xx for any "
+            f"suits, or {suited} for a suited {a}{b}"
         )
     named = [(RANK_OF[rank], suit) for rank, suit in re.findall(_CARD, text) if rank]
     exact = bytes(4 * rank + SUITS.index(suit) for rank, suit in named if suit)

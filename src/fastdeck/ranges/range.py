@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol, Self
 
@@ -21,7 +23,7 @@ from fastdeck.errors import InputError, InputTypeError
 from fastdeck.ranges.combos import WHOLE, all_combos, as_set, combo_numbers
 from fastdeck.ranges.four_card_notation import weigh_four_card_hands
 from fastdeck.ranges.grid import grid_html, mean_by_cell
-from fastdeck.ranges.terms import read_range
+from fastdeck.ranges.terms import read_terms
 from fastdeck.ranges.text import EMPTY, range_text
 from fastdeck.ranges.two_card_notation import weigh_two_card_hands
 from fastdeck.rules import RULES, game_name
@@ -29,6 +31,7 @@ from fastdeck.rules import RULES, game_name
 # By the size of a hand: its notation, and the longest text, which has room to list every hand.
 _NOTATIONS = {2: (weigh_two_card_hands, 100_000), 4: (weigh_four_card_hands, 5_000_000)}
 HAND_SIZES = tuple(_NOTATIONS)
+GAME_OF_SIZE = {2: "holdem", 4: "omaha"}
 
 
 class DealtGame(Protocol):
@@ -49,7 +52,8 @@ def _sizes_for(game: str | DealtGame | None) -> tuple[int, ...]:
     return (size,)
 
 
-def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> NDArray[np.uint32]:
+def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> tuple[NDArray[Any], bool]:
+    """With whether they were scaled up."""
     given = plain_array(weights, "weights")
     if given.dtype.kind not in "biuf":
         raise InputTypeError(f"weights must be numbers, not {given.dtype}")
@@ -59,12 +63,12 @@ def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> NDArray[np.
     if (wrong := ~((numbers >= 0) & (numbers < math.inf))).any():
         (index,), _ = first_where(wrong)
         raise InputError(f"weight {index} must be finite and at least 0, not {given[index]}")
-    largest = numbers.max(initial=0)
+    largest, scaled_up = numbers.max(initial=0), False
     if not rescale and largest > 1:
         raise InputError(f"weight {numbers.argmax()} is {largest:g}: above 1 needs rescale=True")
     if rescale and (largest > 1 or not np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0)):
-        numbers /= largest
-    return np.rint(numbers * WHOLE).astype(np.uint32)
+        numbers, scaled_up = numbers / largest, bool(round(largest, 6) < 1)
+    return np.rint(numbers * WHOLE).astype(np.uint32), scaled_up
 
 
 class Range(Pickled):
@@ -86,12 +90,8 @@ class Range(Pickled):
     Raises
     ------
     ValueError
-        If a term cannot be read, or no hand has any weight.
-
-    Warns
-    -----
-    AmbiguousInputWarning
-        If a comma could be a decimal comma, as in AA:0,55, or x could be a suit, as in AxKx.
+        If a term cannot be read, or no hand has any weight. A term with two readings, such as
+        AA:0,55, AA@0.5 or AxKx, is refused too.
 
     Examples
     --------
@@ -104,6 +104,8 @@ class Range(Pickled):
 
     _millionths: NDArray[np.uint32]  # for every hand of its size; see combos.py
     _size: int
+    _scaled_up = False  # its weights are then right only in proportion to each other
+    _stored_text: str | None = None
 
     def __init__(self, text: str, game: str | DealtGame | None = None) -> None:
         if not isinstance(text, str):
@@ -114,12 +116,12 @@ class Range(Pickled):
             try:
                 if len(text) > longest:
                     raise InputError(f"a range may have at most {longest:,} characters")
-                self._millionths = read_range("" if text == EMPTY else text, weigh)
+                self._millionths = weigh(read_terms("" if text == EMPTY else text))
                 break
             except InputError as error:
                 errors.append(error)
         else:
-            raise errors[-1] if "$" in text or "*" in text or "xx" in text else errors[0]
+            raise errors[-1] if re.search(r"[$*]|x\w?x", text) else errors[0]
         if text != EMPTY and not self._millionths.any():
             raise InputError(
                 f"the range {brief(text)} holds no hands with a weight of a millionth or more"
@@ -128,9 +130,9 @@ class Range(Pickled):
             vars(self)["_text"] = text
 
     @classmethod
-    def _of(cls, millionths: NDArray[np.uint32], size: int) -> Self:
+    def _of(cls, millionths: NDArray[np.uint32], size: int, scaled_up: bool = False) -> Self:
         hands = cls.__new__(cls)
-        hands._millionths, hands._size = millionths, size
+        hands._millionths, hands._size, hands._scaled_up = millionths, size, scaled_up
         return hands
 
     @classmethod
@@ -147,7 +149,8 @@ class Range(Pickled):
             On any scale. Unless they are at most 1 and have at most six decimals, they are divided
             by the largest and rounded to six. A hand whose weight is then 0 is left out.
         rescale : bool
-            With False, the weights must be from 0 to 1, and are only rounded.
+            With False, the weights must be from 0 to 1, and are only rounded. Give that to combine
+            ranges: ``|``, ``&`` and ``-`` refuse one whose weights were scaled up.
 
         Returns
         -------
@@ -168,8 +171,9 @@ class Range(Pickled):
             first, second = np.flatnonzero(numbers == numbers[repeated[0]])[:2]
             raise InputError(f"rows {first} and {second} are both {cards_text(hands[first])}")
         millionths = np.zeros(math.comb(PACK, size), np.uint32)
-        millionths[numbers] = WHOLE if weights is None else _in_millionths(weights, count, rescale)
-        return cls._of(millionths, size)
+        weighed = (WHOLE, False) if weights is None else _in_millionths(weights, count, rescale)
+        millionths[numbers], scaled_up = weighed
+        return cls._of(millionths, size, scaled_up)
 
     @classmethod
     def from_weights(cls, weights: ArrayLike, rescale: bool = True) -> Self:
@@ -186,7 +190,8 @@ class Range(Pickled):
         -------
         Range
         """
-        return cls._of(_in_millionths(weights, math.comb(PACK, 2), rescale), 2)
+        millionths, scaled_up = _in_millionths(weights, math.comb(PACK, 2), rescale)
+        return cls._of(millionths, 2, scaled_up)
 
     @classmethod
     def top(cls, percent: float) -> Self:
@@ -210,6 +215,9 @@ class Range(Pickled):
 
     @LazyAttribute
     def _text(self) -> str:
+        with contextlib.suppress(InputError):  # a pickle may hold text that has two readings
+            if self._stored_text and Range(self._stored_text, GAME_OF_SIZE[self._size]):
+                return self._stored_text
         return range_text(self._millionths, self._size)
 
     @LazyAttribute
@@ -234,7 +242,7 @@ class Range(Pickled):
         """The range, less each hand that holds any of `cards`, such as a board."""
         refuse_labelled(cards)
         free = all_combos(self._size).sets & as_set(bytes(as_list(cards))) == 0
-        return self._of(self._millionths * free, self._size)
+        return self._of(self._millionths * free, self._size, self._scaled_up)
 
     def grid(self) -> NDArray[np.float64]:
         """The mean weight of each kind of two-card hand, such as AKs.
@@ -272,6 +280,11 @@ class Range(Pickled):
             return NotImplemented
         if other._size != self._size:
             raise InputError("a range of two-card hands cannot be combined with one of four")
+        if self._scaled_up or other._scaled_up:
+            raise InputError(
+                "a range whose weights were scaled up, to make the largest 1, cannot be combined: "
+                "make it with rescale=False to keep its weights, or from weights / weights.max()"
+            )
         return self._of(how(self._millionths, other._millionths), self._size)
 
     def __or__(self, other: Range) -> Self:
@@ -296,7 +309,7 @@ class Range(Pickled):
         except InputError:
             if not isinstance(hand, str):
                 raise
-            wanted = Range(hand, "holdem" if self._size == 2 else "omaha")
+            wanted = Range(hand, GAME_OF_SIZE[self._size])
             return bool(self._millionths[wanted._numbers].all())
         sound = len(cards) == len(set(cards)) == self._size and max(cards) < PACK
         return sound and bool(self._millionths[combo_numbers(np.array([cards]))[0]])
@@ -319,15 +332,15 @@ class Range(Pickled):
     def _state(self) -> dict[str, Any]:
         weights = self._millionths[self._numbers].tolist()
         by_hand = dict(zip(map(tuple, self.combos.tolist()), weights, strict=True))
-        return {"text": vars(self).get("_text"), "millionths": by_hand, "size": self._size}
+        text, scaled_up = vars(self).get("_text", self._stored_text), self._scaled_up
+        return {"text": text, "millionths": by_hand, "size": self._size, "scaled_up": scaled_up}
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._size, by_hand = state.get("size", 2), state["millionths"]
         self._millionths = np.zeros(math.comb(PACK, self._size), np.uint32)
         hands = np.array(list(by_hand), np.uint8).reshape(-1, self._size)
         self._millionths[combo_numbers(hands)] = list(by_hand.values())
-        if state["text"] is not None:
-            vars(self)["_text"] = state["text"]
+        self._stored_text, self._scaled_up = state["text"], state.get("scaled_up", False)
 
 
 def hand_size_of(hands: Range) -> int:

@@ -6,9 +6,8 @@ import re
 from fastdeck._support.checks import brief
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError
-from fastdeck.ranges.range import Range, hand_size_of, millionths_of
+from fastdeck.ranges.range import GAME_OF_SIZE, Range, hand_size_of, millionths_of
 
-_GAME_OF_SIZE = {2: "holdem", 4: "omaha"}
 _FOUR_CARD_TERM = r"(?i)\s*(?:[2-9tjqka][cdhs]?|[x*]){4}(?![\w*+-])"
 OMAHA_ADVICE = 'for Omaha, give game="omaha" (--game omaha)'
 
@@ -26,8 +25,9 @@ def _refusal(text: str, size: int, as_cards: InputError, as_range: InputError | 
     if as_range is None and text.strip().isalnum() and not set(text.lower()) & set("cdhsx"):
         return InputError(f"{brief(text)} has only ranks: give cards with suits, like Ac2d3h")
     if as_range is None:
-        is_range = "xx" in text or "*" in text
-        return InputError(f"{as_cards}{'; ranges are for hands of two or four cards' * is_range}")
+        if "xx" in text or "*" in text:
+            return InputError(f"{as_cards}; ranges are for hands of two or four cards")
+        return as_cards
     if size == 2 and re.match(_FOUR_CARD_TERM, text):
         return InputError(
             f"{brief(text)} has four-card hands, and this game deals two; {OMAHA_ADVICE}"
@@ -37,7 +37,7 @@ def _refusal(text: str, size: int, as_cards: InputError, as_range: InputError | 
 
 def read_seat(seat: str | Range, size: int, may_be_longer: bool = False) -> bytes | Range:
     """`size` is the cards in a hand, or 0 if the game's deck takes no ranges."""
-    game = _GAME_OF_SIZE.get(size)
+    game = GAME_OF_SIZE.get(size)
     if isinstance(seat, Range):
         if hand_size_of(seat) != size:
             cards = {2: "two", 4: "four"}[hand_size_of(seat)]

@@ -1,14 +1,10 @@
 """Splits a range's text into terms and their weights, whatever the size of its hands."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fastdeck._support.checks import brief
-from fastdeck._support.warning import warn
 from fastdeck.errors import InputError
 from fastdeck.ranges.combos import WHOLE
 
@@ -30,10 +26,21 @@ _DECIMAL_COMMA = r"""(?: :\s?(?=0,) | :\s?(?=\d\d?,\d{1,30}%) | @\s?
 def _weight(number: str, whole: int, term: str) -> int:
     if float(number) > whole:
         raise InputError(f"{brief(term)}: a weight must be from 0 to {whole}")
+    if whole == 100 and 0 < float(number) < 1 and "%" not in term:
+        raise InputError(
+            f"{brief(term)} has a percentage below 1: write a share like AA:{number}, or a "
+            f"percentage with its sign, like AA:{number}%"
+        )
     return round(float(number) / whole * WHOLE)
 
 
-def _terms(text: str) -> Iterator[Term]:
+def read_terms(text: str) -> Iterator[Term]:
+    if "," in text and (comma := re.search(_DECIMAL_COMMA, text, re.VERBOSE)):
+        raise InputError(
+            f"the comma of {comma[1]} in {brief(text)} has two readings: write "
+            f"{comma[1].replace(',', '.')} if {comma[1]} is one weight, or else put a space after "
+            "the comma"
+        )
     groups: list[tuple[str, int]] = []  # what closes each open group, and its weight
     token, at = re.compile(_TOKEN, re.VERBOSE | re.IGNORECASE), 0
     while at < len(text):
@@ -58,21 +65,3 @@ def _terms(text: str) -> Iterator[Term]:
             yield match["hands"], weight
     if groups:
         raise InputError(f"the range lacks its closing {groups[0][0]!r}")
-
-
-def read_range(
-    text: str, weigh: Callable[[Iterator[Term]], NDArray[np.uint32]]
-) -> NDArray[np.uint32]:
-    """The weight of every hand, as `weigh` finds it from the terms."""
-    comma = re.search(_DECIMAL_COMMA, text, re.VERBOSE) if "," in text else None
-    advice = f"write {comma[1].replace(',', '.')} if {comma[1]} is one weight" if comma else ""
-    try:
-        weights = weigh(_terms(text))
-    except InputError as error:
-        raise (InputError(f"{error}; {advice}") if comma else error) from None
-    if comma:
-        warn(
-            f"the comma of {comma[1]} in {brief(text)} was taken to separate two terms: {advice}, "
-            "or else put a space after the comma",
-        )
-    return weights

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.scorer import GROUP
 from fastdeck._support.machine import allocate
+from fastdeck._support.results import with_labels
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_rows, check_rows, in_row
 from fastdeck.cards.names import PACK, UNKNOWN
@@ -81,7 +82,8 @@ def _lengths(given: Positions, first: int, stop: int, deck: bytes) -> tuple[Any,
     padded = np.pad(hands, [(0, 0), (0, 0), (0, 1)], constant_values=UNKNOWN)
     short = live & ((padded == UNKNOWN).argmax(axis=2) < hole[:, None])
     gaps = ((board == UNKNOWN) & (np.arange(board.shape[1]) < shown[:, None])).any(axis=1)
-    for row in np.flatnonzero(short.any(axis=1) | gaps)[:1]:
+    if (wrong := short.any(axis=1) | gaps).any():
+        row = wrong.argmax()
         whose = "the board" if gaps[row] else f"seat {short[row].argmax()}"
         raise InputError(
             f"{whose} has a range, too few cards or a ??{in_row(first + row, given.shape)}. Only a "
@@ -118,7 +120,7 @@ def _score_uneven(
     return showdown_of_scores(given, scores)
 
 
-def score_hands(scoring: Scoring, hands: Cards, board: Cards) -> list[NDArray[np.uint16]]:
+def score_hands(scoring: Scoring, hands: Cards, board: Cards) -> list[NDArray[np.int16]]:
     """By each ranking, for rows that are each one seat and its board."""
     found = _score_even(scoring, Positions((len(hands),), hands[:, None], board), 1)
     return [found.scores[:, 0], found.low_scores[:, 0]][: len(scoring.rankings)]
@@ -146,7 +148,8 @@ def showdown(
     Parameters
     ----------
     hands : cards of shape (..., players, cards)
-        Each seat's own cards.
+        Each seat's own cards. A frame has a row for each position and a column for each seat, and
+        an empty cell, or the end of a short list, is a seat that nobody sits in.
     board : cards of shape (..., cards), optional
         The shared cards; a flop or a turn will do, and rows may differ in length. Leading axes
         broadcast with those of `hands`.
@@ -176,9 +179,9 @@ def showdown(
     scoring, threads = scoring_of(game, wild), check_threads(threads)
     given = read_positions(_sizes_of(game), hands, board, None, folded, stakes, pot)
     (rows, seats, hole), shown = given.hands.shape, given.board.shape[1]
-    fits = folded is None or seats * hole + shown <= min(len(scoring.deck.cards), PACK)
+    fits = given.folded is None or seats * hole + shown <= min(len(scoring.deck.cards), PACK)
     if hole and fits and (rows or shown):
         check_sizes(game, hole, shown)
         with contextlib.suppress(_UnevenError):
-            return _score_even(scoring, given, threads)
-    return _score_uneven(game, scoring, given, threads)
+            return with_labels(_score_even(scoring, given, threads), given.labels)
+    return with_labels(_score_uneven(game, scoring, given, threads), given.labels)

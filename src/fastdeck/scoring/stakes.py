@@ -4,18 +4,19 @@ import numbers
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief, is_blank, plain_array
 from fastdeck._support.machine import check_room
 from fastdeck.cards.arrays import first_where
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.scoring.cells import is_nested, unnested
 
 
-def read_numbers(values: ArrayLike, name: str, seats: int | None, kinds: str) -> NDArray[Any]:
-    """With a last axis of `seats`, or else a new one. An empty cell is NaN."""
-    array = plain_array(values, name)
-    check_room(array.size // (seats or 1), 8 * (seats or 1))
+def read_numbers(values: Any, name: str) -> NDArray[Any]:
+    """An empty cell is NaN."""
+    array, kinds = plain_array(values, name), "biuf" if name == "folded" else "iuf"
+    check_room(array.size, 8)
     if array.dtype == object:  # as from Decimals, or a frame with nullable or mixed columns
         cells = [np.nan if is_blank(cell) else cell for cell in array.flat]
         for cell in cells:
@@ -29,21 +30,54 @@ def read_numbers(values: ArrayLike, name: str, seats: int | None, kinds: str) ->
     if array.dtype.kind not in kinds and array.size:
         wanted = "True or False for each seat" if "b" in kinds else "numbers"
         raise InputTypeError(f"{name} must be {wanted}, not {array.dtype}")
-    if seats is not None and array.shape[-1:] != (seats,):
+    return array
+
+
+def read_by_seat(values: Any, name: str, seats: int, is_column: bool) -> NDArray[Any]:
+    """A row may end before the empty seats that end the table, or go on with empty cells."""
+    is_listed = isinstance(values, list | tuple) or getattr(values, "dtype", None) == np.object_
+    has_lists = values.ndim == 1 if is_column else is_listed and any(map(is_nested, values))
+    if has_lists:
+        shape, cells = unnested(values, name, lambda cell: not is_nested(cell), 2)
+        values = np.reshape(cells, shape)
+    array = read_numbers(values, name)
+    if array.ndim > 1 and array.shape[-1] != seats and not np.nan_to_num(array[..., seats:]).any():
+        missing = np.full((*array.shape[:-1], seats), np.nan)
+        array = np.concatenate([array, missing], axis=-1)[..., :seats]
+    if array.shape[-1:] != (seats,):
         raise InputError(f"{name} needs a value for each of {seats} seats, not shape {array.shape}")
-    return array[..., None] if seats is None else array
+    return array
 
 
-def checked_folded(folded: NDArray[Any]) -> NDArray[np.bool_]:
+def checked_folded(folded: NDArray[Any], empty: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
+    """An empty seat may have an empty cell."""
+    if empty is not None:
+        folded = np.where(np.isnan(folded) & empty, False, folded)
     if folded.dtype != np.bool_ and (wrong := (folded != 0) & (folded != 1)).any():
         index, where = first_where(wrong)
         raise InputError(
             f"folded must be True or False (1 or 0) for each seat, not {folded[index]}{where}"
         )
-    nobody = np.asarray(folded.all(axis=-1, keepdims=True))
-    if nobody.any():
-        raise InputError(f"every seat has folded{first_where(nobody)[1]}")
     return folded.astype(np.bool_, copy=False)
+
+
+def out_of_the_pot(given: dict[str, NDArray[Any]], empty: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The folded seats and the empty ones, which are played alike. A folded seat has a player,
+    though its cell may be empty."""
+    folded = given.get("folded", np.False_)
+    nobody = empty & ~folded
+    if "stakes" in given and (staked := nobody & (given["stakes"] > 0)).any():
+        index, where = first_where(staked)
+        raise InputError(
+            f'seat {index[-1]}{where} is empty, but has a stake: write "random" if its cards are '
+            "unknown, or mark it in folded="
+        )
+    if (alone := (~nobody).sum(axis=-1, keepdims=True) < 2).any():
+        raise InputError(
+            f"there are fewer than two players{first_where(alone)[1]}: an empty cell is a seat "
+            'that nobody sits in, so write "random" for unknown cards'
+        )
+    return empty | folded
 
 
 def checked_money(
