@@ -18,7 +18,7 @@ def counted(rows, deck, step=10**9):
     counts = Counts(AuditedDeck(bytes(deck), rows.shape[1], None, True))
     for first in range(0, len(rows), step):
         counts.add(Rows(rows[first : first + step], range(first, len(rows))))
-    counts.close_window()
+    counts.close()
     return counts
 
 
@@ -61,17 +61,18 @@ def test_tables_match_plain_counting():
 @pytest.mark.parametrize("deck", [[0, 1, 2, 3], [0, 0, 0, 1]])
 @pytest.mark.parametrize("step", [1, 77, 5000])
 def test_lags_and_repeats_keep_to_their_windows(monkeypatch, deck, step):
-    monkeypatch.setattr(counts_module, "WINDOW", 700)
-    monkeypatch.setattr(counts_module, "LAG_SAMPLE", 600)
-    rows = fair(np.random.default_rng(2), 1500, deck)
-    counts, windows = counted(rows, deck, step), np.split(rows, [700, 1400])
+    monkeypatch.setattr(counts_module, "WINDOW", 1024)
+    monkeypatch.setattr(counts_module, "LAG_SAMPLE", 512)
+    monkeypatch.setattr(counts_module, "_STEP_BYTES", 1)
+    rows = fair(np.random.default_rng(2), 2148, deck)
+    counts, windows = counted(rows, deck, step), np.split(rows, [1024, 2048])
     copies = [n for window in windows for n in Counter(map(bytes, window)).values()]
     assert counts.equal_pairs == sum(n * (n - 1) // 2 for n in copies)
     for lag in (1, 2, 99, 100, 241, 256):
         pairs = [
             window[i] == window[i + lag]
             for window in windows
-            for i in range(min(len(window), 600) - lag)
+            for i in range(min(len(window), 512) - lag)
             if len(set(deck)) == 4 or i // lag % 2 == 0
         ]
         assert counts.lag_pairs[lag - 1] == len(pairs)

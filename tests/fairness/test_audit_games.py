@@ -38,6 +38,7 @@ def test_every_order_once_is_just_what_is_expected(cards):
     rows = np.array(list(itertools.permutations(cards, 5)), np.uint8)
     counts = Counts(AuditedDeck(bytes(cards), 5, None, False))
     counts.add(Rows(rows, range(len(rows))))
+    counts.close()
     outcomes = list(counts.ranks_and_suits.outcomes(counts.places, counts.n))
     assert len(outcomes) == 6 and max(outcome.tail.surprise for outcome in outcomes) < 1e-9
 

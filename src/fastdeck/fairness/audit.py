@@ -17,13 +17,11 @@ from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.dealing.game import Game, deck_of, game_of, seated
 from fastdeck.errors import InputError
-from fastdeck.fairness import sorted_hands
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.battery import judge
-from fastdeck.fairness.comparison import Comparison
 from fastdeck.fairness.counts import Counts
 from fastdeck.fairness.deck_inference import infer_deck
-from fastdeck.fairness.questions import Seating, Statistics, check_statistics
+from fastdeck.fairness.questions import Seats, Statistics, check_statistics, questions_for
 from fastdeck.fairness.report import Report
 from fastdeck.fairness.sources import Shuffles, open_source
 from fastdeck.fairness.tails import special
@@ -71,11 +69,11 @@ def _understand(
             raise InputError("the cards are numbered from 1, but a game needs their names or codes")
         deck = AuditedDeck(deck.cards, deck.dealt, composition.labels, False)
         ends |= {*range(0, deck.dealt - game.board_size + 1, game.hand_size or deck.dealt)}
-    deck.sorted_hands = sorted_hands.find_sorted_hands(sample, deck, ends)
-    return deck, notes + [sorted_hands.describe(deck.sorted_hands)] * bool(deck.sorted_hands)
+    deck.hand_ends = ends
+    return deck, notes
 
 
-def _seating(game: Game, players: SupportsIndex | None, dealt: int) -> Seating:
+def _seats(game: Game, players: SupportsIndex | None, dealt: int) -> Seats:
     if players is None:
         fitting = (dealt - game.board_size) // max(game.hand_size, 1)
         players = max(game.min_players, min(fitting, game.max_players))
@@ -85,7 +83,7 @@ def _seating(game: Game, players: SupportsIndex | None, dealt: int) -> Seating:
             f"the rows have {dealt:,} cards, but a deal of {game.name} for {count} has {wanted}: "
             "each seat's cards, and then the board's"
         )
-    return Seating(game, count)
+    return Seats(game, count)
 
 
 def _own_game(source: Shuffles) -> tuple[Shuffles, Game | None]:
@@ -132,7 +130,8 @@ def audit(
         The game's number of seats. By default the rows' length tells.
     statistics : dict of functions, optional
         Further tests, by name. Each function takes cards of shape (rows, cards) and gives a number
-        or a boolean for each row, which is compared with what fair deals give.
+        or a boolean for each row, which is compared with what fair deals give, and between
+        stretches of the source. It is called on the caller's thread, as a shuffle function is.
     columns, pattern : optional
         Where a file or a table has its cards, as for `load`.
     level : float
@@ -182,15 +181,17 @@ def audit(
             if not sample:
                 raise InputError("too few decks: there are none")
             audited, assumed = _understand(sample, stream, composition, played)
-            seating = _seating(played, players, audited.dealt) if played else None
-            audited.position_names = seating.position_names() if seating else []
-            comparison = Comparison(audited, seating, statistics) if seating or statistics else None
-            counts, first = Counts(audited, comparison), next(batches)
-            shown = f"{stream.unit.title()} {first.numbers[0]} was read as"
-            notes = [f"{shown} {audited.row_text(sample[0])}."] * isinstance(source, str | PathLike)
+            seats = _seats(played, players, audited.dealt) if played else None
+            if seats:
+                audited.position_names = seats.position_names()
+            counts = Counts(audited, questions_for(audited, seats, statistics))
+            first, notes = next(batches), []
+            if isinstance(source, str | PathLike):
+                shown = audited.row_text(sample[0])
+                notes.append(f"{stream.unit.title()} {first.numbers[0]} was read as {shown}.")
             for rows in itertools.chain([first], batches):
                 counts.add(rows)
-            counts.close_window()
+            counts.close()
     notes += [*stream.notes, *assumed]
     if n is not None and counts.n + counts.faulty < n:
         notes.append(f"The source ended before the {n:,} decks asked for.")

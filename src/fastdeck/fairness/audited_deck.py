@@ -6,8 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck.cards.arrays import Cards
+from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import PACK, UNKNOWN, Labels, name_of
+from fastdeck.dealing.bulk import deal
 from fastdeck.errors import InputError
+
+
+def translated(kinds: Cards, table: Cards) -> Cards:
+    """`table[kinds]`, without NumPy's widening of each index to eight bytes."""
+    return np.frombuffer(kinds.tobytes().translate(table.tobytes()), np.uint8).reshape(kinds.shape)
 
 
 class AuditedDeck:
@@ -34,14 +41,19 @@ class AuditedDeck:
         # hold for a fair shuffle whichever it is, and have their power if it is fastdeck's.
         first = int(numbered and min(cards) == 1)
         is_a_pack = labels is None and {card - first for card in cards} == set(range(PACK))
-        self.as_standard = bytes(c - first for c in cards) if is_a_pack or self.has_suits else None
-        self.sorted_hands: list[slice] = []  # the parts of a row whose order means nothing
-        self.position_names: list[str] = []  # in a game's words
+        # The standard card that each kind stands for.
+        self.as_standard = self.code_of - np.uint8(first) if is_a_pack or self.has_suits else None
+        # The places that no sorted hand runs past, or None where hands cannot have been sorted.
+        self.hand_ends: frozenset[int] | None = None
+        self.position_names = [f"card {place + 1}" for place in range(dealt)]
 
     @property
     def fewest_decks(self) -> int:
         """Pearson's statistic needs each card to be expected five times in each position."""
         return max(100, -(-5 * self.size // int(self.copies.min())))
+
+    def fair(self, n: int, seed: int, start: int) -> Cards:
+        return deal(n, self.dealt, deck=Composition(self.cards), rng=seed, start=start, threads=1)
 
     def name(self, card: int) -> str:
         if card == UNKNOWN:
@@ -52,7 +64,8 @@ class AuditedDeck:
         names = [
             str(c) if self._numbered else name_of(c, self._labels) for c in row[:most].tolist()
         ]
-        return (", " if self._labels else " ").join(names) + " ..." * (len(row) > most)
+        text = (", " if self._labels else " ").join(names)
+        return f"{text} ..." if len(row) > most else text
 
     def place(self, position: int) -> str:
         if position == 0:

@@ -4,7 +4,7 @@ import math
 
 from fastdeck._support.progress import Progress
 from fastdeck.errors import InputError
-from fastdeck.fairness import dependence, patterns, tables
+from fastdeck.fairness import dependence, patterns, sorted_hands, tables
 from fastdeck.fairness.counts import LAG_SAMPLE, WINDOW, Counts
 from fastdeck.fairness.outcome import Outcome
 from fastdeck.fairness.report import Report, Result
@@ -95,17 +95,19 @@ def _lead(
 
 def judge(counts: Counts, level: float, unit: str, notes: list[str], progress: Progress) -> Report:
     deck, n, notes = counts.deck, counts.n, list(notes)
+    if counts.sorted_rows:
+        notes.append(sorted_hands.describe(counts.sorted_rows, n))
     general: list[Outcome] = []  # of any shuffle
     narrow: list[Outcome] = []  # of ranks and suits
-    asked: list[Outcome] = []  # of the game, or the user's own
+    asked: list[Outcome] = []  # of the game, of the user's own, or of the deals' order
     unseen = None
     if n >= deck.fewest_decks:
         general = [outcome for test in _TESTS for outcome in test(counts)]
         if counts.ranks_and_suits:
             narrow += counts.ranks_and_suits.outcomes(counts.places, n)
-            notes += [_AS_CODES] * (not deck.has_suits)
-        if counts.comparison:
-            asked += counts.comparison.outcomes(counts.places, n, progress)
+            if not deck.has_suits:
+                notes.append(_AS_CODES)
+        asked += counts.survey.outcomes(counts.places, n, progress)
         cell_level = level / (2 * len(general + narrow + asked) * counts.places.size)
         unseen = bias_in_reach(n, float(deck.shares.min()), cell_level)
     elif counts.faulty:

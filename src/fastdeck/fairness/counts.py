@@ -1,26 +1,35 @@
 """Running counts over a stream of decks, in fixed memory however the stream is cut."""
 
+import math
+from collections import Counter
+
 import numpy as np
+from numpy.typing import NDArray
 
 from fastdeck.cards.arrays import Cards
 from fastdeck.fairness import counting
 from fastdeck.fairness.audited_deck import AuditedDeck
-from fastdeck.fairness.comparison import Comparison
+from fastdeck.fairness.questions import Question
 from fastdeck.fairness.ranks_and_suits import RanksAndSuits
+from fastdeck.fairness.sorted_hands import Hands, SortedRows, sorted_stretches
+from fastdeck.fairness.survey import Survey
 from fastdeck.reading.rows import Rows
 
 WINDOW = 2**22  # repeats are sought within each run of this many decks
 LAG_SAMPLE = 2**17  # the lag scan reads this many decks from the start of each window
 LAGS = 256
 _LAG_POSITIONS = 255
-_STEP_BYTES = 2**18  # each pass over a step then finds it in the cache
-_FAULTS_NAMED = 5
+_STEP_BYTES = 2**19  # each pass over a step then finds it in the cache
+_STEP_ROWS = (2**9, 2**15)  # a power of two between these, so that steps fill a window
+_MARGIN = 256  # the rows on each side of a step that help to tell which of its own are sorted
+_FAULTS_NAMED, _STRETCHES_NAMED = 5, 9
 
 
 class Counts:
-    def __init__(self, deck: AuditedDeck, comparison: Comparison | None = None) -> None:
-        self.deck, self.n, self.comparison = deck, 0, comparison
-        self.ranks_and_suits = RanksAndSuits(deck, deck.as_standard) if deck.as_standard else None
+    def __init__(self, deck: AuditedDeck, questions: tuple[Question, ...] = ()) -> None:
+        self.deck, self.n, self.survey = deck, 0, Survey(deck, questions)
+        codes = deck.as_standard
+        self.ranks_and_suits = None if codes is None else RanksAndSuits(deck, codes)
         dealt, kinds = deck.dealt, deck.kinds
         self.variants = (3 if deck.whole else 1) if deck.distinct else 0
         self.places = np.zeros((dealt, kinds), np.int64)
@@ -32,10 +41,12 @@ class Counts:
         self.matches = np.zeros((1 + self.variants, min(dealt, _LAG_POSITIONS), LAGS), np.int64)
         self.lag_pairs = np.zeros(LAGS, np.int64)
         self.equal_pairs = 0
-        self.windows: list[int] = []
-        # By sorted hand, suit and length, how often the hand holds that many of the suit.
-        hands = deck.sorted_hands if deck.has_suits and deck.distinct else []
-        self.suit_lengths = np.zeros((len(hands), 4, 14), np.int64)
+        # Rows are compared within a window, if they are sorted alike. For each such group, its
+        # size and the log of the number of orders that a row stands for.
+        self.groups: list[tuple[int, float]] = []
+        self.sorted_rows: list[SortedRows] = []
+        # For each sorted hand, by suit and length, how often it holds that many of the suit.
+        self.sorted_hands: dict[tuple[int, int], NDArray[np.int64]] = {}
         self.faulty = 0
         self.faults: list[tuple[int, str]] = []
 
@@ -44,78 +55,103 @@ class Counts:
         self._hashes = np.empty(WINDOW, np.uint64)
         # The padding keeps the columns from all falling on one set of the cache.
         self._trace = np.empty((*self.matches.shape[:2], LAG_SAMPLE + 64), np.uint8)
-        self._filled = 0
-        # One for each hand, so that how the stream is cut does not change the orders.
-        self._orders = [np.random.default_rng([1, hand.start]) for hand in deck.sorted_hands]
+        self._in_window: Counter[Hands] = Counter()
+        self._orders = np.random.default_rng(1)
+        self._step = int(np.clip(2 ** int(math.log2(_STEP_BYTES / dealt)), *_STEP_ROWS))
+        # Sound rows, with a margin of counted ones before the first that waits.
+        self._held = np.empty((self._step + 2 * _MARGIN, dealt), np.uint8)
+        self._first = self._waiting = 0
 
     def add(self, rows: Rows) -> None:
         if rows.cards.shape[1] != self.deck.dealt:
             self._note_faults(rows, np.arange(len(rows.cards)))
             return
-        step = _STEP_BYTES // self.deck.dealt
-        for first in range(0, len(rows.cards), step):
-            cards = np.ascontiguousarray(rows.cards[first : first + step])
-            sound, faulty = np.empty(cards.shape, np.uint8), np.empty(len(cards), np.uint8)
-            kept = counting.renumber(cards, self.deck.kind_of, self._copies, sound, faulty)
+        done = 0
+        while done < len(rows.cards):
+            room = self._step + _MARGIN - self._waiting
+            cards = np.ascontiguousarray(rows.cards[done : done + room])
+            out = self._held[self._first + self._waiting :][: len(cards)]
+            faulty = np.empty(len(cards), np.uint8)
+            kept = counting.renumber(cards, self.deck.kind_of, self._copies, out, faulty)
             if kept < len(cards):
-                self._note_faults(rows, first + np.flatnonzero(faulty))
-            sound = sound[:kept]
-            while len(sound):
-                room = (LAG_SAMPLE if self._filled < LAG_SAMPLE else WINDOW) - self._filled
-                self._count(sound[:room])
-                sound = sound[room:]
+                self._note_faults(rows, done + np.flatnonzero(faulty))
+            done, self.n, self._waiting = done + len(cards), self.n + kept, self._waiting + kept
+            if kept == room:
+                self._count_step()
 
-    def _note_faults(self, rows: Rows, which: np.typing.NDArray[np.intp]) -> None:
+    def close(self) -> None:
+        """Call it after the last deck."""
+        while self._waiting:
+            self._count_step()
+        if self._in_window:
+            self._close_window()
+
+    def _note_faults(self, rows: Rows, which: NDArray[np.intp]) -> None:
         self.faulty += len(which)
         for row in which[: _FAULTS_NAMED - len(self.faults)].tolist():
             self.faults.append((rows.numbers[row], self.deck.fault(rows.cards[row])))
 
-    def _unsort(self, rows: Cards) -> Cards:
-        """Put each sorted hand of `rows` in a random order. Returns them in order of kind."""
-        in_order = rows.copy()
-        for hand, rng in zip(self.deck.sorted_hands, self._orders, strict=True):
-            in_order[:, hand].sort()
-            rows[:, hand] = rng.permuted(in_order[:, hand], axis=1)
-        suit_of = np.frombuffer(self.deck.cards, np.uint8) % 4
-        for hand, lengths in zip(self.deck.sorted_hands, self.suit_lengths, strict=False):
-            suits = suit_of[rows[:, hand]]
-            for suit in range(4):
-                lengths[suit] += np.bincount((suits == suit).sum(axis=1), minlength=14)
-        return in_order
-
-    def _count(self, rows: Cards) -> None:
-        span = slice(self._filled, self._filled + len(rows))
-        sampled = self._filled < LAG_SAMPLE
-        in_order = self._unsort(rows) if self._orders else None
+    def _count_step(self) -> None:
+        first, held = self._first, self._held[: self._first + self._waiting]
+        rows, filled = held[first : first + self._step].copy(), self._in_window.total()
+        span, in_order = slice(filled, filled + len(rows)), []
+        for start, stop, hands in sorted_stretches(held, self.deck):
+            part = SortedRows(max(start - first, 0), min(stop - first, len(rows)), hands)
+            if part.start < part.stop:
+                in_order.append((part, self._unsort(rows[part.start : part.stop], hands)))
+                self._note_sorted(part)
         counting.count_cards(rows, self.places, self.follows, self._hashes[span])
-        if in_order is not None:  # deals are equal if their hands are, in whatever order
-            counting.count_cards(in_order, self.places * 0, self.follows * 0, self._hashes[span])
+        for (start, stop, hands), hashes in in_order:
+            self._hashes[span][start:stop] = hashes
+            self._in_window[hands] += stop - start
+        self._in_window[()] += span.stop - self._in_window.total()
+        sampled = filled < LAG_SAMPLE
         if sampled:
             self._trace[0, :, span] = rows[:, :_LAG_POSITIONS].T
         if self.variants:
             trace = self._trace[1:, :, span] if sampled else None
             self.odd += counting.count_orders(rows, self.draws, self.ahead, trace)
-        for part in (self.ranks_and_suits, self.comparison):
-            if part is not None:
-                part.add(rows)
-        self.n += len(rows)
-        self._filled = span.stop
-        if self._filled == WINDOW:
-            self.close_window()
+        if self.ranks_and_suits:
+            self.ranks_and_suits.add(rows)
+        self.survey.add(rows)
+        if span.stop == WINDOW:
+            self._close_window()
+        self._first, self._waiting = min(len(rows), _MARGIN), self._waiting - len(rows)
+        self._held[: self._first + self._waiting] = held[first + len(rows) - self._first :]
 
-    def close_window(self) -> None:
-        """Count the lags and repeats of the decks in hand. Call it after the last deck."""
-        if not self._filled:
-            return
-        self._scan_lags(min(self._filled, LAG_SAMPLE))
-        hashes = self._hashes[: self._filled]
+    def _note_sorted(self, part: SortedRows) -> None:
+        counted, noted = self.n - self._waiting, self.sorted_rows
+        start, stop = counted + part.start, counted + part.stop
+        if noted and (noted[-1].stop, noted[-1].hands) == (start, part.hands):
+            start = noted.pop().start
+        if len(noted) < _STRETCHES_NAMED:
+            noted.append(SortedRows(start, stop, part.hands))
+
+    def _unsort(self, rows: Cards, hands: Hands) -> NDArray[np.uint64]:
+        """Put each of the hands in a random order. Returns hashes that take no heed of that."""
+        in_order, hashes = rows.copy(), np.empty(len(rows), np.uint64)
+        for start, stop in hands:
+            in_order[:, start:stop].sort()
+            rows[:, start:stop] = self._orders.permuted(in_order[:, start:stop], axis=1)
+            lengths = self.sorted_hands.setdefault((start, stop), np.zeros((4, 14), np.int64))
+            if self.deck.has_suits and self.deck.distinct:
+                suits = (self.deck.code_of % 4).take(rows[:, start:stop].T)
+                for suit in range(4):
+                    lengths[suit] += np.bincount((suits == suit).sum(axis=0), minlength=14)
+        counting.count_cards(in_order, self.places * 0, self.follows * 0, hashes)
+        return hashes ^ np.uint64(hash(hands) % 2**64)
+
+    def _close_window(self) -> None:
+        hashes = self._hashes[: self._in_window.total()]
+        self._scan_lags(min(len(hashes), LAG_SAMPLE))
         hashes.sort()
         same = hashes[1:] == hashes[:-1]
         edges = np.flatnonzero(np.diff(same, prepend=False, append=False))
         repeats = edges[1::2] - edges[::2]
         self.equal_pairs += int((repeats * (repeats + 1) // 2).sum())
-        self.windows.append(self._filled)
-        self._filled = 0
+        for hands, size in (+self._in_window).items():
+            self.groups.append((size, sum(math.lgamma(b - a + 1) for a, b in hands)))
+        self._in_window.clear()
 
     def _scan_lags(self, n: int) -> None:
         # Matches along a chain are independent only where all values are equally likely.

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.counts import Counts
@@ -40,9 +41,8 @@ def lag_scan(counts: Counts) -> Iterator[Outcome]:
 def log_chance_alike(deck: AuditedDeck, rows: int) -> float:
     """The log of the chance that so many fair rows are all the same."""
     gammaln, dealt = special().gammaln, deck.dealt
-    orders = sum(math.lgamma(hand.stop - hand.start + 1) for hand in deck.sorted_hands)
     if deck.whole:
-        return (rows - 1) * float(gammaln(deck.copies + 1).sum() - gammaln(dealt + 1) + orders)
+        return (rows - 1) * float(gammaln(deck.copies + 1).sum() - gammaln(dealt + 1))
     # The sum over rows of their chance to that power, built up one kind of card at a time.
     ways = np.full(dealt + 1, -np.inf)
     ways[0] = 0
@@ -52,31 +52,38 @@ def log_chance_alike(deck: AuditedDeck, rows: int) -> float:
             weight = rows * (gammaln(copies + 1) - gammaln(copies - taken + 1)) - gammaln(taken + 1)
             ways[taken:] = np.logaddexp(ways[taken:], before[:-taken] + weight)
     every_row = gammaln(deck.size + 1) - gammaln(deck.size - dealt + 1)
-    return float(ways[dealt] + gammaln(dealt + 1) - rows * every_row + (rows - 1) * orders)
+    return float(ways[dealt] + gammaln(dealt + 1) - rows * every_row)
 
 
 def pairs_compared(counts: Counts) -> int:
-    return sum(math.comb(window, 2) for window in counts.windows)
+    return sum(math.comb(size, 2) for size, _ in counts.groups)
+
+
+def _groups(counts: Counts) -> NDArray[np.float64]:
+    """Each group's rows, its pairs of them, and the chance that a pair is equal."""
+    sizes, log_orders = np.array(counts.groups).T
+    chances = np.exp(log_chance_alike(counts.deck, 2) + log_orders) + _HASH_CLASH
+    return np.array([sizes, sizes * (sizes - 1) / 2, chances])
 
 
 def repeats_expected(counts: Counts) -> float:
-    return pairs_compared(counts) * (math.exp(log_chance_alike(counts.deck, 2)) + _HASH_CLASH)
+    _, pairs, chances = _groups(counts)
+    return float(pairs @ chances)
 
 
 def repeats(counts: Counts) -> Iterator[Outcome]:
-    deck, seen, expected = counts.deck, counts.equal_pairs, repeats_expected(counts)
-    if deck.sorted_hands and not deck.distinct:  # such hands differ in their number of orders
+    deck, seen, (sizes, pairs, chances) = counts.deck, counts.equal_pairs, _groups(counts)
+    if counts.sorted_hands and not deck.distinct:  # such hands differ in their number of orders
         return
-    log_two, log_three = log_chance_alike(deck, 2), log_chance_alike(deck, 3)
-    if max(counts.windows) * math.exp(log_three - log_two) < _SPARSE:
+    expected = float(pairs @ chances)
+    log_further = log_chance_alike(deck, 3) - log_chance_alike(deck, 2)
+    if max(size * math.exp(log_further + orders) for size, orders in counts.groups) < _SPARSE:
         more = float(special().gammainc(seen, expected)) if seen else 1.0
         fewer = float(special().gammaincc(seen + 1, expected))
     elif deck.whole or deck.distinct:
         # All rows are equally likely, so only three equal rows tie the pairs together.
-        chance = math.exp(log_two)
-        variance = expected * (1 - chance)
-        triples = sum(math.comb(window, 3) for window in counts.windows)
-        third = variance * (1 - 2 * chance) + 6 * triples * chance**2 * (1 - chance)
+        variances = pairs * chances * (1 - chances)
+        variance, third = variances.sum(), variances @ (1 + 2 * chances * (sizes - 3))
         more = upper_tail(seen - expected, variance, third)
         fewer = upper_tail(expected - seen, variance, -third)
     else:

@@ -26,8 +26,12 @@ def how_often(subject: str, event: str, ratio: float) -> str:
     return f"{subject} {event} {percent(abs(ratio - 1))} too {'often' if ratio >= 1 else 'seldom'}"
 
 
-def in_share(event: str, seen: float, fair: float) -> str:
+def shares_apart(seen: float, fair: float) -> tuple[str, str]:
     """With two figures of the smaller share, and enough to tell the two apart."""
     smallest = min((share for share in (seen, fair, abs(seen - fair)) if share), default=1)
     digits = max(1, min(7, math.ceil(-math.log10(10 * smallest))))
-    return f"{event} in {seen:.{digits}%} of deals, not {fair:.{digits}%}"
+    return f"{seen:.{digits}%}", f"{fair:.{digits}%}"
+
+
+def in_share(event: str, seen: float, fair: float) -> str:
+    return "{} in {} of deals, not {}".format(event, *shares_apart(seen, fair))

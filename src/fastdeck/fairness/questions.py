@@ -1,6 +1,7 @@
-"""What to ask of a game's deals, or of the user's statistics. Each question counts some events."""
+"""What to ask of each deal: about its cards, its game, or the user's statistics."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,24 +14,42 @@ from fastdeck.cards.names import PACK
 from fastdeck.cards.tallies import HCP, suit_lengths, tally
 from fastdeck.dealing.game import Game
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.fairness.audited_deck import AuditedDeck, translated
+from fastdeck.fairness.starting_hands import wins_by_start
 from fastdeck.holdings.shapes import all_shapes
-from fastdeck.rules import RULES
-from fastdeck.scoring.rankings import Category, categories
+from fastdeck.scoring.rankings import categories
 from fastdeck.scoring.scorers import scoring_of
 from fastdeck.scoring.showdown import showdown
 
 Statistics: TypeAlias = Mapping[str, Callable[[Cards], ArrayLike]]
-Events: TypeAlias = dict[str, int]  # how many rows had each
-# From rows of cards to, for each test that it serves, the test's name and events.
-Question: TypeAlias = Callable[[Cards], Iterator[tuple[str, Events]]]
+Marks: TypeAlias = dict[str, NDArray[np.bool_]]  # for each event, which rows had it
 
-_TEN = 8
+_FIRST_LOOK = 4096  # fair deals that show what is usual
+_MARKED_CARDS = 25
+_GAME_CAUSE = "The deals are picked, dealt again or rearranged with the game in mind."
+_OWN_CAUSE = "Whatever this statistic measures is favoured or avoided."
+_START_CAUSE = "The later cards are picked or dealt again to suit the starting hands."
+_EIGHT, _TEN, _ACE = 6, 8, 12
 _BEST_PERCENTS = (25, 10, 3, 1)
 _MOST_STEPS = 24  # of a statistic's values
-_KINDS = [Category(kind).name.lower().replace("_", " ") for kind in range(10)]
+_KINDS = (
+    *("high card", "a pair", "two pair", "three of a kind", "a straight", "a flush"),
+    *("a full house", "four of a kind", "a straight flush", "five of a kind"),
+)
 
 
-class Seating(NamedTuple):
+class Answer(NamedTuple):
+    test: str
+    events: list[str]
+    counts: NDArray[np.int64]  # how often each event happened, and how often it could have
+    marks: Marks
+    cause: str
+
+
+Question: TypeAlias = Callable[[Cards], Iterator[Answer]]
+
+
+class Seats(NamedTuple):
     game: Game
     players: int
 
@@ -51,61 +70,82 @@ class Seating(NamedTuple):
         return names
 
 
-def _counted(marks: Mapping[str, Any]) -> Events:
-    return {event: int(np.count_nonzero(marked)) for event, marked in marks.items()}
+def _answer(test: str, marks: Marks, cause: str = _GAME_CAUSE) -> Answer:
+    counts = np.array([(np.count_nonzero(marked), len(marked)) for marked in marks.values()]).T
+    return Answer(test, list(marks), counts, marks, cause)
+
+
+def card_marks(deck: AuditedDeck, rows: Cards) -> Marks:
+    """For rows of kinds. Other tests count such events over all the rows, by their exact laws."""
+    kinds = rows[:, :_MARKED_CARDS].T.copy()
+    if deck.as_standard is None:
+        names = [f"position {place + 1}" for place in range(len(kinds))]
+        middle = max(1, int(np.searchsorted(deck.shares.cumsum(), 0.5, "right")))
+        events = {
+            "{} holds a card from the later part of the deck": kinds >= middle,
+            "{} holds a later card of the deck than {}": kinds[:-1] > kinds[1:],
+        }
+    else:
+        names, cards = deck.position_names, translated(kinds, deck.as_standard)
+        ranks, suits = cards // 4, cards & 3
+        events = {
+            "{} is an eight or higher": ranks >= _EIGHT,
+            "{} is an ace": ranks == _ACE,
+            "{} outranks {}": ranks[:-1] > ranks[1:],
+            "{} and {} are a pair": ranks[:-1] == ranks[1:],
+            "{} and {} are suited": suits[:-1] == suits[1:],
+        }
+    return {
+        event.format(*names[place : place + 2]): marked
+        for event, by_place in events.items()
+        for place, marked in enumerate(by_place)
+    }
 
 
 def _has_a_pair(ranks: Cards) -> Any:
-    size = ranks.shape[-1]
-    return np.any([ranks[..., a] == ranks[..., b] for a in range(size) for b in range(a)], axis=0)
+    return np.any([a == b for a, b in itertools.combinations(ranks, 2)], axis=0)
 
 
-def _showdowns(seating: Seating, fair: Cards) -> Question:
-    scoring, game = scoring_of(seating.game), seating.game
+def _showdowns(seats: Seats, fair: Cards) -> Question:
+    scoring, game = scoring_of(seats.game), seats.game
     kinds = categories(scoring.rankings[0], bool(scoring.wild))
-    scores = showdown(*seating.split(fair), game).scores
+    scores = showdown(*seats.split(fair), game).scores
     strong = {best: np.percentile(scores, 100 - best) for best in _BEST_PERCENTS}
     opening = next(stage.hand for stage in game.stages if stage.hand)
 
-    def ask(rows: Cards) -> Iterator[tuple[str, Events]]:
-        hands, board = seating.split(rows)
+    def ask(rows: Cards) -> Iterator[Answer]:
+        hands, board = seats.split(rows)
         found = showdown(hands, board, game, threads=1)
+        scores = found.scores.T.copy()
         if kinds is not None:
-            made = (np.bincount(seat, minlength=10).tolist() for seat in kinds[found.scores].T)
-            yield (
-                "hands made",
-                {
-                    f"{seat}'s hand is {'a ' * (kind in (1, 4, 5, 6, 8))}{_KINDS[kind]}": count
-                    for seat, counts in zip(seating.names, made, strict=True)
-                    for kind, count in enumerate(counts)
-                },
-            )
-        if seating.players < 2:
+            made = {
+                f"{seat}'s hand is {words}": held == kind
+                for seat, held in zip(seats.names, kinds.take(scores), strict=True)
+                for kind, words in enumerate(_KINDS)
+            }
+            yield _answer("hands made", made)
+        if seats.players < 2:
             return
-        wins = zip(seating.names, found.winners.T, strict=True)
-        yield "pots won", _counted({f"{seat} wins or shares the pot": won for seat, won in wins})
-        marks = {
-            f"end with hands among the best {b}%": found.scores >= s for b, s in strong.items()
-        }
-        ranks = hands[..., :opening] // 4
+        won, cards = found.winners.T.copy(), hands[..., :opening].T.copy()
+        wins = zip(seats.names, won, strict=True)
+        yield _answer("pots won", {f"{seat} wins or shares the pot": own for seat, own in wins})
+        marks = {f"end with hands among the best {b}%": scores >= s for b, s in strong.items()}
         if 1 < opening <= 3:
-            marks["start with pairs"] = _has_a_pair(ranks)
-            marks["start with only tens or better"] = np.all(
-                [*np.moveaxis(ranks >= _TEN, -1, 0)], 0
-            )
-        meeting = {
-            f"two seats {event}": sum(seats.T.view(np.uint8)) > 1 for event, seats in marks.items()
-        }
-        yield "strong hands", _counted(meeting)
+            marks["start with pairs"] = _has_a_pair(cards // 4)
+            marks["start with only tens or better"] = cards.min(axis=0) // 4 >= _TEN
+        meeting = {f"two seats {event}": sum(m.view(np.uint8)) > 1 for event, m in marks.items()}
+        yield _answer("strong hands", meeting)
+        if 1 < opening < game.hand_size + game.board_size:
+            yield Answer("starting hands", *wins_by_start(seats.names, cards, won), _START_CAUSE)
 
     return ask
 
 
-def _flop(seating: Seating, name: str) -> Question:
-    def ask(rows: Cards) -> Iterator[tuple[str, Events]]:
-        flop = seating.split(rows)[1][:, :3].T.copy()
-        (a, b, c), ranks = flop % 4, flop // 4
-        paired, lowest, highest = _has_a_pair(ranks.T), ranks.min(axis=0), ranks.max(axis=0)
+def _flop(seats: Seats, name: str) -> Question:
+    def ask(rows: Cards) -> Iterator[Answer]:
+        flop = seats.split(rows)[1][:, :3].T.copy()
+        (a, b, c), ranks = flop & 3, flop // 4
+        paired, lowest, highest = _has_a_pair(ranks), ranks.min(axis=0), ranks.max(axis=0)
         marks = {
             "is of one suit": (a == b) & (b == c),
             "is of three suits": (a != b) & (b != c) & (a != c),
@@ -114,66 +154,54 @@ def _flop(seating: Seating, name: str) -> Question:
             "is three ranks in a row": ~paired & (highest - lowest == 2),
             "is three ranks within five": ~paired & (highest - lowest <= 4),
             "is all tens or better": lowest >= _TEN,
-            "has an ace": highest == 12,
+            "has an ace": highest == _ACE,
         }
-        yield "flop texture", _counted({f"the {name} {event}": m for event, m in marks.items()})
+        yield _answer("flop texture", {f"the {name} {event}": m for event, m in marks.items()})
 
     return ask
 
 
-def _bridge(seating: Seating) -> Question:
+def _bridge(seats: Seats) -> Question:
     patterns = sorted({tuple(sorted(shape, reverse=True)) for shape in all_shapes(13)})
     pattern_of = np.zeros((14, 14, 14), np.uint8)
     for shape in all_shapes(13):
         pattern_of[shape[:3]] = patterns.index(tuple(sorted(shape, reverse=True)))
-    groups = {f"is {'-'.join(map(str, each))}": [k] for k, each in enumerate(patterns)}
-    groups["is balanced"] = [k for k, each in enumerate(patterns) if each[2] > 2 and each[3] > 1]
-    groups["has a void"] = [k for k, each in enumerate(patterns) if not each[3]]
-    groups["has a suit of six or more"] = [k for k, each in enumerate(patterns) if each[0] > 5]
-    names = seating.names
+    names, written = seats.names, ["-".join(map(str, each)) for each in patterns]
     holders = [f"{name} has" for name in names] + [f"{names[0]} and {names[2]} have"]
 
-    def ask(rows: Cards) -> Iterator[tuple[str, Events]]:
-        hands = seating.split(rows)[0]
-        points, lengths = tally(hands, HCP).T, suit_lengths(hands).T
-        counts = (np.bincount(held, minlength=41) for held in (*points, points[0] + points[2]))
-        yield (
-            "points",
-            {
-                f"{holder} {least} or more points": int(count[least:].sum())
-                for holder, count in zip(holders, counts, strict=True)
-                for least in range(2, 34, 2)
-            },
-        )
+    def ask(rows: Cards) -> Iterator[Answer]:
+        hands = seats.split(rows)[0]
+        points, lengths = tally(hands, HCP).T.copy(), suit_lengths(hands).T.copy()
+        marks = {
+            f"{holder} {least} or more points": held >= least
+            for holder, held in zip(holders, [*points, points[0] + points[2]], strict=True)
+            for least in range(2, 34, 2)
+        }
+        yield _answer("points", marks)
         shapes = pattern_of.ravel().take(lengths[0] * 196 + lengths[1] * 14 + lengths[2])
-        counts = (np.bincount(seat, minlength=len(patterns)) for seat in shapes)
-        yield (
-            "shapes",
-            {
-                f"{name}'s hand {event}": sum(count[k] for k in members)
-                for name, count in zip(names, map(np.ndarray.tolist, counts), strict=True)
-                for event, members in groups.items()
-            },
-        )
+        shortest = lengths.min(axis=0)
+        marks = {f"is {text}": shapes == k for k, text in enumerate(written)}
+        marks["is balanced"] = (shortest > 1) & ((lengths == 2).sum(axis=0, dtype=np.uint8) < 2)
+        marks["has a void"] = shortest == 0
+        marks["has a suit of six or more"] = lengths.max(axis=0) > 5
+        by_seat = itertools.product(enumerate(names), marks.items())
+        yield _answer("shapes", {f"{name}'s hand {e}": m[k] for (k, name), (e, m) in by_seat})
 
     return ask
 
 
-def game_questions(seating: Seating, deck: bytes, fair: Cards) -> Iterator[Question]:
-    """`fair` has some fair deals."""
-    game = seating.game
+def _game_questions(seats: Seats, deck: bytes, fair: Cards) -> Iterator[Question]:
+    game = seats.game
     if game.labels is not None:
         return
     if game.scoring and game.hand_size:
         with contextlib.suppress(InputError):  # a game may deal what it cannot score
-            yield _showdowns(seating, fair)
+            yield _showdowns(seats, fair)
     first_shown = next((stage for stage in game.stages if stage.board), None)
     if first_shown and first_shown.board == 3 and max(deck) < PACK:
-        yield _flop(seating, first_shown.name)
-    if (seating.players, game.hand_size) == (4, 13) and sorted(deck) == [
-        *RULES["bridge"].deck.cards
-    ]:
-        yield _bridge(seating)
+        yield _flop(seats, first_shown.name)
+    if (seats.players, game.hand_size) == (4, 13) and sorted(deck) == [*range(PACK)]:
+        yield _bridge(seats)
 
 
 def check_statistics(statistics: Statistics | None) -> Statistics:
@@ -186,7 +214,7 @@ def check_statistics(statistics: Statistics | None) -> Statistics:
     return statistics
 
 
-def statistic_question(name: str, statistic: Callable[[Cards], ArrayLike], fair: Cards) -> Question:
+def _statistic(name: str, statistic: Callable[[Cards], ArrayLike], fair: Cards) -> Question:
     """Its values are compared at some steps, since a mean could hang on a few rare ones."""
 
     def values_of(rows: Cards) -> NDArray[Any]:
@@ -205,14 +233,24 @@ def statistic_question(name: str, statistic: Callable[[Cards], ArrayLike], fair:
     if len(steps) > _MOST_STEPS:
         steps = np.unique(usual[np.linspace(0, len(usual) - 1, _MOST_STEPS).astype(int)])
 
-    def ask(rows: Cards) -> Iterator[tuple[str, Events]]:
+    def ask(rows: Cards) -> Iterator[Answer]:
         values = values_of(rows)
         if usual.dtype == bool:
-            yield name, _counted({f"{name!r} is true": values})
+            yield _answer(name, {f"{name!r} is true": values != 0}, _OWN_CAUSE)
             return
         marks = {f"{name!r} is {step:.15g} or more": values >= step for step in steps[1:]}
         marks[f"{name!r} is under {steps[0]:.15g}"] = values < steps[0]
         marks[f"{name!r} is over {steps[-1]:.15g}"] = values > steps[-1]
-        yield name, _counted(marks)
+        yield _answer(name, marks, _OWN_CAUSE)
 
     return ask
+
+
+def questions_for(
+    deck: AuditedDeck, seats: Seats | None, statistics: Statistics
+) -> tuple[Question, ...]:
+    if not seats and not statistics:
+        return ()
+    usual = deck.fair(_FIRST_LOOK, 0, 0)
+    own = [_statistic(name, statistic, usual) for name, statistic in statistics.items()]
+    return (*own, *(_game_questions(seats, deck.cards, usual) if seats else ()))

@@ -33,10 +33,9 @@ def _alike(copies: NDArray[Any], count: int) -> int:
 class RanksAndSuits:
     """Long rows are tested only in positions near each other, to keep the time in proportion."""
 
-    def __init__(self, deck: AuditedDeck, cards: bytes) -> None:
-        self._deck, size, self._cards = deck, deck.dealt, np.frombuffer(cards, np.uint8)
-        self._codes = np.zeros(256, np.uint8)  # by kind
-        self._codes[deck.kind_of[list(deck.cards)]] = self._cards
+    def __init__(self, deck: AuditedDeck, codes: Cards) -> None:
+        self._deck, size, self._codes = deck, deck.dealt, codes
+        self._cards = codes[: deck.kinds].repeat(deck.copies)
         self._span = max(8, min(size, 11_000 // size))
         near = 25 if size <= 25 else 8 if size <= 64 else 4
         self._pairs, self._threes = _within(size, 2, self._span), _within(size, 3, near)
@@ -54,10 +53,9 @@ class RanksAndSuits:
         count_alike(rows, self._codes, self._pairs, self._by_pair, self._fours, self._by_four)
 
     def _named(self, positions: Sequence[int]) -> str:
-        if not self._deck.position_names:
-            *others, last = (str(position + 1) for position in positions)
-            return f"cards {', '.join(others)} and {last}" if others else f"card {last}"
         *others, last = (self._deck.position_names[position] for position in positions)
+        if others and last.startswith("card "):
+            return "cards " + f"{', '.join(others)} and {last}".replace("card ", "")
         return f"{', '.join(others)} and {last}" if others else last
 
     def _mean_rank(self, places: NDArray[np.int64], n: int) -> Iterator[Outcome]:

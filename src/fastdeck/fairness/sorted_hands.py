@@ -1,4 +1,4 @@
-"""Rows whose hands were sorted before they were recorded, as in every PBN file.
+"""Finds the stretches of rows whose hands were sorted before they were recorded, as in a PBN file.
 
 The audit puts each such hand in a random order. If the deal was fair, every order of the row is
 then equally likely again, so the other tests hold as they are.
@@ -6,6 +6,8 @@ then equally likely again, so the other tests hold as they are.
 
 import functools
 import itertools
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +15,17 @@ from numpy.typing import NDArray
 from fastdeck.cards.arrays import Cards
 from fastdeck.fairness.audited_deck import AuditedDeck
 
+Hands: TypeAlias = tuple[tuple[int, int], ...]  # where in a row each starts and stops
+
 _FEWEST_STEPS = 40  # so many rows, all rising at one place, are not chance
-_FIRST_LOOK = 32
+_PROBE, _PROBES_APART = 32, 128  # rows
+_SLIP = 8  # a stretch goes on past a row that is out of order if more than so many in order follow
+
+
+class SortedRows(NamedTuple):
+    start: int
+    stop: int
+    hands: Hands
 
 
 @functools.cache
@@ -28,41 +39,76 @@ def _sort_keys() -> NDArray[np.int16]:
     return np.array([signed for key in keys for signed in (key, -key)], np.int16)
 
 
-def _likely_keys(rows: Cards) -> NDArray[np.int16]:
-    """Those by which some pair of neighbouring places is in order in the first rows."""
-    first = _sort_keys().T[rows[:_FIRST_LOOK]]
-    falls = (first[:, 1:] < first[:, :-1]).sum(axis=0, dtype=np.uint8)
-    return _sort_keys().compress((falls <= 1).any(axis=0), axis=0)
+@functools.cache
+def _rises() -> NDArray[np.uint64]:
+    """At 256 * a + b, a bit for each key by which card b is above card a."""
+    keys = np.resize(_sort_keys(), (128, 256)).T.copy()  # the first come twice, to fill two words
+    return np.array([np.packbits(keys > card, axis=1) for card in keys]).view("u8").reshape(-1, 2)
+
+
+def _probes(rows: Cards, codes: Cards) -> Iterator[tuple[int, NDArray[np.uint8]]]:
+    """Some rows from which a few are in order: by which keys, between which neighbouring places."""
+    starts = np.arange(0, len(rows) - _PROBE, _PROBES_APART)
+    cards = codes.astype(np.uint16).take(rows[np.arange(_PROBE)[:, None] + starts])
+    left, right = cards[..., :-1], cards[..., 1:]
+    steady = ~np.bitwise_or.reduce(_rises().take(256 * right + left, axis=0))
+    found = np.flatnonzero(steady.any(axis=(1, 2)))
+    # Copies of a card never fall either, so there must also be a rise in every four rows.
+    rises = _rises().take(256 * left[:, found] + right[:, found], axis=0)
+    by_four = np.bitwise_or.reduce(rises.reshape(4, _PROBE // 4, *rises.shape[1:]))
+    for at, keys in zip(starts[found], steady[found] & np.bitwise_and.reduce(by_four), strict=True):
+        yield at, np.unpackbits(keys.view(np.uint8), axis=1, count=len(_sort_keys())).T
 
 
 def _rising(rows: Cards, key: NDArray[np.int16]) -> NDArray[np.bool_]:
     """For each pair of neighbouring places, whether it is in order, but for a rare slip."""
-    steps = np.diff(key[rows])
-    rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
-    return np.asarray((rises >= _FEWEST_STEPS) & (200 * falls <= rises))
-
-
-def find_sorted_hands(
-    sample: list[Cards], deck: AuditedDeck, labelled_places: frozenset[int]
-) -> list[slice]:
-    rows = np.array([row for row in sample if len(row) == deck.dealt], np.uint8)
-    if len(rows) < _FEWEST_STEPS:
-        return []
-    by_key = (_rising(rows, key) for key in _likely_keys(rows))
-    rising = max(by_key, key=np.count_nonzero, default=np.zeros(deck.dealt - 1, bool))
+    steps = np.diff(key.take(rows.T), axis=0)
+    rises, falls = (steps > 0).sum(axis=1), (steps < 0).sum(axis=1)
     fixed = (rows == rows[0]).all(axis=0)  # the ace of spades is always ahead, but not sorted
-    rising &= ~fixed[:-1] & ~fixed[1:]
-    ends = [at for at in range(1, deck.dealt) if not rising[at - 1] or at in labelled_places]
-    hands = [slice(a, b) for a, b in itertools.pairwise([0, *ends, deck.dealt]) if b - a > 1]
-    # Unless it is all shared out into hands, a whole deck with sorted parts is badly shuffled.
-    if deck.whole and (len(hands) < 2 or len(hands) <= len(ends)):
-        return []
-    return hands
+    return np.asarray(
+        (rises >= _FEWEST_STEPS) & (200 * (falls - 2) <= rises) & ~fixed[:-1] & ~fixed[1:]
+    )
 
 
-def describe(hands: list[slice]) -> str:
-    places = [f"{hand.start + 1} to {hand.stop}" for hand in hands]
+def _in_order(rows: Cards, codes: Cards) -> NDArray[np.bool_]:
+    """By row and pair of neighbouring places, whether it lies in a stretch that is in order."""
+    linked = np.zeros((len(rows), rows.shape[1] - 1), bool)
+    for at, steady in _probes(rows, codes):
+        places = steady.sum(axis=1)
+        best = np.flatnonzero(places == places.max())[:4]
+        keys, new = _sort_keys()[best][:, codes], np.flatnonzero(steady[best[0]] > linked[at])[:4]
+        if not len(new):
+            continue
+        falls = (keys[0].take(rows.T[new]) > keys[0].take(rows.T[new + 1])).any(axis=0)
+        score = np.concatenate([[0], np.cumsum(np.where(falls, -_SLIP, 1))])
+        span = slice(score[: at + 1].argmin(), at + score[at:].argmax())
+        linked[span] |= max((_rising(rows[span], key) for key in keys), key=np.count_nonzero)
+    return linked
+
+
+def sorted_stretches(rows: Cards, deck: AuditedDeck) -> Iterator[SortedRows]:
+    """The rows are of kinds, as `Counts` numbers them."""
+    if deck.hand_ends is None:
+        return
+    linked, dealt = _in_order(rows, deck.code_of), deck.dealt
+    changes = np.unique(np.flatnonzero(linked[1:] != linked[:-1]) // max(dealt - 1, 1)) + 1
+    for start, stop in itertools.pairwise([0, *changes.tolist(), len(rows)]):
+        ends = [at for at in range(1, dealt) if not linked[start, at - 1] or at in deck.hand_ends]
+        hands = tuple((a, b) for a, b in itertools.pairwise([0, *ends, dealt]) if b - a > 1)
+        # Unless it is all shared out into hands, a whole deck with sorted parts is badly shuffled.
+        if hands and (not deck.whole or len(hands) == len(ends) + 1 > 1):
+            yield SortedRows(start, stop, hands)
+
+
+def describe(stretches: list[SortedRows], n: int) -> str:
+    def listed(parts: list[str]) -> str:
+        return ", ".join(parts if len(parts) <= 8 else [*parts[:8], "..."])
+
+    hands = sorted({hand for stretch in stretches for hand in stretch.hands})
+    places = listed([f"{start + 1} to {stop}" for start, stop in hands])
+    deals = listed([f"{start + 1:,} to {stop:,}" for start, stop, _ in stretches])
+    where = "" if stretches[0][:2] == (0, n) else f" in deals {deals}"
     return (
-        f"The hands are sorted (cards {', '.join(places[:8])}{' ...' * (len(places) > 8)}), so "
-        "they were tested without regard to order. If nothing sorted them, the shuffle is biased."
+        f"The hands are sorted (cards {places}){where}, so they were tested without regard to "
+        "order. If nothing sorted them, the shuffle is biased."
     )

@@ -41,12 +41,12 @@ def card_by_position(counts: Counts) -> Iterator[Outcome]:
 
 def card_by_hand(counts: Counts) -> Iterator[Outcome]:
     """Where hands are sorted, a bias is spread over a hand's positions, so they are added up."""
-    deck, hands = counts.deck, counts.deck.sorted_hands
+    deck, hands = counts.deck, counts.sorted_hands
     if not hands or not deck.distinct:
         return
-    names = [f"cards {hand.start + 1} to {hand.stop}" for hand in hands]
-    sizes = [hand.stop - hand.start for hand in hands]
-    held = [counts.places[hand].sum(axis=0) for hand in hands]
+    names = [f"cards {start + 1} to {stop}" for start, stop in hands]
+    sizes = [stop - start for start, stop in hands]
+    held = [counts.places[start:stop].sum(axis=0) for start, stop in hands]
     cell = worst_cell(held, counts.n, np.array(sizes)[:, None] / deck.size)
     yield Outcome(
         BY_HAND,
@@ -55,16 +55,17 @@ def card_by_hand(counts: Counts) -> Iterator[Outcome]:
         "Some hands are favoured with certain cards: the shuffle is biased, some cards were "
         "fixed, or the deals were picked by a condition.",
     )
-    if not len(counts.suit_lengths):
+    if not deck.has_suits:
         return
+    lengths = np.array([*hands.values()])
     in_suit = np.bincount(np.frombuffer(deck.cards, np.uint8) % 4, minlength=4).tolist()
-    chances = np.zeros(counts.suit_lengths.shape)
+    chances = np.zeros(lengths.shape)
     for hand, suit, length in np.ndindex(chances.shape):
         if length <= sizes[hand]:
             others = math.comb(deck.size - in_suit[suit], sizes[hand] - length)
             ways = math.comb(in_suit[suit], length) * others
             chances[hand, suit, length] = ways / math.comb(deck.size, sizes[hand])
-    cell = worst_cell(counts.suit_lengths, counts.n, chances)
+    cell = worst_cell(lengths, lengths.sum(axis=2, keepdims=True), chances)
     hand, suit, length = cell.at
     yield Outcome(
         SUIT_LENGTHS,

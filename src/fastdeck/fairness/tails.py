@@ -1,5 +1,6 @@
 """How surprising a count is for a fair shuffle."""
 
+import bisect
 import math
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from fastdeck._support.extras import need
 
-_CANDIDATES = 32
+_CANDIDATES, _FISHER_CANDIDATES = 32, 8
 
 
 class Tail(NamedTuple):
@@ -91,13 +92,9 @@ def total_of(total: float, n: int, mean: float, variance: float, third: float) -
 
 def bias_in_reach(n: int, chance: float, level: float) -> float:
     """The share by which a count must be too likely to fail at `level` nine times in ten."""
-    low, high = int(n * chance), n
-    while low < high:
-        middle = (low + high) // 2
-        if 2 * at_least(middle, n, chance) < level:
-            high = middle
-        else:
-            low = middle + 1
+    low = bisect.bisect_left(
+        range(n), True, int(n * chance), key=lambda count: 2 * at_least(count, n, chance) < level
+    )
     return float(special().betaincinv(low, n - low + 1, 0.9)) / chance - 1
 
 
@@ -114,16 +111,21 @@ def _fisher(seen: int, n: int, both: int, total: int) -> float:
     return float(np.exp(ways - log_ways(total, both)).sum())
 
 
-def worst_event(seen: ArrayLike, n: int, fair: ArrayLike, fair_n: int) -> tuple[Tail, int]:
-    """Fisher's exact test of each count against that of some fair deals, whose own error it allows
-    for. Returns the least likely one, and which it is."""
-    seen, fair = np.asarray(seen), np.asarray(fair)
-    share, entropy = (seen + fair) / (n + fair_n), special().rel_entr
+def worst_event(
+    seen: ArrayLike, n: ArrayLike, other: ArrayLike, other_n: ArrayLike, tries: ArrayLike = 1
+) -> tuple[Tail, tuple[int, ...]]:
+    """Fisher's exact test of each count against another, whose own error it allows for. Each may be
+    the worst of some `tries`. Returns the least likely one, and where it is."""
+    every = np.broadcast_arrays(seen, n, other, other_n, tries)
+    seen, n, other, other_n, tries = (array.ravel() for array in every)
+    share, entropy = (seen + other) / np.maximum(n + other_n, 1), special().rel_entr
     surprise: Any = sum(
         entropy(count, rows * share) + entropy(rows - count, rows * (1 - share))
-        for count, rows in ((seen, n), (fair, fair_n))
-    )
-    top = np.argsort(-surprise, kind="stable")[:8].tolist()
-    tails = [2 * _fisher(int(seen[k]), n, int(seen[k] + fair[k]), n + fair_n) for k in top]
-    worst, tries = top[int(np.argmin(tails))], max(int(np.count_nonzero(share % 1)), 1)
-    return Tail(least_of(min(tails), tries), float(surprise[worst])), worst
+        for count, rows in ((seen, n), (other, other_n))
+    ) - np.log(tries)
+    top = np.argpartition(-surprise, min(_FISHER_CANDIDATES, len(seen) - 1))[:_FISHER_CANDIDATES]
+    tables = np.array([seen, n, seen + other, n + other_n])[:, top].T.tolist()
+    tails = 2 * tries[top] * [_fisher(*table) for table in tables]
+    worst, open_ = top[tails.argmin()], max(int(np.count_nonzero(share % 1)), 1)
+    at = tuple(map(int, np.unravel_index(worst, every[0].shape)))
+    return Tail(least_of(float(tails.min()), open_), float(surprise[worst])), at
