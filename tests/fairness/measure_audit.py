@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 from flawed_shuffles import FLAWS, fair
-from rigged_deals import RIGS
+from rigged_deals import HIDDEN_RIGS, RIGS
 
 from fastdeck.fairness.audit import audit
 
@@ -21,6 +21,7 @@ CASES = {
     "hold'em for six": (PACK, 17, 2000),
     "bridge": (PACK, 52, 260),
     "5 cards, rare statistics": (PACK, 5, 260),
+    "6 of 49, the first 60% sorted": (PACK[:49], 6, 600),
 }
 RARE = {
     "two aces first": lambda cards: (cards[:, :2] >= 48).all(axis=1),
@@ -37,12 +38,14 @@ OPTIONS = {
 def fair_reports(case, audits, seed):
     deck, dealt, n = CASES[case]
     rng = np.random.default_rng(seed)
-    return (
-        audit(fair(rng, n, deck, dealt), deck=deck, **OPTIONS.get(case, {})) for _ in range(audits)
-    )
+    for _ in range(audits):
+        rows = fair(rng, n, deck, dealt)
+        if "sorted" in case:
+            rows[: n * 3 // 5].sort()
+        yield audit(rows, deck=deck, **OPTIONS.get(case, {}))
 
 
-def alarms(audits=10_000):
+def alarms(audits=4000):
     for seed, case in enumerate(CASES):
         p = np.array([report.p_value for report in fair_reports(case, audits, seed)])
         print(case, *(f"{(p < level).mean():.2%}" for level in (0.05, 0.01, 0.001)), sep=" | ")
@@ -59,7 +62,7 @@ def flaws(audits=20):
 
 def rigs(audits=20):
     """How many audits of 8,000 deals fail, with the game and without it."""
-    for name, (deals, *_) in RIGS.items():
+    for name, (deals, *_) in (RIGS | HIDDEN_RIGS).items():
         files = [deals(np.random.default_rng(seed), 8000) for seed in range(audits)]
         failed = (sum(not audit(rows, game=game) for rows in files) for game in ("holdem", None))
         print(name, *failed, sep=" | ")

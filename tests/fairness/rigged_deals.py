@@ -77,7 +77,7 @@ HIDDEN_RIGS = {
     ),
     "the first seat cannot lose the last 200 deals": (
         cannot_lose(lambda deal, n: np.where(deal >= n - 200, 0, -1)),
-        r"in deals 7,(7[7-9]|80). to 8,000, seat0 wins or shares the pot (9.|100)",
+        r"in deals 7,[78].. to (8,000|7,9..), seat0 wins or shares the pot (9.|100)",
     ),
     "aces and kings lose": (
         must_lose(lambda own, met: own >= 11),

@@ -1,6 +1,7 @@
 """Partial deals, stripped packs and sorted hands, in the files that people keep them in."""
 
 import json
+import math
 
 import numpy as np
 import pytest
@@ -171,6 +172,48 @@ def test_a_deck_that_is_partly_in_order_is_not_taken_for_hands(rng):
     decks = fair(rng, 500)
     decks[:, :5].sort()
     assert not fd.audit(decks).passed
+
+
+@pytest.mark.parametrize(
+    ("n", "start", "stop"),
+    [(6800, 0, 4000), (6800, 2800, 6800), (900, 333, 533), (40_000, 32_750, 33_000)],
+)
+def test_a_lottery_that_was_sorted_for_a_time_passes(rng, n, start, stop):
+    rows = fair(rng, n, range(1, 50), 6)
+    rows[start:stop].sort()
+    report = fd.audit(rows)
+    assert report.passed
+    assert f"sorted (cards 1 to 6) in deals {start + 1:,} to {stop:,}," in " ".join(report.notes)
+    assert fd.audit(np.split(rows, [1, 130, 700])).tests == report.tests
+
+
+def test_the_order_of_the_other_draws_is_still_tested(rng):
+    rows = fair(rng, 6800, range(1, 50), 6)
+    rows[:4000].sort()
+    rows[4000::4, :2].sort()
+    assert not fd.audit(rows).passed
+
+
+def test_stretches_may_be_sorted_in_different_ways(rng):
+    rows = fair(rng, 3000, dealt=9)
+    rows[:2000, :2] = np.sort(rows[:2000, :2])[:, ::-1]
+    rows[1000:, 4:7].sort()
+    report = fd.audit(rows, game="holdem")
+    assert report.passed and "(cards 1 to 2, 5 to 7)" in " ".join(report.notes)
+
+
+def test_repeats_are_expected_among_rows_that_are_sorted_alike(rng):
+    rows = fair(rng, 3000, range(20), 5)
+    rows[:1000].sort()
+    (test,) = (test for test in fd.audit(rows, deck=range(20)).tests if "repeated" in test.name)
+    expected = math.comb(1000, 2) / math.comb(20, 5) + math.comb(2000, 2) / math.perm(20, 5)
+    assert test.passed and f"against {expected:.0f} if fair" in test.finding
+
+
+def test_a_function_is_never_taken_to_sort_hands(rng):
+    assert not fd.audit(
+        lambda cards: np.sort(rng.permutation(cards).reshape(4, 13)).ravel().tolist(), n=300
+    )
 
 
 @pytest.mark.slow

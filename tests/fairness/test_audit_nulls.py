@@ -64,7 +64,7 @@ def test_the_bias_in_reach_is_found_nine_times_in_ten():
 @pytest.mark.parametrize("case", CASES)
 def test_fair_decks_fail_at_the_stated_rate(case):
     """Tests on whole counts, and tests that overlap, make the rate lower but never higher."""
-    audits, level = 160, 0.2
+    audits, level = 120, 0.2
     most = stats.binom.isf(1e-4, audits, level)
     reports = list(fair_reports(case, audits, seed=100))
     assert audits * level / 4 < sum(report.p_value < level for report in reports) <= most

@@ -2,8 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 def count_alike(
-    rows: NDArray[np.uint8],
-    codes: NDArray[np.uint8],
+    cards: NDArray[np.uint8],
     pairs: NDArray[np.int32],
     by_pair: NDArray[np.int64],
     fours: NDArray[np.int32],

@@ -36,20 +36,20 @@ cdef inline uint8_t count_four(const int8_t *columns, const int32_t *four) noexc
 
 
 def count_alike(
-    const uint8_t[:, ::1] rows not None, const uint8_t[::1] codes not None,
+    const uint8_t[:, ::1] cards not None,
     const int32_t[:, ::1] pairs not None, int64_t[:, ::1] by_pair not None,
     const int32_t[:, ::1] fours not None, int64_t[::1] by_four not None
 ):
-    """`codes` has the card of each byte in `rows`. Adds, for each of the `pairs` of positions, the
+    """`cards` is by position and row. Adds, for each of the `pairs` of positions, the
     rows with the same rank there, the same suit, and the first rank higher.
 
     For each of the `fours`, it adds the rows in which the first two agree and so do the last two.
     These index each position's rank, and after those each position's suit.
     """
-    cdef Py_ssize_t first = 0, size = rows.shape[1], lanes, i, lane, to_suits = size * LANES
-    cdef uint8_t card
+    cdef Py_ssize_t first = 0, size = cards.shape[0], lanes, i, lane, to_suits = size * LANES
+    cdef const uint8_t *column
     if not (
-        codes.shape[0] == 256 and pairs.shape[1] == 2 and fours.shape[1] == 4
+        pairs.shape[1] == 2 and fours.shape[1] == 4
         and by_pair.shape[0] == pairs.shape[0] and by_pair.shape[1] == 3
         and by_four.shape[0] == fours.shape[0]
     ):
@@ -58,16 +58,15 @@ def count_alike(
     if columns == NULL:
         raise MemoryError
     with nogil:
-        while first < rows.shape[0]:
-            lanes = min(rows.shape[0] - first, <Py_ssize_t>LANES)
+        while first < cards.shape[1]:
+            lanes = min(cards.shape[1] - first, <Py_ssize_t>LANES)
             if lanes < LANES:  # idle lanes then agree everywhere, and are taken off below
                 memset(columns, 0, 2 * to_suits)
-            for lane in range(lanes):
-                for i in range(size):
-                    columns[i * LANES + lane] = codes[rows[first + lane, i]]
-            for i in range(to_suits):
-                card = columns[i]
-                columns[i], columns[to_suits + i] = card >> 2, card & 3
+            for i in range(size):
+                column = &cards[i, first]
+                for lane in range(lanes):
+                    columns[i * LANES + lane] = column[lane] >> 2
+                    columns[to_suits + i * LANES + lane] = column[lane] & 3
             for i in range(pairs.shape[0]):
                 count_pair(
                     columns + pairs[i, 0] * LANES, columns + pairs[i, 1] * LANES, to_suits,

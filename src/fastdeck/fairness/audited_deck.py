@@ -12,11 +12,6 @@ from fastdeck.dealing.bulk import deal
 from fastdeck.errors import InputError
 
 
-def translated(kinds: Cards, table: Cards) -> Cards:
-    """`table[kinds]`, without NumPy's widening of each index to eight bytes."""
-    return np.frombuffer(kinds.tobytes().translate(table.tobytes()), np.uint8).reshape(kinds.shape)
-
-
 class AuditedDeck:
     """Tables are indexed by kind: different cards are numbered in their starting order."""
 
@@ -51,6 +46,13 @@ class AuditedDeck:
     def fewest_decks(self) -> int:
         """Pearson's statistic needs each card to be expected five times in each position."""
         return max(100, -(-5 * self.size // int(self.copies.min())))
+
+    def renamed(self, kinds: Cards, table: Cards) -> Cards:
+        """`table[kinds]`, without NumPy's widening of each index to eight bytes."""
+        if np.array_equal(table[: self.kinds], np.arange(self.kinds)):
+            return kinds
+        renamed = kinds.tobytes().translate(table.tobytes())
+        return np.frombuffer(renamed, np.uint8).reshape(kinds.shape)
 
     def fair(self, n: int, seed: int, start: int) -> Cards:
         return deal(n, self.dealt, deck=Composition(self.cards), rng=seed, start=start, threads=1)

@@ -105,15 +105,15 @@ class Counts:
             self._hashes[span][start:stop] = hashes
             self._in_window[hands] += stop - start
         self._in_window[()] += span.stop - self._in_window.total()
-        sampled = filled < LAG_SAMPLE
+        sampled, columns = filled < LAG_SAMPLE, rows.T.copy()
         if sampled:
-            self._trace[0, :, span] = rows[:, :_LAG_POSITIONS].T
+            self._trace[0, :, span] = columns[:_LAG_POSITIONS]
         if self.variants:
             trace = self._trace[1:, :, span] if sampled else None
             self.odd += counting.count_orders(rows, self.draws, self.ahead, trace)
         if self.ranks_and_suits:
-            self.ranks_and_suits.add(rows)
-        self.survey.add(rows)
+            self.ranks_and_suits.add(columns)
+        self.survey.add(rows, columns)
         if span.stop == WINDOW:
             self._close_window()
         self._first, self._waiting = min(len(rows), _MARGIN), self._waiting - len(rows)

@@ -14,7 +14,7 @@ from fastdeck.cards.names import PACK
 from fastdeck.cards.tallies import HCP, suit_lengths, tally
 from fastdeck.dealing.game import Game
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.fairness.audited_deck import AuditedDeck, translated
+from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.starting_hands import wins_by_start
 from fastdeck.holdings.shapes import all_shapes
 from fastdeck.scoring.rankings import categories
@@ -25,7 +25,6 @@ Statistics: TypeAlias = Mapping[str, Callable[[Cards], ArrayLike]]
 Marks: TypeAlias = dict[str, NDArray[np.bool_]]  # for each event, which rows had it
 
 _FIRST_LOOK = 4096  # fair deals that show what is usual
-_MARKED_CARDS = 25
 _GAME_CAUSE = "The deals are picked, dealt again or rearranged with the game in mind."
 _OWN_CAUSE = "Whatever this statistic measures is favoured or avoided."
 _START_CAUSE = "The later cards are picked or dealt again to suit the starting hands."
@@ -75,9 +74,8 @@ def _answer(test: str, marks: Marks, cause: str = _GAME_CAUSE) -> Answer:
     return Answer(test, list(marks), counts, marks, cause)
 
 
-def card_marks(deck: AuditedDeck, rows: Cards) -> Marks:
-    """For rows of kinds. Other tests count such events over all the rows, by their exact laws."""
-    kinds = rows[:, :_MARKED_CARDS].T.copy()
+def card_marks(deck: AuditedDeck, kinds: Cards) -> Marks:
+    """`kinds` is by position and row. Other tests count such events over all the rows."""
     if deck.as_standard is None:
         names = [f"position {place + 1}" for place in range(len(kinds))]
         middle = max(1, int(np.searchsorted(deck.shares.cumsum(), 0.5, "right")))
@@ -86,7 +84,7 @@ def card_marks(deck: AuditedDeck, rows: Cards) -> Marks:
             "{} holds a later card of the deck than {}": kinds[:-1] > kinds[1:],
         }
     else:
-        names, cards = deck.position_names, translated(kinds, deck.as_standard)
+        names, cards = deck.position_names, deck.renamed(kinds, deck.as_standard)
         ranks, suits = cards // 4, cards & 3
         events = {
             "{} is an eight or higher": ranks >= _EIGHT,

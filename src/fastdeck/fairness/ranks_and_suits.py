@@ -48,9 +48,10 @@ class RanksAndSuits:
         self._by_pair = np.zeros((len(self._pairs), 3), np.int64)
         self._by_four = np.zeros(len(self._fours), np.int64)
 
-    def add(self, rows: Cards) -> None:
-        """Of kinds, as `Counts` numbers them."""
-        count_alike(rows, self._codes, self._pairs, self._by_pair, self._fours, self._by_four)
+    def add(self, columns: Cards) -> None:
+        """Of kinds, as `Counts` numbers them, by position and row."""
+        cards = self._deck.renamed(columns, self._codes)
+        count_alike(cards, self._pairs, self._by_pair, self._fours, self._by_four)
 
     def _named(self, positions: Sequence[int]) -> str:
         *others, last = (self._deck.position_names[position] for position in positions)

@@ -46,18 +46,24 @@ def _rises() -> NDArray[np.uint64]:
     return np.array([np.packbits(keys > card, axis=1) for card in keys]).view("u8").reshape(-1, 2)
 
 
-def _probes(rows: Cards, codes: Cards) -> Iterator[tuple[int, NDArray[np.uint8]]]:
+def _probes(rows: Cards) -> Iterator[tuple[int, NDArray[np.uint8]]]:
     """Some rows from which a few are in order: by which keys, between which neighbouring places."""
-    starts = np.arange(0, len(rows) - _PROBE, _PROBES_APART)
-    cards = codes.astype(np.uint16).take(rows[np.arange(_PROBE)[:, None] + starts])
-    left, right = cards[..., :-1], cards[..., 1:]
-    steady = ~np.bitwise_or.reduce(_rises().take(256 * right + left, axis=0))
-    found = np.flatnonzero(steady.any(axis=(1, 2)))
+
+    def ever(steps: Cards, starts: NDArray[np.intp], count: int) -> NDArray[np.uint64]:
+        cards = steps[np.arange(count)[:, None] + starts].astype(np.uint16)
+        return np.bitwise_or.reduce(_rises().take(256 * cards[..., :-1] + cards[..., 1:], axis=0))
+
+    backward, starts = rows[:, ::-1], np.arange(0, len(rows) - _PROBE, _PROBES_APART)
+    starts = starts[(~ever(backward, starts, _PROBE // 2)).any(axis=(1, 2))]  # a cheap first look
+    if not len(starts):
+        return
+    steady = ~ever(backward, starts, _PROBE)[:, ::-1]
     # Copies of a card never fall either, so there must also be a rise in every four rows.
-    rises = _rises().take(256 * left[:, found] + right[:, found], axis=0)
-    by_four = np.bitwise_or.reduce(rises.reshape(4, _PROBE // 4, *rises.shape[1:]))
-    for at, keys in zip(starts[found], steady[found] & np.bitwise_and.reduce(by_four), strict=True):
-        yield at, np.unpackbits(keys.view(np.uint8), axis=1, count=len(_sort_keys())).T
+    for first in range(0, _PROBE, 4):
+        steady &= ever(rows, starts + first, 4)
+    for probe in np.flatnonzero(steady.any(axis=(1, 2))):
+        keys = np.unpackbits(steady[probe].view(np.uint8), axis=1, count=len(_sort_keys()))
+        yield int(starts[probe]), keys.T
 
 
 def _rising(rows: Cards, key: NDArray[np.int16]) -> NDArray[np.bool_]:
@@ -70,13 +76,13 @@ def _rising(rows: Cards, key: NDArray[np.int16]) -> NDArray[np.bool_]:
     )
 
 
-def _in_order(rows: Cards, codes: Cards) -> NDArray[np.bool_]:
+def _in_order(rows: Cards) -> NDArray[np.bool_]:
     """By row and pair of neighbouring places, whether it lies in a stretch that is in order."""
     linked = np.zeros((len(rows), rows.shape[1] - 1), bool)
-    for at, steady in _probes(rows, codes):
+    for at, steady in _probes(rows):
         places = steady.sum(axis=1)
         best = np.flatnonzero(places == places.max())[:4]
-        keys, new = _sort_keys()[best][:, codes], np.flatnonzero(steady[best[0]] > linked[at])[:4]
+        keys, new = _sort_keys()[best], np.flatnonzero(steady[best[0]] > linked[at])[:4]
         if not len(new):
             continue
         falls = (keys[0].take(rows.T[new]) > keys[0].take(rows.T[new + 1])).any(axis=0)
@@ -90,7 +96,7 @@ def sorted_stretches(rows: Cards, deck: AuditedDeck) -> Iterator[SortedRows]:
     """The rows are of kinds, as `Counts` numbers them."""
     if deck.hand_ends is None:
         return
-    linked, dealt = _in_order(rows, deck.code_of), deck.dealt
+    linked, dealt = _in_order(deck.renamed(rows, deck.code_of)), deck.dealt
     changes = np.unique(np.flatnonzero(linked[1:] != linked[:-1]) // max(dealt - 1, 1)) + 1
     for start, stop in itertools.pairwise([0, *changes.tolist(), len(rows)]):
         ends = [at for at in range(1, dealt) if not linked[start, at - 1] or at in deck.hand_ends]

@@ -13,11 +13,18 @@ from numpy.typing import NDArray
 from fastdeck.fairness.outcome import Outcome, shares_apart
 from fastdeck.fairness.tails import worst_event
 
-_BLOCK = 8  # the deals in the smallest block, whose marks fill a word
-_WIDTHS = (4, 5, 6, 7)  # a stretch is so many blocks of one size
+_BLOCK = 16  # the deals in the smallest block, whose marks are the bits of a word
+_WIDTHS = range(3, 8)  # a stretch is so many blocks of one size
 _LONGEST = 0.6  # of all the deals: past that, it is the rest that should be named
-_LAGS = 4
-_ONES = np.uint64(0x0101_0101_0101_0101)  # multiplying by it adds a word's bytes in the highest
+_LAGS = 2
+_AT_ONCE = 2**17  # deals
+
+
+def _bits_set(words: NDArray[Any]) -> NDArray[Any]:
+    """For words of 16 bits. NumPy has `bitwise_count` only from version 2."""
+    twos = words - (words >> 1 & 0x5555)
+    fours = (twos & 0x3333) + (twos >> 2 & 0x3333)
+    return ((fours + (fours >> 4)) & 0x0F0F) * 0x0101 >> 8
 
 
 class _Scale:
@@ -39,15 +46,14 @@ class _Scale:
             if width in _WIDTHS:
                 self._keep_extremes(_WIDTHS.index(width), sums, first)
         self.blocks += blocks.shape[1]
-        self._last = held[:, -max(_WIDTHS) :].copy()
+        self._last = held[:, 1 - max(_WIDTHS) :].copy()
         return np.add(held[:, paired - first : -1 : 2], held[:, paired - first + 1 :: 2])
 
     def _keep_extremes(self, width: int, sums: NDArray[Any], first: int) -> None:
-        at = np.array([sums.argmin(axis=1), sums.argmax(axis=1)])
-        found, (fewest, most) = sums[np.arange(len(sums)), at], self.counts[width]
-        beyond = np.array([found[0] < fewest, found[1] > most])
-        np.copyto(self.counts[width], found, where=beyond)
-        np.copyto(self.starts[width], (first + at) * self.block, where=beyond)
+        found, (fewest, most) = (sums.min(axis=1), sums.max(axis=1)), self.counts[width]
+        for side, beyond in enumerate([found[0] < fewest, found[1] > most]):
+            self.counts[width, side, beyond] = counts = found[side][beyond]
+            self.starts[width, side, beyond] = first + (sums[beyond] == counts[:, None]).argmax(1)
 
 
 class Stretches:
@@ -55,18 +61,27 @@ class Stretches:
         self._events, self._n = events, 0
         self._scales: list[_Scale] = []
         self._totals = np.zeros((1 + _LAGS, len(events)), np.int64)  # in all, and again by lag
-        self._last = np.zeros((len(events), _LAGS), bool)
+        self._waiting = [np.zeros((len(events), 2), np.uint8)]  # after the last word counted
 
     def add(self, marks: NDArray[np.bool_]) -> None:
         """By event and deal. Only the last call may have deals that do not fill a block."""
-        n, held = marks.shape[1], np.hstack([self._last, marks])
-        for lag, totals in enumerate(self._totals):
-            both = marks & held[:, _LAGS - lag :][:, :n] if lag else marks
-            totals += [np.count_nonzero(row) for row in both]
-        self._n, self._last = self._n + n, held[:, -_LAGS:].copy()
+        self._n += marks.shape[1]
+        self._waiting.append(np.packbits(marks, axis=1, bitorder="little"))
+        if self._n % _AT_ONCE == 0:
+            self._count()
+
+    def _count(self) -> None:
+        filler = self._waiting[0][:, : (self._n + 7) // 8 % 2] * 0
+        held = np.hstack([*self._waiting, filler])
+        before, words = held.view("<u2")[:, :-1], held.view("<u2")[:, 1:]
+        self._waiting, blocks = [held[:, -2:].copy()], _bits_set(words)
+        self._totals[0] += blocks.sum(axis=1, dtype=np.uint32)
+        for lag in range(1, _LAGS + 1):
+            again = _bits_set(words & (words << lag | before >> _BLOCK - lag))
+            self._totals[lag] += again.sum(axis=1, dtype=np.uint32)
         while _BLOCK << len(self._scales) <= 2 * self._n:
-            self._scales.append(_Scale(_BLOCK << len(self._scales), len(marks)))
-        blocks = marks[:, : n - n % _BLOCK].view(np.uint64) * _ONES >> np.uint64(56)
+            self._scales.append(_Scale(_BLOCK << len(self._scales), len(held)))
+        blocks = blocks[:, :-1] if self._n % _BLOCK else blocks
         for scale in self._scales:
             if blocks.size:
                 blocks = scale.add(blocks)
@@ -74,7 +89,7 @@ class Stretches:
     def _worst_stretch(self) -> Outcome:
         n, totals = self._n, self._totals[0]
         kept = [
-            (width * scale.block, scale.blocks - width + 1, counts, starts)
+            (width * scale.block, scale.blocks - width + 1, counts, starts * scale.block)
             for scale in self._scales
             for width, counts, starts in zip(_WIDTHS, scale.counts, scale.starts, strict=True)
             if width * scale.block <= _LONGEST * n
@@ -114,5 +129,7 @@ class Stretches:
         )
 
     def outcomes(self) -> Iterator[Outcome]:
+        """Call it once, after the last deal."""
+        self._count()
         yield self._worst_stretch()
         yield self._worst_neighbours()

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from fastdeck._support.progress import Progress, progress_bar
 from fastdeck.cards.arrays import Cards
-from fastdeck.fairness.audited_deck import AuditedDeck, translated
+from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.outcome import Outcome, in_share
 from fastdeck.fairness.questions import Answer, Question, card_marks
 from fastdeck.fairness.stretches import Stretches
 from fastdeck.fairness.tails import worst_event
 
 _BATCH_CARDS = 1 << 19
+_MARKED_CARDS = 25
 
 
 def fair_deals_for(n: int) -> int:
@@ -35,11 +36,11 @@ class Survey:
             totals[index] = totals.get(index, 0) + answer.counts
         return answers
 
-    def add(self, rows: Cards) -> None:
-        """Of kinds, as `Counts` numbers them."""
-        marks = card_marks(self._deck, rows)
+    def add(self, rows: Cards, columns: Cards) -> None:
+        """Of kinds, as `Counts` numbers them, and the same by position."""
+        marks = card_marks(self._deck, columns[:_MARKED_CARDS])
         if self._questions:
-            for answer in self._ask(translated(rows, self._deck.code_of), self._seen):
+            for answer in self._ask(self._deck.renamed(rows, self._deck.code_of), self._seen):
                 marks |= answer.marks
         self._stretches = self._stretches or Stretches(list(marks))
         self._stretches.add(np.array([*marks.values()]))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from fastdeck._support.extras import need
 
-_CANDIDATES, _FISHER_CANDIDATES = 32, 8
+_CANDIDATES, _FISHER_CANDIDATES = 32, 4
 
 
 class Tail(NamedTuple):
@@ -101,7 +101,7 @@ def bias_in_reach(n: int, chance: float, level: float) -> float:
 def _fisher(seen: int, n: int, both: int, total: int) -> float:
     """The smaller tail of `seen` of `both` events falling among `n` of `total` rows by chance."""
     gammaln, step = special().gammaln, 1 if seen * total > both * n else -1
-    counts = seen + step * np.arange(100 + int(10 * math.sqrt(min(n, both))))
+    counts = seen + step * np.arange(20 + int(4 * math.sqrt(min(n, both))))  # 8 deviations or more
     counts = counts[(max(0, both + n - total) <= counts) & (counts <= min(n, both))]
 
     def log_ways(size: Any, chosen: Any) -> Any:
