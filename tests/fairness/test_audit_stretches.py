@@ -11,6 +11,7 @@ from flawed_shuffles import fair
 from rigged_deals import HIDDEN_RIGS
 
 import fastdeck as fd
+from fastdeck.cards.arrays import as_cards
 from fastdeck.fairness import stretches
 from fastdeck.fairness.starting_hands import wins_by_start
 from fastdeck.fairness.stretches import Stretches
@@ -91,7 +92,7 @@ def test_starting_hands_are_counted_as_they_are_named():
         ("QsJh 5s5h 3c2d", 0),
         ("AsKh AdKc 7c7d", 2),
     ]
-    cards = np.array([[fd.parse(hand) for hand in hands.split()] for hands, _ in deals], np.uint8)
+    cards = np.array([as_cards(hands).reshape(3, 2) for hands, _ in deals])
     won = np.arange(3)[:, None] == [winner for _, winner in deals]
     events, counts, marks = wins_by_start("XYZ", cards.T, won)
     found = dict(zip(events, counts.T.tolist(), strict=True))

@@ -131,7 +131,7 @@ def _showdowns(seats: Seats, fair: Cards) -> Question:
         if 1 < opening <= 3:
             marks["start with pairs"] = _has_a_pair(cards // 4)
             marks["start with only tens or better"] = cards.min(axis=0) // 4 >= _TEN
-        meeting = {f"two seats {event}": sum(m.view(np.uint8)) > 1 for event, m in marks.items()}
+        meeting = {f"two seats {event}": m.sum(0, np.uint8) > 1 for event, m in marks.items()}
         yield _answer("strong hands", meeting)
         if 1 < opening < game.hand_size + game.board_size:
             yield Answer("starting hands", *wins_by_start(seats.names, cards, won), _START_CAUSE)

@@ -7,7 +7,7 @@ then equally likely again, so the other tests hold as they are.
 import functools
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from fastdeck.fairness.audited_deck import AuditedDeck
 Hands: TypeAlias = tuple[tuple[int, int], ...]  # where in a row each starts and stops
 
 _FEWEST_STEPS = 40  # so many rows, all rising at one place, are not chance
-_PROBE, _PROBES_APART = 32, 128  # rows
+_PROBE, _PROBES_APART = 32, 64  # rows
 _SLIP = 8  # a stretch goes on past a row that is out of order if more than so many in order follow
 
 
@@ -46,21 +46,25 @@ def _rises() -> NDArray[np.uint64]:
     return np.array([np.packbits(keys > card, axis=1) for card in keys]).view("u8").reshape(-1, 2)
 
 
+def _ever(rows: Cards, starts: NDArray[np.intp], count: int, *, falls: bool) -> Any:
+    """By start and pair of neighbouring places, the keys that rise or fall in so many rows."""
+    cards = rows.take(np.arange(count)[:, None] + starts, axis=0).astype(np.uint16)
+    following = np.roll(cards, -1)  # faster than slices of short rows; the last place is dropped
+    pairs = 256 * following + cards if falls else 256 * cards + following
+    return np.bitwise_or.reduce(_rises().take(pairs, axis=0))[:, :-1]
+
+
 def _probes(rows: Cards) -> Iterator[tuple[int, NDArray[np.uint8]]]:
     """Some rows from which a few are in order: by which keys, between which neighbouring places."""
-
-    def ever(steps: Cards, starts: NDArray[np.intp], count: int) -> NDArray[np.uint64]:
-        cards = steps[np.arange(count)[:, None] + starts].astype(np.uint16)
-        return np.bitwise_or.reduce(_rises().take(256 * cards[..., :-1] + cards[..., 1:], axis=0))
-
-    backward, starts = rows[:, ::-1], np.arange(0, len(rows) - _PROBE, _PROBES_APART)
-    starts = starts[(~ever(backward, starts, _PROBE // 2)).any(axis=(1, 2))]  # a cheap first look
-    if not len(starts):
+    starts = np.arange(0, len(rows) - _PROBE, _PROBES_APART)
+    # Half a probe rules out nearly all, at half the cost.
+    starts = starts[(~_ever(rows, starts, _PROBE // 2, falls=True)).any(axis=(1, 2))]
+    steady = ~_ever(rows, starts, _PROBE, falls=True)
+    if not steady.any():
         return
-    steady = ~ever(backward, starts, _PROBE)[:, ::-1]
     # Copies of a card never fall either, so there must also be a rise in every four rows.
     for first in range(0, _PROBE, 4):
-        steady &= ever(rows, starts + first, 4)
+        steady &= _ever(rows, starts + first, 4, falls=False)
     for probe in np.flatnonzero(steady.any(axis=(1, 2))):
         keys = np.unpackbits(steady[probe].view(np.uint8), axis=1, count=len(_sort_keys()))
         yield int(starts[probe]), keys.T

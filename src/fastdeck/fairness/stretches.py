@@ -20,7 +20,7 @@ _LAGS = 2
 _AT_ONCE = 2**17  # deals
 
 
-def _bits_set(words: NDArray[Any]) -> NDArray[Any]:
+def _bits_set(words: NDArray[Any]) -> Any:
     """For words of 16 bits. NumPy has `bitwise_count` only from version 2."""
     twos = words - (words >> 1 & 0x5555)
     fours = (twos & 0x3333) + (twos >> 2 & 0x3333)
@@ -37,10 +37,10 @@ class _Scale:
         self.starts = np.zeros_like(self.counts)
         self._last = np.zeros((events, 0), np.min_scalar_type(block * max(_WIDTHS)))
 
-    def add(self, blocks: NDArray[Any]) -> NDArray[Any]:
+    def add(self, blocks: NDArray[Any]) -> Any:
         """Takes counts by event and block, and gives those of the new blocks of twice the size."""
         first, paired = self.blocks - self._last.shape[1], self.blocks - self.blocks % 2
-        sums = held = np.hstack([self._last, blocks.astype(self._last.dtype)])
+        sums = held = np.hstack([self._last, blocks.astype(self._last.dtype, copy=False)])
         for width in range(2, min(max(_WIDTHS), held.shape[1]) + 1):
             sums = sums[:, :-1] + held[:, width - 1 :]
             if width in _WIDTHS:
