@@ -7,10 +7,10 @@ import fastdeck as fd
 # The hero is seat 0. `pot` is what the players who folded left behind.
 all_ins = pd.DataFrame(
     {
-        "hands": [["AhAs", "KdKc", "QhJh"], ["7c7d", "AsKs"], ["Th9h", "AdQc"]],
+        "hands": [["AhAs", "KdKc", "QhJh"], ["7c7d", "AhKh"], ["Th9h", "AdQc"]],
         "stakes": [[50, 100, 200], [80, 80], [120, 95]],
         "pot": [0, 3, 10],
-        "board": [None, "2h7h9c", "8hJh2cQs"],
+        "board": [None, "2h7h9c", "8hJh2c3s"],
         "won": [0, 163, 225],
     },
     index=[1041, 1187, 1302],

@@ -20,7 +20,7 @@ def test_all_in_winnings(capsys):
     pytest.importorskip("pandas")
     rows = [line.split() for line in run("poker_all_in_winnings.py", capsys).splitlines()]
     assert rows[1] == ["1041", "AhAs", "0", "100.01"]
-    expected = fd.equity(["7c7d", "AsKs"], board="2h7h9c").equity[0] * 163
+    expected = fd.equity(["7c7d", "AhKh"], board="2h7h9c").equity[0] * 163
     assert rows[2] == ["1187", "7c7d", "163", f"{expected:.2f}"]
 
 
