@@ -2,6 +2,7 @@ import itertools
 import json
 import math
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -108,6 +109,37 @@ def test_leading_axes_and_text():
         12,
     ]
     assert index.cards([]).shape == (0, 2) and index.cards(0).shape == (2,)
+
+
+@pytest.mark.parametrize("rounds", [(2,), (2, 3), (2, 3, 1, 1), (5, 5, 5), (1,) * 6])
+@pytest.mark.parametrize("n", [1, 63, 65, 1001])
+def test_columns_and_slices_give_what_rows_give(rounds, n):
+    index, size = fd.SuitIndex(*rounds), sum(rounds)
+    columns = np.asfortranarray(fd.shuffled(n, rng=n))
+    for part in (
+        columns[:, :size],
+        columns[n // 2 :: 3, 1 : 2 * size : 2],
+        columns[::-1, ::-1][:, 3 : 3 + size],
+        columns[:, : 3 * size].reshape(n, 3, size),
+    ):
+        assert np.array_equal(index.number(part), index.number(np.ascontiguousarray(part)))
+    columns[-1, 1] = columns[-1, 0]
+    with pytest.raises(ValueError, match=f"in row {n - 1:,} is used".replace(",", ",?")):
+        index.number(columns[:, :size])
+
+
+@pytest.mark.parametrize("shape", [(50_000, 12), (50_000, 2, 6)])
+def test_columns_are_read_in_place(shape):
+    cards = np.asfortranarray(fd.deal(50_000, 12)).reshape(shape)
+    index = fd.SuitIndex(2, shape[-1] - 2)
+    tracemalloc.start()
+    numbers = index.number(cards, threads=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < numbers.nbytes + cards.size / 4 and numbers.flags.f_contiguous
+    cards[777, ..., -1] = cards[777, ..., -2]
+    with pytest.raises(ValueError, match=r"in row \(?777\b"):
+        index.number(cards, threads=2)
 
 
 def test_in_numba():

@@ -25,3 +25,6 @@ cdef class Numbering:
     cdef uint32_t *by_hash
 
     cdef bint number_of(self, const uint8_t *cards, uint64_t *number) noexcept nogil
+    cdef bint number_spaced(
+        self, const uint8_t *cards, Py_ssize_t step, uint64_t *number
+    ) noexcept nogil

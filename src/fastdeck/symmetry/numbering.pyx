@@ -5,7 +5,6 @@ from libc.math cimport cbrt, sqrt
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from fastdeck._core.simd cimport fd_rows, rows_of
 from fastdeck.symmetry.suits cimport INDEX_BITS, MOST_ROUNDS, Suits, take_digit
 
 
@@ -79,9 +78,11 @@ cdef inline uint64_t number_of_keys(Numbering self, uint64_t *keys) noexcept nog
 
 
 cdef inline bint add_rounds(
-    Numbering self, const uint8_t *cards, Py_ssize_t stride, int count, uint64_t *keys
+    Numbering self, const uint8_t *cards, Py_ssize_t stride, Py_ssize_t step, int count,
+    uint64_t *keys
 ) noexcept nogil:
-    """The four keys of each row, by table. False if a card repeats or is not in the deck."""
+    """The four keys of each row, by table. False if a card repeats or is not in the deck. Rows lie
+    `stride` apart, and their cards `step`."""
     cdef uint64_t used[TOGETHER]
     cdef uint64_t bit, held, total
     cdef const uint64_t *steps = self.suits.steps
@@ -92,7 +93,7 @@ cdef inline bint add_rounds(
         for row in range(count):
             held = total = 0
             for c in range(size):
-                bit = self.bits[cards[row * stride + c]]
+                bit = self.bits[cards[row * stride + c * step]]
                 held, total = held | bit, total + bit
             bit = used[row] if turn else NOT_IN_DECK
             if (held ^ total) | (held & bit):
@@ -102,7 +103,7 @@ cdef inline bint add_rounds(
                 keys[4 * row + suit] = steps[
                     (keys[4 * row + suit] if turn else 0) + ordinals[<uint16_t>(held >> 16 * suit)]
                 ]
-        cards += size
+        cards += size * step
     return True
 
 
@@ -207,13 +208,18 @@ cdef class Numbering:
         free(self.by_hash)
 
     cdef bint number_of(self, const uint8_t *cards, uint64_t *number) noexcept nogil:
+        return self.number_spaced(cards, 1, number)
+
+    cdef bint number_spaced(
+        self, const uint8_t *cards, Py_ssize_t step, uint64_t *number
+    ) noexcept nogil:
         """False if a card repeats or is not in the deck."""
         cdef uint16_t sets[4][MOST_ROUNDS]
         cdef uint64_t keys[4]
         cdef uint64_t held, used = NOT_IN_DECK, bit
         cdef int turn, suit, _
         if self.suits.steps != NULL:
-            if not add_rounds(self, cards, 0, 1, keys):
+            if not add_rounds(self, cards, 0, step, 1, keys):
                 return False
         else:
             for turn in range(self.suits.rounds):
@@ -222,7 +228,7 @@ cdef class Numbering:
                     bit = self.bits[cards[0]]
                     if bit & used:
                         return False
-                    cards, held, used = cards + 1, held | bit, used | bit
+                    cards, held, used = cards + step, held | bit, used | bit
                 for suit in range(4):
                     sets[suit][turn] = held >> 16 * suit
             for suit in range(4):
@@ -232,7 +238,7 @@ cdef class Numbering:
 
     def number(self, const uint8_t[:, :] cards not None, uint64_t[::1] out not None):
         """False if a row repeats a card, or holds one that the deck lacks."""
-        cdef fd_rows rows = rows_of(cards)
+        cdef Py_ssize_t stride = cards.strides[0], step = cards.strides[1]
         cdef uint64_t keys[4 * TOGETHER]
         cdef Py_ssize_t first = 0, row, count
         cdef bint numbered = True
@@ -241,13 +247,13 @@ cdef class Numbering:
         with nogil:
             while first < out.shape[0] and numbered:
                 if self.suits.steps == NULL:
-                    count, numbered = 1, self.number_of(rows.cards, &out[first])
+                    count, numbered = 1, self.number_spaced(&cards[first, 0], step, &out[first])
                 else:
                     count = min(out.shape[0] - first, TOGETHER)
-                    numbered = add_rounds(self, rows.cards, rows.stride, count, keys)
+                    numbered = add_rounds(self, &cards[first, 0], stride, step, count, keys)
                     for row in range(count if numbered else 0):
                         out[first + row] = number_of_keys(self, keys + 4 * row)
-                first, rows.cards = first + count, rows.cards + count * rows.stride
+                first += count
         return numbered
 
     def cards(self, const uint64_t[::1] numbers not None, uint8_t[:, ::1] out not None):

@@ -29,24 +29,21 @@ def _too_many(rounds: Sequence[int], what: str) -> InputError:
     return InputError(f"rounds of {', '.join(map(str, rounds))} cards {what}")
 
 
-def _with_round(rows: NDArray[Any], size: int, ranks: int) -> NDArray[Any] | None:
-    """`rows` is (splits, 4, 3): each suit's pattern, ranks left, and ways to choose ranks."""
-    base = min(size, ranks) + 1
+def _with_round(
+    rows: NDArray[Any], left: NDArray[Any], size: int, base: int
+) -> NDArray[Any] | None:
+    """`rows` is (4, splits), of patterns. `left` has the ranks that each pattern has not had."""
     three = itertools.product(range(base), repeat=3)
-    lengths = np.array([(*t, size - sum(t)) for t in three if 0 <= size - sum(t) < base])
-    is_tied, parts, count = rows[:, 1:, 0] == rows[:, :-1, 0], [], 0
-    choose = np.array([[math.comb(n, k) for k in range(base)] for n in range(ranks + 1)])
+    lengths = np.array([(*t, size - sum(t)) for t in three if 0 <= size - sum(t) < base], np.int32)
+    is_tied, room, parts, count = rows[1:] == rows[:-1], left[rows], [], 0
     for taken in lengths:
         check_stopped()
         # Suits that are alike so far take falling lengths, which keeps each split falling.
-        fits = (rows[..., 1] >= taken).all(axis=1) & ~(is_tied & (np.diff(taken) > 0)).any(axis=1)
-        if (count := count + int(fits.sum())) > _MOST_ROWS:
+        fits = (room >= taken[:, None]).all(axis=0) & ~is_tied[np.diff(taken) > 0].any(axis=0)
+        if (count := count + int(np.count_nonzero(fits))) > _MOST_ROWS:
             return None
-        pattern, left, choices = np.moveaxis(rows[fits], -1, 0)
-        parts.append(
-            np.stack([pattern * base + taken, left - taken, choices * choose[left, taken]], -1)
-        )
-    return np.concatenate(parts)
+        parts.append(rows.compress(fits, axis=1) * base + taken[:, None])
+    return np.concatenate(parts, axis=1)
 
 
 def splits_of(rounds: Sequence[int], ranks: int) -> Splits:
@@ -57,25 +54,25 @@ def splits_of(rounds: Sequence[int], ranks: int) -> Splits:
     too_varied = _too_many(rounds, "fall into suits in too many ways to list; join some rounds")
     if math.prod(min(size, ranks) + 1 for size in rounds) > 1 << _PATTERN_BITS:
         raise too_varied
-    rows = np.array([[[0, ranks, 1]] * 4], np.int64)
+    rows = np.zeros((4, 1), np.int32)
+    left, choices = np.array([ranks], np.int8), np.ones(1, np.uint64)  # by pattern
     for size in rounds:
-        if (longer := _with_round(rows, size, ranks)) is None:
+        base = min(size, ranks) + 1
+        if (longer := _with_round(rows, left, size, base)) is None:
             raise too_varied
-        rows = longer
-    rows = rows[
-        np.argsort(rows[:, :3, 0] @ (1 << _PATTERN_BITS * np.arange(2, -1, -1, dtype=np.int64)))
-    ]
-    patterns, choices = rows[..., 0], rows[..., 2]
-    classes, alike = np.ones(patterns.shape, object), np.ones(len(rows), np.int64)
-    multisets = np.frompyfunc(lambda n, k: math.comb(n + k - 1, k), 2, 1)
+        choose = np.array([[math.comb(n, k) for k in range(base)] for n in range(ranks + 1)], "u8")
+        rows, choices = longer, (choices[:, None] * choose[left]).ravel()
+        left = (left[:, None] - np.arange(base, dtype=np.int8)).clip(0).ravel()
+    order = np.argsort((1 << _PATTERN_BITS * np.arange(2, -1, -1, dtype=np.int64)) @ rows[:3])
+    patterns = np.ascontiguousarray(rows.T, np.uint32).take(order, axis=0)
+    classes, alike = choices[patterns], np.ones(len(patterns), np.uint8)
+    multisets = np.frompyfunc(lambda n, k: min(math.comb(n + k - 1, k), 2**64 - 1), 2, 1)
     for suit in range(4):
         ends = patterns[:, suit] != patterns[:, suit + 1] if suit < 3 else alike > 0
-        classes[ends, suit] = choices[ends, suit]
         several = ends & (alike > 1)
-        classes[several, suit] = multisets(choices[several, suit], alike[several])
-        alike = np.where(ends, 1, alike + 1)
-    sizes = classes.prod(axis=1)
-    if (size := sizes.sum()) >= 2**64:
+        classes[several, suit] = multisets(classes[several, suit], alike[several])
+        classes[~ends, suit], alike = 1, alike * ~ends + 1
+    if classes.prod(axis=1, dtype=np.float64).sum() >= 2.0**64:
         raise too_large
-    firsts = np.cumsum(sizes.astype(np.uint64)) - sizes.astype(np.uint64)
-    return Splits(patterns.astype("u4", "C"), classes.astype("u8"), firsts, size)
+    sizes = classes.prod(axis=1)
+    return Splits(patterns, classes, np.cumsum(sizes) - sizes, int(sizes.sum()))
