@@ -37,7 +37,7 @@ def test_an_adaptive_cluster_grows():
 
 
 @pytest.mark.slow
-def test_a_clients_executor_is_sized_by_its_cluster(monkeypatch):
+def test_a_client_is_sized_by_its_cluster(monkeypatch):
     distributed = pytest.importorskip("distributed")
 
     def columns(deals):
@@ -52,9 +52,9 @@ def test_a_clients_executor_is_sized_by_its_cluster(monkeypatch):
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         sent, told, submit = [], [], client.submit
         monkeypatch.setattr(client, "submit", lambda *a, **k: sent.append(k) or submit(*a, **k))
-        executor = client.get_executor(retries=2)
-        assert run(executor=executor, progress=lambda _: told.append(len(sent))) == run()
-    assert told[0] == 4 * 19 and sent[0]["retries"] == 2
+        assert run(executor=client, progress=lambda _: told.append(len(sent))) == run()
+        assert told[0] == 4 * 19
+        assert run(executor=client.get_executor(retries=2)) == run() and sent[-1]["retries"] == 2
 
 
 def test_a_targets_checkpoints_travel_together():

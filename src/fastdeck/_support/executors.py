@@ -32,19 +32,16 @@ def check_executor(executor: object) -> None:
         raise InputTypeError(
             f"executor must be from concurrent.futures, or a Dask Client, not {brief(executor)}"
         )
-    client = _dask_client(executor)[0]
-    if getattr(client, "status", None) in ("closing", "closed"):
+    if not _is_dask_client(executor):
+        return
+    if getattr(executor, "status", None) in ("closing", "closed"):
         raise InputError("this Dask Client is closed; make a new one")
-    if getattr(client, "asynchronous", False):
+    if getattr(executor, "asynchronous", False):
         raise InputError("fastdeck waits for its tasks, so a Dask Client needs asynchronous=False")
 
 
-def _dask_client(executor: Any) -> tuple[Any, dict[str, Any]]:
-    """The Client that an executor is or came from, and its options for tasks; or None."""
-    if hasattr(executor, "nthreads"):
-        return executor, {}
-    client = getattr(executor, "_client", None)  # from Client.get_executor
-    return (client, getattr(executor, "_kwargs", {})) if hasattr(client, "nthreads") else (None, {})
+def _is_dask_client(executor: object) -> bool:
+    return hasattr(executor, "nthreads")
 
 
 def _backlog(done: int, seconds: float) -> int:
@@ -61,7 +58,7 @@ def on_executor(
     workers: int | None,
 ) -> Generator[T, None, None]:
     """`workers` is for an executor that does not say how many it has."""
-    client, options = _dask_client(executor)
+    client: Any = executor if _is_dask_client(executor) else None
     in_flight: deque[Any] = deque()
     waiting = enumerate(spans)
     most = _AHEAD * int(getattr(executor, "_max_workers", None) or workers or usable_cores())
@@ -72,8 +69,7 @@ def on_executor(
             return executor.submit(task, *span)
         # Without pure=False, Dask would hash the task and might reuse an earlier run's result.
         # Results are taken in order, so the earlier tasks should run first.
-        priority = options.get("priority", 0) - index / (index + 1)
-        return client.submit(task, *span, **{**options, "pure": False, "priority": priority})
+        return client.submit(task, *span, pure=False, priority=-index / (index + 1))
 
     try:
         for done in itertools.count():
