@@ -14,7 +14,13 @@ from fastdeck._support.machine import allocate
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.known import Known
-from fastdeck.distinct.counting import MOST_STATES, DealCounter, TooVariedError, at_least
+from fastdeck.distinct.counting import (
+    MOST_STATES,
+    DealCounter,
+    TooVariedError,
+    at_least,
+    has_few_orders,
+)
 from fastdeck.distinct.walk import SPARE, Walk
 from fastdeck.distinct.ways import LIMB_BITS, Ways
 from fastdeck.errors import InputError
@@ -96,6 +102,9 @@ class DistinctDeals:
                 f"{most:,.0f}; {_ADVICE}"
             )
         return rows
+
+    def has_few_orders(self, most: int) -> bool:
+        return has_few_orders(self._copies, sum(self._sizes), most)
 
     def kinds_of(self, number: int) -> bytes:
         return self._counter.kinds_of(number)

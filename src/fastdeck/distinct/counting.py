@@ -54,6 +54,20 @@ def at_least(copies: Sequence[int], sizes: Sequence[int]) -> int:
     return deals
 
 
+def has_few_orders(copies: Iterable[int], size: int, most: int) -> bool:
+    """Whether `size` cards can come off the deck in at most so many different orders. Further
+    kinds and further cards never make them fewer, so counting can end early."""
+    orders = [1]  # of each number of cards, from the kinds so far
+    for added in sorted(copies):
+        before, orders = orders, []
+        for n in range(min(size + 1, len(before) + added)):
+            others = range(max(n - added, 0), min(n + 1, len(before)))
+            orders.append(sum(math.comb(n, k) * before[k] for k in others))
+            if orders[-1] > most:
+                return False
+    return True
+
+
 class DealCounter:
     """For kinds with so many `copies`, and groups of so many cards. The deck must have enough."""
 
@@ -97,7 +111,7 @@ class DealCounter:
                 group, needed, passed, (*others, copies) = state
                 branches = [
                     self._state(group, needed - taken, (*passed, copies - taken), others)
-                    for taken in range(min(copies, needed) + 1)
+                    for taken in range(max(needed - sum(others), 0), min(copies, needed) + 1)
                 ]
                 waiting += [(state, branches), *((branch, []) for branch in branches)]
         return counts[wanted]

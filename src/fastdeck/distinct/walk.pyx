@@ -40,6 +40,7 @@ cdef class Walk:
     """
 
     cdef int kind_count, cards, width, limbs
+    cdef int chosen  # all the cards, but for a last group that takes the rest of the deck
     cdef uint8_t codes[256]
     cdef int left[256]
     cdef uint8_t row[MOST_CARDS + CHUNK]
@@ -74,6 +75,7 @@ cdef class Walk:
                 i += 1
         self.limbs, self.ways = limbs, np.zeros((self.cards + 1) * limbs + 1, np.uint64)
         self.ways[0] = 1
+        self.chosen = self.cards - (len(group) if 0 < self.cards == sum(copies) else 0)
         for i in range(self.cards - 1):
             self.take(i, self.kinds[i])
 
@@ -84,7 +86,7 @@ cdef class Walk:
 
     cdef inline void take(self, int i, int kind) noexcept nogil:
         cdef uint64_t *ways = &self.ways[i * self.limbs]
-        if self.limbs:
+        if self.limbs and i < self.chosen:
             self.repeats[i] = self.repeat_of(i, kind)
             scale(ways, self.left[kind], self.repeats[i], self.limbs, ways + self.limbs)
         self.kinds[i], self.row[self.columns[i]] = kind, self.codes[kind]
@@ -160,10 +162,10 @@ cdef class Walk:
         cdef Py_ssize_t done = 0, there, so_far
         cdef uint8_t *out
         cdef uint8_t row[CHUNK]
-        cdef const uint64_t *before = &self.ways[last * limbs]
+        cdef const uint64_t *before = &self.ways[min(last, self.chosen) * limbs]
         while done < rows and not self.finished:
             stop = min(self.kind_count, self.kinds[last] + rows - done)
-            repeat = self.repeat_of(last, self.kinds[last]) if limbs else 1
+            repeat = self.repeat_of(last, self.kinds[last]) if limbs and last < self.chosen else 1
             memcpy(row, self.row, CHUNK)
             out = first + done * width
             for kind in range(self.kinds[last], stop):
