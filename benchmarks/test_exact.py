@@ -59,3 +59,15 @@ def test_a_hand_with_copies(timed, who):
     icepool = pytest.importorskip("icepool") if who == "icepool" else None
     found = timed(HAND, who, 1, peer if icepool else ours, 1 if icepool else 15)
     assert found == pytest.approx(ours(), abs=0.003)
+
+
+@pytest.mark.parametrize("who", ["fastdeck", "fastdeck, with a checkpoint"])
+def test_a_long_study(timed, tmp_path, who):
+    n, path = 400_000_000, tmp_path / "study.pickle"
+
+    def run():
+        path.unlink(missing_ok=True)
+        dealer, saved = fd.Dealer.from_deck(LIBRARY, 7, rng=1), path if "with" in who else None
+        return fd.simulate(lambda d: d.cards[:, 0] == 0, dealer, n, threads=1, checkpoint=saved)
+
+    assert timed("a deal of a long study", who, n, run, 3).mean == pytest.approx(1 / 15, 0.01)

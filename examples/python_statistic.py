@@ -6,8 +6,7 @@ import fastdeck as fd
 
 
 def longest_suit(deals):
-    hands = deals.hands[:, 0].tolist()
-    return [max(map([card % 4 for card in hand].count, range(4))) for hand in hands]
+    return [max(map(suits.count, range(4))) for suits in fd.suits(deals.hand(0)).tolist()]
 
 
 for threads in (1, 2):

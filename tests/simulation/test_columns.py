@@ -1,5 +1,6 @@
 """Named columns, `batch=`, and sums of many estimates."""
 
+import math
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,6 @@ import pytest
 from helpers import assert_near
 
 import fastdeck as fd
-from fastdeck.simulation import runs
 from fastdeck.simulation.moments import moments_of
 
 
@@ -25,17 +25,48 @@ def figures(estimate):
     return [(each.mean, each.stderr, each.n) for each in found]
 
 
-@pytest.mark.parametrize("n", [*range(1, 20), 127, 128, 129, 143, 144, 1000, 8193, 61_632])
-def test_floats_are_summed_as_numpy_sums_them(n, request):
-    before = np.setbufsize(1 << 16)  # older NumPy adds a long array one buffer at a time
-    request.addfinalizer(lambda: np.setbufsize(before))
+@pytest.mark.parametrize("n", [1, 7, 8, 9, 127, 128, 129, 143, 144, 8193, 70_001])
+def test_sums_are_accurate_for_any_length_type_and_stride(n):
     table = np.random.default_rng(n).lognormal(0, 3, (n, 3))
-    for values in (table[:, 1], table[::-1, 0], table[:, 2].astype("f4"), table[:, 0].astype(int)):
-        moments = moments_of(values)
-        distances = np.subtract(values, moments.origin, dtype=np.float64)
-        offset = distances.sum() / n
-        assert (moments.offset, moments.squares) == (offset, ((distances - offset) ** 2).sum())
-        assert moments.usual_rows == (distances == 0).sum()
+    shorts = (table.view(np.int64) >> 9).astype(np.int16)
+    whole = (shorts[:, 0], shorts[::-1, 1], np.full(n, -32768, "i2"), shorts[:, 2].astype("u1"))
+    for values in (table[:, 1], table[::-1, 0], table[:, 2].astype("f4"), table[:, 0] > 9, *whole):
+        moments, floats = moments_of(values), values.astype(np.float64)
+        mean = math.fsum(floats) / n
+        assert moments.mean == pytest.approx(mean, rel=1e-14, abs=1e-11)
+        assert moments.squares == pytest.approx(math.fsum((floats - mean) ** 2), rel=1e-13)
+        assert moments.usual_rows == (floats == moments.usual).sum()
+
+
+@pytest.mark.parametrize("kind", [bool, np.int16, np.float32, np.float64])
+def test_the_memory_order_of_a_statistic_changes_no_bit(kind):
+    def run(order):
+        def shares(deals):
+            return np.array(deals.showdown().shares * 7.7, kind, order=order)
+
+        call = shares, fd.Dealer(players=3, rng=1), 9001
+        counts = fd.histogram(*call, bins=[0, 0.5, 3, 7], start=0).counts
+        return fd.simulate(*call).to_dict(), counts.tolist()
+
+    assert run("C") == run("F")
+
+
+@pytest.mark.parametrize("spread", [1, 1e4, 1e8, 1e11])
+@pytest.mark.parametrize("factor", [1, 3])
+def test_errors_of_columns_that_vary_closely_together(spread, factor):
+    def close(deals):
+        luck = (deals.board[:, 0] + 9.0) * spread
+        return {"a": factor * luck + (deals.board[:, 1] > 40), "b": luck}
+
+    dealer, n = fd.Dealer(rng=1), 30_000
+    a, b = close(dealer[0:n]).values()
+    gap = a - factor * b
+    parts = [fd.simulate(close, dealer, n // 2, batch=size) for size in (None, 999)]
+    found, shift = sum(pickle.loads(pickle.dumps(parts))), gap.mean() / b.mean()
+    expected = (gap - shift * b).std(ddof=1) / n**0.5 / b.mean()
+    assert found.ratio("a", "b").stderr == pytest.approx(expected, rel=1e-3, abs=0)
+    for pair in ("ab", "ba"):
+        assert found.difference(*pair).stderr == pytest.approx((a - b).std(ddof=1) / n**0.5, 1e-3)
 
 
 @pytest.mark.parametrize("batch", [None, 999, 100_000])
@@ -55,6 +86,7 @@ def test_figures_match_numpy(batch):
     assert np.allclose(figures(estimate), expected, rtol=1e-11, atol=0)
     assert estimate.names == ("bet", "win", "high") and "high 0.61" in repr(estimate)
     assert estimate["high"].mean == estimate.mean[2] == pytest.approx(high.mean())
+    assert estimate.std == pytest.approx(np.std([bet, win, high], axis=1, ddof=1), 1e-12)
     assert estimate.difference("win", "win").stderr == 0
 
 
@@ -130,14 +162,11 @@ def test_bad_input(statistic, options, message):
 
 
 @pytest.mark.parametrize("spawned", [True, False])
-def test_adding_many_estimates_is_not_quadratic(monkeypatch, spawned):
+def test_adding_many_estimates(spawned):
     dealer, n = fd.Dealer(rng=1), 600
     dealers = dealer.spawn(n) if spawned else [dealer] * n
     parts = [fd.simulate(lambda d: d.numbers, d, 2, start=3 * k) for k, d in enumerate(dealers)]
-    joined, handled = runs._joined, []
-    monkeypatch.setattr(runs, "_joined", lambda some: handled.append(len(some)) or joined(some))
     total = sum(parts[:100]) + sum(parts[100:])
-    assert sum(handled) < 15 * n
     assert total.runs == [part.runs[0] for part in parts] and total.tried == 2 * n
     for k in (0, 99, 333, n - 1):
         with pytest.raises(ValueError, match=f"hold deals {3 * k:,} to"):

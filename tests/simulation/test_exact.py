@@ -16,6 +16,7 @@ import pytest
 import fastdeck as fd
 from fastdeck.dealing.dealer import parts_of
 from fastdeck.dealing.every_deal import DistinctDeals
+from fastdeck.distinct.counting import DealCounter
 
 LIBRARY = fd.Deck.from_counts({"Land": 24, "Other": 36})
 SHOE = fd.Deck.from_counts({"0": 128} | {str(value): 32 for value in range(1, 10)})
@@ -84,6 +85,8 @@ def test_small_games_agree_with_brute_force(seed):
     if kept:
         total = sum(int(deal @ factors) * ways for deal, ways in kept.items())
         assert found.fraction == Fraction(total, found.n) and found.stderr == 0
+        squares = sum((int(deal @ factors) - found.fraction) ** 2 * w for deal, w in kept.items())
+        assert found.std == pytest.approx(math.sqrt(squares / found.n), 1e-15)
     counts = fd.histogram(lambda deals: deals.cards.sum(axis=1) % 5, dealer, bins=5, **options)
     by_value = [sum(w for deal, w in kept.items() if sum(deal) % 5 == k) for k in range(5)]
     assert counts.counts.tolist() == by_value and counts.exact and dealer.position == 0
@@ -186,7 +189,7 @@ def test_holdings_hold():
     assert fd.simulate(lambda deals: deals.cards[:, 2], dealer, exact=True).tried == rows
 
 
-@pytest.mark.parametrize("cards", [[1] * 9, [60], [40, 2], [299]])
+@pytest.mark.parametrize("cards", [[1] * 9, [60], [40, 2], [299], [290, 10]])
 def test_ways_past_64_bits(cards):
     dealer, dealt = fd.Dealer.from_deck([0] * 150 + [1] * 100 + [2] * 50, cards), sum(cards)
     total, left = 1, 300
@@ -211,6 +214,21 @@ def test_ways_past_64_bits(cards):
             lambda d, scale=scale: twos(d).astype(type(scale)) * scale, dealer, exact=True
         )
         assert found.mean == float(Fraction(dealt, 6) * Fraction(np.asarray(scale).item()))
+        hypergeometric = math.sqrt(dealt * 5 / 36 * (300 - dealt) / 299)
+        assert found.std == pytest.approx(hypergeometric * abs(float(scale)), 1e-14, 2.0**-1073)
+
+
+@pytest.mark.parametrize("base", [np.int16(-32_000), 2**62, 1e15 + 0.5])
+def test_an_exact_std_loses_nothing_beside_a_large_mean(base):
+    def shifted(deals):
+        return deals.cards.astype(type(base)) + base
+
+    found = fd.simulate(shifted, fd.Dealer.from_deck(range(6), [1, 1]), exact=True)
+    assert found.std.tolist() == pytest.approx([math.sqrt(35 / 12)] * 2, 1e-15)
+
+
+def test_two_rounds_of_thousands_of_cards_are_counted_in_few_steps():
+    assert DealCounter([2048, 2048], [2048, 2048]).total(most_states=5000) == 2049
 
 
 def test_floats_are_the_same_to_the_bit_however_the_work_is_cut():

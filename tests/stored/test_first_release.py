@@ -8,6 +8,7 @@ import pytest
 
 import fastdeck as fd
 from stored import first_release, pinned_poker
+from stored.records import recorded
 
 V1 = first_release.FIXTURES / "v1"
 
@@ -21,7 +22,7 @@ def test_seeds_give_the_same_cards_for_ever(kernel):
 
 @pytest.mark.slow
 def test_seeded_runs_stop_at_the_same_deal_for_ever():
-    assert json.loads((V1 / "stops.json").read_text("utf-8")) == first_release.stopping_points()
+    assert recorded(V1 / "stops.json") == first_release.stopping_points()
 
 
 def what_it_does(kept):
@@ -80,10 +81,7 @@ def test_exports_are_still_written_the_same(tmp_path, suffix):
 
 
 def test_seeded_poker_results_stay_the_same(kernel):
-    assert (
-        json.loads((first_release.FIXTURES / "v2/poker.json").read_text("utf-8"))
-        == pinned_poker.seeded()
-    )
+    assert recorded(first_release.FIXTURES / "v2/poker.json") == pinned_poker.seeded()
 
 
 def test_poker_pickles_open_whole():

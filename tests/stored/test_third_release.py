@@ -9,6 +9,7 @@ import pytest
 import fastdeck as fd
 from stored.first_release import FIXTURES
 from stored.pinned_classes import members
+from stored.records import recorded
 
 V3 = FIXTURES / "v3"
 
@@ -44,10 +45,10 @@ def exported():
 
 
 def test_each_pickle_opens_whole_and_can_be_stored_again():
-    recorded = json.loads((V3 / "classes.json").read_text("utf-8"))
+    then = recorded(V3 / "classes.json")
     for name, kept in pickle.loads((V3 / "classes.pickle").read_bytes()).items():
         for opened in (kept, pickle.loads(pickle.dumps(kept))):
-            assert recorded[name].items() <= described(opened).items()
+            assert then[name].items() <= described(opened).items()
 
 
 @pytest.mark.parametrize("suffix", ["pbn", "parquet"])

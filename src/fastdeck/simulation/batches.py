@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from typing import Any, NamedTuple, Protocol, TypeVar
+import itertools
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from fastdeck._support.checks import brief, check_callable, deal_count, first_de
 from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import seed_text
-from fastdeck._support.tasks import check_stopped, check_threads, growing_spans, run_tasks
+from fastdeck._support.tasks import Span, check_stopped, check_threads, growing_spans, run_tasks
 from fastdeck.dealing.dealer import Dealer, parts_of
 from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size, simulation_spans
@@ -22,6 +24,8 @@ from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.search import Condition
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.export.files import PathLike, check_path
+from fastdeck.simulation.checkpoint import Checkpoint, Fingerprint
 from fastdeck.simulation.runs import Runs
 from fastdeck.simulation.statistic import Question, Statistic, Values
 
@@ -31,8 +35,13 @@ LARGEST_BATCH = 1 << 24
 
 
 class Summary(Protocol[T]):
-    """What is kept of a statistic. `add` and `merge` may change the total that they are given."""
+    """What is kept of a statistic. `add` and `merge` may change the total that they are given.
+    A checkpoint holds the `call`, which is the arguments that decide what is kept, and a total's
+    `state` in plain values."""
 
+    def call(self) -> dict[str, Any]: ...
+    def state(self, total: T) -> Any: ...
+    def restored(self, state: Any) -> T: ...
     def empty(self) -> T: ...
     def add(self, total: T, values: Values, deals: Deals) -> T: ...
     def merge(self, total: T, part: T) -> T: ...
@@ -47,50 +56,57 @@ def keep_freed_memory() -> None:
         np.empty(16 << 20, np.uint8)
 
 
-class Job(NamedTuple):
+class Job:
     """The checked arguments of `simulate`."""
 
-    question: Question
-    n: int
-    start: object
-    batch: int | None
-    threads: int | None
-    executor: Executor | None
-    progress: Progress
+    def __init__(
+        self,
+        statistic: Statistic,
+        n: object,
+        exact: object,
+        start: object,
+        where: Condition | None,
+        batch: object,
+        threads: int | None,
+        executor: Executor | None,
+        checkpoint: PathLike | None,
+        progress: Progress,
+    ) -> None:
+        check_callable(statistic, "statistic")
+        if not isinstance(exact, bool | np.bool_):
+            raise InputTypeError(f"exact must be True or False, not {brief(exact)}")
+        if exact and not (n is None and start is None):
+            raise InputError(
+                "exact=True goes through every distinct deal, so it takes no n or start"
+            )
+        if not exact and n is None:
+            raise InputTypeError("give n, the number of deals to sample, or exact=True")
+        if where is not None:
+            check_callable(where, "where")
+        self.question, self.start = Question(statistic, where), start
+        self.n = 0 if exact else deal_count(n, least=1)
+        self.batch = None if batch is None else deal_count(batch, "batch", 1)
+        if self.batch and min(self.batch, self.n or self.batch) > LARGEST_BATCH:
+            raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {self.batch:,}")
+        if checkpoint is not None:
+            check_path(checkpoint)
+        check_executor(executor)
+        check_progress(progress)
+        self.threads, self.executor = check_threads(threads), executor
+        self.checkpoint, self.progress = checkpoint, progress
 
 
-def checked_job(
-    statistic: Statistic,
-    n: object,
-    exact: object,
-    start: object,
-    where: Condition | None,
-    batch: object,
-    threads: int | None,
-    executor: Executor | None,
-    progress: Progress,
-) -> Job:
-    check_callable(statistic, "statistic")
-    if not isinstance(exact, bool | np.bool_):
-        raise InputTypeError(f"exact must be True or False, not {brief(exact)}")
-    if exact and not (n is None and start is None):
-        raise InputError("exact=True goes through every distinct deal, so it takes no n or start")
-    if not exact and n is None:
-        raise InputTypeError("give n, the number of deals to sample, or exact=True")
-    if where is not None:
-        check_callable(where, "where")
-    count = 0 if exact else deal_count(n, least=1)
-    size = None if batch is None else deal_count(batch, "batch", 1)
-    if size and min(size, count or size) > LARGEST_BATCH:
-        raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {size:,}")
-    check_executor(executor)
-    check_progress(progress)
-    question = Question(statistic, where)
-    return Job(question, count, start, size, check_threads(threads), executor, progress)
+class Totals(NamedTuple):
+    total: Any  # the summary's
+    tried: int  # of an exact job with holdings: the deals that meet them
+    stop: int  # the first deal or row that is not in them
+
+
+Tasks: TypeAlias = tuple[Callable[..., Totals], Iterable[Span]]
 
 
 class _Task(NamedTuple):
-    summary: Summary[Any]
+    summary: Summary[Any] | Fingerprint
     question: Question
     setup: Setup
     key: Key
@@ -103,7 +119,7 @@ class _Task(NamedTuple):
         _, deals, values = self.question.answers(dealt)
         return total if values is None else self.summary.add(total, values, deals)
 
-    def summarise(self, first: int, stop: int) -> Any:
+    def summarise(self, first: int, stop: int) -> Totals:
         keep_freed_memory()
         total = self.summary.empty()
         for start in range(first, stop, self.size):
@@ -116,30 +132,94 @@ class _Task(NamedTuple):
                     f"dealer[{start}:{start + count}] gives them again"
                 )
                 raise
-        return total
+        return Totals(total, 0, stop)
+
+
+def _checkpoint_of(
+    summary: Summary[Any], job: Job, setup: Setup, key: Key | None, rows: range, size: int
+) -> Checkpoint:
+    assert job.checkpoint is not None
+    file = Checkpoint(job.checkpoint, size)
+    call = {"exact": key is None, "rng": key and seed_text(key.seed), "start": rows.start}
+    call |= {"n": job.n, "batch": job.batch}
+    file.belongs_to(summary.call() | call, setup.known, job.question)
+    # The first distinct deals are much alike, so an exact job is known by some random ones.
+    probe = _Task(Fingerprint(), job.question, setup, key or Key(0), file.size, 1)
+    span = rows.start, rows.start + min(file.size, job.n or file.size)
+    file.begins_with(run_tasks(probe.summarise, [span], 1, executor=job.executor)[0].total)
+    return file
+
+
+def run_job(
+    summary: Summary[Any],
+    job: Job,
+    setup: Setup,
+    key: Key | None,
+    rows: range,
+    size: int,
+    tasks: Callable[[int, int], Tasks],
+) -> Totals:
+    """Over these deals of `key`, or without one these distinct deals. `size` is the default batch.
+    `tasks` is given the batch, and the first row that is not done."""
+    size, file = min(job.batch, rows.stop - rows.start) if job.batch else size, None
+    totals = Totals(summary.empty(), 0, rows.start)
+    if job.checkpoint is not None:
+        file = _checkpoint_of(summary, job, setup, key, rows, size)
+        if saved := file.saved:
+            size = file.size
+            totals = Totals(summary.restored(saved["total"]), saved["tried"], saved["stop"])
+    if totals.stop == rows.stop or summary.is_enough(totals.total):
+        return totals
+    unsaved: Totals | None = None
+
+    def save() -> None:
+        if file and unsaved:
+            file.save(unsaved._asdict() | {"total": summary.state(unsaved.total)})
+
+    def merge(so_far: Totals, part: Totals) -> Totals:
+        nonlocal unsaved
+        unsaved = None  # Ctrl-C here may leave a total half changed, and then the last file stands
+        total = summary.merge(so_far.total, part.total)
+        unsaved = Totals(total, so_far.tried + part.tried, part.stop)
+        if file and file.is_due():
+            save()
+        return unsaved
+
+    task, spans = tasks(size, totals.stop)
+    unit = "deals" if key else "distinct deals"
+    with progress_bar(job.progress, rows.stop - rows.start, unit) as advance:
+        if totals.stop > rows.start:
+            advance(totals.stop - rows.start)
+        try:
+            finished: Totals = run_tasks(
+                task,
+                spans,
+                job.threads,
+                contextlib.nullcontext(advance),
+                merge=merge,
+                total=totals,
+                until=lambda so_far, _: summary.is_enough(so_far.total),
+                executor=job.executor,
+            )[0]
+        finally:
+            save()
+    return finished
 
 
 def summarise(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, Runs]:
     setup, key, cursor = parts_of(dealer)
-    question, n, start, batch, threads, executor, progress = job
-    size = batch_size(setup) if batch is None else min(n, batch)
-    task = _Task(summary, question, setup, key, size, 1 if threads else None)
+
+    def tasks(size: int, done: int) -> Tasks:
+        task = _Task(summary, job.question, setup, key, size, 1 if job.threads else None)
+        if job.batch:  # the statistic may be slow, so each call of it is a task
+            return task.summarise, growing_spans(done, rows.stop - done, size, size)
+        spans = simulation_spans(first, job.n, size)
+        return task.summarise, itertools.dropwhile(lambda span: span[0] < done, spans)
+
     with Reservation(cursor) as reserved:
-        first = reserved.take(n) if start is None else first_deal(start, n)
-        if batch is None:
-            spans = simulation_spans(first, n, size)
-        else:  # the statistic may be slow, so each call of it is a task
-            spans = growing_spans(first, n, size, size)
-        total, done = run_tasks(
-            task.summarise,
-            spans,
-            threads,
-            progress_bar(progress, n, "deals"),
-            merge=summary.merge,
-            total=summary.empty(),
-            until=lambda total, _: summary.is_enough(total),
-            executor=executor,
-        )
-        if start is None:
-            reserved.keep_only_to(done)
-    return total, setup.known, Runs.of([(key.seed, range(first, done))])
+        first = reserved.take(job.n) if job.start is None else first_deal(job.start, job.n)
+        rows = range(first, first + job.n)
+        total, _, stop = run_job(summary, job, setup, key, rows, batch_size(setup), tasks)
+        if job.start is None:
+            reserved.keep_only_to(stop)
+    return total, setup.known, {key.words: (key.seed, [(first, stop)])}

@@ -1,7 +1,9 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-def byte_sums(values: NDArray[np.uint8], usual: int) -> tuple[int, int, int]: ...
+def whole_sums(values: NDArray[Any], usual: int) -> tuple[int, int, int]: ...
 def float_sums(
     values: NDArray[np.float64], origin: float, distances: NDArray[np.float64]
 ) -> tuple[float, float, float]: ...

@@ -1,42 +1,55 @@
 """Sums over a column of a statistic, or over a seat's outcomes.
 
-Floats are added in the order of NumPy's pairwise sum, and rounded as often: seeded results are
-pinned to the last bit. A BLAS dot product would round differently on each processor.
+Floats are added by halves, in a fixed order, which keeps them accurate and the same everywhere.
+A BLAS dot product would round differently on each processor.
 """
 
 import numpy as np
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
 
 cdef enum:
     LEAF = 128  # the most terms that are added without halving them
-    BYTES_TOGETHER = 1 << 16  # 32-bit sums vectorise well, and hold this many
-    MOST_OUTCOMES = 27 * 28
+    TOGETHER = 1 << 15  # 32-bit sums vectorise well, and hold this many
+
+ctypedef fused whole:
+    uint8_t
+    int16_t
 
 cdef object empty = np.empty
 
 
-def byte_sums(const uint8_t[:] values not None, uint32_t usual):
+cdef inline void add_wholes(
+    const whole *column, Py_ssize_t step, Py_ssize_t rows, whole usual, int64_t *sums
+) noexcept nogil:
+    cdef int32_t total = 0
+    cdef uint32_t low = 0, high = 0, matches = 0, square
+    cdef Py_ssize_t row
+    for row in range(rows):
+        square = column[row * step] * column[row * step]
+        total += column[row * step]
+        matches += column[row * step] == usual
+        low, high = low + <uint16_t>square, high + (square >> 16)
+    sums[0] += total
+    sums[1] += low + (<int64_t>high << 16)
+    sums[2] += matches
+
+
+def whole_sums(const whole[:] values not None, int usual):
     """Exactly: the sum, the sum of squares, and how many values are `usual`."""
-    cdef Py_ssize_t row, first, stop = 0, rows = values.shape[0], step = values.strides[0]
-    cdef uint32_t total, squares, matches, value
-    cdef uint64_t all_total = 0, all_squares = 0, all_matches = 0
-    cdef const uint8_t *column = &values[0] if rows else NULL
+    cdef Py_ssize_t first = 0, rows, step = values.strides[0] // <Py_ssize_t>sizeof(whole)
+    cdef int64_t[3] sums = [0, 0, 0]
     with nogil:
-        while stop < rows:
-            first, stop = stop, min(rows, stop + BYTES_TOGETHER)
-            total = squares = matches = 0
-            for row in range(first, stop):
-                value = column[row * step]
-                total += value
-                squares += value * value
-                matches += value == usual
-            all_total += total
-            all_squares += squares
-            all_matches += matches
-    return all_total, all_squares, all_matches
+        while first < values.shape[0]:
+            rows = min(values.shape[0] - first, <Py_ssize_t>TOGETHER)
+            if step == 1:  # as a constant, so that the loop vectorises
+                add_wholes(&values[first], 1, rows, <whole>usual, sums)
+            else:
+                add_wholes(&values[first], step, rows, <whole>usual, sums)
+            first += rows
+    return sums[0], sums[1], sums[2]
 
 
 cdef inline Py_ssize_t first_half(Py_ssize_t n) noexcept nogil:
@@ -116,17 +129,9 @@ def products(
     return total
 
 
-cdef double pairwise_sum(const double *terms, Py_ssize_t n) noexcept nogil:
-    if n <= LEAF:
-        return leaf_sum(terms, n)
-    return pairwise_sum(terms, first_half(n)) + pairwise_sum(
-        terms + first_half(n), n - first_half(n)
-    )
-
-
 def mean_payouts(pots, tuple outcomes not None, tuple divisors not None, double total):
-    """For each row of the float64 array `pots`, the sum of pots[outcome] / total / divisor."""
-    cdef double terms[MOST_OUTCOMES]
+    """For each row of the float64 array `pots`, the sum of pots[outcome] / divisor / total."""
+    cdef double paid
     cdef Py_ssize_t seat, i, seats, kinds, outcome, n = len(outcomes)
     cdef Py_buffer given, out  # typed memoryviews would take longer than the sums
     seats, kinds = pots.shape
@@ -135,16 +140,16 @@ def mean_payouts(pots, tuple outcomes not None, tuple divisors not None, double 
     PyBuffer_Release(&out)
     PyObject_GetBuffer(pots, &given, PyBUF_SIMPLE)
     try:
-        if not n == len(divisors) <= MOST_OUTCOMES or given.len != 8 * seats * kinds:
+        if n != len(divisors) or given.len != 8 * seats * kinds:
             raise ValueError("the arrays do not fit each other")
         for seat in range(seats):
+            paid = 0
             for i in range(n):
                 outcome = outcomes[i]
                 if not 0 <= outcome < kinds:
                     raise ValueError("there is no such outcome")
-                terms[i] = (<double *>given.buf)[seat * kinds + outcome] / total
-                terms[i] /= <double>divisors[i]
-            (<double *>out.buf)[seat] = pairwise_sum(terms, n)
+                paid += (<double *>given.buf)[seat * kinds + outcome] / <double>divisors[i]
+            (<double *>out.buf)[seat] = paid / total
     finally:
         PyBuffer_Release(&given)
     return means

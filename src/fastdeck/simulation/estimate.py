@@ -15,8 +15,13 @@ from fastdeck._support.results import Frame, Result, never_varied
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.exact_sums import ExactSums
-from fastdeck.simulation.moments import Floats, Moments
+from fastdeck.simulation.moments import Floats, Moments, restored_moments
 from fastdeck.simulation.runs import Runs, Simulated
+
+_NO_FRACTION = (
+    "a fraction needs exact=True, some deal that counts, and one column of whole numbers or "
+    "booleans; scale the statistic so that it is whole"
+)
 
 
 class NoColumnError(InputError, KeyError):
@@ -29,13 +34,8 @@ def _shown(mean: float, stderr: float, n: int, exact: bool) -> str:
     return f"{mean:.6g} " + (f"({never_varied(n)})" if stderr == 0 else f"± {stderr:.2g}")
 
 
-class NoFractionError(InputError, AttributeError):  # so that hasattr and debuggers work
-    def __init__(
-        self,
-        message: str = "a fraction needs exact=True, some deal that counts, and one column of "
-        "whole numbers or booleans; scale the statistic so that it is whole",
-    ) -> None:
-        super().__init__(message)
+class NoFigureError(InputError, AttributeError):
+    """It is an AttributeError so that hasattr and debuggers work."""
 
 
 class Comparison(Result):
@@ -67,12 +67,12 @@ class Comparison(Result):
     def fraction(self) -> Fraction:
         """`mean` with no rounding, for an exact estimate of whole numbers or booleans."""
         if self._fraction is None:
-            raise NoFractionError
+            raise NoFigureError(_NO_FRACTION)
         return self._fraction
 
     def __repr__(self) -> str:
-        figure = _shown(self.mean, self.stderr, self.n, self.exact) + " exactly," * self.exact
-        return f"<{self._title}: {figure} from {self.n:,} deals>"
+        figure = _shown(self.mean, self.stderr, self.n, self.exact)
+        return f"<{self._title}: {figure}{' exactly,' if self.exact else ''} from {self.n:,} deals>"
 
     def _fields(self) -> dict[str, Any]:
         return {"name": self._title} | {
@@ -130,7 +130,7 @@ class Estimate(Simulated):
     def fraction(self) -> Fraction:
         """`mean` with no rounding, for one exact column of whole numbers or booleans."""
         if not isinstance(self._moments, ExactSums) or self._moments.whole != (True,):
-            raise NoFractionError
+            raise NoFigureError(_NO_FRACTION)
         return self._moments.fractions()[0]
 
     @property
@@ -138,6 +138,20 @@ class Estimate(Simulated):
         """The standard error of `mean`, in the same shape."""
         stderr = self._moments.stderr
         return stderr if np.ndim(stderr) else float(stderr)
+
+    @property
+    def std(self) -> float | Floats:
+        """The standard deviation of one deal's value, in the shape of `mean`.
+
+        For an exact result it is exact. For a sample, it is NumPy's with ``ddof=1``.
+        """
+        if self.n and not np.size(self._moments.squares):
+            raise NoFigureError(
+                "this exact estimate was stored by a release before 0.4, which kept no standard "
+                "deviation; work it out again"
+            )
+        std = self._moments.std
+        return std if np.ndim(std) else float(std)
 
     @property
     def n(self) -> int:
@@ -224,15 +238,17 @@ class Estimate(Simulated):
         names = [f"{name} " for name in self.names] or [""] * 10
         shown = zip(names, mean[:10], stderr, strict=False)
         figures = ", ".join(name + _shown(m, e, self.n, self.exact) for name, m, e in shown)
-        figures += ", ..." * (len(mean) > 10) + " exactly," * self.exact
-        tried = f" of {self.tried:,}" * (self.tried != self.n)
-        missed = "; target not reached" * (self.reached is False)
+        figures += ", ..." if len(mean) > 10 else ""
+        figures += " exactly," if self.exact else ""
+        tried = f" of {self.tried:,}" if self.tried != self.n else ""
+        missed = "; target not reached" if self.reached is False else ""
         return f"<Estimate {figures} from {self.n:,}{tried} deals{missed}>"
 
     def _fields(self) -> dict[str, Any]:
-        names = ("names", "mean", "stderr", "n", "reached")
+        names = ("names", "mean", "stderr", "std", "n", "reached")
+        fields = {name: getattr(self, name) for name in names if hasattr(self, name)}
         fraction = {"fraction": str(self.fraction)} if hasattr(self, "fraction") else {}
-        return {name: getattr(self, name) for name in names} | fraction | super()._fields()
+        return fields | fraction | super()._fields()
 
     def _frame(self) -> Frame:
         columns = self.names or range(np.size(self.mean))
@@ -243,5 +259,6 @@ class Estimate(Simulated):
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
-        self._moments = (ExactSums if self.exact else Moments)(*state["moments"])
+        moments = state["moments"]
+        self._moments = ExactSums(*moments) if self.exact else restored_moments(moments)
         self.reached = state["reached"]

@@ -1,6 +1,8 @@
 """A statistic's sums over distinct deals, which stand where `Moments` would."""
 
-from collections.abc import Mapping, Sequence
+import math
+import operator
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -9,8 +11,10 @@ from numpy.typing import NDArray
 
 from fastdeck._support.tasks import check_stopped
 from fastdeck.distinct.ways import LIMB_BITS, Ways
-from fastdeck.simulation.moments import Floats, check_alike
-from fastdeck.simulation.weighted_sums import UNIT_BITS, weighted_sum
+from fastdeck.simulation.column_sums import whole_sums
+from fastdeck.simulation.moments import SUMMED_EXACTLY, Floats, check_alike
+from fastdeck.simulation.statistic import Values, columns_of
+from fastdeck.simulation.weighted_sums import UNIT_BITS, weighted_sums
 
 
 class ExactSums(NamedTuple):
@@ -21,6 +25,7 @@ class ExactSums(NamedTuple):
     whole: tuple[bool, ...]  # whether the column has had only whole numbers
     shape: tuple[int, ...] = ()  # of one row of the statistic
     names: tuple[str, ...] = ()
+    squares: tuple[int, ...] = ()  # in the square of that unit; earlier releases kept none
 
     def fractions(self) -> list[Fraction]:
         return [Fraction(total, self.n << UNIT_BITS) for total in self.sums]
@@ -33,10 +38,18 @@ class ExactSums(NamedTuple):
     def stderr(self) -> Floats:
         return np.full(self.shape, 0.0 if self.n else np.nan)
 
+    @property
+    def std(self) -> Floats:
+        pairs = zip(self.sums, self.squares, strict=True)
+        roots = [math.isqrt(self.n * squares - total * total) for total, squares in pairs]
+        spreads = [root / (self.n << UNIT_BITS) for root in roots]
+        return np.array(spreads if self.n else np.nan).reshape(self.shape)
+
     def select(self, names: Sequence[str]) -> "ExactSums":
         order = [self.names.index(name) for name in names]
         sums, whole = tuple(self.sums[k] for k in order), tuple(self.whole[k] for k in order)
-        return ExactSums(self.n, sums, whole, (len(order),), tuple(names))
+        squares = tuple(self.squares[k] for k in order if self.squares)
+        return ExactSums(self.n, sums, whole, (len(order),), tuple(names), squares)
 
     def unnamed(self) -> "ExactSums":
         return self._replace(shape=(), names=())
@@ -46,39 +59,43 @@ class ExactSums(NamedTuple):
             return self if self.n else other
         check_alike(self.names, self.shape, other.names, other.shape)
         other = other.select(self.names) if self.names else other
-        sums = tuple(a + b for a, b in zip(self.sums, other.sums, strict=True))
-        whole = tuple(a and b for a, b in zip(self.whole, other.whole, strict=True))
-        return self._replace(n=self.n + other.n, sums=sums, whole=whole)
+        return self._replace(
+            n=self.n + other.n,
+            sums=tuple(map(operator.add, self.sums, other.sums)),
+            whole=tuple(map(operator.and_, self.whole, other.whole)),
+            squares=tuple(map(operator.add, self.squares, other.squares)),
+        )
 
 
 NO_SUMS = ExactSums(0, (), ())
 
 
-def _column_sum(values: NDArray[Any], ways: Ways) -> int:
+def _column_sums(values: NDArray[Any], ways: Ways) -> tuple[int, int]:
     check_stopped()
-    if values.dtype.kind in "biu" and values.itemsize < 8 and not ways.limbs.shape[1]:
-        total = np.count_nonzero(values) if values.dtype == np.bool_ else values.sum(dtype=np.int64)
-        return int(total) << UNIT_BITS
-    if values.dtype in (np.bool_, np.uint8):
-        values = values.view(np.uint8)
-    else:
+    values = values.view(np.uint8) if values.dtype == np.bool_ else values
+    if values.dtype in SUMMED_EXACTLY and values.flags.aligned and not ways.limbs.shape[1]:
+        total, squares, _ = whole_sums(values, 0)
+        return total << UNIT_BITS, squares << 2 * UNIT_BITS
+    if values.dtype != np.uint8:
         values = np.require(values, f"{values.dtype.kind}8", ["A"])
     limbs = ways.limbs.T if ways.limbs.shape[1] else [np.broadcast_to(np.uint64(1), len(values))]
-    return sum(weighted_sum(values, limb) << LIMB_BITS * k for k, limb in enumerate(limbs))
+    parts = zip(*(weighted_sums(values, limb) for limb in limbs), strict=True)
+    total, squares = (sum(n << LIMB_BITS * k for k, n in enumerate(part)) for part in parts)
+    return total, squares
 
 
 def total_ways(ways: Ways) -> int:
     if not ways.limbs.shape[1]:
         return len(ways.limbs)
-    return _column_sum(np.broadcast_to(np.uint8(1), len(ways.limbs)), ways) >> UNIT_BITS
+    # A single limb's sum is below 2^63, and each of several is below 2^32 in every row.
+    return sum(int(total) << LIMB_BITS * k for k, total in enumerate(ways.limbs.sum(axis=0)))
 
 
-def exact_sums_of(values: NDArray[Any] | Mapping[str, NDArray[Any]], ways: Ways) -> ExactSums:
+def exact_sums_of(values: Values, ways: Ways) -> ExactSums:
     """For one batch of finite values."""
-    if isinstance(values, Mapping):
-        columns, shape, names = list(values.values()), (len(values),), tuple(values)
-    else:
-        columns, shape, names = list(np.atleast_2d(values.T)), values.shape[1:], ()
-    sums = tuple(_column_sum(column, ways) for column in columns)
+    columns = columns_of(values)
+    names = tuple(values) if isinstance(values, dict) else ()
+    shape = (len(values),) if isinstance(values, dict) else values.shape[1:]
+    sums, squares = zip(*(_column_sums(column, ways) for column in columns), strict=True)
     whole = tuple(c.dtype.kind != "f" or bool((c == np.floor(c)).all()) for c in columns)
-    return ExactSums(total_ways(ways), sums, whole, shape, names)
+    return ExactSums(total_ways(ways), sums, whole, shape, names, squares)

@@ -17,10 +17,11 @@ from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.simulation.batches import checked_job, summarise
+from fastdeck.export.files import PathLike
+from fastdeck.simulation.batches import Job, summarise
 from fastdeck.simulation.binning import count_whole, find_bins
 from fastdeck.simulation.enumeration import summarise_every_deal
-from fastdeck.simulation.histogram_result import Cells, Histogram
+from fastdeck.simulation.histogram_result import BinCounts, Histogram
 from fastdeck.simulation.moments import Floats, check_alike
 from fastdeck.simulation.statistic import Values
 
@@ -47,12 +48,14 @@ class _Total:
     """A task's counts. Where the cells are many, it lists the cells that were hit until that takes
     more room, so that each thread does not hold, and hand back, all of them."""
 
-    def __init__(self, shape: tuple[int, ...], are_large: bool) -> None:
+    def __init__(
+        self, shape: tuple[int, ...], are_large: bool, cells: BinCounts | None = None
+    ) -> None:
         self.shape, self.size, self._are_large = shape, math.prod(shape), are_large
         self.hits: list[tuple[NDArray[np.int32], Any]] = []  # cells, and how often each
-        self._cells: Cells | None = None
+        self._cells = cells
 
-    def cells(self) -> Cells:
+    def cells(self) -> BinCounts:
         if self._cells is None:
             self._cells = allocate(self.shape, np.int64, self.size)
             self._cells.fill(0)
@@ -76,6 +79,16 @@ class _Counts(NamedTuple):
     bins: int
     edges: Floats | None
 
+    def call(self) -> dict[str, Any]:
+        bins = self.bins if self.edges is None else self.edges.astype("<f8").tobytes()
+        return {"function": "histogram", "bins": bins}
+
+    def state(self, total: _Total | None) -> BinCounts | None:
+        return None if total is None else total.cells()
+
+    def restored(self, state: BinCounts | None) -> _Total | None:
+        return None if state is None else _Total(state.shape, state.dtype == object, state)
+
     def empty(self) -> _Total | None:
         return None
 
@@ -89,10 +102,11 @@ class _Counts(NamedTuple):
                 number = deals.numbers[index[0]]
                 raise InputError(f"the statistic gave {values[index]} for deal {number}: {fault}")
         if self.edges is not None:
-            numbers = np.empty(values.shape, np.int32)
-            find_bins(
-                np.require(values, np.float64, ["A", "C"]).ravel(), self.edges, numbers.ravel()
+            floats = np.require(
+                values, np.float64, ["A", "F" if values.flags.f_contiguous else "C"]
             )
+            numbers = np.empty_like(floats, np.int32)
+            find_bins(floats.ravel("K"), self.edges, numbers.ravel("K"))
             return numbers
         if values.dtype in _COUNTED_AS_THEY_ARE and values.flags.aligned:
             return values
@@ -139,6 +153,7 @@ def histogram(
     batch: SupportsIndex | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
     progress: Progress = None,
 ) -> Histogram:
     """Count how often a statistic takes each value, over many deals and in constant memory.
@@ -152,7 +167,7 @@ def histogram(
     bins : int or array of numbers
         A count, for the whole numbers 0 to ``bins - 1``. Or rising edges: as in NumPy, a bin holds
         its lower edge, and the last its upper edge too.
-    exact, start, where, batch, threads, executor, progress
+    exact, start, where, batch, threads, executor, checkpoint, progress
         As for `simulate`.
 
     Returns
@@ -167,7 +182,7 @@ def histogram(
     >>> histogram(points, Dealer("bridge", rng=1), 100_000, bins=38).quantile(0.5)
     10.0
     """
-    job = checked_job(statistic, n, exact, start, where, batch, threads, executor, progress)
+    job = Job(statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress)
     counts = _Counts(*_checked_bins(bins))
     total, known, runs = (summarise_every_deal if exact else summarise)(counts, dealer, job)
     cells = np.zeros(counts.bins + 2, np.int64) if total is None else total.cells()

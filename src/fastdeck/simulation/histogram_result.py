@@ -13,23 +13,17 @@ from fastdeck._support.results import Frame
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike
-from fastdeck.simulation.moments import Floats
+from fastdeck.simulation.moments import Floats, check_alike
 from fastdeck.simulation.runs import Runs, Simulated
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Cells: TypeAlias = NDArray[np.int64]  # along the last axis: below, each bin, above
+BinCounts: TypeAlias = NDArray[np.int64]  # along the last axis: below, each bin, above
 
 _MOST_STEPS = 4096  # in a picture
 _MOST_IN_LEGEND = 10
-
-
-def added_cells(a: Cells, b: Cells) -> Cells:
-    if a.shape != b.shape and a.any() and b.any():
-        raise InputError(f"the statistic gave rows of shape {a.shape[:-1]}, then {b.shape[:-1]}")
-    return a + b
 
 
 class Histogram(Simulated):
@@ -38,7 +32,9 @@ class Histogram(Simulated):
     ``+`` and `sum` merge histograms with the same bins, and refuse to count a deal twice.
     """
 
-    def __init__(self, cells: Cells, edges: Floats | None, known: Known, runs: Runs | int) -> None:
+    def __init__(
+        self, cells: BinCounts, edges: Floats | None, known: Known, runs: Runs | int
+    ) -> None:
         self._cells, self._edges, self._known, self._runs = cells, edges, known, runs
 
     @property
@@ -69,7 +65,7 @@ class Histogram(Simulated):
         """The number of deals that counted, with those outside the bins."""
         return int(np.atleast_2d(self._cells)[0].sum())
 
-    def _quantiles(self, cells: Cells, ranks: Floats) -> Floats:
+    def _quantiles(self, cells: BinCounts, ranks: Floats) -> Floats:
         so_far, cells = cells.cumsum().astype(np.float64), cells.astype(np.float64)
         cell = np.searchsorted(so_far, np.clip(ranks, 1e-9, so_far[-1]))
         edges = self.edges
@@ -132,7 +128,7 @@ class Histogram(Simulated):
             edges = np.append(edges[:-1:step], edges[-1])
         widths = np.diff(edges)
         even = step == 1 and np.allclose(widths / widths[0], 1)
-        title = f"{self.n:,} deals" + f"; {100 * hidden:.2g}% not shown" * bool(hidden > 1e-12)
+        title = f"{self.n:,} deals" + (f"; {100 * hidden:.2g}% not shown" if hidden > 1e-12 else "")
         with drawing(path, ax, (7, 4)) as axes:
             for column, heights in enumerate(shares if even else shares / widths):
                 axes.stairs(heights, edges, fill=len(shares) == 1, label=f"column {column}")
@@ -151,16 +147,18 @@ class Histogram(Simulated):
         if not (alike and np.array_equal(self.edges, other.edges)):
             raise InputError("these histograms have different bins")
         runs = self._runs_with(other)
-        return Histogram(added_cells(self._cells, other._cells), self._edges, self._known, runs)
+        if self.n and other.n:
+            check_alike((), self._cells.shape[:-1], (), other._cells.shape[:-1])
+        return Histogram(self._cells + other._cells, self._edges, self._known, runs)
 
     def __repr__(self) -> str:
         edges, (*columns, cells) = self.edges, self._cells.shape
         bins = f"{cells - 2:,} bins from {edges[0]:g} to {edges[-1] - (self._edges is None):g}"
-        tried = f" of {self.tried:,}" * (self.tried != self.n)
+        tried = f" of {self.tried:,}" if self.tried != self.n else ""
         sides = {"below": np.sum(self.below), "above": np.sum(self.above)}
         outside = "".join(f"; {count:,} {side}" for side, count in sides.items() if count)
         each = f"{columns[0]:,} columns of " if columns else ""
-        exactly = "exactly " * self.exact
+        exactly = "exactly " if self.exact else ""
         return f"<Histogram of {exactly}{self.n:,}{tried} deals in {each}{bins}{outside}>"
 
     def _fields(self) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """A running mean and variance that stay accurate over billions of rows."""
 
+import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,12 +11,14 @@ from numpy.typing import NDArray
 from fastdeck._support.checks import brief
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_stopped
-from fastdeck._support.warning import warn
 from fastdeck.errors import InputError
-from fastdeck.simulation.column_sums import byte_sums, float_sums, products
+from fastdeck.simulation.column_sums import float_sums, products, whole_sums
+from fastdeck.simulation.statistic import Values
 
 Floats = NDArray[np.float64]
-_LOST_IN_ROUNDING = 1e-12  # of the sums of squares that a smaller one is the difference of
+SUMMED_EXACTLY = (np.dtype(np.uint8), np.dtype(np.int16))
+# Below these shares of its column's squares, rounding takes some of a residual's digits, and all.
+_CLOSE, _LOST = 1e-6, 1e-12
 
 
 def check_alike(
@@ -30,6 +33,13 @@ def check_alike(
         raise InputError(f"the statistic gave rows of shape {shape}, then {more_shape}")
 
 
+def _slopes(products: Floats) -> Floats:
+    """Of the best line for each column against each other one."""
+    squares = products.diagonal()
+    slopes: Floats = products / np.where(squares, squares, 1)
+    return slopes
+
+
 class Moments(NamedTuple):
     """Each array has the shape of one row of the statistic. Pickles hold the fields by position."""
 
@@ -41,6 +51,8 @@ class Moments(NamedTuple):
     usual_rows: Floats  # at least this many have it
     names: tuple[str, ...] = ()
     products: Floats = np.zeros(0)  # like `squares`, for each pair of named columns
+    # For each pair, the squares of the first that are left about its best line against the second.
+    residuals: Floats = np.zeros(0)
 
     @property
     def mean(self) -> Floats:
@@ -50,13 +62,20 @@ class Moments(NamedTuple):
     def stderr(self) -> Floats:
         return np.sqrt(self.squares / self.n / (self.n - 1)) if self.n > 1 else self.origin * np.nan
 
+    @property
+    def std(self) -> Floats:
+        return np.sqrt(self.squares / (self.n - 1)) if self.n > 1 else self.origin * np.nan
+
     def _by_column(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         return self.origin, self.offset, self.squares, self.usual, self.usual_rows
 
     def select(self, names: Sequence[str]) -> "Moments":
         order = [self.names.index(name) for name in names]
         a, b, c, d, e = (field[order] for field in self._by_column())
-        return Moments(self.n, a, b, c, d, e, tuple(names), self.products[np.ix_(order, order)])
+        pairs = np.ix_(order, order)
+        return Moments(
+            self.n, a, b, c, d, e, tuple(names), self.products[pairs], self.residuals[pairs]
+        )
 
     def unnamed(self) -> "Moments":
         """One named column, as if the statistic had given it alone."""
@@ -66,16 +85,9 @@ class Moments(NamedTuple):
     def stderr_less(self, factor: float) -> float:
         """The standard error of the first named column less `factor` times the second."""
         (first, both), (_, second) = self.products.tolist()
-        squares = max(first - 2 * factor * both + factor * factor * second, 0)
-        same = factor == 1 and first == both == second and self.mean[0] == self.mean[1]
-        if self.n > 1 and not same and squares < _LOST_IN_ROUNDING * (first + factor**2 * second):
-            a, b = self.names
-            warn(
-                f"{a} and {b} vary together so closely that the standard error is lost in "
-                f"rounding; have the statistic give their {'gap' if factor == 1 else 'ratio'} as "
-                "a column of its own",
-                UserWarning,
-            )
+        squares = first - 2 * factor * both + factor * factor * second
+        if squares < _CLOSE * first:
+            squares = self.residuals[0, 1] + (both / second - factor) ** 2 * second
         return math.sqrt(squares / self.n / (self.n - 1)) if self.n > 1 else math.nan
 
     def merge(self, other: "Moments") -> "Moments":
@@ -85,23 +97,48 @@ class Moments(NamedTuple):
         other = other if self.names == other.names else other.select(self.names)
         n = self.n + other.n
         gap = (other.origin - self.origin) + (other.offset - self.offset)
-        paired = self.products
-        if self.names:
-            paired = paired + other.products + np.outer(gap, gap) * (self.n * other.n / n)
+        weight, paired, residuals = self.n * other.n / n, self.products, self.residuals
+        if self.names:  # no term is negative, so nothing cancels
+            paired = paired + other.products + np.outer(gap, gap) * weight
+            slopes = _slopes(paired)
+            residuals = (gap[:, None] - slopes * gap) ** 2 * weight
+            for part in (self, other):
+                tilt = _slopes(part.products) - slopes
+                residuals += part.residuals + tilt * tilt * part.products.diagonal()
+        pick: Any = np.where if gap.ndim else _pick
+        is_more = self.usual_rows > other.usual_rows
         return Moments(
             n,
             self.origin,
             self.offset + gap * (other.n / n),
-            self.squares + other.squares + gap * gap * (self.n * other.n / n),
-            np.where(self.usual_rows > other.usual_rows, self.usual, other.usual),
-            np.where(
+            self.squares + other.squares + gap * gap * weight,
+            pick(is_more, self.usual, other.usual),
+            pick(
                 self.usual == other.usual,
                 self.usual_rows + other.usual_rows,
-                np.maximum(self.usual_rows, other.usual_rows),
+                pick(is_more, self.usual_rows, other.usual_rows),
             ),
             self.names,
             paired,
+            residuals,
         )
+
+
+def _pick(condition: object, first: object, second: object) -> object:
+    """np.where for one number, on which that takes as long as counting a whole batch."""
+    return first if condition else second
+
+
+def restored_moments(state: tuple[Any, ...]) -> Moments:
+    """The pickles of earlier releases have no residuals, and those lost in rounding become NaN."""
+    moments = Moments(*state)
+    if moments.residuals.size == moments.products.size:
+        return moments
+    paired, mean, squares = moments.products, moments.mean, moments.squares[:, None]
+    residuals = squares - _slopes(paired) * paired
+    residuals[residuals < _LOST * squares] = np.nan
+    same = (paired == squares) & (mean[:, None] == mean)
+    return moments._replace(residuals=np.where(same & same.T, 0, residuals))
 
 
 NO_ROWS = Moments(0, *np.zeros(5))
@@ -112,8 +149,12 @@ def _column(values: NDArray[Any], distances: Floats | None = None) -> tuple[floa
     check_stopped()
     n, first_few = len(values), sorted(values[:9].tolist())
     usual = first_few[len(first_few) // 2]  # a value that nearly all rows have is their median
-    if values.dtype in (np.bool_, np.uint8):
-        total, squares, matches = byte_sums(values.view(np.uint8), usual)
+    if values.dtype == np.bool_ or (values.dtype in SUMMED_EXACTLY and values.flags.aligned):
+        if values.dtype == np.bool_:
+            total = squares = int(np.count_nonzero(values))
+            matches = total if usual else n - total
+        else:
+            total, squares, matches = whole_sums(values, usual)
         if distances is not None:
             np.subtract(values, float(usual), distances, dtype=np.float64)
         return usual, (total - n * usual) / n, (n * squares - total * total) / n, usual, matches
@@ -126,20 +167,31 @@ def _column(values: NDArray[Any], distances: Floats | None = None) -> tuple[floa
     return usual, offset, spread, usual, zeros
 
 
-def moments_of(values: NDArray[Any]) -> Moments:
-    """For one batch, of shape (rows,) or (rows, k)."""
+def moments_of(values: Values) -> Moments:
+    """For one batch."""
+    if isinstance(values, dict):
+        return _named_moments(values, len(next(iter(values.values()))))
     columns = _column(values) if values.ndim == 1 else list(map(_column, values.T))
     return Moments(len(values), *np.array(columns, np.float64).T)
 
 
-def named_moments_of(columns: Mapping[str, NDArray[Any]], rows: int) -> Moments:
+def _named_moments(columns: dict[str, NDArray[Any]], rows: int) -> Moments:
     distances = allocate((len(columns), rows), np.float64, rows)
-    a, offsets, c, d, e = np.array(list(map(_column, columns.values(), distances)), np.float64).T
-    paired = np.empty((len(columns), len(columns)))
-    for i in range(len(columns)):
-        for j in range(i + 1):
-            check_stopped()
-            paired[i, j] = paired[j, i] = products(
-                distances[i], offsets[i], distances[j], offsets[j]
-            )
-    return Moments(rows, a, offsets, c, d, e, tuple(columns), paired)
+    by_column = list(map(_column, columns.values(), distances))
+    _, offsets, squares, _, _ = zip(*by_column, strict=True)
+    paired, residuals = np.diag(squares), np.zeros((len(columns), len(columns)))
+    for i, j in itertools.combinations(range(len(columns)), 2):
+        check_stopped()
+        both = products(distances[i], offsets[i], distances[j], offsets[j])
+        slope = both / (squares[j] or 1)
+        left = squares[i] - slope * both
+        if left < _CLOSE * squares[i] < math.inf:
+            gaps, mean = distances[i] - slope * distances[j], offsets[i] - slope * offsets[j]
+            left = products(gaps, mean, gaps, mean)
+        paired[i, j] = paired[j, i] = both
+        residuals[i, j] = left
+        residuals[j, i] = (
+            left / squares[i] * squares[j] if squares[i] and squares[j] else squares[j]
+        )
+    a, b, c, d, e = np.array(by_column, np.float64).T
+    return Moments(rows, a, b, c, d, e, tuple(columns), paired, residuals)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import bisect
-from collections.abc import Iterable
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from numpy.random import SeedSequence
 
@@ -15,78 +14,25 @@ from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError
 
 Run: TypeAlias = tuple[SeedSequence, range]
+# By the words of a key: its seed, and the start and stop of each of its runs, rising.
+Runs: TypeAlias = dict[tuple[int, ...], tuple[SeedSequence, list[tuple[int, int]]]]
 
 
-class _Entry(NamedTuple):
-    words: tuple[int, ...]
-    start: int
-    stop: int
-    order: int  # seeds are listed as they were added
-    seed: SeedSequence
-
-
-def _joined(entries: Iterable[_Entry]) -> list[_Entry]:
-    """Sorted, with neighbours joined."""
-    joined: list[_Entry] = []
-    for entry in sorted(entries):
-        last = joined[-1] if joined else None
-        if last and (last.words, last.stop) == (entry.words, entry.start):
-            joined[-1] = last._replace(stop=entry.stop, order=min(last.order, entry.order))
-        else:
-            joined.append(entry)
-    return joined
-
-
-class Runs(NamedTuple):
-    """Runs that share no deal. They lie in sorted lists, each under half as long as the one before.
-    A sum shares the long lists with its larger part, so adding many results is not quadratic."""
-
-    lists: tuple[list[_Entry], ...]
-    orders: range
-
-    @classmethod
-    def of(cls, runs: list[Run]) -> Runs:
-        entries = (
-            _Entry(Key(seed).words, span.start, span.stop, order, seed)
-            for order, (seed, span) in enumerate(runs)
-        )
-        return cls((_joined(entries),), range(len(runs)))
-
-    def entries(self) -> list[_Entry]:
-        return [entry for entries in self.lists for entry in entries]
-
-    def listed(self) -> list[Run]:
-        by_seed: dict[tuple[int, ...], list[_Entry]] = {}
-        for entry in _joined(self.entries()):
-            by_seed.setdefault(entry.words, []).append(entry)
-        groups = sorted(by_seed.values(), key=lambda group: min(entry.order for entry in group))
-        return [(group[0].seed, range(e.start, e.stop)) for group in groups for e in group]
-
-    def _refuse_shared(self, new: _Entry, results: str) -> None:
-        for entries in self.lists:
-            before = bisect.bisect_left(entries, (new.words, new.stop)) - 1
-            old = entries[before]
-            if before >= 0 and old.words == new.words and old.stop > new.start:
+def _merged(runs: Runs, more: list[Run], results: str) -> Runs:
+    merged = dict(runs)
+    for seed, span in more:
+        words = Key(seed).words
+        seed, spans = merged.get(words, (seed, []))
+        place = bisect.bisect(spans, (span.start, span.stop))
+        for start, stop in spans[max(place - 1, 0) : place + 1]:
+            if start < span.stop and span.start < stop:
                 raise InputError(
-                    f"both {results} hold deals {max(old.start, new.start):,} to "
-                    f"{min(old.stop, new.stop) - 1:,} of seed {seed_text(new.seed)}; "
+                    f"both {results} hold deals {max(start, span.start):,} to "
+                    f"{min(stop, span.stop) - 1:,} of seed {seed_text(seed)}; "
                     "give each run its own start= or a spawned dealer"
                 )
-
-    def merge(self, other: Runs, results: str) -> Runs:
-        if len(self.orders) >= len(other.orders):
-            large, small, shift = self, other, self.orders.stop - other.orders.start
-            orders = range(self.orders.start, self.orders.stop + len(other.orders))
-        else:
-            large, small, shift = other, self, other.orders.start - self.orders.stop
-            orders = range(other.orders.start - len(self.orders), other.orders.stop)
-        added = [entry._replace(order=entry.order + shift) for entry in small.entries()]
-        for entry in added:
-            large._refuse_shared(entry, results)
-        lists = list(large.lists)
-        while lists and len(lists[-1]) <= 2 * len(added):
-            added += lists.pop()
-        return Runs((*lists, _joined(added)), orders)
+        merged[words] = seed, [*spans[:place], (span.start, span.stop), *spans[place:]]
+    return merged
 
 
 class Simulated(Result):
@@ -105,19 +51,24 @@ class Simulated(Result):
         """The number of deals, with those that `where` refused."""
         if isinstance(self._runs, int):
             return self._runs
-        return sum(entry.stop - entry.start for entry in self._runs.entries())
+        return sum(stop - start for _, spans in self._runs.values() for start, stop in spans)
 
     @property
     def runs(self) -> list[Run]:
         """Each seed, with a range of its deal numbers. An exact result has none."""
-        return [] if isinstance(self._runs, int) else self._runs.listed()
+        runs: list[Run] = []
+        for seed, spans in () if isinstance(self._runs, int) else self._runs.values():
+            for k, (start, stop) in enumerate(spans):
+                joins_the_last = k and spans[k - 1][1] == start
+                runs.append((seed, range(runs.pop()[1].start if joins_the_last else start, stop)))
+        return runs
 
     @property
     def seed(self) -> SeedSequence | None:
         """None for an exact result, and once results of several seeds have been merged."""
-        entries = [] if isinstance(self._runs, int) else self._runs.entries()
-        seeds = {entry.words: entry.seed for entry in entries}
-        return next(iter(seeds.values())) if len(seeds) == 1 else None
+        if isinstance(self._runs, int) or len(self._runs) != 1:
+            return None
+        return next(iter(self._runs.values()))[0]
 
     def _fields(self) -> dict[str, Any]:
         return {"tried": self.tried, "exact": self.exact, "seed": self.seed}
@@ -128,7 +79,7 @@ class Simulated(Result):
             raise InputError(f"exact {results} hold every deal already, so nothing adds to them")
         if self._known != other._known:
             raise InputError(f"these {results} are of different games, seats or known cards")
-        return self._runs.merge(other._runs, results)
+        return _merged(self._runs, other.runs, results)
 
     def __radd__(self, zero: int) -> Self:
         return self if isinstance(zero, int) and zero == 0 else NotImplemented
@@ -143,4 +94,4 @@ class Simulated(Result):
     def _restore(self, state: dict[str, Any]) -> None:
         runs = [(restore_seed(seed), span) for seed, span in state["runs"]]
         self._known = Known.from_state(state["known"])
-        self._runs = state.get("every_deal") or Runs.of(runs)
+        self._runs = state.get("every_deal") or _merged({}, runs, "results")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
@@ -14,11 +15,12 @@ from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError
-from fastdeck.simulation.batches import checked_job, summarise
+from fastdeck.export.files import PathLike
+from fastdeck.simulation.batches import Job, summarise
 from fastdeck.simulation.enumeration import summarise_every_deal
 from fastdeck.simulation.estimate import Estimate
 from fastdeck.simulation.exact_sums import NO_SUMS, ExactSums, exact_sums_of
-from fastdeck.simulation.moments import NO_ROWS, Moments, moments_of, named_moments_of
+from fastdeck.simulation.moments import NO_ROWS, Moments, moments_of
 from fastdeck.simulation.statistic import Statistic, Values, by_name
 
 _LARGEST = np.finfo(np.float64).max
@@ -33,43 +35,41 @@ def _not_finite(values: NDArray[Any], deals: Deals, name: str) -> InputError:
     )
 
 
-class _ExactMean:
-    def empty(self) -> ExactSums:
-        return NO_SUMS
-
-    def add(self, total: ExactSums, values: Values, deals: Deals) -> ExactSums:
-        for name, column in by_name(values).items():
-            if column.dtype.kind == "f" and not (np.abs(column) <= _LARGEST).all():
-                raise _not_finite(column, deals, name)
-        return total.merge(exact_sums_of(values, ways_of(deals)))
-
-    def merge(self, total: ExactSums, part: ExactSums) -> ExactSums:
-        return total.merge(part)
-
-    def is_enough(self, total: ExactSums) -> bool:
-        return False
-
-
 class _Mean(NamedTuple):
+    """Its totals are `ExactSums` for an exact job, and `Moments` for any other."""
+
+    exact: bool
     target: float | None
 
-    def empty(self) -> Moments:
-        return NO_ROWS
+    def call(self) -> dict[str, Any]:
+        return {"function": "simulate", "target_stderr": self.target}
 
-    def add(self, total: Moments, values: Values, deals: Deals) -> Moments:
-        is_named = isinstance(values, dict)
-        more = (
-            named_moments_of(values, len(deals)) if isinstance(values, dict) else moments_of(values)
-        )
-        if not (finite := np.isfinite(more.squares)).all():
-            name, column = list(by_name(values).items())[finite.argmin() if is_named else 0]
+    def state(self, total: Any) -> tuple[Any, ...]:
+        return tuple(total)
+
+    def restored(self, state: tuple[Any, ...]) -> Any:
+        return ExactSums(*state) if self.exact else Moments(*state)
+
+    def empty(self) -> Any:
+        return NO_SUMS if self.exact else NO_ROWS
+
+    def add(self, total: Any, values: Values, deals: Deals) -> Any:
+        if self.exact:
+            for name, column in by_name(values).items():
+                if column.dtype.kind == "f" and not (np.abs(column) <= _LARGEST).all():
+                    raise _not_finite(column, deals, name)
+            return total.merge(exact_sums_of(values, ways_of(deals)))
+        more = moments_of(values)
+        if not all(map(math.isfinite, more.squares.flat)):
+            place = np.isfinite(more.squares).argmin() if more.names else 0
+            name, column = list(by_name(values).items())[place]
             raise _not_finite(column, deals, name)
         return total.merge(more)
 
-    def merge(self, total: Moments, part: Moments) -> Moments:
+    def merge(self, total: Any, part: Any) -> Any:
         return total.merge(part)
 
-    def is_enough(self, total: Moments) -> bool:
+    def is_enough(self, total: Any) -> bool:
         if self.target is None:
             return False
         varied = total.n - total.usual_rows >= _VARIED_ENOUGH
@@ -88,6 +88,7 @@ def simulate(
     batch: SupportsIndex | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
     progress: Progress = None,
 ) -> Estimate:
     """Average a statistic over many deals, in constant memory.
@@ -123,6 +124,10 @@ def simulate(
     executor : concurrent.futures executor or Dask Client, optional
         Runs the tasks in place of threads. `threads` then says how many workers it has,
         if it does not say so itself.
+    checkpoint : str or path, optional
+        A file for the totals so far. It is written about every ten seconds, at Ctrl-C or an error,
+        and at the end. The same call goes on from it, and gives what an unbroken run gives. The
+        file of any other call is refused.
     progress : bool, function or None
         True shows a bar, and None shows one on a terminal. A function is called with each count
         of deals done.
@@ -133,19 +138,19 @@ def simulate(
 
     Examples
     --------
+    >>> from fastdeck import ranks
     >>> def pair(deals):
-    ...     return deals.hands[:, 0, 0] // 4 == deals.hands[:, 0, 1] // 4
+    ...     first, second = ranks(deals.hand(0)).T
+    ...     return first == second
     >>> round(simulate(pair, Dealer("holdem", 2, rng=1), 1_000_000).mean, 2)
     0.06
     >>> simulate(pair, Dealer.from_deck(range(52), 2), exact=True).fraction
     Fraction(1, 17)
     """
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
-    job = checked_job(statistic, n, exact, start, where, batch, threads, executor, progress)
-    if exact:
-        if target is not None:
-            raise InputError("exact=True leaves no error, so it takes no target_stderr")
-        return Estimate(*summarise_every_deal(_ExactMean(), dealer, job))
-    mean = _Mean(target)
-    total, known, runs = summarise(mean, dealer, job)
+    job = Job(statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress)
+    if exact and target is not None:
+        raise InputError("exact=True leaves no error, so it takes no target_stderr")
+    mean = _Mean(exact, target)
+    total, known, runs = (summarise_every_deal if exact else summarise)(mean, dealer, job)
     return Estimate(total, known, runs, None if target is None else mean.is_enough(total))

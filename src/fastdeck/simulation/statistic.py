@@ -67,6 +67,15 @@ class Question(NamedTuple):
         return Answers(kept, deals, _checked(result, rows))
 
 
+def columns_of(values: Values) -> list[NDArray[Any]]:
+    return list(values.values() if isinstance(values, dict) else np.atleast_2d(values.T))
+
+
+def rounding(values: NDArray[Any]) -> float:
+    """The share of its terms by which a sum of this type may differ, if added in another order."""
+    return 16 * float(np.finfo(values.dtype).eps) if values.dtype.kind == "f" else 0
+
+
 def by_name(values: Values) -> dict[str, NDArray[Any]]:
     """As messages name them."""
     if isinstance(values, dict):

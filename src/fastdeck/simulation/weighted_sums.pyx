@@ -32,49 +32,52 @@ cdef inline void add(Sum *total, uint64_t size, uint64_t ways) noexcept nogil:
     total.high += total.middle < middle
 
 
+cdef struct Sums:
+    Sum plus, minus, low_squares, high_squares
+
+
+cdef inline void add_value(Sums *sums, uint64_t size, bint is_minus, uint64_t ways) noexcept nogil:
+    add(&sums.minus if is_minus else &sums.plus, size, ways)
+    add(&sums.low_squares, size * size, ways)
+    if size >> 32:
+        add(&sums.high_squares, fd_high_product(size, size), ways)
+
+
 cdef object as_int(Sum total):
     return (<object>total.high << 64 | total.middle) << 64 | total.low
 
 
-cdef object float_sum(const double[:] values, const uint64_t[:] ways):
+def weighted_sums(const number[:] values not None, const uint64_t[:] ways not None):
+    """The sum, in units of 2 ** -UNIT_BITS, and that of the squares, in the square of that unit.
+    The values must be finite."""
     cdef Py_ssize_t row
-    cdef uint64_t bits, exponent, lowest = EXPONENTS, highest = 0
-    cdef double value
-    cdef Sum *sums = <Sum *>calloc(2 * EXPONENTS, sizeof(Sum))  # by exponent and sign
+    cdef uint64_t bits
+    cdef int exponent, lowest = EXPONENTS if number is double else UNIT
+    cdef int highest = 0 if number is double else UNIT
+    cdef number value
+    if ways.shape[0] != values.shape[0]:
+        raise ValueError("the arrays do not fit each other")
+    cdef Sums *sums = <Sums *>calloc(EXPONENTS if number is double else 1, sizeof(Sums))
     if sums == NULL:
         raise MemoryError
     with nogil:
         for row in range(values.shape[0]):
-            value = values[row] if values[row] else 1
-            memcpy(&bits, &value, sizeof(double))
-            exponent = bits >> 52 & (EXPONENTS - 1)
-            lowest, highest = min(lowest, exponent), max(highest, exponent)
-            add(
-                &sums[2 * exponent + (bits >> 63)],
-                bits & ((1ULL << 52) - 1) | <uint64_t>(exponent > 0) << 52,
-                ways[row] if values[row] else 0,
-            )
+            value = values[row]
+            if number is not double:
+                add_value(sums, -<uint64_t>value if value < 0 else value, value < 0, ways[row])
+            elif value:
+                memcpy(&bits, &value, sizeof(double))
+                exponent = bits >> 52 & (EXPONENTS - 1)
+                bits = bits & ((1ULL << 52) - 1) | <uint64_t>(exponent > 0) << 52
+                lowest, highest = min(lowest, exponent), max(highest, exponent)
+                add_value(&sums[exponent], bits, value < 0, ways[row])
     try:
-        return sum([
-            as_int(sums[2 * exponent]) - as_int(sums[2 * exponent + 1]) << max(<int>exponent, 1)
-            for exponent in range(lowest, highest + 1)
-        ])
+        total = squares = 0
+        for exponent in range(lowest, highest + 1):
+            part = &sums[exponent if number is double else 0]
+            shift = max(exponent, 1)
+            total += as_int(part.plus) - as_int(part.minus) << shift
+            squares += as_int(part.low_squares) + (as_int(part.high_squares) << 64) << 2 * shift
+        return total, squares
     finally:
         free(sums)
-
-
-def weighted_sum(const number[:] values not None, const uint64_t[:] ways not None):
-    """In units of 2 ** -UNIT_BITS. The values must be finite."""
-    cdef Py_ssize_t row, rows = values.shape[0]
-    cdef Sum plus = Sum(0, 0, 0), minus = Sum(0, 0, 0)
-    if ways.shape[0] != rows:
-        raise ValueError("the arrays do not fit each other")
-    if number is not double:
-        with nogil:
-            for row in range(rows):
-                add(&plus, values[row], ways[row])
-                if number is int64_t:  # read without its sign, a negative one is 2^64 too large
-                    add(&minus, values[row] < 0, ways[row])
-        return as_int(plus) - (as_int(minus) << 64) << UNIT
-    else:
-        return float_sum(values, ways)

@@ -1,0 +1,21 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+def write_orders(
+    cards: NDArray[np.uint8],
+    row: int,
+    columns: NDArray[np.int64],
+    bounds: NDArray[np.int64],
+    out: NDArray[np.uint8],
+    rows: NDArray[np.int64],
+) -> tuple[int, int]: ...
+def write_random_orders(
+    cards: NDArray[np.uint8],
+    seed: int,
+    columns: NDArray[np.int64],
+    bounds: NDArray[np.int64],
+    out: NDArray[np.uint8],
+) -> None: ...
+def find_rare(values: NDArray[Any], rows: NDArray[np.int64]) -> int: ...

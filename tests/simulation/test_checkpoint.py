@@ -1,0 +1,212 @@
+"""A run that goes on from its checkpoint ends as an unbroken run does."""
+
+import functools
+import os
+import pickle
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import fastdeck as fd
+from fastdeck.simulation import histogram
+
+
+def columns(deals):
+    roots = np.sqrt(deals.cards.max(axis=1) + 0.1)
+    return {"root": roots, "low": deals.cards.min(axis=1)}
+
+
+def highest(deals):
+    return deals.cards.max(axis=1)
+
+
+def no_twos(deals):
+    return deals.cards.min(axis=1) > 0
+
+
+def holdem(**options):
+    return fd.Dealer(**{"players": 2, "hands": {1: "TT+"}, "rng": 1, "start": 5} | options)
+
+
+def held():
+    return fd.Dealer.from_deck(range(24), 3, hands={0: fd.Holding.count("2c 2d 3h 7s", "1+")})
+
+
+def stop_after(count):
+    left = iter(range(count - 1))
+
+    def progress(_):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+RUNS = {
+    "mean": (fd.simulate, columns, holdem, {"n": 700_000}),
+    "target": (fd.simulate, columns, holdem, {"n": 10**9, "batch": 500, "target_stderr": 0.05}),
+    "where": (fd.simulate, highest, holdem, {"n": 5000, "batch": 400, "where": no_twos}),
+    "counts": (fd.histogram, highest, holdem, {"n": 700_000, "bins": [9, 45.5, 52], "start": 77}),
+    "many bins": (fd.histogram, highest, holdem, {"n": 9000, "batch": 999, "bins": 300_000}),
+    "exact": (fd.simulate, columns, held, {"exact": True, "batch": 99}),
+    "exact counts": (
+        fd.histogram,
+        highest,
+        lambda: fd.Dealer.from_deck([0, 1, 2] * 50, 30),
+        {"exact": True, "batch": 40, "bins": 3, "where": no_twos},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_going_on_gives_the_unbroken_run(tmp_path, name):
+    function, statistic, new_dealer, options = RUNS[name]
+    unbroken, dealer, told = new_dealer(), new_dealer(), []
+    expected = function(statistic, unbroken, **options)
+    run = functools.partial(function, statistic, **options, checkpoint=tmp_path / "study.pickle")
+    with ThreadPoolExecutor(2) as pool:
+        for how in ({}, {"threads": 3}, {"executor": pool}):
+            with pytest.raises(KeyboardInterrupt):
+                run(dealer, progress=stop_after(2), **how)
+    found = run(dealer, progress=told.append)
+    assert found.to_dict() == expected.to_dict() and dealer.position == unbroken.position
+    assert told[0] > told[1] and sum(told) == (dealer.distinct if found.exact else found.tried)
+    assert repr(found.runs) == repr(expected.runs)
+
+    finished, dealer = (tmp_path / "study.pickle").read_bytes(), new_dealer()
+    assert run(dealer, progress=stop_after(1)).to_dict() == expected.to_dict()
+    assert dealer.position == unbroken.position and os.listdir(tmp_path) == ["study.pickle"]
+    assert (tmp_path / "study.pickle").read_bytes() == finished
+
+
+def test_an_error_in_the_statistic_keeps_what_was_done(tmp_path):
+    firsts, failures = [], [MemoryError]
+
+    def fragile(deals):
+        firsts.append(int(deals.numbers[0]))
+        if firsts[-1] == 305 and failures:
+            raise failures.pop()
+        return highest(deals)
+
+    options = {"n": 500, "batch": 100, "checkpoint": str(tmp_path / "study")}
+    with pytest.raises(MemoryError):
+        fd.simulate(fragile, holdem(), **options)
+    firsts.clear()
+    assert fd.simulate(fragile, holdem(), **options).n == 500 and firsts == [5, 305, 405]
+
+
+def test_ctrl_c_in_the_middle_of_adding_counts_nothing_twice(tmp_path, monkeypatch):
+    merge, interrupt = histogram._Counts.merge, stop_after(3)
+    run = functools.partial(fd.histogram, highest, holdem(), 500, bins=52, batch=100, start=0)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(histogram._Counts, "merge", lambda *a: [merge(*a), interrupt(0)][0])
+        run(checkpoint=tmp_path / "study")
+    assert run(checkpoint=tmp_path / "study").to_dict() == run().to_dict()
+
+
+SCRIPT = """
+import sys, numpy as np, fastdeck as fd, fastdeck.simulation.checkpoint as checkpoint
+checkpoint.Checkpoint.is_due = lambda self: True  # so that most of the time goes on writing
+def roots(deals):
+    return np.sqrt(deals.board + 0.1)
+threads, path = int(sys.argv[1]), sys.argv[2] or None
+found = fd.simulate(roots, fd.Dealer(rng=1), 15_000, batch=50, threads=threads, checkpoint=path)
+print(found.to_dict())
+"""
+
+
+@pytest.mark.slow
+def test_a_process_killed_at_any_moment(tmp_path):
+    script, path = tmp_path / "study.py", tmp_path / "study.pickle"
+    script.write_text(SCRIPT)
+
+    def done():
+        return pickle.loads(path.read_bytes())["stop"] if path.exists() else 0
+
+    for threads, deals in [("1", 50), ("3", 2000), ("2", 5000)]:
+        goal = max(deals, done() + 50)
+        with subprocess.Popen([sys.executable, script, threads, path]) as process:
+            while done() < goal and process.poll() is None:
+                time.sleep(0.001)
+            process.kill()
+    assert 5000 <= done() < 15_000
+    resumed, unbroken = (
+        subprocess.check_output([sys.executable, script, *rest])
+        for rest in (["2", path], ["1", ""])
+    )
+    assert resumed == unbroken and b"15000" in resumed
+
+
+def paying(prize):
+    return lambda deals: (deals.cards[:, 0] == 0) * prize
+
+
+def paying_later(deals):
+    return (deals.cards[:, 0] == 0) * 2 + (deals.numbers == 900)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"dealer": holdem(rng=2)}, "rng=1, not 2"),
+        ({"dealer": holdem(start=1005)}, "start=5, not 1005"),
+        ({"dealer": holdem(hands={1: "JJ+"})}, "other seats or known cards"),
+        ({"n": 2000}, "n=1000, not 2000"),
+        ({"batch": None}, "batch=500, not None"),
+        ({"target_stderr": 1}, "target_stderr=None"),
+        ({"where": no_twos}, "another where="),
+        ({"bins": 3}, "function=simulate, not histogram"),
+        ({"statistic": paying(2.000001)}, "first batch differs"),
+        ({"statistic": paying_later}, "another statistic: its source"),
+    ],
+)
+def test_the_file_of_another_call_is_refused(tmp_path, change, message):
+    path = tmp_path / "study.pickle"
+    call = {"statistic": paying(2), "dealer": holdem(), "n": 1000, "batch": 500, "checkpoint": path}
+    fd.simulate(**call)
+    stored, call = path.read_bytes(), call | {"dealer": holdem()} | change
+    position = call["dealer"].position
+    with pytest.raises(fd.FastdeckError, match=f"study.pickle is from .*{message}"):
+        (fd.histogram if "bins" in call else fd.simulate)(**call)
+    assert path.read_bytes() == stored and call["dealer"].position == position
+
+
+def test_what_shares_a_line_with_a_lambda_may_change(tmp_path):
+    run = functools.partial(fd.simulate, n=9, start=0, checkpoint=tmp_path / "study")
+    first = run(lambda deals: deals.board, holdem(), threads=1)
+    again = run(lambda deals: deals.board, holdem(), threads=2, progress=lambda count: None)
+    assert again.to_dict() == first.to_dict()
+    with pytest.raises(ValueError, match="source"):
+        run(lambda deals: deals.board + 0, holdem())
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda stored: b"",
+        lambda stored: stored[:-40],
+        lambda stored: stored[:200] + bytes([stored[200] ^ 1]) + stored[201:],
+        lambda stored: pickle.dumps({"format": 1}),
+    ],
+)
+def test_a_damaged_file_is_refused_and_kept(tmp_path, damage):
+    path = tmp_path / "study.pickle"
+    fd.simulate(highest, holdem(), 9, checkpoint=path)
+    path.write_bytes(damaged := damage(path.read_bytes()))
+    with pytest.raises(fd.FastdeckError, match=r"study\.pickle is damaged"):
+        fd.simulate(highest, holdem(), 9, checkpoint=path)
+    assert path.read_bytes() == damaged
+
+
+def test_a_path_that_cannot_serve_is_found_at_once(tmp_path):
+    for path, kind, message in [
+        (tmp_path, ValueError, "not an ordinary file"),
+        (tmp_path / "missing/study", FileNotFoundError, "missing"),
+        (True, TypeError, "file name"),
+    ]:
+        with pytest.raises(kind, match=message):
+            fd.simulate(highest, holdem(), 10**15, checkpoint=path)
