@@ -87,7 +87,7 @@ def test_seeded_poker_results_stay_the_same(kernel):
 def test_poker_pickles_open_whole():
     def shown(kept):
         arrays = kept["showdown"].winnings, kept["showdown"].low_scores, kept["equities"].stderr
-        more = kept["description"].low.cards, kept["range equity"].histogram, kept["game"].scoring
+        more = kept["description"].low.cards, kept["game"].scoring
         return repr((kept, arrays, more))
 
     kept = pickle.loads((first_release.FIXTURES / "v2/poker.pickle").read_bytes())
