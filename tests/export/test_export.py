@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -128,6 +129,20 @@ def test_a_link_and_the_mode_survive(tmp_path):
     fd.Dealer().save(tmp_path / "link.npy", 3)
     assert np.load(tmp_path / "real.npy").shape == (3, 17)
     assert (tmp_path / "real.npy").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root gives files away")
+def test_the_owner_survives(tmp_path):
+    (path := tmp_path / "a.npy").touch()
+    os.chown(path, 1234, 5678)
+    fd.Dealer().save(path, 3)
+    assert (path.stat().st_uid, path.stat().st_gid, len(np.load(path))) == (1234, 5678, 3)
+
+
+def test_a_file_system_that_reports_no_size(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(total=0, used=0, free=0))
+    fd.Dealer().save(tmp_path / "a.npy", 3)
+    assert np.load(tmp_path / "a.npy").shape == (3, 17)
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,24 @@
-from unittest import mock
+import json
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from conditions import OPENING, WEAK_TWO
 from stored import first_release
 
 import fastdeck as fd
 from fastdeck.cli.main import main
-from fastdeck.reading.text.text_rows import TextRows
+from fastdeck.export.files import save
+from fastdeck.export.schema import Schema
 
 LABELS = ["Basic Land", "Land", "7", "0", "=1+1", 'Say "hi", twice', "Æther\nVial", " x", "deal"]
+LABELS += ["y ", "land", "-", "#1", "a,b\r\nc,d,e,f,g,h,i,j", "?"]
 DECK = fd.Deck.from_counts(dict.fromkeys(LABELS, 2))
 GAMES = {
     "holdem": "holdem",
     "jokers": fd.Game("wild", [fd.Round("deal", hand=9)], deck=fd.Deck(jokers=2)),
     "one card": fd.Game("cut", [fd.Round("deal", hand=1)], max_players=1),
     "no names": fd.Game("tiles", [fd.Round("deal", hand=2)], deck=range(50, 200)),
+    "odd seats": fd.Game("five", [fd.Round("deal", hand=2)], seats=[*"NESW", "a\nb"]),
     "labels": fd.Game("duel", [fd.Round("deal", hand=3)], deck=DECK, seats=["=me", "b, c"]),
 }
 
@@ -34,7 +36,6 @@ def loaded(tmp_path):
     return load
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("n", [0, 1, 2, 11, 12, 500])
 @pytest.mark.parametrize("suffix", ["npy", "csv", "parquet"])
 @pytest.mark.parametrize("game", GAMES)
@@ -55,7 +56,6 @@ def test_released_exports(suffix):
     assert by_hand(cards) == by_hand(first_release.exported().cards)
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("style", ["short", "symbols", "long", "pbn"])
 @pytest.mark.parametrize(("game", "n"), [("bridge", 150), ("holdem", 1)])
 def test_printed_deals(loaded, capsys, game, n, style):
@@ -84,57 +84,6 @@ def test_files_from_pandas(tmp_path, index, n):
         frame.rename(columns=str).to_parquet(tmp_path / "a.parquet", index=index)
         for name in ("a.csv", "a.parquet"):
             assert np.array_equal(fd.load(tmp_path / name), deals.cards)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [("", "holds no cards"), ("Ah Kd\nQs Qd\n2c\n", "line 3 has 1 cards, but line 1 has 2"),
-     ("Ah Kx\nQs Qd\n2c 3c\n", "line 1: 'Kx'"), ("Ah Kd\nQs Qd\n2c 3\n", "line 3: '3'"),
-     ("Ah Kd\nmore\nQs Qd\n", "line 2: 'more'"), ("PAR1 no", "Parquet"),
-     ("a=AhKdQ b=2c 3c\n" * 3, "line 1: 'AhKdQ'")],
-)  # fmt: skip
-def test_refusals(loaded, text, message):
-    with pytest.raises((ValueError, ImportError), match=message):
-        loaded(text)
-
-
-@pytest.mark.parametrize("first", ["# Ah Kd", "Deals in which one seat has Ah"])
-def test_skipped_cards_are_pointed_out(loaded, first):
-    with pytest.warns(UserWarning, match="line 1"):
-        assert fd.format_cards(loaded(f"{first}\n2c 3c\n4c 5c\n")) == "2c 3c\n4c 5c"
-
-
-@pytest.mark.filterwarnings("ignore:Skipped")
-@pytest.mark.parametrize("size", [5, 52])
-@pytest.mark.parametrize(
-    "form",
-    ["Dealt as follows: {names}", "As dealt: {names}", "{names} (took 3s)", "in 3s: {names}",
-     "2024-01-02 12:30:05,137 INFO deck: {codes}", "12:30:05,{i:03} {codes}",
-     '{{"table": {table}, "hand": {codes}}}', '{{"hand": {codes}, "table": 10{table}}}',
-     "table 3 deck {i}: {codes}", "table {table} {codes}", "game {id}: {names}", "{id} {names}",
-     "game {id} {codes}", "worker={table} cards={codes}", '{{"table": 3, "hand": {codes}}}'],
-)  # fmt: skip
-def test_words_that_look_like_cards(loaded, form, size):
-    rows = fd.deal(300, size, rng=1)
-    ids = [{7: "2c3d", 9: "0012", 200: "acad"}.get(i, f"{i * 211:04x}") for i in range(300)]
-    lines = [
-        form.format(names=fd.format_cards(row), codes=row.tolist(), i=i, table=i % 5, id=ids[i])
-        for i, row in enumerate(rows)
-    ]
-    assert np.array_equal(loaded("\n".join(lines)), rows)
-
-
-@pytest.mark.parametrize(
-    ("text", "doubt", "shape"),
-    [("".join(f"{card} 50 51\n" for card in range(40)), "counts up", (40, 2)),
-     ("0,1,2\n9,30,4\n7,8,41\n5,3,20\n", "header or a deal, and was skipped", (3, 3)),
-     ("0,1,2\n2,1,0\n1,0,2\n", "header or a deal, and was read", (3, 3)),
-     ("0\n9\n30\n", "header or a deal, and was read", (3, 1)),
-     ("Dealt as follows: 2c 3c\nDealt as follows: 4c 5c\n", "as a card: word 2.*'as'", (2, 3))],
-)  # fmt: skip
-def test_what_could_be_taken_either_way_is_pointed_out(loaded, text, doubt, shape):
-    with pytest.warns(UserWarning, match=doubt):
-        assert loaded(text).shape == shape
 
 
 NORTH, EAST = "JT98.K7643.743.T", "42.QJ985.9.KQ742"
@@ -176,7 +125,10 @@ def test_pbn_in_import_format(loaded, end):
     [(f"[Deal {DEAL}]", "line 2: a Deal must"), (f'[Deal "{DEAL}]', "line 2: a Deal must"),
      (f'[Deal "N:{NORTH}"]', "line 2: .*four hands"), ('[Deal "#"]', "line 2: a Deal must"),
      (f'[Deal "{DEAL.replace("K", "X")}"]', "line 2: "), (f'Deal "{DEAL}"]', "not in a Deal tag"),
-     (f'{{ [Deal "{DEAL}"]', "line 2: .*brace"), ("", "no Deal tag")],
+     (f'{{ [Deal "{DEAL}"]', "line 2: .*brace"), ("", "no Deal tag"),
+     (f'{{ a\n[Deal "{DEAL}"]\n{{ b }}\n[Deal "{DEAL}"]', "line 2: .*brace"),
+     (f'[Deal "{DEAL.replace("JT98", "AT98")}"]', "line 2: .*As twice"),
+     (f'[Deal "{DEAL.replace(".KQ742", ".KQ.742")}"]', "seat E ")],
 )  # fmt: skip
 def test_faulty_pbn(loaded, text, message):
     with pytest.raises(ValueError, match=message):
@@ -209,27 +161,35 @@ def test_pbn_refuses_seats_that_it_cannot_place(tmp_path):
         fd.Dealer(game).save(tmp_path / "boards.pbn", 1)
 
 
-@pytest.mark.slow
-@given(
-    st.sampled_from(["{i}: {a} {b} board {c}", "{i},{a},{b},{c},ok", "09:30 {a}{b} {c}"]),
-    st.sampled_from([str, lambda card: fd.format_cards([card], "symbols")]),
-    st.integers(0, 25),
-    st.sampled_from(["", " ", "7", ":", ",", "A", "♥", " 2♥ ", " 2.3.4.5 ", " ok ", "\0", "-"]),
-)
-def test_looking_words_up_agrees_with_parsing_them(form, spell, at, slip):
-    rows = fd.deal(300, 3, deck=range(8), rng=1).tolist()
-    lines = [
-        form.format(i=i, a=spell(a), b=spell(b), c=spell(c)) for i, (a, b, c) in enumerate(rows)
-    ]
-    lines[-2] = lines[-2][:at] + slip + lines[-2][at + 1 :]
+def test_pbn_after_comments(loaded):
+    for start in ("; a remark\n" * 120, "{\n" + "As Kd\n" * 120 + "}\n", "{x} "):
+        assert loaded(f'{start}[Deal "{DEAL}"]\n').tolist() == [fd.parse_cards(DEAL).tolist()]
 
-    def read():
-        try:
-            batches = TextRows(enumerate(lines), None).stream.batches
-            return [row for rows in batches for row in rows.cards.tolist()]
-        except ValueError as error:
-            return str(error)
 
-    quickly = read()
-    with mock.patch.object(TextRows, "_learn"):
-        assert read() == quickly
+def test_a_card_twice_in_pbn_fails_the_audit(tmp_path):
+    pytest.importorskip("scipy")
+    fd.Dealer("bridge", rng=1).save(path := tmp_path / "a.pbn", 300)
+    with path.open("a") as file:
+        file.write(f'\n[Deal "{DEAL.replace("JT98", "AT98")}"]')
+    report = fd.audit(path)
+    assert not report.passed and "repeats As" in report.faults[0]
+
+
+def test_pbn_lines_are_short_and_keep_the_holdings(tmp_path):
+    dealer = fd.Dealer("bridge", hands={"N": WEAK_TWO, "E": OPENING}, rng=1)
+    dealer.save(tmp_path / "a.pbn", 3)
+    lines = (tmp_path / "a.pbn").read_bytes().decode().splitlines(True)
+    assert max(map(len, lines)) <= 255 and fd.load(tmp_path / "a.pbn").shape == (3, 52)
+    parts = [line[:-2].split(": ", 1)[1] for line in lines if line.startswith("% fastdeck hold")]
+    assert len(parts) > 1 and json.loads("".join(parts))[0] == {"expression": repr(WEAK_TWO)}
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "pbn"])
+def test_a_record_that_would_be_refused_as_input_still_opens(tmp_path, suffix):
+    if suffix == "parquet":
+        pytest.importorskip("pyarrow")
+    deals, path = fd.Dealer("bridge", rng=1).deal(3), tmp_path / f"a.{suffix}"
+    schema = Schema([f"{s}_{k}" for s in "NESW" for k in range(13)], [], {}, list("NESW"))
+    schema.about["hands"] = ["AA@0.5", "AA:0,55", "AxKx", "AKQ.-.T98.J4"]
+    save(path, schema, [deals], 3)
+    assert b"AA@0.5" in path.read_bytes() and by_hand(fd.load(path)) == by_hand(deals.cards)

@@ -7,13 +7,15 @@ import dataclasses
 import functools
 import importlib
 import itertools
+import json
 import os
 import random
 import re
 import runpy
 import secrets
+import shlex
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from fastdeck._support.pictures import check_picture_path
@@ -60,11 +62,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--jokers", type=options.count, help="jokers after the packs")
     add("--game", help="rows hold each seat's cards and then the board's: test that game too")
     add("--players", type=options.count, help="the game's seats (default: as the rows tell)")
-    add("--columns", help="the CSV columns with the cards, by name or from 0: hand,board or 2,3")
+    add(
+        "--columns",
+        type=_columns,
+        help="""a table's columns of cards, by name or from 0: hand,board or 2,3 or '["1", "2"]'""",
+    )
     add("--pattern", help="a regular expression whose groups hold a line's cards")
     add("--level", type=float, default=LEVEL, help="the false-alarm rate (default: %(default)s)")
     add("--plot", metavar="FILE", help="draw the card-by-position heat map to .png, .svg or .pdf")
     add("--json", action="store_true", help="print the report as JSON")
+
+
+def _columns(text: str) -> Any:
+    if text.startswith("["):
+        return json.loads(text)
+    return [int(name) if name.strip().isdecimal() else name for name in next(csv.reader([text]))]
+
+
+@contextlib.contextmanager
+def _advice_as_flags() -> Iterator[None]:
+    """So that what a refusal suggests can be pasted into a shell."""
+    try:
+        yield
+    except InputError as error:
+        if match := re.fullmatch(r"(?s)(.*try )(columns|pattern)=(?:r'(.*)'|(.*))", str(error)):
+            raise InputError(
+                f"{match[1]}--{match[2]} {shlex.quote(match[3] or match[4])}"
+            ) from None
+        raise
 
 
 def _named_deck(text: str) -> Composition:
@@ -144,7 +169,7 @@ def run(args: argparse.Namespace) -> int:
     if args.plot is not None:
         check_picture_path(args.plot)
     # Whatever the user's shuffle prints would spoil the JSON.
-    with contextlib.redirect_stdout(sys.stderr):
+    with contextlib.redirect_stdout(sys.stderr), _advice_as_flags():
         source, seed = _source(args, deck)
         report = audit(
             source,
@@ -152,7 +177,7 @@ def run(args: argparse.Namespace) -> int:
             deck=deck,
             game=args.game,
             players=args.players,
-            columns=None if args.columns is None else next(csv.reader([args.columns])),
+            columns=args.columns,
             pattern=args.pattern,
             level=args.level,
         )

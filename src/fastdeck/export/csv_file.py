@@ -13,21 +13,19 @@ _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _NOT_TEXT = rf"(?is)(?![^\W\d_]).*|true|false|({_MONTHS})[a-z]*\W*\d.*"
 
 
-def cell_text(text: str, guarded: bool) -> str:
-    if guarded and re.fullmatch(_NOT_TEXT, text):
-        text = "'" + text
+def guarded(text: str) -> str:
+    return "'" + text if re.fullmatch(_NOT_TEXT, text) else text
+
+
+def _cell(text: str) -> bytes:
     if re.search(r'[",;\t\r\n]', text):
         text = '"' + text.replace('"', '""') + '"'
-    return text
-
-
-def _cell(text: str, guarded: bool) -> bytes:
-    return b"," + cell_text(text, guarded).encode(errors="backslashreplace")
+    return b"," + text.encode(errors="backslashreplace")
 
 
 def write_csv(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
-    header = b"deal" + b"".join(_cell(column, True) for column in schema.columns) + b"\n"
-    cells = [_cell(name, schema.about["labels"] is not None) for name in schema.names]
+    header = b"deal" + b"".join(_cell(guarded(column)) for column in schema.columns) + b"\n"
+    cells = [_cell(guarded(name) if schema.about["labels"] else name) for name in schema.names]
     cells += [b","] * (256 - len(cells))
     if not b"".join([header, *cells]).isascii():
         file.write(codecs.BOM_UTF8)  # without it, Excel guesses another encoding

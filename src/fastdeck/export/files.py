@@ -41,7 +41,12 @@ def _replacing(path: str) -> Iterator[BinaryIO]:
     try:
         with open(temporary, "xb") as file:
             if os.path.exists(path):
-                os.chmod(temporary, os.stat(path).st_mode & 0o777)
+                old = os.stat(path)
+                os.chmod(temporary, old.st_mode & 0o777)
+                for owners in ((-1, old.st_gid), (old.st_uid, -1)):
+                    # Only root may give a file away, and Windows has no chown.
+                    with contextlib.suppress(OSError, AttributeError):
+                        os.chown(temporary, *owners)
             yield file
             file.flush()
             os.fsync(file.fileno())  # a full disk may only show here
@@ -76,11 +81,11 @@ def save(path: PathLike, schema: Schema, batches: Batches, n: int) -> None:
     write, card_bytes = _FORMATS[suffix]
     folder = os.path.dirname(target)
     os.stat(folder)  # names a missing folder, which disk_usage on Windows does not
-    needed, free = n * len(schema.columns) * card_bytes, shutil.disk_usage(folder).free
-    if needed > free:
+    needed, disk = n * len(schema.columns) * card_bytes, shutil.disk_usage(folder)
+    if disk.total and needed > disk.free:  # some file systems, such as ramfs, report no size
         raise InputError(
             f"{n:,} deals need at least {needed / 1e9:,.1f} GB, "
-            f"and the disk has {free / 1e9:,.1f} GB free"
+            f"and the disk has {disk.free / 1e9:,.1f} GB free"
         )
     with _replacing(target) as file:
         write(file, schema, batches, n)

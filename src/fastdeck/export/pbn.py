@@ -53,8 +53,8 @@ def _clockwise_from_north(names: list[str]) -> list[int]:
 def _note(key: str, text: str) -> str:
     """Text that is too long for a line goes on in further ones, whose key ends in a plus."""
     room = _LONGEST_LINE - len(f"% fastdeck {key}+: \r\n")
-    starts = range(0, len(text), room)
-    return "".join(f"% fastdeck {key}{'+' * bool(at)}: {text[at : at + room]}\n" for at in starts)
+    parts = [text[at : at + room] for at in range(0, len(text), room)]
+    return f"% fastdeck {key}: " + f"\n% fastdeck {key}+: ".join(parts) + "\n"
 
 
 def write_pbn(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:

@@ -18,6 +18,7 @@ from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.deck import Deck
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.reading.files import open_deals
+from fastdeck.reading.frames import read_frame
 from fastdeck.reading.rows import (
     NumberedRow,
     Rows,
@@ -28,7 +29,6 @@ from fastdeck.reading.rows import (
     check_shape,
 )
 from fastdeck.reading.selection import Selection
-from fastdeck.reading.tables import read_frame, read_table
 
 Shuffles: TypeAlias = (
     NDArray[Any] | Iterable[Any] | str | os.PathLike[str] | Callable[[list[Any]], object]
@@ -46,6 +46,9 @@ def _item_cards(item: Any, first: int, labels: Labels) -> NDArray[Any]:
             return np.frombuffer(bytes(item), np.uint8)
     if isinstance(item, Deals):
         return item.cards
+    if not isinstance(item, np.ndarray | str) and (frame := read_frame(item, labels, Selection())):
+        parts = [rows.cards for rows in frame.batches]
+        return np.concatenate(parts) if parts else np.empty((0, 0), np.uint8)
     return item if isinstance(item, np.ndarray) else cards_from(item, first, labels)
 
 
@@ -112,10 +115,8 @@ def open_source(
     labels = composition and composition.labels
     if isinstance(source, str | os.PathLike):
         return open_deals(source, labels, selection)
-    if hasattr(source, "column_names") and hasattr(source, "schema"):
-        return contextlib.nullcontext(read_table(source, labels, selection))
-    if hasattr(source, "columns") and hasattr(source, "loc"):
-        return contextlib.nullcontext(read_frame(source, labels, selection))
+    if stream := read_frame(source, labels, selection):
+        return contextlib.nullcontext(stream)
     selection.refuse("this source")
     if callable(source) and composition:
         n = n or FUNCTION_DECKS

@@ -1,122 +1,110 @@
-"""Reads the columns of a CSV file that the user names, or that have fastdeck's own names."""
+"""Reads text that is a table: finds its header, and splits its lines into cells."""
 
 import csv
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
-from fastdeck.cards.names import Labels
+from fastdeck._support.checks import brief
 from fastdeck.errors import InputError
-from fastdeck.reading.cells import Cells
-from fastdeck.reading.own_columns import own_order, with_renamed
+from fastdeck.reading.columns import is_numbered, own_columns
+from fastdeck.reading.layout import count_titles, delimiter, is_skipped
+from fastdeck.reading.lookup import Lookup
+from fastdeck.reading.notations import Notation, Numbers
 from fastdeck.reading.rows import Line, NumberedRow, RowStream
-from fastdeck.reading.selection import named_columns
-from fastdeck.reading.text.text_rows import COMMENT, MOST_REMARKS
-from fastdeck.reading.text.words import may_hold_a_card
+from fastdeck.reading.selection import plain_name
+from fastdeck.reading.table import Record, Table, Wanted
+from fastdeck.reading.text_file import TextFile
 
 
-def _records(lines: Iterable[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Without those that are empty, or that only rule off a table."""
-    lines, numbered = itertools.tee(lines)
-    texts, done = (text for _, text in lines), 0
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
-    while (line := next(numbered, None)) is not None:
-        try:
-            cells = next(reader)
-        except csv.Error as error:
-            raise InputError(f"line {line[0]} is not CSV: {error}") from None
-        for _ in range(reader.line_num - done - 1):  # a quoted cell ran over several lines
-            next(numbered)
-        done = reader.line_num
-        if any(cell.strip(" \t\xa0:-") for cell in cells):
-            yield line[0], cells
+def _cells(line: Line, more: Iterator[Line], mark: str, names: Notation) -> list[str]:
+    """A quoted cell may run on into `more`."""
+    texts = itertools.chain([line[1]], (text for _, text in more))
+    try:
+        cells = next(csv.reader(texts, delimiter=mark, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise InputError(f"line {line[0]}: a quote is left open or misplaced ({error})") from None
+    for cell in cells:
+        if "\n" in cell and cell.count(mark) >= len(cells) - 1 and len(names[cell]) != 1:
+            raise InputError(f"line {line[0]}: a quote is left open, and swallows the next line")
+    return cells
 
 
-def _header(line: Line) -> tuple[str, list[str]]:
-    """The delimiter that a line has most of, and its cells."""
-    delimiter = max(",;\t|", key=re.sub('"[^"]*"', "", line[1]).count)
-    cells = next(_records([(line[0], line[1].lstrip("#"))], delimiter), (0, []))[1]
-    return delimiter, [cell.strip() for cell in cells]
+def _records(lines: Iterator[Line], mark: str, names: Notation) -> Iterator[Record]:
+    return (
+        (line[0], _cells(line, lines, mark, names)) for line in lines if not is_skipped(line[1])
+    )
 
 
-def _rows(
-    cells: Cells, lines: Iterable[Line], delimiter: str, header: list[str], columns: list[int]
-) -> Iterator[NumberedRow]:
-    names, footer = [header[at] for at in columns], list[InputError]()
-    for number, record in _records(lines, delimiter):
-        record += [""] * (len(header) - len(record))
-        texts = [record[at] for at in columns]
-        try:
-            if any(record[len(header) :]):
-                raise InputError(f"line {number} has {len(record)} columns, not {len(header)}")
-            cards = cells.row("column", number, texts, names)
-        except InputError as error:
-            if [text.strip() for text in texts] == names:  # files that were joined repeat it
-                continue
-            if any(map(cells.cards_in, texts)) or may_hold_a_card(" ".join(texts)):
-                raise
-            if COMMENT.match(record[0]):
-                continue
-            footer.append(error)
-            cells.stream.notes.append(f"Skipped as a total or footer: line {number}.")
-            cells.stream.doubts += cells.stream.notes[-1:] * (len(columns) < 2)
-            if len(footer) <= MOST_REMARKS:
-                continue
-        if footer:
-            raise footer[0]
-        yield number, cards
+def _rows(table: Table, lines: Iterator[Line], mark: str, names: Notation) -> Iterator[NumberedRow]:
+    wanted = bytes(k in table.columns for k in range(len(table.titles)))
+    look_up = Lookup(table.notation, mark, wanted).read
+    in_order = table.columns == sorted(table.columns)
+    for line in lines:
+        cards = look_up(line[1]) if in_order and line[1][0] != "#" else b""
+        if len(cards) != len(table.columns) and not is_skipped(line[1]):
+            cards = table.row(line[0], _cells(line, lines, mark, names))
+        if cards:
+            yield line[0], cards
 
 
-def read_own_columns(head: list[Line], lines: Iterator[Line], labels: Labels) -> RowStream | None:
-    """None unless the file has fastdeck's column names, and needs them to be understood."""
-    for at, line in enumerate(head[:MOST_REMARKS]):
-        if not re.search(r"\w[_ ]0\b", line[1]):
-            continue
-        delimiter, header = _header(line)
-        if (own := own_order(header)) is None:
-            continue
-        cells, rows = Cells(labels, "codes"), head[at + 1 :]
-        records = [record for _, record in _records(rows, delimiter)]
-        if records and not any(len(record) == len(header) for record in records):
-            return None  # the rows are not laid out as their header is
-        is_as_written = header[0] == "deal" and own == list(range(1, len(header)))
-        has_codes = any(re.fullmatch(r"[\d. ]+", text) for row in records[:1] for text in row[1:])
-        if is_as_written and not has_codes:
-            return None  # the text reader is several times as quick
-        columns, cells.stream.notes, cells.stream.doubts = with_renamed(header, own, records, cells)
-        cells.stream.width = len(columns)
-        return cells.streaming(
-            _rows(cells, itertools.chain(rows, lines), delimiter, header, columns)
-        )
-    return None
+def _is_header(top: Record, body: list[Record], names: Notation, wanted: Wanted) -> bool:
+    """Whether the first row has no card where the others have theirs."""
+    cells, numbers = [cell.strip() for cell in top[1]], Numbers(dashes=True)
+    # In c1,c2,c3 the later names would pass for clubs.
+    if is_numbered(cells) or any(re.fullmatch(r"(?i)[cdhs][01]", cell) for cell in cells):
+        return True
+    if wanted:
+        tops = [cell for k, cell in enumerate(cells) if k in wanted]
+        if re.match(r"(0 )?1( 2|$)", " ".join(tops)) and not all(numbers[cell] for cell in cells):
+            raise InputError(
+                f"line {top[0]} may be a header or a deal; if a header, try columns={tops}"
+            )
+        return not any(names.holds_a_card(cell) or numbers[cell] for cell in tops)
+    named = {k for _, row in body or [top] for k, cell in enumerate(row) if names.is_cards(cell)}
+    if named:
+        return not any(names.holds_a_card(cell) for k, cell in enumerate(cells) if k in named)
+    return 2 * sum(bool(numbers[cell]) for cell in cells) <= len(cells)
 
 
-def read_columns(
-    head: list[Line], lines: Iterator[Line], labels: Labels, wanted: Sequence[str | int]
+def read_lines(
+    lines: Iterator[Line], sample: list[Line], names: Notation, wanted: Wanted
 ) -> RowStream:
-    """The header is the first line with all the names. Columns by number need none."""
-    cells, errors = Cells(labels), dict[int, InputError]()
-    by_number = all(re.fullmatch("[0-9]{1,4}", str(column)) for column in wanted)
-    for at, line in enumerate(head[:MOST_REMARKS]):
-        delimiter, header = _header(line)
-        places = list(map(str, range(len(header))))
-        is_numbered = len(header) > 2 and header in (places, ["", *places[:-1]])  # as by pandas
-        try:
-            columns = named_columns(wanted, places if by_number and not is_numbered else header)
-        except InputError as error:
-            errors.setdefault(len(header), error)
-            continue
-        texts = [header[k] for k in columns]
-        # Names such as c2 and c3 would pass for clubs.
-        are_names = all(re.fullmatch(r"[A-Za-z]\d+", text) for text in texts)
-        is_header = not by_number or (are_names and any(re.fullmatch(r"\D[01]", t) for t in header))
-        if is_header or is_numbered or not all(map(cells.cards_in, texts)):
-            cells.stream.notes.append(f"Line {line[0]} was taken as the header.")
-            if not is_header and (header == places or may_hold_a_card(" ".join(texts))):
-                cells.stream.doubts += cells.stream.notes
-            at += 1
-        else:
-            header = places
-        rest = itertools.chain(head[at:], lines)
-        return cells.streaming(_rows(cells, rest, delimiter, header, columns))
-    raise errors[max(errors)] if errors else InputError("the file is empty")
+    """As plain text if all of `sample` is that, and else as a table if it has the cells of one."""
+    texts = [line for _, line in sample]
+    mark = delimiter(texts)
+    titles = count_titles(texts, mark, names)
+    text, top = (
+        TextFile(sample, titles, names),
+        re.split(r"[,;\t|]", "".join(texts[titles:][:1]).strip()),
+    )
+    is_table = wanted or own_columns(top) or is_numbered(top)
+    if not sample or not (is_table or (mark and not text.is_whole)):
+        return text.read(lines)
+    mark, (lines, ahead) = mark or ",", itertools.tee(lines)
+    records = list(itertools.islice(_records(ahead, mark, names), len(sample)))
+    at = sum(number < sample[titles][0] for number, _ in records[:-1])
+    asked = {plain_name(column) for column in wanted or () if isinstance(column, str)}
+    # A header that is known by its names may come below any titles; digits could be a row's.
+    for k, (_, cells) in enumerate(records[: at + 1 if "".join(asked).isdigit() else None]):
+        if asked <= {*map(plain_name, cells)} if asked else own_columns(cells):
+            at, has_header = k, True
+            break
+    else:
+        has_header = bool(asked) or _is_header(records[at], records[at + 1 :], names, wanted)
+        is_prose = any(names.holds_a_card(cell) and not names[cell] for cell in records[at][1])
+        if not wanted and (
+            re.search(r": \S|\[[^\]]*,", texts[titles]) or (is_prose and not has_header)
+        ):
+            return text.read(lines)
+    header = [cell.strip() for cell in records[at][1]] if has_header else None
+    body = records[at + has_header :]
+    table = Table(header, body, names, wanted, "line")
+    for number, cells in records[:at]:
+        if all(k < len(cells) and table.notation[cells[k]] for k in table.columns):
+            raise InputError(f"line {number} holds cards, but it is above the header")
+        table.stream.notes.append(f"Skipped as a title: line {number}, {brief(cells[0])}.")
+    if header:
+        table.stream.notes.append(f"Line {records[at][0]} was taken as the header.")
+    rest = itertools.dropwhile(lambda line: not body or line[0] < body[0][0], lines)
+    return table.streaming(_rows(table, rest, mark, names))

@@ -3,34 +3,42 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import io
 import itertools
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.warning import warn
 from fastdeck.cards.arrays import Cards, checked_labels
 from fastdeck.cards.names import Labels
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike, check_path
-from fastdeck.reading.cells import read_matches
-from fastdeck.reading.csv_file import read_columns, read_own_columns
+from fastdeck.reading.csv_file import read_lines
+from fastdeck.reading.frames import read_parquet
 from fastdeck.reading.json_file import read_json
-from fastdeck.reading.pbn import is_pbn, read_pbn
-from fastdeck.reading.rows import BATCH_CARDS, Line, Rows, RowStream, array_batches, check_shape
-from fastdeck.reading.selection import SAY_WHERE, Columns, Selection, selection_of
-from fastdeck.reading.tables import read_parquet
-from fastdeck.reading.text.text_rows import TextRows
+from fastdeck.reading.layout import is_skipped
+from fastdeck.reading.notations import names_for
+from fastdeck.reading.patterns import read_matches
+from fastdeck.reading.pbn import PBN_START, read_pbn
+from fastdeck.reading.rows import (
+    BATCH_CARDS,
+    SAMPLE,
+    Line,
+    Rows,
+    RowStream,
+    array_batches,
+    check_shape,
+)
+from fastdeck.reading.selection import Columns, Selection, selection_of
 
 _LONGEST_LINE = 2**18
-_ANYWHERE = Selection()
-_LIN = r"(?i)(?:^|\|)md\|\d?[SHDC,]"
+_LIN = r"(?im)(?:^|\|)md\|\d?[SHDC,]"
 _NPY, _PARQUET = b"\x93NUMPY", b"PAR1"
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")  # .xlsx or .zip; .gz; .xls
 
@@ -57,42 +65,28 @@ def _read_npy(path: PathLike, labels: Labels) -> RowStream:
     return RowStream(batches(), total=total, width=width)
 
 
-def _lines(text: TextIO, before: str = "") -> Iterator[Line]:
-    """`before` is what has been read already, in whole lines."""
-    lines = itertools.chain(io.StringIO(before), iter(lambda: text.readline(_LONGEST_LINE), ""))
+def _lines(lines: Iterable[str]) -> Iterator[Line]:
     for numbered in enumerate(lines, 1):
         if len(numbered[1]) >= _LONGEST_LINE:
             raise InputError(f"line {numbered[0]} is too long: the file needs one deck a line")
         yield numbered
 
 
-def read_text_file(
-    text: TextIO, labels: Labels, selection: Selection = _ANYWHERE, like_json: bool = False
-) -> RowStream:
+def read_text_file(text: TextIO, labels: Labels, selection: Selection) -> RowStream:
+    names, start = names_for(labels), text.read(_LONGEST_LINE) + text.readline(_LONGEST_LINE)
+    head = io.StringIO(start).readlines()
+    lines = _lines(itertools.chain(head, iter(functools.partial(text.readline, _LONGEST_LINE), "")))
     if selection.pattern is not None:
-        return read_matches(_lines(text), labels, selection.pattern)
-    stream, before = read_json(text, labels) if like_json and not selection.columns else (None, "")
-    if stream:
-        return stream
-    lines = _lines(text, before)
-    head = list(itertools.islice(lines, 100))
-    if selection.columns:
-        return read_columns(head, lines, labels, selection.columns)
-    if any(re.search(_LIN, line) for _, line in head):
-        raise InputError("this is a LIN file, which fastdeck cannot read: export the deals as PBN")
-    if sum(line.strip() == "[" for _, line in head) > 2:
-        raise InputError(
-            "this is laid out as JSON, but is not valid: look for a comment or a comma"
-        )
-    if stream := read_own_columns(head, lines, labels):
-        return stream
-    lines, ahead = itertools.tee(itertools.chain(head, lines))
-    if labels is None and is_pbn(head, ahead):
+        return read_matches(lines, names, selection.pattern)
+    if labels is None and re.search(PBN_START, start):
+        selection.refuse("a PBN file")
         return read_pbn(lines)
-    stream = TextRows(lines, labels).stream
-    if like_json and len(head) == 1 and re.match(r'\s*\[\s*(\[|"\w\w ?\w\w)', head[0][1]):
-        stream.doubts.append("The file's one line has several groups, and was read as one deal.")
-    return stream
+    if "|" in start and re.search(_LIN, start):
+        raise InputError("this is a LIN file, which fastdeck cannot read: export the deals as PBN")
+    if stream := read_json(head, text, lines, names, selection.columns):
+        return stream
+    sample = itertools.islice((line for line in _lines(head) if not is_skipped(line[1])), SAMPLE)
+    return read_lines(lines, list(sample), names, selection.columns)
 
 
 @contextlib.contextmanager
@@ -114,8 +108,7 @@ def open_deals(path: PathLike, labels: Labels, selection: Selection) -> Iterator
         else:
             # Bytes that do not decode are harmless in a title, and are refused among the cards.
             with io.TextIOWrapper(file, json.detect_encoding(start), "replace") as text:
-                like_json = re.match(r"\s*[\[{]", start.decode(text.encoding, "replace"))
-                yield read_text_file(text, labels, selection, bool(like_json))
+                yield read_text_file(text, labels, selection)
 
 
 def load(
@@ -136,8 +129,9 @@ def load(
         The deck's own names for its cards, as in `Game.labels`. A CSV file of such cards needs
         them, since it holds the names but not their codes.
     columns : list of str or int, optional
-        The columns of a CSV or Parquet file that hold the cards, in order, by name or by number
-        from 0. A cell of CSV may hold several cards.
+        The columns of a table, or the keys of JSON records, that hold the cards, in order. Text
+        is a name, and an int is a place from 0. A cell may hold several cards. By default these
+        are fastdeck's own columns, or else those in which every cell is cards by name.
     pattern : str, optional
         A regular expression whose groups hold the cards. Each match is a row, and a line without
         one is skipped.
@@ -151,13 +145,8 @@ def load(
     Raises
     ------
     ValueError
-        If a line cannot be read, or the rows differ in length. The message names the line.
-
-    Warns
-    -----
-    AmbiguousInputWarning
-        If text that was skipped, such as a title, might have held cards, or a PBN deal has a card
-        twice.
+        If a line cannot be read, the rows differ in length, or the file does not show where its
+        cards are. The message names the line, and a `columns` or `pattern` that may serve.
 
     Examples
     --------
@@ -174,12 +163,12 @@ def load(
             if rows.cards.shape[1] != first[1]:
                 raise InputError(
                     f"{stream.unit} {rows.numbers[0]} has {rows.cards.shape[1]} cards, "
-                    f"but {stream.unit} {first[0]} has {first[1]}; {SAY_WHERE}"
+                    f"but {stream.unit} {first[0]} has {first[1]}{stream.advice()}"
                 )
+            if stream.flaws:
+                raise InputError(stream.flaws[0])
             cards += rows.cards.tobytes()
     width = first[1] if first else stream.width
     if not width:
         raise InputError(f"{os.fspath(path)} holds no cards")
-    for doubt in stream.doubts:
-        warn(f"{doubt} If need be, {SAY_WHERE}.")
     return np.frombuffer(cards, np.uint8).reshape(-1, width)

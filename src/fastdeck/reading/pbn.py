@@ -1,7 +1,5 @@
 """Reads Portable Bridge Notation (PBN), version 2.1."""
 
-import contextlib
-import itertools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -15,29 +13,22 @@ from fastdeck.reading.rows import Line, NumberedRow, RowStream, batched
 _TOKEN = r"""(?P<string>"(?:\\.|[^"\\])*+"?) | (?P<commentary>\{[^}]*+\}?) | (?P<comment>;.*)
     | [\[\]] | [^\s"{;\[\]]+"""
 _DASHES = str.maketrans("–—", "--")
-_TAG = r'\s*\[\s*[A-Za-z]\w*\s*"'
-_MOST_COMMENTS = 10_000  # lines
 _STRAY_DEAL = r'"?[NESW]:(?:[AKQJT\d-]*+\.){3}'
-
-
-def is_pbn(head: list[Line], lines: Iterable[Line]) -> bool:
-    """Whether a tag begins one of the first lines, or is the first thing after any comments."""
-    if any(re.match(rf"%\s*PBN|{_TAG}", line) for _, line in head):
-        return True
-    tokens = (token for _, token in _tokens(itertools.islice(lines, _MOST_COMMENTS)) if token)
-    with contextlib.suppress(InputError):
-        return bool(re.match(_TAG, " ".join(itertools.islice(tokens, 3))))
-    return False
+PBN_START = r'(?m)^(?:% *PBN|(?:\{[^{}\n]*\})? *\[ *[A-Za-z]\w*\s*")'
 
 
 def _tokens(lines: Iterable[Line]) -> Iterator[tuple[int, str]]:
     """Without comments and commentary. An empty token is the empty line between two games."""
-    token, opened = re.compile(_TOKEN, re.VERBOSE), 0
+    token, opened, hides_a_deal = re.compile(_TOKEN, re.VERBOSE), 0, False
     for number, line in lines:
         line = line.lstrip("\ufeff")
         if opened:
-            _, closed, line = line.partition("}")
-            opened = 0 if closed else opened
+            inside, closed, line = line.partition("}")
+            hides_a_deal |= bool(re.search(r'(?i)\[\s*deal\s*"', inside))
+            if hides_a_deal and "{" in inside:  # any closing brace belongs to this later one
+                break
+            if closed:
+                opened, hides_a_deal = 0, False
         elif line.startswith("%"):
             continue
         elif not line.strip():
@@ -63,7 +54,7 @@ def _read_deal(token: str) -> bytes:
     return bytes(cards)
 
 
-def _deals(lines: Iterable[Line], doubts: list[str]) -> Iterator[NumberedRow]:
+def _deals(lines: Iterable[Line], flaws: list[str]) -> Iterator[NumberedRow]:
     """The Deal tag of each game, North's hand first."""
     before, last, in_this_game, tags, deals = "", "", b"", 0, 0
     for number, token in _tokens(lines):
@@ -76,11 +67,9 @@ def _deals(lines: Iterable[Line], doubts: list[str]) -> Iterator[NumberedRow]:
             except InputError as error:
                 raise InputError(f"line {number}: {error}") from None
             known = cards.replace(bytes([UNKNOWN]), b"")
-            if len(set(known)) < len(known) and not doubts:
+            if len(set(known)) < len(known) and not flaws:
                 twice = name_of(max(known, key=known.count))
-                doubts.append(
-                    f"The deal in line {number} has {twice} twice, and later ones may too."
-                )
+                flaws.append(f"line {number}: this deal has {twice} twice")
             # A game may repeat a tag. Another deal is a game whose empty line was lost.
             if cards != in_this_game:
                 yield number, cards
@@ -93,6 +82,6 @@ def _deals(lines: Iterable[Line], doubts: list[str]) -> Iterator[NumberedRow]:
 
 
 def read_pbn(lines: Iterable[Line]) -> RowStream:
-    doubts: list[str] = []
-    rows = batched(_deals(lines, doubts), 4096)
-    return RowStream(rows, "line", width=PACK, spelling="names", doubts=doubts)
+    flaws: list[str] = []
+    rows = batched(_deals(lines, flaws))
+    return RowStream(rows, "line", width=PACK, spelling="names", flaws=flaws)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,8 +15,9 @@ from fastdeck.errors import FastdeckError, InputError
 # Cards come by name, as fastdeck's own codes, or as a file's numbers, whose meaning is unknown.
 Spelling: TypeAlias = Literal["names", "codes", "numbers"]
 Line: TypeAlias = tuple[int, str]  # with its number
-NumberedRow: TypeAlias = tuple[int, bytes | bytearray]
+NumberedRow: TypeAlias = tuple[int, bytes]
 
+SAMPLE = 100  # rows, from which a file's layout is taken; every later row is held to it
 BATCH_CARDS = 2**21
 
 
@@ -36,10 +37,11 @@ class RowStream:
     spelling: Spelling = "codes"
     labelled_places: frozenset[int] = frozenset()  # the cards that follow a word such as "board"
     notes: list[str] = dataclasses.field(default_factory=list)  # they grow as batches are read
-    doubts: list[str] = dataclasses.field(default_factory=list)  # notes on what might be cards
+    flaws: list[str] = dataclasses.field(default_factory=list)  # for `load` to refuse
+    advice: Callable[[], str] = str  # the end of a refusal
 
 
-def batched(rows: Iterable[NumberedRow], most: int) -> Iterator[Rows]:
+def batched(rows: Iterable[NumberedRow], most: int = 4096) -> Iterator[Rows]:
     """Starts a new batch wherever the rows' length changes."""
     for size, alike in itertools.groupby(rows, lambda row: len(row[1])):
         while part := list(itertools.islice(alike, most)):

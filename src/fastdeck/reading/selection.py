@@ -10,8 +10,6 @@ from fastdeck.errors import InputError, InputTypeError
 
 Columns: TypeAlias = Sequence[str | SupportsIndex]
 
-SAY_WHERE = "columns= or pattern= (--columns, --pattern) can say where the cards are"
-
 
 class Selection(NamedTuple):
     columns: tuple[str | int, ...] | None = None
@@ -49,19 +47,22 @@ def plain_name(name: str) -> str:
 
 
 def named_columns(columns: Sequence[str | int], header: Sequence[str]) -> list[int]:
-    """Digits are a number, counted from 0, unless a column has that name."""
-    found = []
+    """Text is always a name, and an int always a place."""
+    found, folded = [], list(map(plain_name, header))
     for column in columns:
-        if header.count(column) > 1:
-            raise InputError(f"more than one column is called {column!r}: give its number, from 0")
-        if column in header:
-            found.append(header.index(column))
-        elif re.fullmatch("[0-9]{1,9}", str(column)) and int(column) < len(header):
-            found.append(int(column))
-        elif (folded := list(map(plain_name, header))).count(plain_name(str(column))) == 1:
-            found.append(folded.index(plain_name(str(column))))
+        if isinstance(column, int):
+            places = [column] if column < len(header) else []
         else:
-            raise InputError(f"there is no column {brief(column)} among {brief(list(header))}")
+            places = [k for k, name in enumerate(header) if name == column]
+            places = places or [k for k, name in enumerate(folded) if name == plain_name(column)]
+        if len(places) > 1:
+            raise InputError(f"more than one column is called {column!r}: give its number, from 0")
+        if not places:
+            fault = f"there is no column {brief(column)} among {brief(list(header))}"
+            if "\ufffd" in "".join(header):
+                fault += " (the encoding cannot be read: save the file as UTF-8)"
+            raise InputError(fault)
+        found += places
     if len(set(found)) < len(found):
         raise InputError(f"columns names one column twice: {brief(columns)}")
     return found

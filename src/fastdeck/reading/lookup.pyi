@@ -1,0 +1,6 @@
+from typing import final
+
+@final
+class Lookup:
+    def __new__(cls, known: dict[str, bytes], gaps: str, wanted: bytes = ...) -> Lookup: ...
+    def read(self, line: str) -> bytes: ...

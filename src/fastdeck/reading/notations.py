@@ -1,0 +1,99 @@
+"""Reads a piece of a file that should hold only cards, by name or by number."""
+
+import contextlib
+import re
+from collections.abc import Sequence
+
+from fastdeck._support.checks import brief
+from fastdeck.cards.names import UNKNOWN, Labels
+from fastdeck.cards.notation import SEPARATORS, read_text
+from fastdeck.errors import InputError
+from fastdeck.export.csv_file import guarded
+
+MOST_REMEMBERED = 100_000
+GIVE_LABELS = "(a deck with names of its own needs labels=, deck= or --deck)"
+CARD = "[2-9TJQKA][cdhs]"
+_LETTER = rf"[^\s{re.escape(SEPARATORS)}{{}}<>=:*`\x1a]"
+# Cards that do not show word by word: those run together with a slip, and long names.
+_HIDDEN = rf"\b(?:{CARD}[2-9TJQKA]\w|[2-9TJQKA]\w{CARD})|(?i: of (?:club|diamond|heart|spade))"
+_NUMBER = r"('?)(\d{1,9}(?:\.\d*)?(?:[eE][+-]?\d\d?)?)\1"
+
+
+class Notation(dict[str, bytes]):
+    """Gives the cards in a text, or none at all if it holds anything else."""
+
+    word = re.compile(f"{_LETTER}+")
+
+    def read(self, text: str) -> list[int]:
+        """Raises an error that names the word at fault."""
+        if text.strip() == "-":  # in a file this is a blank, and not an unknown bridge hand
+            return []
+        return read_text(re.sub(r"[{}<>=*`\x1a]", " ", text))
+
+    def __missing__(self, text: str) -> bytes:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        cards = b""
+        with contextlib.suppress(InputError):
+            cards = bytes(self.read(text))
+        return self.setdefault(text, cards) if len(text) < 64 else cards
+
+    def fault(self, text: str) -> str:
+        try:
+            self.read(text)
+        except InputError as error:
+            if "\0" in text or "\ufffd" in text:
+                return f"{error} (the encoding cannot be read: save the file as UTF-8)"
+            return str(error)
+        return "it has no card"
+
+    def is_cards(self, text: str) -> bool:
+        """Marks such as x and ? are not enough, though they could be unknown cards."""
+        return any(card != UNKNOWN for card in self[text])
+
+    def holds_a_card(self, text: str) -> bool:
+        return any(map(self.is_cards, self.word.findall(text))) or bool(re.search(_HIDDEN, text))
+
+
+class OwnNames(Notation):
+    def __init__(self, labels: Sequence[str]) -> None:
+        self.labels, self._codes = labels, {"??": UNKNOWN}
+        folded = [label.lower() for label in labels]
+        for code, label in enumerate(labels):
+            if folded.count(folded[code]) == 1:
+                self._codes[folded[code]] = code
+            self._codes[re.sub("\r\n?", "\n", guarded(label))] = code
+        self._codes.update({label: code for code, label in enumerate(labels)})
+        names = "|".join(map(re.escape, sorted(filter(None, self._codes), key=len, reverse=True)))
+        self.word = re.compile(rf"(?i:{names})(?!{_LETTER})|{_LETTER}+:?")
+
+    def read(self, text: str) -> list[int]:
+        words = [w if w in self._codes else w.lower() for w in self.word.findall(text)]
+        if not self._codes.keys() >= {*words}:
+            stray = next(w for w in self.word.findall(text) if not {w, w.lower()} & {*self._codes})
+            raise InputError(
+                f"{brief(stray)} is not one of this deck's cards, {brief(self.labels)}"
+            )
+        return [self._codes[word] for word in words]
+
+
+class Numbers(Notation):
+    """Dashes part numbers only where the user has said that these are cards, and not a date."""
+
+    def __init__(self, dashes: bool = False) -> None:
+        self._dashes = dashes
+
+    def read(self, text: str) -> list[int]:
+        if self._dashes:
+            text = re.sub(r"(?<=\d) ?- ?(?=\d)", " ", text)
+        cards = []
+        for word in re.findall(r'[^\s,;|\[\]()"\ufeff\u200b\x1a]+', text):
+            match = re.fullmatch(_NUMBER, word)
+            if not (match and (number := float(match[2])).is_integer() and number < UNKNOWN):
+                raise InputError(f"{brief(word)} is not a card's number, from 0 to {UNKNOWN - 1}")
+            cards.append(int(number))
+        return cards
+
+
+def names_for(labels: Labels) -> Notation:
+    return Notation() if labels is None else OwnNames(labels)

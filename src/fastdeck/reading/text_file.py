@@ -1,0 +1,107 @@
+"""Reads text in which each line is cards alone, but for labels."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterator
+
+from fastdeck._support.checks import brief
+from fastdeck.errors import InputError
+from fastdeck.reading.columns import counts_rows
+from fastdeck.reading.layout import is_skipped
+from fastdeck.reading.lookup import Lookup
+from fastdeck.reading.notations import GIVE_LABELS, MOST_REMEMBERED, Notation, Numbers
+from fastdeck.reading.patterns import advice
+from fastdeck.reading.rows import Line, NumberedRow, RowStream, batched
+
+_PREFIX = re.compile(r"\s*#\d+\b:?|.*?:\s")
+# The colon of a time does not end a label, and nor does that of a bridge deal's first seat.
+_LABEL = re.compile(r"(?<![^\s,;|])(?![NESW]:\S*\.)[^\s,;|:]+(?:(?<!\d):|:(?!\d))")
+_ANY_DIGIT = str.maketrans("123456789", "0" * 9)
+
+
+class TextFile:
+    """`is_whole` says whether all of `sample` can be read, below its first few `titles`."""
+
+    def __init__(self, sample: list[Line], titles: int, names: Notation) -> None:
+        self._titles, self._sample, self._names = sample[:titles], sample[titles:], names
+        self._notation, rows = names, [self._cards(line, names) for _, line in self._sample]
+        self._is_counted, numbers = False, Numbers()
+        if not all(rows):
+            by_number = [self._cards(line, numbers) for _, line in self._sample]
+            if sum(map(bool, by_number)) > sum(map(bool, rows)):
+                self._notation, rows = numbers, by_number
+                firsts = [row[0] for row in rows if row]
+                self._is_counted = counts_rows(firsts) and not _PREFIX.match(sample[-1][1])
+        self.is_whole = all(rows) and not self._is_counted
+
+    def _parts(self, line: str, notation: Notation) -> tuple[str, list[str]]:
+        """The label before the line's cards, and the stretches between its other labels."""
+        if re.search(r"\[\s*\[", line):
+            raise InputError("lists within lists must be valid JSON, alone in the file")
+        prefix, leading = "", notation[line] or notation[_LABEL.split(line, 1)[0]]
+        if not notation[line] and len(leading) < 2 and (match := _PREFIX.match(line)):
+            prefix, line = match[0], line[match.end() :]
+            if prefix.strip(": ").isdigit():  # as fastdeck deal prints it
+                line = line.replace("board ", "board: ")
+        mixed = re.search(r"\d,\d", line) and re.search(r"\d[\s;|]+\d", line)
+        if mixed and notation is not self._names:
+            raise InputError("a comma between two digits could be a decimal point")
+        for label in [prefix] if notation[line] else [prefix, *_LABEL.findall(line)]:
+            if self._names.holds_a_card(label) or (label == prefix != "" and leading):
+                raise InputError(f"the label {brief(label.strip())} holds a card")
+        parts = [line] if notation[line] else _LABEL.split(line)
+        parts = [part for part in parts if part.strip(" \t\n,;|")] or [""]
+        for part in parts:
+            if not notation[part]:
+                raise InputError(notation.fault(part))
+        return prefix, parts
+
+    def _cards(self, line: str, notation: Notation) -> bytes:
+        with contextlib.suppress(InputError):
+            return b"".join(map(notation.__getitem__, self._parts(line, notation)[1]))
+        return b""
+
+    def _advice(self) -> str:
+        return advice([line for _, line in self._sample], self._names)
+
+    def _rows(self, lines: Iterator[Line]) -> Iterator[NumberedRow]:
+        notation, known, prefixes = self._notation, dict[str, bytes](), set[str]()
+        look_up = Lookup(known, " \t,;|").read
+        titles = {line.strip("\ufeff \n") for _, line in self._titles}
+        for number, line in lines:
+            cards = look_up(line)
+            if not cards and (match := _PREFIX.match(line)):
+                is_known = match[0].translate(_ANY_DIGIT) in prefixes
+                cards = look_up(line[match.end() :]) if is_known else b""
+            if not cards:
+                if is_skipped(line) or line.strip("\ufeff \n") in titles:  # files may be joined
+                    continue
+                try:
+                    prefix, parts = self._parts(line, notation)
+                except InputError as error:
+                    note = "" if self._names.holds_a_card(line) or known else f" {GIVE_LABELS}"
+                    raise InputError(f"line {number}: {error}{note}{self._advice()}") from None
+                cards = b"".join(map(notation.__getitem__, parts))
+                words = re.findall(r"[^ \t,;|\n]{1,16}+(?=[ \t,;|\n]|$)", line[len(prefix) :])
+                labels = [word for word in words if re.fullmatch(r"board|\D+:", word)]
+                found = {word: notation[word] for word in words if notation[word] or word in labels}
+                # Some names, such as those with spaces, mean something else word by word.
+                is_plain = b"".join(found.get(word, b"") for word in words) == cards
+                if is_plain and len(known) + len(prefixes) < MOST_REMEMBERED:
+                    known.update(found)
+                    prefixes.add(prefix.translate(_ANY_DIGIT))
+            yield number, cards
+
+    def read(self, lines: Iterator[Line]) -> RowStream:
+        stream = RowStream(batched(self._rows(lines)), "line", advice=self._advice)
+        stream.spelling = "names" if self._notation is self._names else "numbers"
+        for number, line in self._titles:
+            stream.notes.append(f"Skipped as a title: line {number}, {brief(line.strip())}.")
+        for number, line in self._sample[:1]:
+            if self._is_counted:
+                raise InputError(f"line {number}: the first column counts the rows{self._advice()}")
+            with contextlib.suppress(InputError):  # which the rows then raise
+                sizes = (len(self._notation[text]) for text in self._parts(line, self._notation)[1])
+                stream.labelled_places = frozenset(itertools.accumulate(sizes))
+        return stream
