@@ -13,13 +13,14 @@ with atheris.instrument_imports(include=["fastdeck"]):
     from fastdeck.fairness.counts import Counts
     from fastdeck.fairness.deck_inference import infer_deck
     from fastdeck.reading.files import read_text_file
+    from fastdeck.reading.selection import Selection
 
 
 def read(data: bytes) -> None:
     labels = ("Basic Land", "Bolt", "7") if data[:1] == b"!" else None
     try:
         stream = read_text_file(
-            io.StringIO(data.removeprefix(b"!").decode(errors="replace"), None), labels
+            io.StringIO(data.removeprefix(b"!").decode(errors="replace"), None), labels, Selection()
         )
         batches = list(stream.batches)
         decks = [deck for rows in batches for deck in rows.cards]

@@ -44,6 +44,8 @@ READ = [
     ";0;1 / 7;51;45 / 3;20;21",
     "ts,hand,won / 12:30,As Kd,x / 12:31,7c 7d,",
     "#,c1,c2 / 1,As,Kd / 2,7c,7d",
+    "Unnamed: 0,0,1 / 7,51,45 / 3,20,21",
+    "Unnamed: 0,hand / 0,As Kd / 1,7c 7d",
     "1,2 / As,Kd / 7c,7d",
     'Hands,, / date,hand,note / Mon,As Kd,"big\npot" / Tue,,missed / ,, / Wed,"7c,7d",won with As',
     "Mon;As,Kd;1,50 / Tue;7c,7d;2,25",
@@ -96,10 +98,15 @@ def test_patterns(load):
     assert load("<09-34> <13-02>", pattern="<(.*?)>") == [[9, 34], [13, 2]]
 
 
+def test_unknown_cards_keep_their_places(load):
+    assert load("?? ?? / As Kd") == [[255, 255], [51, 45]]
+    assert load("a,b / As,?? / Kd,??") == [[51, 255], [45, 255]]
+
+
 def test_own_names(load):
     labels, cards = ["Basic Land", "Circle: Red", "7"], [[0, 1], [2, 0]]
     for text in (
-        "My deck / 0: Basic Land, Circle: Red / 1: 7, basic land",
+        "My deck / 0: Basic Land, Circle: Red / 7: 7, basic land",
         "bet;a;b / 7.0;Basic Land;Circle: Red / 8;7;Basic Land",
         json.dumps([["Basic Land", "Circle: Red"], ["7", "Basic Land"]]),
     ):
@@ -130,6 +137,10 @@ ASKED = [
     ("game 7 [51, 45] / game 9 [20, 21]", "line 1.*'game'", TWO),
     ("As Kd / 2c / 7c 7d", "line 2 has 1 cards, but line 1 has 2", TWO),
     ("As Kd / Ah Kx / 7c 7d", "line 2: 'Kx'", TWO),
+    ("hand / AKs / As Kd / 7c 7d", "line 2: 'AKs'", TWO),
+    ("hand,won / AKs,1 / As Kd,0 / 7c 7d,1", "line 2, column 'hand'", TWO),
+    ("51-45 / 20-21", "line 1: '51-45'", TWO),
+    ("01/05/19 51 45 / 02/05/19 20 21", "line 1: ", TWO),
     ("AhKx / AsKd / 7c7d", "line 1: 'Kx'", TWO),
     ("As Kd / 7c 7d / Total 2", "line 3: 'Total'", TWO),
     ("hand,board / As Kd,2c 7d 9h / AKs,", "line 3, column 'hand': 'AKs'", [[0, 21, 30]]),
@@ -173,6 +184,8 @@ HAND = {"columns": ["hand"]}
         ("date,1,2,3 / Mon,9,34,40", {"columns": [1, 2, 3]}, r"header.*columns=\['1', '2', '3'\]"),
         ("a,b / 1,2", {"columns": ["c"]}, r"no column 'c' among \['a', 'b'\]"),
         ("a,b / 1,2", {"columns": ["1"]}, "no column '1'"),
+        ("Mon,As,Kd / Tue,7c,7d", {"columns": ["1", "2"]}, r"no header.*columns=\[1, 2\]"),
+        ("," * 9000 + "a / " + "," * 9000 + "As", {}, "8,192 columns"),
         ("a,a / 1,2", {"columns": ["a"]}, "more than one column"),
         ("a,b / 1,2", {"columns": ["a", 0]}, "twice"),
         ("a,b / 1,2", {"columns": "a"}, "must be a list"),

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from fastdeck.cards.bridge_notation import SEATS
 from fastdeck.reading.selection import plain_name
 
+INDEXES = ("", "Unnamed: 0")  # pandas' index, as it is written and as it is read back
+
 
 def own_columns(header: Sequence[str]) -> list[int]:
     """Where columns such as seat0_0 and board_4 are, in the order of `Deals.cards`."""
@@ -37,8 +39,8 @@ def own_columns(header: Sequence[str]) -> list[int]:
 
 
 def is_numbered(header: Sequence[str]) -> bool:
-    """Whether these are the names that pandas or polars gives, with a blank for an index."""
-    names = [name.removeprefix("column_") for name in header if name]
+    """Whether these are the names that pandas or polars gives, with any index."""
+    names = [name.removeprefix("column_") for name in header if name not in INDEXES]
     first = int(names[:1] == ["1"] and "column_1" in header)
     return bool(names) and names == [str(k + first) for k in range(len(names))]
 

@@ -16,9 +16,13 @@ from fastdeck.reading.selection import plain_name
 from fastdeck.reading.table import Record, Table, Wanted
 from fastdeck.reading.text_file import TextFile
 
+_LOG = r": \S|\[[^\]]{0,40},"  # a label, or a list: these commas part no cells
+
 
 def _cells(line: Line, more: Iterator[Line], mark: str, names: Notation) -> list[str]:
     """A quoted cell may run on into `more`."""
+    if '"' not in line[1]:
+        return line[1].rstrip("\n").split(mark)
     texts = itertools.chain([line[1]], (text for _, text in more))
     try:
         cells = next(csv.reader(texts, delimiter=mark, skipinitialspace=True, strict=True))
@@ -31,19 +35,19 @@ def _cells(line: Line, more: Iterator[Line], mark: str, names: Notation) -> list
 
 
 def _records(lines: Iterator[Line], mark: str, names: Notation) -> Iterator[Record]:
-    return (
-        (line[0], _cells(line, lines, mark, names)) for line in lines if not is_skipped(line[1])
-    )
+    for line in lines:
+        if not is_skipped(line[1]):
+            yield line[0], _cells(line, lines, mark, names)
 
 
-def _rows(table: Table, lines: Iterator[Line], mark: str, names: Notation) -> Iterator[NumberedRow]:
+def _rows(table: Table, lines: Iterator[Line], mark: str) -> Iterator[NumberedRow]:
     wanted = bytes(k in table.columns for k in range(len(table.titles)))
     look_up = Lookup(table.notation, mark, wanted).read
-    in_order = table.columns == sorted(table.columns)
+    in_order, width = table.columns == sorted(table.columns), len(table.columns)
     for line in lines:
         cards = look_up(line[1]) if in_order and line[1][0] != "#" else b""
-        if len(cards) != len(table.columns) and not is_skipped(line[1]):
-            cards = table.row(line[0], _cells(line, lines, mark, names))
+        if len(cards) != width and not is_skipped(line[1]):
+            cards = table.row(line[0], _cells(line, lines, mark, table.names))
         if cards:
             yield line[0], cards
 
@@ -56,10 +60,10 @@ def _is_header(top: Record, body: list[Record], names: Notation, wanted: Wanted)
         return True
     if wanted:
         tops = [cell for k, cell in enumerate(cells) if k in wanted]
-        if re.match(r"(0 )?1( 2|$)", " ".join(tops)) and not all(numbers[cell] for cell in cells):
-            raise InputError(
-                f"line {top[0]} may be a header or a deal; if a header, try columns={tops}"
-            )
+        digits = [cell for cell in cells if cell.isdigit()]
+        is_counted = is_numbered(digits) or is_numbered(["0", *digits])
+        if is_counted and set() < {*tops} <= {*digits} < {*cells}:
+            raise InputError(f"line {top[0]} may be a header; if it is, try columns={tops}")
         return not any(names.holds_a_card(cell) or numbers[cell] for cell in tops)
     named = {k for _, row in body or [top] for k, cell in enumerate(row) if names.is_cards(cell)}
     if named:
@@ -74,10 +78,8 @@ def read_lines(
     texts = [line for _, line in sample]
     mark = delimiter(texts)
     titles = count_titles(texts, mark, names)
-    text, top = (
-        TextFile(sample, titles, names),
-        re.split(r"[,;\t|]", "".join(texts[titles:][:1]).strip()),
-    )
+    text = TextFile(sample, titles, names)
+    top = re.split(r"[,;\t|]", texts[titles].strip()) if texts else []
     is_table = wanted or own_columns(top) or is_numbered(top)
     if not sample or not (is_table or (mark and not text.is_whole)):
         return text.read(lines)
@@ -91,11 +93,11 @@ def read_lines(
             at, has_header = k, True
             break
     else:
-        has_header = bool(asked) or _is_header(records[at], records[at + 1 :], names, wanted)
+        has_header = _is_header(records[at], records[at + 1 :], names, None if asked else wanted)
+        is_named = any(names.is_cards(cell) for _, cells in records[at + 1 :] for cell in cells)
         is_prose = any(names.holds_a_card(cell) and not names[cell] for cell in records[at][1])
-        if not wanted and (
-            re.search(r": \S|\[[^\]]*,", texts[titles]) or (is_prose and not has_header)
-        ):
+        is_log = is_prose or re.search(_LOG, texts[titles])
+        if is_log and not is_table and not (has_header and is_named):
             return text.read(lines)
     header = [cell.strip() for cell in records[at][1]] if has_header else None
     body = records[at + has_header :]
@@ -107,4 +109,4 @@ def read_lines(
     if header:
         table.stream.notes.append(f"Line {records[at][0]} was taken as the header.")
     rest = itertools.dropwhile(lambda line: not body or line[0] < body[0][0], lines)
-    return table.streaming(_rows(table, rest, mark, names))
+    return table.streaming(_rows(table, rest, mark))

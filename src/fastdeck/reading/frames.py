@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
@@ -12,71 +13,65 @@ from fastdeck._support.extras import need
 from fastdeck.cards.arrays import checked_labels
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.errors import InputError
+from fastdeck.reading.columns import own_columns
 from fastdeck.reading.notations import names_for
 from fastdeck.reading.rows import BATCH_CARDS, SAMPLE, Rows, RowStream, batched
 from fastdeck.reading.selection import Selection
 from fastdeck.reading.table import Record, Table
 
+_LIBRARIES = ("pandas", "polars", "pyarrow")
 _TEXT_ROWS = 4096  # made at a time
 
 
-def _text(value: Any) -> str:
-    return (
-        "\n".join(map(_text, value)) if isinstance(value, list | tuple | np.ndarray) else str(value)
-    )
+def _text(cell: Any) -> str:
+    is_list = isinstance(cell, list | tuple | np.ndarray)
+    return "\n".join(map(_text, cell)) if is_list else str(cell)
+
+
+def _texts(column: Any) -> list[str]:
+    cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
+    return ["" if is_null else _text(cell) for cell, is_null in cells]
 
 
 def _records(part: Any, first: int) -> Iterator[Record]:
     for start in range(0, len(part), _TEXT_ROWS):
-        columns = [
-            [
-                "" if null else _text(cell)
-                for cell, null in zip(c.to_list(), c.is_null().to_list(), strict=True)
-            ]
-            for c in part[start : start + _TEXT_ROWS].iter_columns()
-        ]
+        columns = map(_texts, part[start : start + _TEXT_ROWS].iter_columns())
         yield from enumerate(zip(*columns, strict=True), first + start)
 
 
 def _batches(table: Table, parts: Iterable[Any], numeric: list[int]) -> Iterator[Rows]:
+    """Columns of valid codes are taken whole. Anything else is read as the cells of a file are."""
     first = 0
-    for part in parts:
-        columns = list(part.iter_columns())
-        codes = [columns[k].to_numpy() for k in table.columns if columns[k].dtype.is_integer()]
-        texts = (_text(cell) for k in table.others if k not in numeric for cell in columns[k])
-        if (
-            len(codes) == len(table.columns)
-            and all(c.dtype.kind in "iu" and 0 <= c.min() <= c.max() <= UNKNOWN for c in codes)
-            and not any(map(table.names.is_cards, texts))
-        ):
-            yield Rows(
-                np.stack(codes, 1).astype(np.uint8, copy=False), range(first, first + len(part))
-            )
+    for part in filter(len, parts):
+        columns, numbers = list(part.iter_columns()), range(first, first + len(part))
+        codes = [columns[k].to_numpy() for k in table.columns if k in numeric]
+        valid = [c for c in codes if c.dtype.kind in "iu" and 0 <= c.min() <= c.max() <= UNKNOWN]
+        others = (text for k in table.others if k not in numeric for text in _texts(columns[k]))
+        if len(valid) == len(table.columns) and not any(map(table.names.is_cards, others)):
+            yield Rows(np.stack(codes, 1, dtype=np.uint8, casting="unsafe"), numbers)
         else:
             yield from batched(table.rows(_records(part, first)))
-        first += len(part)
+        first = numbers.stop
 
 
 def _read(
     parts: Iterator[Any], about: Any, indexes: list[Any], labels: Labels, selection: Selection
 ) -> RowStream:
-    """`about` is what fastdeck recorded. `indexes` names pandas' own, which may not be columns."""
+    """`about` is what fastdeck recorded, and `indexes` names the columns of pandas' index."""
     selection.refuse("a table", columns_too=False)
     part = next(parts)
     header = [str(name) for name in part.columns]
-    header = [
-        "" if name in indexes and name != "deal" and not selection.columns else name
-        for name in header
-    ]
-    if "deal" in indexes and "deal" not in header and not selection.columns:
-        header.append("deal")
+    if not selection.columns:
+        header = ["" if name in indexes else name for name in header]
+        if (about or "deal" in indexes) and own_columns([*header, "deal"]):
+            header.append("deal")  # which shows that seats with any names are ours
     labels = labels or checked_labels(about.get("labels") if isinstance(about, dict) else None)
-    numeric = [k for k, column in enumerate(part.iter_columns()) if column.dtype.is_numeric()]
-    numeric += range(len(part.columns), len(header))
+    texts = [k for k, column in enumerate(part.iter_columns()) if not column.dtype.is_numeric()]
+    numeric = sorted({*range(len(header))} - {*texts})
     sample = list(_records(part[:SAMPLE], 0))
     table = Table(header, sample, names_for(labels), selection.columns, "row", numeric)
-    table.stream.spelling = "names" if table.stream.spelling == "names" else "codes"
-    table.stream.batches = _batches(table, filter(len, itertools.chain([part], parts)), numeric)
+    table.stream.spelling = "names" if table.notation is table.names else "codes"
+    table.stream.batches = _batches(table, itertools.chain([part], parts), numeric)
     return table.stream
 
 
@@ -90,23 +85,19 @@ def _recorded(schema: Any) -> tuple[Any, list[Any]]:
 
 def read_frame(source: Any, labels: Labels, selection: Selection) -> RowStream | None:
     """None if `source` is not a frame."""
-    if not {kind.__module__.partition(".")[0] for kind in type(source).__mro__} & {
-        "pandas",
-        "polars",
-        "pyarrow",
-    }:
+    if not any(kind.__module__.startswith(_LIBRARIES) for kind in type(source).__mro__):
         return None
     import narwhals.stable.v2 as nw
 
-    if type(source).__name__ == "RecordBatch":
-        source = need("pyarrow", "Arrow").table(source)
+    if (arrow := sys.modules.get("pyarrow")) and isinstance(source, arrow.RecordBatch):
+        source = arrow.table(source)
     try:
         frame = nw.from_native(source, eager_only=True, pass_through=True)
     except nw.exceptions.DuplicateError:
         raise InputError("more than one column has the same name") from None
     if not isinstance(frame, nw.DataFrame):
         return None
-    about, indexes = None, []
+    about, indexes = None, list[Any]()
     if frame.implementation.is_pandas():
         about, indexes = source.attrs.get("fastdeck"), list(source.index.names)
     elif frame.implementation.is_pyarrow():

@@ -6,7 +6,8 @@ from collections import Counter
 from fastdeck.reading.notations import Notation, Numbers
 
 # Neither an id such as #1001, a column called #, nor a spreadsheet's #N/A begins a comment.
-_SKIPPED = re.compile(r"""[\s,;|"':\ufeff\x1a-]*+$|\s*#(?![^\s,;]*\d|[,;\t|]|N/A|[A-Z/]+[!?])""")
+_SKIPPED = re.compile(r"""[\s,;|"':`\ufeff\x1a-]*+$|\s*#(?![^\s,;]*\d|[,;\t|]|N/A|[A-Z]+[!?])""")
+_LIKE_A_CARD = r"(?:10|[2-9TJQKA])\S{0,2}"  # such as AKs or Ax
 
 
 def is_skipped(line: str) -> bool:
@@ -37,6 +38,8 @@ def count_titles(lines: list[str], mark: str, names: Notation) -> int:
         # The header of an index is blank.
         is_full = len(cells) + line.startswith((mark or "\0", '""')) >= max(map(len, rows))
         has_numbers = any(numbers[text] for text in (cells if mark else [line]))
-        if names.holds_a_card(line) or (is_full and mark if by_name else is_full or has_numbers):
+        is_mistyped = all(re.fullmatch(_LIKE_A_CARD, word) for word in line.split())
+        is_row = (is_full and mark) or is_mistyped if by_name else is_full or has_numbers
+        if is_row or names.holds_a_card(line):
             return at
     return 0

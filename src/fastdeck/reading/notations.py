@@ -1,11 +1,10 @@
 """Reads a piece of a file that should hold only cards, by name or by number."""
 
-import contextlib
 import re
 from collections.abc import Sequence
 
 from fastdeck._support.checks import brief
-from fastdeck.cards.names import UNKNOWN, Labels
+from fastdeck.cards.names import PACK, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import SEPARATORS, read_text
 from fastdeck.errors import InputError
 from fastdeck.export.csv_file import guarded
@@ -13,6 +12,7 @@ from fastdeck.export.csv_file import guarded
 MOST_REMEMBERED = 100_000
 GIVE_LABELS = "(a deck with names of its own needs labels=, deck= or --deck)"
 CARD = "[2-9TJQKA][cdhs]"
+_PLAIN = {name_of(card): card for card in range(PACK)}
 _LETTER = rf"[^\s{re.escape(SEPARATORS)}{{}}<>=:*`\x1a]"
 # Cards that do not show word by word: those run together with a slip, and long names.
 _HIDDEN = rf"\b(?:{CARD}[2-9TJQKA]\w|[2-9TJQKA]\w{CARD})|(?i: of (?:club|diamond|heart|spade))"
@@ -26,6 +26,8 @@ class Notation(dict[str, bytes]):
 
     def read(self, text: str) -> list[int]:
         """Raises an error that names the word at fault."""
+        if _PLAIN.keys() >= set(words := text.split()):
+            return [_PLAIN[word] for word in words]
         if text.strip() == "-":  # in a file this is a blank, and not an unknown bridge hand
             return []
         return read_text(re.sub(r"[{}<>=*`\x1a]", " ", text))
@@ -33,9 +35,10 @@ class Notation(dict[str, bytes]):
     def __missing__(self, text: str) -> bytes:
         if len(self) > MOST_REMEMBERED:
             self.clear()
-        cards = b""
-        with contextlib.suppress(InputError):
+        try:
             cards = bytes(self.read(text))
+        except InputError:
+            cards = b""
         return self.setdefault(text, cards) if len(text) < 64 else cards
 
     def fault(self, text: str) -> str:
@@ -45,11 +48,11 @@ class Notation(dict[str, bytes]):
             if "\0" in text or "\ufffd" in text:
                 return f"{error} (the encoding cannot be read: save the file as UTF-8)"
             return str(error)
-        return "it has no card"
+        return f"{brief(text.strip())} has no card" if text.strip() else "it has no card"
 
     def is_cards(self, text: str) -> bool:
         """Marks such as x and ? are not enough, though they could be unknown cards."""
-        return any(card != UNKNOWN for card in self[text])
+        return bool(self[text].strip(bytes([UNKNOWN])) or (self[text] and "??" in text))
 
     def holds_a_card(self, text: str) -> bool:
         return any(map(self.is_cards, self.word.findall(text))) or bool(re.search(_HIDDEN, text))
@@ -65,7 +68,7 @@ class OwnNames(Notation):
             self._codes[re.sub("\r\n?", "\n", guarded(label))] = code
         self._codes.update({label: code for code, label in enumerate(labels)})
         names = "|".join(map(re.escape, sorted(filter(None, self._codes), key=len, reverse=True)))
-        self.word = re.compile(rf"(?i:{names})(?!{_LETTER})|{_LETTER}+:?")
+        self.word = re.compile(rf"(?i:{names})(?!{_LETTER}|:)|{_LETTER}+:?")
 
     def read(self, text: str) -> list[int]:
         words = [w if w in self._codes else w.lower() for w in self.word.findall(text)]

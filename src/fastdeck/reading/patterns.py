@@ -48,25 +48,23 @@ def read_matches(lines: Iterable[Line], names: Notation, pattern: re.Pattern[str
 
 def _for_names(lines: list[str], card: str) -> tuple[int, str]:
     """How many characters of cards it would read, and a group for each usual run of cards."""
-    run, shapes = re.compile(rf"(?<!\w){card}(?:[^\w:]*{card})*(?!\w)"), Counter[tuple[int, ...]]()
+    run, shapes = re.compile(rf"(?<!\w){card}(?:[^\w:]*{card})*(?!\w)"), Counter[tuple[int, ...]]({(): 0})
     for line in lines:
         runs = [text for text in run.findall(line) if not re.fullmatch(_LONE_WORD, text)]
         shapes[tuple(len(re.findall(card, text)) for text in runs)] += len("".join(runs))
     sizes, found = shapes.most_common(1)[0]
-    return found, "".join(rf"\b((?:{card}[^\w:]*?){{{size}}}).*?" for size in sizes).removesuffix(
-        "?"
-    )
+    return found, "".join(rf"(?>.*?\b((?:{card}[^\w:]*?){{{size}}}))" for size in sizes)
 
 
-def _for_numbers(lines: list[str]) -> str:
+def _for_numbers(lines: list[str], gap: str) -> str:
     """One group for the longest run of numbers, without any that counts the rows."""
-    runs = (re.findall(r"\b\d\d?\b(?:[ \t,;]+\d\d?\b)*", line) for line in lines)
-    rows = [re.findall(r"\d+", max(found, key=len)) for found in runs if found]
+    run = re.compile(rf"(?<![\w/:.-])\d\d?(?:{gap}+\d\d?)*(?![\w/:-])")
+    rows = [re.findall(r"\d+", max(runs, key=len)) for runs in map(run.findall, lines) if runs]
     if not rows:
         return ""
     size = Counter(map(len, rows)).most_common(1)[0][0]
     size -= size > 1 and counts_rows([int(row[0]) for row in rows if len(row) == size])
-    return rf".*\b((?:\d\d?\b[\s,;]*){{{size}}})" if size > 1 else r"^\W*(\d+)\W*$"
+    return rf".*\b((?:\d\d?\b{gap}*){{{size}}})" if size > 1 else r"^\W*(\d+)\W*$"
 
 
 def advice(lines: list[str], names: Notation) -> str:
@@ -77,5 +75,6 @@ def advice(lines: list[str], names: Notation) -> str:
         forms = [f"(?:{'|'.join(map(re.escape, longest_first))})".replace("'", r"\x27")]
     lines = [line[:2000] for line in lines]
     pattern = max((_for_names(lines, form) for form in forms), key=lambda found: found[0])[1]
-    pattern = pattern or _for_numbers(lines)
+    pattern = pattern and f"^{pattern}"
+    pattern = pattern or _for_numbers(lines, r"[\s,;]") or _for_numbers(lines, "-")
     return f"; to read only what matches, try pattern=r'{pattern}'" if pattern else ""

@@ -59,7 +59,9 @@ def named_columns(columns: Sequence[str | int], header: Sequence[str]) -> list[i
             raise InputError(f"more than one column is called {column!r}: give its number, from 0")
         if not places:
             fault = f"there is no column {brief(column)} among {brief(list(header))}"
-            if "\ufffd" in "".join(header):
+            if not any(header):
+                fault = f"there is no column {brief(column)} in {len(header)} with no header"
+            elif "\ufffd" in "".join(header):
                 fault += " (the encoding cannot be read: save the file as UTF-8)"
             raise InputError(fault)
         found += places

@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from fastdeck._support.checks import brief
+from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.errors import InputError
-from fastdeck.reading.columns import counts_rows, is_numbered, own_columns
+from fastdeck.reading.columns import INDEXES, counts_rows, is_numbered, own_columns
 from fastdeck.reading.layout import is_blank
 from fastdeck.reading.notations import GIVE_LABELS, Notation, Numbers, OwnNames
+from fastdeck.reading.patterns import advice
 from fastdeck.reading.rows import NumberedRow, RowStream, batched
 from fastdeck.reading.selection import named_columns
 
@@ -20,6 +22,7 @@ Wanted: TypeAlias = Sequence[str | int] | None
 
 # Only to make a better suggestion. It never decides what is read.
 _SELDOM_CARDS = r"(?i)|deal|draw|id|index|year|month|day|stakes?|bet|pot|prize|won|table|bonus"
+_WORD = re.compile(r"[^\d\s.,:/+#-]").search
 
 
 class Table:
@@ -35,6 +38,8 @@ class Table:
         numeric: Collection[int] = (),
     ) -> None:
         width = len(header) if header else max((len(cells) for _, cells in sample), default=0)
+        if width > 2 * MOST_CARDS:
+            raise InputError(f"a table may have {2 * MOST_CARDS:,} columns, not {width:,}")
         self._header, self.names, self._numeric = header, names, numeric
         self._sample = [[*cells, *[""] * (width - len(cells))] for _, cells in sample]
         self.titles: Sequence[str | int] = header or range(width)
@@ -64,7 +69,7 @@ class Table:
         return k not in self._numeric and any(self.names.is_cards(cells[k]) for cells in rows)
 
     def _numbers_alone(self, number: int) -> list[int]:
-        places = [k for k, title in enumerate(self.titles) if title != ""]
+        places = [k for k, title in enumerate(self.titles) if title not in INDEXES]
         places = [k for k in places if self._header or any(cells[k] for cells in self._sample)]
         if not places or (self._header and not is_numbered(self._header)):
             fault = f"no column of {brief(list(self.titles))} holds cards by name {GIVE_LABELS}"
@@ -87,46 +92,50 @@ class Table:
         def steady(notation: Notation, places: Iterable[int]) -> list[int]:
             sizes = {k: [len(notation[row[k]]) for row in rows if row[k]] for k in places}
             alike = [k for k in sizes if len({*sizes[k]}) == 1 and sizes[k][0]]
-            return [k for k in alike if len(sizes[k]) == max(len(sizes[j]) for j in alike)]
+            fullest = max((len(sizes[k]) for k in alike), default=0)
+            return [k for k in alike if len(sizes[k]) == fullest]
 
         named = [k for k in dict.fromkeys([*own, *places]) if self._is_named(k, rows)]
         if own and own[0] not in named:
             found = steady(numbers, own)
         elif not (found := steady(self.names, named)):
             likely = [k for k in places if not re.fullmatch(_SELDOM_CARDS, str(self.titles[k]))]
-            likely = [
-                k for k in likely if not any(re.fullmatch(r"\d+,\d+", row[k]) for row in rows)
-            ]
+            likely = [k for k in likely if not any(row[k].count(",") == 1 for row in rows)]
             found = steady(numbers, [k for k in likely if k or not self._counts_rows(k)] or places)
+        if not found and self.stream.unit == "line":
+            return advice([";".join(row) for row in rows], self.names)
         chosen = [self.titles[k] if self.titles.count(self.titles[k]) == 1 else k for k in found]
         text = json.dumps(chosen, ensure_ascii=False)
         return f"; to say where the cards are, try columns={text}" if found else ""
 
-    def _fault(self, cells: Sequence[str]) -> str | None:
-        for k in self.others:  # a number is never a card here, even if the deck has such names
-            if re.search(r"[^\d\s.,:/+#-]", cells[k]) and self.names.is_cards(cells[k]):
-                return f"column {self.titles[k]!r}: {brief(cells[k])} is cards too"
-        for k in self.columns:
-            if not (cards := self.notation[cells[k]]):
-                if self.notation is self.names or re.fullmatch(r"[\d\s.,+-]*", cells[k]):
-                    return f"column {self.titles[k]!r}: {self.notation.fault(cells[k])}"
-                return f"column {self.titles[k]!r}: {self.names.fault(cells[k])} {GIVE_LABELS}"
-            if self._one_each and len(cards) > 1:
-                return f"column {self.titles[k]!r}: {brief(cells[k])} is not one card"
-        return None
-
     def row(self, number: int, cells: Sequence[str]) -> bytes:
         """No cards, for a row that is skipped."""
-        width, where = len(self.titles), f"{self.stream.unit} {number}"
-        if not all(map(is_blank, cells[width:])):
-            raise InputError(f"{where} has {len(cells)} cells, not {width}: is a quote missing?")
-        cells = [*cells, *[""] * (width - len(cells))]
-        if (fault := self._fault(cells)) is None:
-            return b"".join([self.notation[cells[k]] for k in self.columns])
-        is_empty = all(is_blank(cells[k]) for k in self.columns) and "cards too" not in fault
+        width = len(self.titles)
+        if len(cells) < width:
+            cells = [*cells, *[""] * (width - len(cells))]
+        elif not all(map(is_blank, cells[width:])):
+            raise InputError(f"{self.stream.unit} {number} has {len(cells)} cells, not {width}")
+        parts = [self.notation[cells[k]] for k in self.columns]
+        # A number is never a card in the other columns, even if the deck has such names.
+        extra = [k for k in self.others if _WORD(cells[k]) and self.names.is_cards(cells[k])]
+        cards = b"".join(parts)
+        if all(parts) and not extra and (len(cards) == len(parts) or not self._one_each):
+            return cards
+        is_empty = not extra and all(is_blank(cells[k]) for k in self.columns)
         if is_empty or [cell.strip("\ufeff ") for cell in cells] == self._header:
             return b""  # files that were joined together repeat their header
-        raise InputError(f"{where}, {fault}{self._advice(cells)}")
+        if extra:
+            k, fault = extra[0], f"{brief(cells[extra[0]])} is cards, outside the columns of cards"
+        elif all(parts):
+            k = self.columns[parts.index(max(parts, key=len))]
+            fault = f"{brief(cells[k])} is not one card"
+        else:
+            k = self.columns[parts.index(b"")]
+            fault = self.notation.fault(cells[k])
+            if _WORD(cells[k]) and self.notation is not self.names:
+                fault += f" {GIVE_LABELS}"
+        where = f"{self.stream.unit} {number}, column {self.titles[k]!r}"
+        raise InputError(f"{where}: {fault}{self._advice(cells)}")
 
     def rows(self, records: Iterable[Record]) -> Iterator[NumberedRow]:
         return ((number, cards) for number, cells in records if (cards := self.row(number, cells)))

@@ -14,9 +14,10 @@ from fastdeck.reading.notations import GIVE_LABELS, MOST_REMEMBERED, Notation, N
 from fastdeck.reading.patterns import advice
 from fastdeck.reading.rows import Line, NumberedRow, RowStream, batched
 
-_PREFIX = re.compile(r"\s*#\d+\b:?|.*?:\s")
+_PREFIX = re.compile(r"\s*#\d+\b:?|(?:[^:]*+:)+?\s")
 # The colon of a time does not end a label, and nor does that of a bridge deal's first seat.
-_LABEL = re.compile(r"(?<![^\s,;|])(?![NESW]:\S*\.)[^\s,;|:]+(?:(?<!\d):|:(?!\d))")
+_LABEL = re.compile(r"(?<![^\s,;|])(?![NESW]:\w{0,14}\.)[^\s,;|:]+(?:(?<!\d):|:(?!\d))")
+_MIXED_GAPS = (r"\d,\d", r"\d[\s;|]+\d")
 _ANY_DIGIT = str.maketrans("123456789", "0" * 9)
 
 
@@ -35,31 +36,39 @@ class TextFile:
                 self._is_counted = counts_rows(firsts) and not _PREFIX.match(sample[-1][1])
         self.is_whole = all(rows) and not self._is_counted
 
-    def _parts(self, line: str, notation: Notation) -> tuple[str, list[str]]:
-        """The label before the line's cards, and the stretches between its other labels."""
+    def _holds_a_card(self, label: str) -> bool:
+        """A deal's number is no card, even if the deck has such names."""
+        return not label.strip(": ").isdigit() and self._names.holds_a_card(label.strip(": "))
+
+    def _parts(self, line: str, notation: Notation) -> tuple[str, list[bytes]]:
+        """The label before the line's cards, and the cards between its other labels."""
         if re.search(r"\[\s*\[", line):
             raise InputError("lists within lists must be valid JSON, alone in the file")
-        prefix, leading = "", notation[line] or notation[_LABEL.split(line, 1)[0]]
-        if not notation[line] and len(leading) < 2 and (match := _PREFIX.match(line)):
-            prefix, line = match[0], line[match.end() :]
-            if prefix.strip(": ").isdigit():  # as fastdeck deal prints it
-                line = line.replace("board ", "board: ")
-        mixed = re.search(r"\d,\d", line) and re.search(r"\d[\s;|]+\d", line)
-        if mixed and notation is not self._names:
+        prefix, cards = "", notation[line]
+        if not cards and (match := _PREFIX.match(line)):
+            # Two cards before a label, as in "As Kd board:", are cards. One could be a word.
+            leading = notation[_LABEL.split(line, maxsplit=1)[0]]
+            if len(leading) < 2:
+                prefix, line = match[0], line[match.end() :]
+                if leading or self._holds_a_card(prefix):
+                    raise InputError(f"the label {brief(prefix.strip())} holds a card")
+                cards = notation[line]
+        if notation is not self._names and all(re.search(gap, line) for gap in _MIXED_GAPS):
             raise InputError("a comma between two digits could be a decimal point")
-        for label in [prefix] if notation[line] else [prefix, *_LABEL.findall(line)]:
-            if self._names.holds_a_card(label) or (label == prefix != "" and leading):
-                raise InputError(f"the label {brief(label.strip())} holds a card")
-        parts = [line] if notation[line] else _LABEL.split(line)
-        parts = [part for part in parts if part.strip(" \t\n,;|")] or [""]
-        for part in parts:
-            if not notation[part]:
-                raise InputError(notation.fault(part))
+        if cards:
+            return prefix, [cards]
+        if prefix.strip(": ").isdigit():  # as fastdeck deal prints it
+            line = line.replace("board ", "board: ")
+        if label := next(filter(self._holds_a_card, _LABEL.findall(line)), None):
+            raise InputError(f"the label {brief(label)} holds a card")
+        texts = [text for text in _LABEL.split(line) if text.strip(" \t\n,;|")] or [""]
+        if not all(parts := [notation[text] for text in texts]):
+            raise InputError(notation.fault(texts[parts.index(b"")]))
         return prefix, parts
 
     def _cards(self, line: str, notation: Notation) -> bytes:
         with contextlib.suppress(InputError):
-            return b"".join(map(notation.__getitem__, self._parts(line, notation)[1]))
+            return b"".join(self._parts(line, notation)[1])
         return b""
 
     def _advice(self) -> str:
@@ -70,7 +79,8 @@ class TextFile:
         look_up = Lookup(known, " \t,;|").read
         titles = {line.strip("\ufeff \n") for _, line in self._titles}
         for number, line in lines:
-            cards = look_up(line)
+            label, colon, rest = line.partition(": ")
+            cards = look_up(rest if colon and label.isdigit() else line)
             if not cards and (match := _PREFIX.match(line)):
                 is_known = match[0].translate(_ANY_DIGIT) in prefixes
                 cards = look_up(line[match.end() :]) if is_known else b""
@@ -82,8 +92,8 @@ class TextFile:
                 except InputError as error:
                     note = "" if self._names.holds_a_card(line) or known else f" {GIVE_LABELS}"
                     raise InputError(f"line {number}: {error}{note}{self._advice()}") from None
-                cards = b"".join(map(notation.__getitem__, parts))
-                words = re.findall(r"[^ \t,;|\n]{1,16}+(?=[ \t,;|\n]|$)", line[len(prefix) :])
+                cards = b"".join(parts)
+                words = re.findall(r"[^ \t,;|\n]{1,32}", line[len(prefix) :])
                 labels = [word for word in words if re.fullmatch(r"board|\D+:", word)]
                 found = {word: notation[word] for word in words if notation[word] or word in labels}
                 # Some names, such as those with spaces, mean something else word by word.
@@ -102,6 +112,6 @@ class TextFile:
             if self._is_counted:
                 raise InputError(f"line {number}: the first column counts the rows{self._advice()}")
             with contextlib.suppress(InputError):  # which the rows then raise
-                sizes = (len(self._notation[text]) for text in self._parts(line, self._notation)[1])
+                sizes = map(len, self._parts(line, self._notation)[1])
                 stream.labelled_places = frozenset(itertools.accumulate(sizes))
         return stream
