@@ -81,7 +81,7 @@ class Card(ChecksText, int):
         return None if self.rank is None else format(self, "file").partition("_")[2]
 
     def _check_text(self, text: str) -> None:
-        if text == self._label or text in (self._deck_labels or ()) or known_cards_in(text):
+        if text == str(self) or text in (self._deck_labels or ()) or known_cards_in(text):
             raise InputTypeError(
                 f"a card is a number, and never equals the text {brief(text)}: compare it with "
                 'Card("As"), or for a name of its own, write card.label == "Land"'

@@ -34,9 +34,8 @@ def _read(text: str, is_removal: bool) -> tuple[Member, ...]:
         return tuple(member for part in parts for member in _read(part, is_removal))
     words = re.findall(_WORD, text.lower())
     counted = "|".join(["joker", *_PLURALS]) if is_removal else "joker"
-    if re.search(rf"(?i)\d\s+({counted})", text) or (
-        _RANKS.keys() & words and _SUITS.keys() & words
-    ):
+    is_mixed = _RANKS.keys() & words and _SUITS.keys() & words
+    if is_mixed or re.search(rf"(?i)\d\s+({counted})", text):
         raise InputError(
             f'{brief(text)} has two readings: put commas between sets, as in "2, hearts, jokers", '
             'or name each card, as in "2h BJ RJ"'

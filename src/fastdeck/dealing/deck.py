@@ -301,8 +301,7 @@ class Deck(Pickled, DeckOrder):
         return map(self._face, self._left())
 
     def __contains__(self, card: CardsLike) -> bool:
-        codes = self._codes([card])
-        if len(codes) != 1:
+        if len(codes := self._codes([card])) != 1:
             raise InputError(f"{brief(card)} is {len(codes)} cards, not one")
         return codes in self._left()
 
@@ -332,11 +331,8 @@ class Deck(Pickled, DeckOrder):
 
     def _restore(self, state: dict[str, Any]) -> None:
         source = Key(restore_seed(state["seed"])) if state["seed"] else random.SystemRandom()
-        snapshot = (
-            *state["snapshot"],
-            state.get("mixes", 0),
-            state.get("drawn", state["snapshot"][1] > 0),
-        )
+        drawn = state.get("drawn", state["snapshot"][1] > 0)  # earlier releases always gathered
+        snapshot = (*state["snapshot"], state.get("mixes", 0), drawn)
         self._set_up(Composition(*state["stock"]), source, state["given_rng"], snapshot)
 
 

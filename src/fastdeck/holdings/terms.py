@@ -6,7 +6,6 @@ import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -55,9 +54,7 @@ class Hands(NamedTuple):
 
 
 def _is_true(answer: Any) -> bool:
-    if type(answer) is not bool and (
-        isinstance(answer, tuple) or (isinstance(answer, Real) and answer < 0)
-    ):
+    if isinstance(answer, tuple) or (isinstance(answer, (int, np.integer)) and answer < 0):
         raise InputError(
             f"a shape function must give True or False, not {brief(answer)}: it gets plain "
             "numbers, so write `not`, `and` and `or`, and no ~"
