@@ -44,7 +44,7 @@ class _Pilot(NamedTuple):
 
 class CombinedHoldings:
     """As `Holdings`, for any conditions in any game. One seat that can be counted but is too rare
-    to find has no `sampler`, and still has its probability and its exact answers."""
+    to find has no `sampler`, and still has its probability."""
 
     def __init__(
         self, holdings: Sequence[SeatHolding], hands: list[bytes], names: list[str], unseen: bytes
