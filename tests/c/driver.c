@@ -64,16 +64,16 @@ static void deal(const fd_kernel *kernel) {
     const fd_plan plan = next_plan();
     const uint64_t start = next();
     const int count = (int)next();
-    const fd_rows pins = {next_array(1, NULL), (size_t)plan.pins};
+    const fd_rows pins = {next_array(1, NULL), plan.pins, 1};
     uint8_t *out = calloc(count, plan.width);
-    put(kernel->deal(&plan, start, count, pins, out));
+    put(kernel->deal(&plan, start, count, pins, (fd_output){out, plan.width, 1}));
     for (int i = 0; i < count * plan.width; i++) put(out[i]);
 }
 
 static void score(const fd_kernel *kernel) {
     const fd_rules rules = next_rules();
     int cards;
-    const fd_rows hands = {next_array(1, &cards), (size_t)rules.hole};
+    const fd_rows hands = {next_array(1, &cards), rules.hole, 1};
     const int count = cards / rules.hole;
     uint16_t *scores = calloc(count, sizeof *scores);
     put(kernel->score(&rules, hands, count, 1, scores));
@@ -87,7 +87,7 @@ static void showdown(const fd_kernel *kernel) {
     int cards;
     const uint8_t *rows = next_array(1, &cards);
     const int count = cards / (int)width;
-    const fd_rows hands = {rows, width}, board = {rows + held, width};
+    const fd_rows hands = {rows, width, 1}, board = {rows + held, width, 1};
     uint16_t *values = calloc(count / FD_WIDEST + 1, fd_values_size(&rules) * sizeof *values);
     uint16_t outcomes[FD_MOST_SEATS][FD_WIDEST];
     put(kernel->value(&rules, hands, board, count, values));
@@ -120,7 +120,7 @@ static void put_tallies(const fd_rules *rules, const fd_pots *pots) {
 static void play(const fd_kernel *kernel) {
     const fd_plan plan = next_plan();
     const fd_rules rules = next_rules();
-    const fd_rows no_pins = {NULL, 0};
+    const fd_rows no_pins = {NULL, 0, 0};
     const fd_pots pots = one_pot(&rules);
     put(kernel->play(&plan, &rules, 0, (int)next(), no_pins, &pots));
     put_tallies(&rules, &pots);
@@ -156,7 +156,7 @@ static void tally(const fd_kernel *kernel) {
     const int limit = (int)next(), width = (int)next();
     int entries, cards;
     const uint8_t *values = next_array(1, &entries);
-    const fd_rows hands = {next_array(1, &cards), (size_t)width};
+    const fd_rows hands = {next_array(1, &cards), width, 1};
     const int tables = entries / FD_SMALL_DECK, count = cards / width;
     put(kernel->tally(values, tables, limit, hands, width, count, sums));
     for (int t = 0; t < tables; t++)
@@ -187,7 +187,8 @@ static void pick_hands(const fd_kernel *kernel) {
 }
 
 static void reshuffle(const fd_kernel *kernel) {
-    fd_piles piles = {.source = {.purpose = 11}};
+    const uint32_t k = 0;
+    fd_piles piles = {.source = {.purpose = 11}, .k = &k, .cards = {.step = 1}};
     int cards;
     for (int i = 0; i < 4; i++) piles.source.key[i] = next();
     piles.cards.stride = piles.width = (int)next();

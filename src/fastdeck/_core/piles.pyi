@@ -5,7 +5,7 @@ from fastdeck._core.key import Key
 
 def shuffle_piles(
     key: Key,
-    k: int | None,
+    k: NDArray[np.uint32] | None,
     start: int,
     numbers: NDArray[np.uint64] | None,
     cards: NDArray[np.uint8],

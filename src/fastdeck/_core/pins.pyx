@@ -5,7 +5,8 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from fastdeck._core.simd cimport (
-    FD_BAD_ROW, FD_NO_MEMORY, FD_OK, FD_UNKNOWN, MOST_CARDS, Deal, fd_plan, fd_rows, fd_status,
+    FD_BAD_ROW, FD_NO_MEMORY, FD_OK, FD_UNKNOWN, MOST_CARDS, Deal, fd_output, fd_plan, fd_rows,
+    fd_status,
 )
 
 
@@ -51,14 +52,14 @@ cdef void set_up(Workspace *work, const fd_plan *plan) noexcept nogil:
 
 
 cdef inline bint pin_row(
-    Workspace *work, const fd_plan *plan, const uint8_t *pins, uint8_t *out
+    Workspace *work, const fd_plan *plan, fd_rows pins, fd_output out
 ) noexcept nogil:
     """Each pin claims the deck's first unclaimed copy of its card. False if there is none."""
     cdef const int16_t *places = plan.places
     cdef const int16_t *pinned = plan.pinned
     cdef int count = plan.pins, width = plan.width, i, card, index, displaced, place
     for i in range(count):
-        card, displaced = pins[i], work.order[pinned[i]]
+        card, displaced = pins.cards[i * pins.step], work.order[pinned[i]]
         index = work.claimed[i] = work.unclaimed[card]
         if index == NO_COPY:
             return False
@@ -68,12 +69,12 @@ cdef inline bint pin_row(
     for i in range(width):
         place = places[i]
         if place < 0:
-            out[i] = ~place
+            out.cards[i * out.step] = ~place
             continue
         index = work.stand_in[work.stand_in[work.order[place]]]  # two steps are mostly enough
         while work.stand_in[index] != index:
             index = work.stand_in[index]
-        out[i] = work.card_of[index]
+        out.cards[i * out.step] = work.card_of[index]
     for i in range(count):
         index = work.claimed[i]
         card = work.card_of[index]
@@ -83,7 +84,7 @@ cdef inline bint pin_row(
 
 cdef fd_status deal_batch(
     Workspace *work, Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins,
-    uint8_t *out
+    fd_output out
 ) noexcept nogil:
     cdef int depth = plan.depth, parts = 1 + (plan.source.size > 256), part, row, p
     cdef fd_plan indexes = plan[0]
@@ -91,20 +92,21 @@ cdef fd_status deal_batch(
     indexes.pins = indexes.pins_copies = 0
     for part in range(parts):
         indexes.deck = work.index_bytes[part]
-        if deal(&indexes, start, count, pins, work.shuffled[part]) != FD_OK:
+        if deal(&indexes, start, count, pins, fd_output(&work.shuffled[part][0], depth, 1)):
             return FD_NO_MEMORY
     for row in range(count):
         for p in range(depth):
             work.order[p] = work.shuffled[0][row * depth + p]
         for p in range(depth if parts == 2 else 0):
             work.order[p] |= work.shuffled[1][row * depth + p] << 8
-        if not pin_row(work, plan, pins.cards + row * pins.stride, out + row * plan.width):
+        if not pin_row(work, plan, pins, out):
             return FD_BAD_ROW
+        pins.cards, out.cards = pins.cards + pins.stride, out.cards + out.stride
     return FD_OK
 
 
 cdef fd_status deal_and_pin(
-    Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins, uint8_t *out
+    Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins, fd_output out
 ) noexcept nogil:
     """Like a kernel's `deal`, for a deck whose pins it does not take."""
     cdef Workspace *work = <Workspace *>malloc(sizeof(Workspace))
@@ -116,7 +118,8 @@ cdef fd_status deal_and_pin(
     while done < count and status == FD_OK:
         status = deal_batch(
             work, deal, plan, start + done, min(batch, count - done),
-            fd_rows(pins.cards + done * pins.stride, pins.stride), out + done * plan.width,
+            fd_rows(pins.cards + done * pins.stride, pins.stride, pins.step),
+            fd_output(out.cards + done * out.stride, out.stride, out.step),
         )
         done += batch
     free(work)

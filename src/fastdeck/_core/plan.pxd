@@ -2,7 +2,7 @@ from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from fastdeck._core.key cimport Key
 from fastdeck._core.simd cimport (
-    fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status,
+    fd_kernel, fd_output, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status,
 )
 
 
@@ -34,7 +34,7 @@ cdef class Plan:
     ) noexcept nogil
     cdef fd_status fill(
         self, const fd_kernel *kernel, Key key, uint64_t start, size_t count, fd_rows pins,
-        uint8_t *out
+        fd_output out
     ) noexcept nogil
     cdef fd_status play(
         self, const fd_kernel *kernel, Key key, const fd_rules *rules, uint64_t start, size_t count,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_STRIDED, PyBuffer_Release, PyObject_GetBuffer
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport UINT64_MAX, int16_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
@@ -14,8 +14,8 @@ from fastdeck._core.key cimport Key
 from fastdeck._core.pins cimport deal_and_pin
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_SMALL_DECK, FD_UNKNOWN, FD_WIDEST, MOST_CARDS, REDEAL,
-    SHUFFLE, Deal, fd_kernel, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status,
-    rows_of,
+    SHUFFLE, Deal, fd_kernel, fd_output, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status,
+    no_rows, rows_of,
 )
 
 
@@ -90,8 +90,8 @@ cdef class Plan:
         free(self.columns)
 
     def deal(self, Key key not None, uint64_t start, out, pins=None):
-        """Fill the bytes of `out` with deals from `start` on. False if the deck cannot supply
-        some row's pins."""
+        """Fill `out`, in rows or in columns, with deals from `start` on. False if the deck cannot
+        supply some row's pins."""
         return deal_into(self, key, start, out, pins)
 
     def rows(self, Key key not None, uint64_t start, Py_ssize_t count):
@@ -117,6 +117,7 @@ cdef class Plan:
         cdef const fd_kernel *kernel = active()
         cdef uint8_t scratch[SCRATCH]
         cdef size_t first, row, stop = 0, count = numbers.shape[0], width = self.plan.width
+        cdef fd_output together = fd_output(&scratch[0], width, 1)
         cdef uint64_t start, last
         cdef fd_status status = FD_OK
         if out.shape[0] != numbers.shape[0] or out.shape[1] != self.plan.width:
@@ -131,7 +132,7 @@ cdef class Plan:
                     if numbers[stop] - start >= SCRATCH // width:
                         break
                     last, stop = numbers[stop], stop + 1
-                status = self.fill(kernel, key, start, last - start + 1, fd_rows(NULL, 0), scratch)
+                status = self.fill(kernel, key, start, last - start + 1, no_rows(), together)
                 for row in range(first, stop):
                     memcpy(&out[row, 0], scratch + (numbers[row] - start) * width, width)
         if status != FD_OK:
@@ -152,12 +153,12 @@ cdef class Plan:
             count = min(count, self.sampler.span())
             if self.sampler.sample(kernel, plan.source, start, count, sampled) != FD_OK:
                 return 0
-            pins[0] = fd_rows(sampled, plan.pins)
+            pins[0] = fd_rows(sampled, plan.pins, 1)
         return count
 
     cdef fd_status fill(
         self, const fd_kernel *kernel, Key key, uint64_t start, size_t count, fd_rows pins,
-        uint8_t *out
+        fd_output out
     ) noexcept nogil:
         cdef uint8_t sampled[SAMPLED_CARDS]
         cdef fd_plan plan = self.keyed(key)
@@ -177,9 +178,10 @@ cdef class Plan:
                 status = deal_and_pin(deal, &plan, start, span, pins, out)
             else:
                 status = deal(&plan, start, span, pins, out)
-            start, count, out = start + span, count - span, out + span * plan.width
+            start, count = start + span, count - span
+            out.cards += <ptrdiff_t>span * out.stride
             if count and plan.pins:
-                pins.cards += span * pins.stride
+                pins.cards += <ptrdiff_t>span * pins.stride
         return status
 
     cdef fd_status play(
@@ -188,7 +190,7 @@ cdef class Plan:
     ) noexcept nogil:
         cdef uint8_t sampled[SAMPLED_CARDS]
         cdef fd_plan plan = self.keyed(key)
-        cdef fd_rows pins = fd_rows(NULL, 0)
+        cdef fd_rows pins = no_rows()
         cdef fd_status status = FD_OK
         cdef size_t span
         while count and status == FD_OK:
@@ -206,22 +208,30 @@ cdef fd_rows given_pins(Plan plan, const uint8_t[:, :] pins, Py_ssize_t count) e
 
 cdef bint deal_into(Plan plan, Key key, uint64_t start, out, pins) except -1:
     cdef const fd_kernel *kernel = active()
-    cdef fd_rows rows = fd_rows(NULL, 0)
+    cdef fd_rows rows = no_rows()
+    cdef fd_output to
     cdef fd_status status
     cdef size_t count
     cdef Py_buffer view  # a typed memoryview would take longer than a deal
-    PyObject_GetBuffer(out, &view, PyBUF_WRITABLE)
+    PyObject_GetBuffer(out, &view, PyBUF_STRIDED)
     try:
         count = view.len // plan.plan.width
-        if view.len % plan.plan.width or (count and count - 1 > UINT64_MAX - start):
+        to = fd_output(<uint8_t *>view.buf, plan.plan.width, 1)
+        if not (
+            0 < view.ndim <= 2 and view.itemsize == 1 and view.shape[view.ndim - 1] == to.stride
+        ):
+            raise ValueError("the output does not fit the plan")
+        if view.strides[view.ndim - 1] != 1 or (count > 1 and view.strides[0] != to.stride):
+            to.stride, to.step = 1, view.strides[view.ndim - 1]
+        if count and (count - 1 > UINT64_MAX - start or count > 1 and view.strides[0] != to.stride):
             raise ValueError("the output does not fit the plan")
         if plan.plan.source.purpose == REDEAL:
             rows = given_pins(plan, pins, count)
         if count <= FEW_DEALS:
-            status = plan.fill(kernel, key, start, count, rows, <uint8_t *>view.buf)
+            status = plan.fill(kernel, key, start, count, rows, to)
         else:
             with nogil:
-                status = plan.fill(kernel, key, start, count, rows, <uint8_t *>view.buf)
+                status = plan.fill(kernel, key, start, count, rows, to)
     finally:
         PyBuffer_Release(&view)
     if status == FD_NO_MEMORY:

@@ -12,7 +12,7 @@ from fastdeck._core.plan cimport Plan
 from fastdeck._core.simd cimport (
     FD_IS_SCORE, FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, FD_WIDEST, REDEAL,
     fd_fill_score_table, fd_kernel, fd_outcomes, fd_pots, fd_ranking, fd_rows, fd_rules,
-    fd_score_table, fd_status, fd_values_size, rows_of,
+    fd_score_table, fd_status, fd_values_size, is_in_columns, rows_of,
 )
 
 GROUP = FD_WIDEST  # rows whose values lie together
@@ -22,18 +22,16 @@ cdef object empty = np.empty
 cdef uint16_t score_by_kernel(void *rules, const uint8_t *cards, int count) noexcept nogil:
     cdef uint16_t score = 0
     (<fd_rules *>rules).hole = count
-    portable().score(<fd_rules *>rules, fd_rows(cards, 0), 1, False, &score)
+    portable().score(<fd_rules *>rules, fd_rows(cards, 0, 1), 1, False, &score)
     return score
 
 
 cdef inline void write_scores(
-    fd_ranking tables, const uint16_t *values, size_t rows, const size_t seats, uint16_t *out
+    fd_ranking tables, const uint16_t *values, bint are_scores, size_t rows, const size_t seats,
+    uint16_t *out
 ) noexcept nogil:
     cdef size_t row, seat
     cdef const uint16_t *major
-    cdef bint are_scores = False
-    for seat in range(seats):  # some seat of the first row has not folded
-        are_scores |= values[(2 * seat + 1) * FD_WIDEST] == FD_IS_SCORE
     for row in range(rows if are_scores else 0):
         for seat in range(seats):
             out[row * seats + seat] = values[2 * seat * FD_WIDEST + row]
@@ -123,10 +121,11 @@ cdef class Scorer:
         return status == FD_OK
 
     def look_up(
-        self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, ::1] scores not None
+        self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, :] scores not None
     ):
         """The scores by one ranking, from what `value` wrote."""
-        cdef size_t group, count, seats = self.rules.seats, rows = scores.shape[0]
+        cdef bint are_scores, in_columns = is_in_columns(scores.strides, scores.shape[1], 2)
+        cdef size_t group, count, seat, seats = self.rules.seats, rows = scores.shape[0]
         cdef const uint16_t *held
         cdef uint16_t *out
         if not (
@@ -141,12 +140,19 @@ cdef class Scorer:
                 held = &values[group, ranking * seats * 2 * FD_WIDEST]
                 out = &scores[group * FD_WIDEST, 0]
                 count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
-                if seats == 6:  # constants unroll the loop for the commonest tables
-                    write_scores(tables, held, count, 6, out)
+                are_scores = False
+                for seat in range(seats):  # some seat of the first row has not folded
+                    are_scores |= held[(2 * seat + 1) * FD_WIDEST] == FD_IS_SCORE
+                if in_columns:
+                    for seat in range(seats):
+                        out = &scores[group * FD_WIDEST, seat]
+                        write_scores(tables, held + 2 * seat * FD_WIDEST, are_scores, count, 1, out)
+                elif seats == 6:  # constants unroll the loop for the commonest tables
+                    write_scores(tables, held, are_scores, count, 6, out)
                 elif seats == 2:
-                    write_scores(tables, held, count, 2, out)
+                    write_scores(tables, held, are_scores, count, 2, out)
                 else:
-                    write_scores(tables, held, count, seats, out)
+                    write_scores(tables, held, are_scores, count, seats, out)
 
     def play(
         self, Plan plan not None, Key key not None, uint64_t start, size_t count,

@@ -50,7 +50,11 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct fd_rows:
         const uint8_t *cards
-        size_t stride
+        ptrdiff_t stride, step
+
+    ctypedef struct fd_output:
+        uint8_t *cards
+        ptrdiff_t stride, step
 
     ctypedef struct fd_plan:
         fd_source source
@@ -109,7 +113,8 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct fd_piles:
         fd_source source
-        uint32_t k
+        const uint32_t *k
+        int k_step
         const uint64_t *numbers
         uint64_t start
         fd_rows cards
@@ -119,7 +124,7 @@ cdef extern from "kernel.h" nogil:
     void fd_shuffle_pile(fd_pcg stream, const uint8_t *pile, int width, uint8_t *out, int size)
 
     ctypedef fd_status (*Deal "fd_deal")(
-        const fd_plan *, uint64_t, int, fd_rows, uint8_t *
+        const fd_plan *, uint64_t, int, fd_rows, fd_output
     ) noexcept nogil
 
     ctypedef struct fd_kernel:
@@ -138,6 +143,7 @@ cdef extern from "kernel.h" nogil:
             const fd_range *, const fd_pcg *, int, const uint64_t *, int, int *, int, uint8_t *
         ) noexcept nogil
         void (*reshuffle)(const fd_piles *, int, uint8_t *) noexcept nogil
+        void (*copy)(fd_rows, int, int, fd_output) noexcept nogil
 
     const fd_kernel *fd_kernel_at(int index)
 
@@ -171,15 +177,21 @@ cdef inline int count_bits(uint64_t bits) noexcept nogil:
     return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
 
 
-cdef inline fd_rows rows_of(const uint8_t[:, :] cards) except *:
-    cdef fd_rows rows = fd_rows(NULL, 0)
-    if cards.shape[0] and cards.shape[1]:
-        if cards.shape[1] > 1 and cards.strides[1] != 1:
-            raise ValueError("a row's cards must lie side by side")
-        if cards.shape[0] > 1 and cards.strides[0] < 0:
-            raise ValueError("rows must run forwards")
-        rows = fd_rows(&cards[0, 0], cards.strides[0] if cards.shape[0] > 1 else 0)
-    return rows
+cdef inline fd_rows no_rows() noexcept nogil:
+    return fd_rows(NULL, 0, 0)
+
+
+cdef inline fd_rows rows_of(const uint8_t[:, :] cards) noexcept nogil:
+    if not (cards.shape[0] and cards.shape[1]):
+        return no_rows()
+    return fd_rows(&cards[0, 0], cards.strides[0], cards.strides[1] if cards.shape[1] > 1 else 1)
+
+
+cdef inline bint is_in_columns(Py_ssize_t *strides, Py_ssize_t width, Py_ssize_t item) except -1:
+    """For a result that is written in columns, or else in rows with no gaps."""
+    if strides[0] != item and (strides[0] != width * item or strides[1] != item):
+        raise ValueError("the result must lie in rows or in columns")
+    return strides[0] == item
 
 
 cdef inline uint64_t with_suits(uint64_t cards, const uint8_t *suits) noexcept nogil:

@@ -110,8 +110,8 @@ def checked_out(
         raise InputError(f"{name} must have shape {shape}, not {out.shape}")
     if not out.flags.writeable:
         raise InputError(f"{name} is read-only")
-    if not (strided or out.flags.c_contiguous):
-        raise InputError(f"{name} must be C-contiguous, not strided")
+    if not (strided or out.flags.c_contiguous or out.flags.f_contiguous):
+        raise InputError(f"{name} must be contiguous, in rows or in columns, and not strided")
     return out
 
 

@@ -94,11 +94,13 @@ def check_room(rows: int, row_bytes: int) -> None:
 
 
 def allocate(
-    shape: tuple[int, ...], dtype: DTypeLike = np.uint8, rows: int | None = None
+    shape: tuple[int, ...], dtype: DTypeLike = np.uint8, rows: int | None = None, order: str = "C"
 ) -> NDArray[Any]:
     """An aligned np.empty, which refuses at once what would get the process killed as it filled.
     `rows` is for the message, if the caller's rows are not the first axis."""
     try:
+        if order == "F":
+            return aligned_empty(shape[::-1], dtype, usable_memory()).T
         return aligned_empty(shape, dtype, usable_memory())
     except (MemoryError, OverflowError, ValueError):
         size = math.prod(shape) * np.dtype(dtype).itemsize

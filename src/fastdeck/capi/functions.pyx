@@ -14,7 +14,7 @@ from fastdeck._core.piles cimport shuffle_pile_of_deal
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
-    FD_OK, MOST_CARDS, fd_kernel, fd_rows, fd_score_table, fd_table_score,
+    FD_OK, MOST_CARDS, fd_kernel, fd_output, fd_score_table, fd_table_score, no_rows,
 )
 from fastdeck.capi cimport API_VERSION, BAD_CARD, BAD_HANDLE, BAD_SIZE, BAD_START, NO_MEMORY
 from fastdeck.symmetry.numbering cimport Numbering
@@ -95,7 +95,8 @@ cdef int fill(
     if rows and rows - 1 > UINT64_MAX - start:
         return BAD_START
     if (<Handle>handle).plan.fill(
-        (<Handle>handle).kernel, (<Handle>handle).key, start, rows, fd_rows(NULL, 0), out
+        (<Handle>handle).kernel, (<Handle>handle).key, start, rows, no_rows(),
+        fd_output(out, width, 1)
     ) != FD_OK:
         return NO_MEMORY
     return 0

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fastdeck._support.blocks import blocks
 from fastdeck._support.checks import brief, is_list, plain_array
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import in_order, order_of
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError, InputTypeError
@@ -47,7 +48,7 @@ def _narrow(array: NDArray[Any]) -> Cards:
         return array
     if array.size and array.dtype.kind not in "iu":
         raise InputTypeError(f"an array of cards must hold integers or text, not {array.dtype}")
-    cards: Cards = allocate(array.shape) if array.ndim else np.empty((), np.uint8)
+    cards: Cards = allocate(array.shape, order=order_of(array))
     for block in blocks(array.shape, 1):
         if array.size and (array[block].min() < 0 or array[block].max() > UNKNOWN):
             index, where = first_where((array < 0) | (array > UNKNOWN))
@@ -97,10 +98,10 @@ def as_list(cards: CardsLike | None, labels: Labels = None) -> list[int]:
 
 
 def as_rows(cards: Cards) -> Cards:
-    """Two-dimensional cards laid out as the kernels read them; copied only if need be."""
+    """Two-dimensional cards laid out for code that reads a row at a time; copied only if need be."""
     if cards.strides[1] == 1 and cards.strides[0] >= 0:
         return cards
-    return np.ascontiguousarray(cards)
+    return in_order(cards, "C")
 
 
 def check_named(cards: Cards, labels: Labels = None) -> None:
@@ -150,7 +151,7 @@ def parse_cards(cards: CardsLike, *, labels: Labels = None) -> Cards:
     array([1, 0], dtype=uint8)
     """
     labels = checked_labels(labels)
-    array = as_cards(cards, labels).copy()
+    array = as_cards(cards, labels).copy("K")
     check_named(array, labels)
     return array
 

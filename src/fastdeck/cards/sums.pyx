@@ -3,12 +3,13 @@ returns False if it meets a card that it cannot count. UNKNOWN always counts not
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
-    FD_MOST_TALLIED, FD_OK, FD_PACK, FD_SMALL_DECK, FD_UNKNOWN, fd_kernel, fd_rows,
+    FD_MOST_TALLIED, FD_OK, FD_PACK, FD_SMALL_DECK, FD_UNKNOWN, count_bits, fd_kernel, fd_rows,
 )
+from fastdeck.cards.hand_rows cimport add_columns, hands_at
 from fastdeck.cards.losers cimport losers_of, suit_bit
 
 
@@ -28,7 +29,8 @@ cdef enum:
     WITH_JOKERS = 54
     LAST = FD_SMALL_DECK - 1  # where a kernel looks for the value of UNKNOWN
     BETWEEN_SIGNALS = 1 << 24  # cards of one hand
-    CLEARED_TOGETHER = 64  # rows of counts
+    TOGETHER = 1024  # rows of a column
+    COUNTED_TOGETHER = 64
 
 # A suit has 16 bits of one sum in scalar code, and 4 bits of one of two sums in a kernel.
 cdef uint64_t[256] SUIT_COUNTERS = 256 * [0]
@@ -50,19 +52,34 @@ cdef int check_fit(const uint8_t[:, :, :] cards, Py_ssize_t first, Py_ssize_t se
     return 0
 
 
+cdef inline Py_ssize_t parts(const uint8_t[:, :, :] cards, Py_ssize_t rows) noexcept nogil:
+    return (cards.shape[0] + rows - 1) // rows
+
+
+cdef bint are_columns(const uint8_t[:, :, :] cards, Py_ssize_t out_stride) noexcept:
+    """With sums of 8 bytes in columns too."""
+    return cards.strides[0] == 1 and out_stride == 8 and 0 < cards.shape[2] < 256
+
+
+cdef inline uint8_t limit_of_columns(fd_rows hands, int size, int count) noexcept nogil:
+    cdef uint8_t highest = 0
+    cdef int i, k
+    for k in range(size):
+        for i in range(count):
+            highest = max(highest, past(hands.cards[k * hands.step + i]))
+    return highest
+
+
 cdef bint suits_a_kernel(const uint8_t[:, :, :] cards) noexcept:
-    return (
-        cards.shape[0] >= 16 and cards.strides[0] >= 0 and 0 < cards.shape[2] <= FD_SMALL_DECK
-        and (cards.strides[2] == 1 or cards.shape[2] == 1)
-    )
+    return cards.shape[0] >= 16 and 0 < cards.shape[2] <= FD_SMALL_DECK
 
 
 cdef bint add_up_bytes(
-    const uint8_t[:, :, :] cards, const int64_t *values, int limit, int64_t[:, ::1] out
+    const uint8_t[:, :, :] cards, const int64_t *values, int limit, int64_t[:, :] out
 ) except -1:
     """False unless every sum fits a byte, counted from the least that it could be."""
     cdef const fd_kernel *kernel = active()
-    cdef Py_ssize_t first = 0, i, j, count, size = cards.shape[2], step = out.shape[1]
+    cdef Py_ssize_t first = 0, i, j, count, size = cards.shape[2], step = out.strides[0] // 8
     cdef uint8_t table[FD_SMALL_DECK]
     cdef uint8_t sums[FD_MOST_TALLIED]
     cdef int64_t least = 0, most = 0
@@ -78,10 +95,9 @@ cdef bint add_up_bytes(
     with nogil:
         while first < cards.shape[0]:
             count = min(cards.shape[0] - first, FD_MOST_TALLIED)
-            for j in range(step):
+            for j in range(cards.shape[1]):
                 if kernel.tally(
-                    table, 1, limit, fd_rows(&cards[first, j, 0], cards.strides[0]), size, count,
-                    sums
+                    table, 1, limit, hands_at(cards, first, j), size, count, sums
                 ) != FD_OK:
                     return False
                 to = &out[first, j]
@@ -96,20 +112,30 @@ cdef bint add_up_bytes(
 
 
 def add_up(
-    const uint8_t[:, :, :] cards not None, const number[::1] values not None, int limit,
-    number[:, ::1] out not None
+    const number[::1] values not None, int limit, const uint8_t[:, :, :] cards not None,
+    number[:, :] out not None
 ):
     """out[i, j] = values[cards[i, j]].sum(), for cards below `limit`."""
     cdef Py_ssize_t i, j, k, done, stop, size = cards.shape[2], step = cards.strides[2]
     cdef const uint8_t *hand
+    cdef fd_rows hands
     cdef uint8_t card, highest = 0
-    cdef number total
+    cdef number total = 0
     check_fit(cards, out.shape[0], out.shape[1])
     if values.shape[0] != 256 or limit < 0:
         raise ValueError("each code needs a value")
     if number is int64_t:
         if suits_a_kernel(cards) and add_up_bytes(cards, &values[0], limit, out):
             return True
+    if are_columns(cards, out.strides[0]):
+        with nogil:
+            for j in range(cards.shape[1]):
+                for k in range(parts(cards, TOGETHER)):
+                    i = k * TOGETHER
+                    hands, stop = hands_at(cards, i, j), min(cards.shape[0] - i, TOGETHER)
+                    add_columns(&values[0], total, hands, size, stop, &out[i, j])
+                    highest = max(highest, limit_of_columns(hands, size, stop))
+        return highest <= limit
     with nogil:
         for i in range(cards.shape[0]):
             for j in range(cards.shape[1]):
@@ -142,8 +168,8 @@ cdef bint count_suits_in_nibbles(const uint8_t[:, :, :] cards, int16_t[:, :, :] 
             count = min(cards.shape[0] - first, FD_MOST_TALLIED)
             for j in range(cards.shape[1]):
                 if kernel.tally(
-                    SUIT_NIBBLES, 2, WITH_JOKERS, fd_rows(&cards[first, j, 0], cards.strides[0]),
-                    cards.shape[2], count, sums
+                    SUIT_NIBBLES, 2, WITH_JOKERS, hands_at(cards, first, j), cards.shape[2], count,
+                    sums
                 ) != FD_OK:
                     return False
                 for suit in range(4):
@@ -183,59 +209,98 @@ def count_suits(const uint8_t[:, :, :] cards not None, int16_t[:, :, :] out not 
 
 
 cdef inline bint count_hands(
-    const uint8_t *hand, Py_ssize_t stride, Py_ssize_t size, Py_ssize_t step, size_t kinds,
-    counter *row, Py_ssize_t row_step, Py_ssize_t rows
+    fd_rows hands, Py_ssize_t size, Py_ssize_t step, size_t kinds, counter *row,
+    Py_ssize_t row_step, Py_ssize_t kind_step, Py_ssize_t rows
 ) noexcept nogil:
     cdef Py_ssize_t i, k
     cdef size_t card
     for i in range(rows):
         for k in range(size):
-            card = hand[i * stride + k * step]
+            card = hands.cards[i * hands.stride + k * step]
             if card < kinds:
-                row[i * row_step + card] += 1
+                row[i * row_step + card * kind_step] += 1
             elif card != FD_UNKNOWN:
                 return False
     return True
 
 
-cdef bint count_any_hands(
-    const uint8_t *hand, Py_ssize_t stride, Py_ssize_t size, Py_ssize_t step, size_t kinds,
-    counter *row, Py_ssize_t row_step, Py_ssize_t rows
+cdef bint count_rows(
+    fd_rows hands, Py_ssize_t size, size_t kinds, counter *row, Py_ssize_t row_step, Py_ssize_t rows
 ) noexcept nogil:
     # Constants unroll the loop for the usual sizes.
-    if step == 1 and size == 5:
-        return count_hands(hand, stride, 5, 1, kinds, row, row_step, rows)
-    if step == 1 and size == 7:
-        return count_hands(hand, stride, 7, 1, kinds, row, row_step, rows)
-    if step == 1 and size == 13:
-        return count_hands(hand, stride, 13, 1, kinds, row, row_step, rows)
-    return count_hands(hand, stride, size, step, kinds, row, row_step, rows)
+    if hands.step == 1 and size == 5:
+        return count_hands(hands, 5, 1, kinds, row, row_step, 1, rows)
+    if hands.step == 1 and size == 7:
+        return count_hands(hands, 7, 1, kinds, row, row_step, 1, rows)
+    if hands.step == 1 and size == 13:
+        return count_hands(hands, 13, 1, kinds, row, row_step, 1, rows)
+    return count_hands(hands, size, hands.step, kinds, row, row_step, 1, rows)
 
 
-def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, ::1] out not None):
-    """out[i, j, card] is the number of copies."""
-    cdef Py_ssize_t first, stop = 0, j, rows = cards.shape[0], seats = cards.shape[1]
-    cdef Py_ssize_t size = cards.shape[2], step = cards.strides[2], kinds = out.shape[2]
-    check_fit(cards, out.shape[0], out.shape[1])
-    if not (0 < kinds <= FD_UNKNOWN and out.is_c_contig()):
-        raise ValueError("the counts must lie side by side")
-    with nogil:
-        while seats and stop < rows:
-            first, stop = stop, min(rows, stop + CLEARED_TOGETHER)
-            memset(&out[first, 0, 0], 0, (stop - first) * seats * kinds * sizeof(counter))
-            for j in range(seats if size else 0):
-                if not count_any_hands(
-                    &cards[first, j, 0], cards.strides[0], size, step, kinds, &out[first, j, 0],
-                    seats * kinds, stop - first
-                ):
-                    with gil:
-                        return False
+cdef bint count_columns(
+    fd_rows hands, Py_ssize_t size, size_t kinds, counter *out, Py_ssize_t kind_step, int rows
+) noexcept nogil:
+    """In a buffer, since the columns of `out` could crowd each other out of the cache."""
+    cdef counter counts[FD_UNKNOWN][COUNTED_TOGETHER]
+    cdef Py_ssize_t k
+    memset(counts, 0, kinds * sizeof(counts[0]))
+    for k in range(size):
+        if not count_hands(hands, 1, 0, kinds, &counts[0][0], 1, COUNTED_TOGETHER, rows):
+            return False
+        hands.cards += hands.step
+    for k in range(<Py_ssize_t>kinds):
+        memcpy(out + k * kind_step, counts[k], rows * sizeof(counter))
     return True
 
 
-def set_bits(
-    const uint8_t[:, :, :] cards not None, uint64_t[:, ::1] out not None, bint losers=False
-):
+def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, :] out not None):
+    """out[i, j, card] is the number of copies. `out` lies in rows with no gaps, or in columns."""
+    cdef Py_ssize_t part, first, count, j, seats = cards.shape[1], item = sizeof(counter)
+    cdef Py_ssize_t size = cards.shape[2], kinds = out.shape[2]
+    cdef bint counted = True, in_rows = out.is_c_contig()
+    cdef fd_rows hands
+    check_fit(cards, out.shape[0], out.shape[1])
+    if not (0 < kinds <= FD_UNKNOWN and (in_rows or out.strides[0] == item or not out.size)):
+        raise ValueError("the counts must lie side by side")
+    with nogil:
+        for part in range(parts(cards, COUNTED_TOGETHER) if seats else 0):
+            first = part * COUNTED_TOGETHER
+            count = min(cards.shape[0] - first, COUNTED_TOGETHER)
+            if in_rows:
+                memset(&out[first, 0, 0], 0, count * seats * kinds * item)
+            for j in range(seats):
+                hands = hands_at(cards, first, j)
+                if in_rows:
+                    counted &= count_rows(
+                        hands, size, kinds, &out[first, j, 0], seats * kinds, count
+                    )
+                else:
+                    counted &= count_columns(
+                        hands, size, kinds, &out[first, j, 0], out.strides[2] // item, count
+                    )
+    return counted
+
+
+cdef bint set_bits_of_columns(
+    const uint64_t *bits, fd_rows hands, int size, int count, uint64_t *out, bint losers
+) noexcept nogil:
+    """A repeated or bad card leaves the sums with fewer bits than there are known cards."""
+    cdef Py_ssize_t unset = 0
+    cdef uint8_t known[TOGETHER]
+    cdef int i, k
+    add_columns(bits, <uint64_t>0, hands, size, count, out)
+    memset(known, 0, count)
+    for k in range(size):
+        for i in range(count):
+            known[i] += hands.cards[k * hands.step + i] != FD_UNKNOWN
+    for i in range(count):
+        unset += known[i] - count_bits(out[i])
+    for i in range(count if losers else 0):
+        out[i] = losers_of(out[i])
+    return not unset
+
+
+def set_bits(const uint8_t[:, :, :] cards not None, uint64_t[:, :] out not None, bint losers=False):
     """out[i, j] has bit `card` set, for cards below 64 that do not repeat. With `losers` it is the
     hand's losers instead, for cards of the pack."""
     cdef Py_ssize_t i, j, k
@@ -245,6 +310,16 @@ def set_bits(
     check_fit(cards, out.shape[0], out.shape[1])
     for k in range(256):
         bits[k] = 0 if k >= limit else suit_bit(k) if losers else 1ULL << k
+    if are_columns(cards, out.strides[0]):
+        with nogil:
+            for j in range(cards.shape[1]):
+                for k in range(parts(cards, TOGETHER)):
+                    i = k * TOGETHER
+                    repeated |= not set_bits_of_columns(
+                        bits, hands_at(cards, i, j), cards.shape[2],
+                        min(cards.shape[0] - i, TOGETHER), &out[i, j], losers
+                    )
+        return not repeated
     with nogil:
         for i in range(cards.shape[0]):
             for j in range(cards.shape[1]):

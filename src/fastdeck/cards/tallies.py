@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any, SupportsIndex
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from fastdeck._support.blocks import Block, blocks, index_in_whole
 from fastdeck._support.checks import brief, checked_out, plain_array, whole_number
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import Order, order_of
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
 from fastdeck.cards.card import has_labels
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, name_of
@@ -35,10 +37,31 @@ def _short_hands(cards: CardsLike) -> Cards:
     return hands
 
 
-def on_two_axes(hands: Cards) -> Cards:
+def _on_two_axes(hands: Cards) -> Cards:
     """As sums.pyx takes them. Two axes, so that the seats of a batch need no copy."""
     leading = hands.shape[:-1]
     return hands.reshape(math.prod(leading[:1]), math.prod(leading[1:]), hands.shape[-1])
+
+
+def _order_for(hands: Cards) -> Order:
+    """Past two leading axes, only a result in rows can be taken on two axes without a copy."""
+    return order_of(hands) if hands.ndim <= 3 else "C"
+
+
+def for_each_hand(
+    hands: Cards,
+    dtype: DTypeLike,
+    fill: Callable[[Cards, NDArray[Any]], bool],
+    refuse: Callable[[Block], InputError],
+    passes: int = 1,
+) -> NDArray[Any]:
+    """A number for each hand, in their memory order. `fill` returns False for a bad card."""
+    found = allocate(hands.shape[:-1], dtype, order=_order_for(hands))
+    for block in blocks(found.shape, hands.shape[-1] * passes):
+        part = _on_two_axes(hands[block])
+        if not fill(part, found[block].reshape(part.shape[:2])):
+            raise refuse(block)
+    return found if hands.ndim <= 3 else np.asarray(found, order=order_of(hands))
 
 
 def _refuse(
@@ -115,13 +138,13 @@ def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]
         if largest * max(hands.shape[-1], 1) >= 2**63:
             raise InputError(f"values as large as {largest} could overflow an int64 sum")
     table[: len(given)] = given
-    sums = allocate(hands.shape[:-1], table.dtype)
-    for block in blocks(sums.shape, hands.shape[-1]):
-        part = on_two_axes(hands[block])
-        if not add_up(part, table, len(given), sums[block].reshape(part.shape[:2])):
-            fault = f"has no value: values has {len(given)} entries"
-            raise _refuse(hands, block, _beyond(len(given)), fault, _labels_for(len(given)))
-    return sums[()]
+
+    def refuse(block: Block) -> InputError:
+        fault = f"has no value: values has {len(given)} entries. Deck.values makes a whole table"
+        return _refuse(hands, block, _beyond(len(given)), fault, _labels_for(len(given)))
+
+    fill = functools.partial(add_up, table, len(given))
+    return for_each_hand(hands, table.dtype, fill, refuse)[()]
 
 
 def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
@@ -145,8 +168,10 @@ def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
     hands = _short_hands(cards)
     # Stored suit by suit, where NumPy reduces over the last axis ten times as fast.
     by_suit = allocate((4, *hands.shape[:-1]), np.int16, math.prod(hands.shape[:-1]))
+    if hands.ndim == 3 and order_of(hands) == "F":
+        by_suit = by_suit.reshape(4, *hands.shape[1::-1]).swapaxes(1, 2)
     for block in blocks(hands.shape[:-1], hands.shape[-1]):
-        part = on_two_axes(hands[block])
+        part = _on_two_axes(hands[block])
         if not count_suits(part, by_suit[:, *block].reshape(4, *part.shape[:2])):
             raise _refuse(hands, block, _beyond(RED_JOKER + 1), "has no suit")
     return by_suit.transpose(*range(1, by_suit.ndim), 0)
@@ -166,7 +191,7 @@ def _count_type(dtype: DTypeLike) -> tuple[np.dtype[Any], int]:
 
 
 def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
-    part, kinds = on_two_axes(hands[block]), out.shape[-1]
+    part, kinds = _on_two_axes(hands[block]), out.shape[-1]
     if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
         raise _refuse(
             hands,
@@ -213,9 +238,11 @@ def counts(
         dtype = out.dtype if isinstance(out, np.ndarray) else np.int16
     (kind, most), (*leading, size) = _count_type(dtype), hands.shape
     shape = (*leading, width)
-    result = allocate(shape, kind) if out is None else checked_out(out, shape, kind, strided=True)
-    if out is not None and np.may_share_memory(hands, out):
-        hands = hands.copy()
+    if out is None:
+        result = allocate(shape, kind, order=_order_for(hands))
+    else:
+        result = checked_out(out, shape, kind, strided=True)
+        hands = hands.copy("K") if np.may_share_memory(hands, out) else hands
 
     def counted_apart(block: Block) -> NDArray[Any]:
         narrow = np.uint8 if size < 256 else np.uint16
@@ -229,7 +256,8 @@ def counts(
         elif out is not None and (hands[block] + np.uint8(1)).max(initial=0) > width:
             counted_apart(block)
     direct = (kind.kind in "iu" or kind.char in "fd") and kind.isnative
-    direct = direct and result.flags.c_contiguous and result.flags.aligned
+    is_packed = result.flags.c_contiguous or (result.flags.f_contiguous and result.ndim <= 3)
+    direct = direct and is_packed and result.flags.aligned
     for block in blocks(shape[:-1], size + width):
         if direct:
             _count_block(hands, block, result[block].view(kind.str.replace("i", "u")))
@@ -261,16 +289,14 @@ def masks(cards: CardsLike) -> NDArray[np.uint64]:
 def _as_sets(cards: CardsLike, limit: int, fault: str) -> NDArray[np.uint64]:
     """Masks; or if the `limit` is a pack's, the losers that are worked out from those."""
     hands = _short_hands(cards)
-    found = allocate(hands.shape[:-1], np.uint64)
-    for block in blocks(found.shape, hands.shape[-1]):
-        part = on_two_axes(hands[block])
-        if not set_bits(part, found[block].reshape(part.shape[:2]), limit == PACK):
-            if (too_high := _beyond(limit))(part).any():
-                raise _refuse(hands, block, too_high, fault)
-            twice = "is there twice" + "; counts allows copies" * (limit != PACK)
-            labels = () if has_labels([cards]) else None
-            raise _refuse(hands, block, _after_copies(1), twice, labels)
-    return found
+
+    def refuse(block: Block) -> InputError:
+        if (too_high := _beyond(limit))(hands[block]).any():
+            return _refuse(hands, block, too_high, fault)
+        twice = "is there twice" if limit == PACK else "is there twice; counts allows copies"
+        return _refuse(hands, block, _after_copies(1), twice, () if has_labels([cards]) else None)
+
+    return for_each_hand(hands, np.uint64, lambda *both: set_bits(*both, limit == PACK), refuse)
 
 
 def losers(hands: CardsLike) -> NDArray[np.int64]:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import SupportsIndex
 
+import numpy as np
+
 from fastdeck._core.plan import Plan
 from fastdeck._support.broadcasting import flat_rows
 from fastdeck._support.checks import checked_out, deal_count, first_deal, whole_number
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import Order, checked_order, order_of
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_rows, check_rows
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deck import DeckLike, deck_for_every_row, plan_of_first
 from fastdeck.errors import InputError
@@ -29,13 +32,21 @@ def _check_fits(size: int, cards: bytes) -> None:
 
 
 def _first_cards(
-    cards: bytes, size: int, n: object, rng: Rng, start: object, threads: int | None, out: object
+    cards: bytes,
+    size: int,
+    n: object,
+    rng: Rng,
+    start: object,
+    threads: int | None,
+    out: object,
+    order: Order,
 ) -> Cards:
     rows, threads = deal_count(n), check_threads(threads)
     first = first_deal(start, rows)
-    if out is None and threads is None and size and rows <= FEW:
+    if out is None and threads is None and order == "C" and size and rows <= FEW:
         return plan_of_first(cards, size).rows(key_from(rng), first, rows)
-    result = allocate((rows, size)) if out is None else checked_out(out, (rows, size))
+    shape, order = (rows, size), checked_order(order)
+    result = allocate(shape, order=order) if out is None else checked_out(out, shape)
     key = key_from(rng)
     if size:
         plan, row_ns = plan_of_first(cards, size), deal_ns(len(cards), size)
@@ -51,6 +62,7 @@ def shuffled(
     start: SupportsIndex = 0,
     threads: int | None = None,
     out: Cards | None = None,
+    order: Order = "C",
 ) -> Cards:
     """Shuffle a deck many times.
 
@@ -67,7 +79,10 @@ def shuffled(
     threads : int, optional
         By default, as many as the job gains from.
     out : ndarray, optional
-        Where to write the result: uint8, C-contiguous and of the same shape.
+        Where to write the result: uint8, contiguous in either order, and of the same shape.
+    order : "C" or "F"
+        Whether each row or each column lies together in memory. NumPy reduces over the cards of a
+        row many times faster in columns. `out` has its own order, which decides.
 
     Returns
     -------
@@ -79,7 +94,7 @@ def shuffled(
     (1000, 52)
     """
     cards = deck_for_every_row(deck, rng).cards
-    return _first_cards(cards, len(cards), n, rng, start, threads, out)
+    return _first_cards(cards, len(cards), n, rng, start, threads, out, order)
 
 
 def deal(
@@ -91,6 +106,7 @@ def deal(
     start: SupportsIndex = 0,
     threads: int | None = None,
     out: Cards | None = None,
+    order: Order = "C",
 ) -> Cards:
     """Deal the top cards of many shuffles: the first columns of `shuffled`, but sooner.
 
@@ -100,7 +116,7 @@ def deal(
         How many deals.
     size : int
         Cards in each.
-    deck, rng, start, threads, out
+    deck, rng, start, threads, out, order
         As for `shuffled`.
 
     Returns
@@ -114,7 +130,7 @@ def deal(
     """
     cards, width = deck_for_every_row(deck, rng).cards, whole_number(size, "size", 0, 2**63)
     _check_fits(width, cards)
-    return _first_cards(cards, width, n, rng, start, threads, out)
+    return _first_cards(cards, width, n, rng, start, threads, out, order)
 
 
 def redeal(
@@ -150,7 +166,8 @@ def redeal(
     rows = flat_rows(known, known.shape[:-1])
     n, size = rows.shape
     number = first_deal(start, n)
-    out: Cards = allocate((n, size))
+    order = order_of(known)
+    out: Cards = allocate((n, size), order=order)
     # Bad rows are found while dealing, by when a caller's generator has been drawn from.
     with rewound_on_error(rng):
         key = key_from(rng)
@@ -158,10 +175,10 @@ def redeal(
             plan = Plan(pack, range(size), pinned=range(size))
 
             def fill(first: int, stop: int) -> None:
-                part = as_rows(rows[first:stop])
+                part = rows[first:stop]
                 if not plan.deal(key, number + first, out[first:stop], part):
                     supply = pack + bytes([UNKNOWN]) * size
                     check_rows(part, supply, labels, first, known.shape[:-1])
 
             run_rows(fill, n, 3 * deal_ns(len(pack), size), threads)
-    return out.reshape(known.shape)
+    return np.asarray(out.reshape(known.shape), order=order)

@@ -22,6 +22,7 @@ from fastdeck._support.checks import (
     past_the_last_deal,
     whole_number,
 )
+from fastdeck._support.orders import Order, checked_order
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.seeds import Rng, child_of, key_from, restore_seed, seed_state, seed_text
@@ -30,7 +31,7 @@ from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.dealing.bulk import FEW
 from fastdeck.dealing.cursor import Cursor
-from fastdeck.dealing.deals import Deals, deals_from
+from fastdeck.dealing.deals import Deals, deals_from, ordered
 from fastdeck.dealing.deck import DeckLike, deck_for_every_row
 from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.frozen_counts import batch_size
@@ -195,6 +196,7 @@ class Dealer(Pickled):
         where: Condition | None = None,
         limit: SupportsIndex = SEARCH_LIMIT,
         threads: int | None = None,
+        order: Order = "C",
     ) -> Deals:
         """Deal the next deals, and move `position` past them. A failure leaves it alone.
 
@@ -208,13 +210,15 @@ class Dealer(Pickled):
             The search fails once so many deals in a row are refused.
         threads : int, optional
             By default, as many as the job gains from.
+        order : "C" or "F"
+            Whether `Deals.cards` lies in rows or in columns, as for `shuffled`; for `where` too.
 
         Returns
         -------
         Deals
         """
         setup, key = self._setup, self._key
-        plain = where is None and threads is None and limit is SEARCH_LIMIT
+        plain = where is None and threads is None and limit is SEARCH_LIMIT and order == "C"
         if plain and type(n) is int and 0 < n <= FEW and (n == 1 or setup.deal_ns < _QUICK_NS):
             plan, start = setup.plan, self._cursor.take(n, DEAL_NUMBERS)
             if start is not None:
@@ -227,7 +231,7 @@ class Dealer(Pickled):
                     raise
         n, limit, threads = self._checked(n, where, limit, threads)
         with Reservation(self._cursor) as reserved:
-            return next_deals(setup, key, reserved, n, where, limit, threads)
+            return next_deals(setup, key, reserved, n, where, limit, threads, checked_order(order))
 
     def batches(
         self,
@@ -238,12 +242,13 @@ class Dealer(Pickled):
         limit: SupportsIndex = SEARCH_LIMIT,
         threads: int | None = None,
         progress: Progress = False,
+        order: Order = "C",
     ) -> Iterator[Deals]:
         """The deals of `deal`, a batch at a time. `position` moves on as each is handed out.
 
         Parameters
         ----------
-        n, where, limit, threads
+        n, where, limit, threads, order
             As for `deal`.
         size : int, optional
             Deals in a batch; by default, what stays in the processor's cache.
@@ -258,6 +263,7 @@ class Dealer(Pickled):
         """
         total, most, threads = self._checked(n, where, limit, threads)
         step = batch_size(self._setup) if size is None else deal_count(size, "size", 1)
+        order = checked_order(order)
         check_progress(progress)
 
         def generate() -> Iterator[Deals]:
@@ -266,7 +272,7 @@ class Dealer(Pickled):
                     count = min(step, total - done)
                     # deal(1) alone takes a shortcut that does not align its array.
                     shared = 1 if count == 1 and where is None else threads
-                    yield self.deal(count, where=where, limit=most, threads=shared)
+                    yield self.deal(count, where=where, limit=most, threads=shared, order=order)
                     advance(count)
 
         return generate()
@@ -277,7 +283,7 @@ class Dealer(Pickled):
         return DistinctDeals(self._setup.known).count()
 
     def every_deal(
-        self, size: SupportsIndex | None = None, *, progress: Progress = False
+        self, size: SupportsIndex | None = None, *, progress: Progress = False, order: Order = "C"
     ) -> Iterator[Deals]:
         """Each distinct deal once, a batch at a time. The seed and `position` play no part.
 
@@ -288,7 +294,7 @@ class Dealer(Pickled):
         ----------
         size : int, optional
             The most rows in a batch; by default, what stays in the processor's cache.
-        progress : bool, function or None
+        progress, order
             As for `batches`.
 
         Returns
@@ -301,7 +307,7 @@ class Dealer(Pickled):
         >>> deals.cards.tolist(), deals.ways.tolist()
         ([[0, 0], [0, 1]], [3, 3])
         """
-        every = DistinctDeals(self._setup.known)
+        every, order = DistinctDeals(self._setup.known), checked_order(order)
         step = every.batch if size is None else deal_count(size, "size", 1)
         total = every.count(DEAL_NUMBERS, "every_deal")
         check_progress(progress)
@@ -310,7 +316,7 @@ class Dealer(Pickled):
             with progress_bar(progress, total, "deals") as advance:
                 for deals in every.batches(0, total, every.kinds_of(0), step):
                     if held := every.held(deals):
-                        yield held
+                        yield ordered(held, order)
                     advance(len(deals))
 
         return generate()
@@ -352,7 +358,7 @@ class Dealer(Pickled):
         Parameters
         ----------
         out : ndarray of uint8
-            C-contiguous and shaped like `Deals.cards`: a row for each deal, or just one deal.
+            Contiguous and shaped like `Deals.cards`: a row for each deal, or just one deal.
         start : int
             The number of the first deal.
         threads : int, optional

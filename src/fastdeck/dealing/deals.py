@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._core.key import Key
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import Order, in_order, order_of, take_rows
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.results import RowIndex, checked_rows
 from fastdeck._support.seeds import child_of, restore_seed, seed_state
@@ -20,7 +21,7 @@ from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.game import Game
 from fastdeck.dealing.known import Known, seat_number
 from fastdeck.dealing.numbered import number_array, numbered_cards
-from fastdeck.dealing.reshuffling import fill_piles, further_number, read_piles
+from fastdeck.dealing.reshuffling import fill_piles, further_number, read_piles, shuffle_numbers
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.setup import Setup
 from fastdeck.distinct.ways import Ways
@@ -149,11 +150,11 @@ class Deals(Pickled):
         key = Key(child_of(self._seeded_key().seed, _FURTHER_DEALS, further_number(k)))
         if self._setup is None:
             self._setup = Setup(self._known)
-        cards = numbered_cards(self._setup, key, self._numbers)
+        cards = numbered_cards(self._setup, key, self._numbers, order_of(self.cards))
         cards = cards if self.cards.ndim == 2 else cards[0]
         return Deals(self._known, key, cards, self._numbers, self._setup)
 
-    def reshuffle(self, piles: CardsLike, k: SupportsIndex = 0) -> Cards:
+    def reshuffle(self, piles: CardsLike, k: ArrayLike = 0) -> Cards:
         """Shuffle a pile for each deal, such as its discards.
 
         A pile's order depends on the seed, its deal's number and `k` alone, and is independent of
@@ -163,22 +164,22 @@ class Deals(Pickled):
         ----------
         piles : cards of shape (n, cards), or one pile for all
             As for `fastdeck.reshuffle`.
-        k : int
-            Which shuffle of this deal. The same `k` moves the cards in the same way, so count up.
+        k : int, or array of shape (n,)
+            Which shuffle of each deal. The same `k` moves the cards in the same way, so count up.
 
         Returns
         -------
         ndarray of uint8, shape (n, cards)
             Each pile's cards in a random order, and then UNKNOWN.
         """
-        key, which, rows = self._seeded_key(), further_number(k), self.cards.shape[:-1]
-        cards = read_piles(piles, self.game.labels)
+        key, rows = self._seeded_key(), self.cards.shape[:-1]
+        cards, which = read_piles(piles, self.game.labels), shuffle_numbers(k, rows)
         if cards.shape[:-1] not in (rows, (), (1,) * len(rows)):
             raise InputError(
                 f"piles needs one pile for each deal, so shape {(*rows, cards.shape[-1])}, not "
                 f"{cards.shape}; for several piles a deal, give each its own k"
             )
-        out: Cards = allocate((*rows, cards.shape[-1]))
+        out: Cards = allocate((*rows, cards.shape[-1]), order=order_of(cards))
         own = self._numbers
         numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)
         fill_piles(key, which, numbers, cards, out, 1)
@@ -210,7 +211,7 @@ class Deals(Pickled):
                 "a file of deals has no column for their ways: save to_pandas() instead"
             )
         step = max(1, _SAVED_CARDS // batch.cards.shape[1])
-        parts = (batch[first : first + step] for first in range(0, len(batch), step))
+        parts = (ordered(batch[first : first + step], "C") for first in range(0, len(batch), step))
         save(path, schema_for(self._known, self.seed), parts, len(batch))
 
     def to_arrow(self, *, names: bool = False) -> pyarrow.Table:
@@ -265,8 +266,9 @@ class Deals(Pickled):
             return self._with(self.cards[rows], self._numbers[rows], rows)
         index = checked_rows(rows, count)
         numbers = np.atleast_1d(self.numbers[index])
-        cards = allocate((*index.shape, self.cards.shape[1]), self.cards.dtype)
-        self.cards.take(index, axis=0, out=cards, mode="wrap")  # the default mode would copy twice
+        shape = (*index.shape, self.cards.shape[1])
+        cards = allocate(shape, self.cards.dtype, order=order_of(self.cards))
+        take_rows(self.cards, index, cards)
         return self._with(cards, numbers, index)
 
     def _with(self, cards: Cards, numbers: range | NDArray[np.uint64], rows: Any) -> Deals:
@@ -317,9 +319,15 @@ class Deals(Pickled):
         self._setup, self._ways = None, Ways(*state["ways"]) if state.get("ways") else None
 
 
-def deals_from(setup: Setup, key: Key, start: int, n: int, threads: int | None) -> Deals:
-    cards = setup.cards(key, start, n, threads)
+def deals_from(
+    setup: Setup, key: Key, start: int, n: int, threads: int | None, order: Order = "C"
+) -> Deals:
+    cards = setup.cards(key, start, n, threads, order)
     return Deals(setup.known, key, cards, range(start, start + n), setup)
+
+
+def ordered(deals: Deals, order: Order) -> Deals:
+    return deals._with(in_order(deals.cards, order), deals._numbers, slice(None))
 
 
 def ways_of(deals: Deals) -> Ways:

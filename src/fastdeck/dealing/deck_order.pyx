@@ -16,8 +16,8 @@ from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.simd cimport (
-    DECK_PLAY, FD_OK, MOST_CARDS, fd_draw, fd_kernel, fd_next_fair_word, fd_open, fd_pcg, fd_rows,
-    fd_source,
+    DECK_PLAY, FD_OK, MOST_CARDS, fd_draw, fd_kernel, fd_next_fair_word, fd_open, fd_output, fd_pcg,
+    fd_source, no_rows,
 )
 
 
@@ -138,7 +138,8 @@ cdef class DeckOrder:
             if decks == NULL:
                 raise MemoryError
             self.decks = decks
-        if self.plan.fill(kernel, self.key, self.shuffles, count, fd_rows(NULL, 0), decks) != FD_OK:
+        cdef fd_output out = fd_output(decks, self.size, 1)
+        if self.plan.fill(kernel, self.key, self.shuffles, count, no_rows(), out) != FD_OK:
             raise MemoryError
         self.filled, self.current, self.in_sequence = count, 0, True
         return 0

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fastdeck._core.key import Key
 from fastdeck._support.checks import DEAL_NUMBERS, plain_array, whole_number
 from fastdeck._support.machine import allocate, check_room
+from fastdeck._support.orders import Order, in_order
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
 from fastdeck.dealing.setup import Setup
@@ -41,11 +42,13 @@ def deal_numbers(numbers: Any) -> range | NDArray[np.uint64]:
     return copy
 
 
-def numbered_cards(setup: Setup, key: Key, numbers: range | NDArray[np.uint64]) -> Cards:
+def numbered_cards(
+    setup: Setup, key: Key, numbers: range | NDArray[np.uint64], order: Order = "C"
+) -> Cards:
     if isinstance(numbers, range):
         count = max(0, -((numbers.start - numbers.stop) // numbers.step))  # len has a lower limit
         if numbers.step == 1:
-            return setup.cards(key, numbers.start, count, 1)
+            return setup.cards(key, numbers.start, count, 1, order)
     else:
         count = len(numbers)
     out, plan = allocate((count, len(setup.known.row))), setup.plan
@@ -55,7 +58,7 @@ def numbered_cards(setup: Setup, key: Key, numbers: range | NDArray[np.uint64]) 
         plan.deal_numbered(key, number_array(numbers[first:stop]), out[first:stop], gap)
 
     run_rows(fill, count, _FRESH_START_NS + 8 * setup.deal_ns, 1)
-    return out
+    return in_order(out, order)
 
 
 def number_array(numbers: range | NDArray[np.uint64]) -> NDArray[np.uint64]:

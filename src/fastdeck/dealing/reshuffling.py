@@ -6,13 +6,15 @@ import math
 from typing import Any, SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from fastdeck._core.copying import copy_cards
 from fastdeck._core.key import Key
 from fastdeck._core.piles import shuffle_piles
 from fastdeck._support.broadcasting import flat_rows
-from fastdeck._support.checks import checked_out, first_deal, whole_number
+from fastdeck._support.checks import checked_out, first_deal, plain_array, whole_number
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import order_of
 from fastdeck._support.seeds import Rng, key_from
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_rows
@@ -20,12 +22,26 @@ from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.cards.padding import padded_cards
 from fastdeck.dealing.deck import Deck, composition_of
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 
 
 def further_number(k: object) -> int:
     """Which further deal or pile."""
     return whole_number(k, "k", 0, 2**32 - 1)
+
+
+def shuffle_numbers(k: ArrayLike, rows: tuple[int, ...]) -> NDArray[np.uint32]:
+    """One `further_number` for all the rows, or one for each."""
+    array = plain_array(k, "k")
+    if not array.ndim:
+        return np.array([further_number(k)], np.uint32)
+    if array.shape != rows:
+        raise InputError(f"k must be one integer, or have shape {rows}, not {array.shape}")
+    if array.size and array.dtype.kind not in "iu":
+        raise InputTypeError(f"k must be integers, not {array.dtype}")
+    for row in (array.argmin(), array.argmax()) if array.size else ():
+        whole_number(array[row], f"k of row {row}", 0, 2**32 - 1)
+    return array.astype(np.uint32)
 
 
 def check_pile_size(cards: int) -> None:
@@ -41,7 +57,7 @@ def read_piles(piles: CardsLike, labels: Labels = None) -> Cards:
 
 def fill_piles(
     key: Key,
-    k: int | None,
+    k: NDArray[np.uint32] | None,
     numbers: int | NDArray[np.uint64],
     cards: Cards,
     out: Cards,
@@ -56,11 +72,19 @@ def fill_piles(
 
     def fill(first: int, stop: int) -> None:
         own: Any = (numbers + first, None) if isinstance(numbers, int) else (0, numbers[first:stop])
-        shuffle_piles(key, k, own[0], own[1], as_rows(piles[first:stop]), rows[first:stop])
+        which = k if k is None or len(k) == 1 else k[first:stop]
+        part = into = rows[first:stop]
+        if not rows.flags.c_contiguous:  # the kernels shuffle rows
+            part = np.empty(into.shape, np.uint8)
+        shuffle_piles(key, which, own[0], own[1], as_rows(piles[first:stop]), part)
+        if part is not into:
+            copy_cards(part, into)
 
     run_rows(
         fill, len(rows), 10 + width * (0.4 if width <= 64 else 2) + rows.shape[1] / 20, threads
     )
+    if not np.may_share_memory(rows, out):  # several leading axes of columns cannot be joined
+        out[...] = rows.reshape(out.shape)
 
 
 def reshuffle(
@@ -102,7 +126,9 @@ def reshuffle(
     *leading, width = cards.shape
     shape = (*leading, width if size is None else whole_number(size, "size", 0, MOST_CARDS))
     first = first_deal(start, rows := math.prod(leading))
-    result = allocate(shape, rows=rows) if out is None else checked_out(out, shape)
+    result = (
+        allocate(shape, np.uint8, rows, order_of(cards)) if out is None else checked_out(out, shape)
+    )
     if out is not None and np.may_share_memory(cards, out) and not _is_same_array(cards, out):
         cards = cards.copy()
     fill_piles(key_from(rng), None, first, cards, result, threads)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fastdeck._core.key import Key
 from fastdeck._support.checks import row_mask
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import Order, take_rows
 from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.reservations import Reservation
@@ -31,6 +32,7 @@ def _kept_rows(
     where: Condition,
     limit: int,
     threads: int | None,
+    order: Order,
 ) -> Iterator[tuple[NDArray[np.uint8], NDArray[np.uint64]]]:
     # Small batches first, so that a request for a few deals does not pay for thousands.
     size, kept, tried, since_kept = max(256, 2 * n), 0, 0, 0
@@ -43,14 +45,16 @@ def _kept_rows(
             )
         size = max(1, min(size, largest, limit - since_kept, reserved.left()))
         start = reserved.take(size)
-        deals = deals_from(setup, key, start, size, threads)
+        deals = deals_from(setup, key, start, size, threads, order)
         rows = np.flatnonzero(meeting(where, deals))[: n - kept]
         kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
         if len(rows):
             since_kept = size - 1 - int(rows[-1])
             if kept == n:
                 reserved.keep_only_to(start + int(rows[-1]) + 1)
-            yield deals.cards.take(rows, axis=0), rows.astype(np.uint64) + np.uint64(start)
+            cards = np.empty((len(rows), deals.cards.shape[1]), np.uint8, order)
+            take_rows(deals.cards, rows, cards)
+            yield cards, rows.astype(np.uint64) + np.uint64(start)
         size *= 4
 
 
@@ -62,13 +66,14 @@ def next_deals(
     where: Condition | None,
     limit: int,
     threads: int | None,
+    order: Order = "C",
 ) -> Deals:
     """The next `n` deals, or the next `n` that meet the condition."""
     if where is None:
-        return deals_from(setup, key, reserved.take(n), n, threads)
-    cards, numbers = allocate((n, len(setup.known.row))), allocate((n,), np.uint64)
+        return deals_from(setup, key, reserved.take(n), n, threads, order)
+    cards, numbers = allocate((n, len(setup.known.row)), order=order), allocate((n,), np.uint64)
     done = 0
-    for rows, row_numbers in _kept_rows(setup, key, reserved, n, where, limit, threads):
+    for rows, row_numbers in _kept_rows(setup, key, reserved, n, where, limit, threads, order):
         cards[done : done + len(rows)], numbers[done : done + len(rows)] = rows, row_numbers
         done += len(rows)
     return Deals(setup.known, key, cards, numbers, setup)

@@ -11,6 +11,7 @@ from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan, Sampler
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import Order
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.card import Card, faces
@@ -85,8 +86,8 @@ class Setup:
         deck = deck_of(self.known.game)
         return faces(deck.labels, max(deck.cards) + 1)
 
-    def cards(self, key: Key, start: int, n: int, threads: int | None) -> Cards:
-        out, plan = allocate((n, len(self.known.row))), self.plan
+    def cards(self, key: Key, start: int, n: int, threads: int | None, order: Order) -> Cards:
+        out, plan = allocate((n, len(self.known.row)), order=order), self.plan
         run_rows(lambda a, b: plan.deal(key, start + a, out[a:b]), n, self.deal_ns, threads)
         return out
 

@@ -13,7 +13,7 @@ from fastdeck._core.plan cimport SAMPLED_CARDS, Plan, Sampler
 from fastdeck._core.simd cimport (
     CANDIDATES, FD_BLOCK, FD_OK, FD_WIDEST, LEADING_HAND, MOST_CARDS, SHUFFLE, fd_draw,
     fd_high_product, fd_kernel, fd_leaves_enough, fd_next_fair_word, fd_next_word, fd_open, fd_pcg,
-    fd_plan, fd_rows, fd_source, fd_status,
+    fd_output, fd_plan, fd_rows, fd_source, fd_status, no_rows,
 )
 from fastdeck.holdings.matcher cimport MATCHED, Matcher
 
@@ -31,7 +31,7 @@ cdef class ShuffledCandidates(Sampler):
     ) noexcept nogil:
         cdef fd_plan plan = self.plan.plan
         plan.source, plan.source.purpose = source, SHUFFLE
-        return kernel.deal(&plan, start, count, fd_rows(NULL, 0), out)
+        return kernel.deal(&plan, start, count, no_rows(), fd_output(out, self.cards, 1))
 
 
 cdef inline uint64_t next_wide_word(fd_pcg *stream) noexcept nogil:
@@ -138,7 +138,7 @@ cdef class FittingCandidates(Sampler):
                 memset(fits, 1, MATCHED)
                 for k in range(self.addresses.shape[0]):
                     matcher = <PyObject *>self.addresses[k]
-                    (<Matcher>matcher).match(cards + column, self.cards, part, seat_fits)
+                    (<Matcher>matcher).match(fd_rows(&cards[column], self.cards, 1), part, seat_fits)
                     column += (<Matcher>matcher).size
                     for row in range(part):
                         fits[row] &= seat_fits[row]

@@ -1,5 +1,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from fastdeck._core.simd cimport fd_rows
+
 
 cdef enum:
     MATCHED = 256  # the most hands in one call of `match`
@@ -11,6 +13,4 @@ cdef class Matcher:
     cdef const uint8_t[:, ::1] shapes
     cdef readonly int size
 
-    cdef bint match(
-        self, const uint8_t *hands, Py_ssize_t stride, int count, uint8_t *fits
-    ) noexcept nogil
+    cdef bint match(self, fd_rows hands, int count, uint8_t *fits) noexcept nogil

@@ -4,6 +4,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastdeck._core.simd cimport fd_rows
+from fastdeck.cards.hand_rows cimport add_columns, hands_at
 from fastdeck.cards.losers cimport losers_of
 
 
@@ -22,18 +24,17 @@ cdef enum:
 
 
 cdef inline uint64_t add_up(
-    const uint64_t *table, uint64_t first, const uint8_t *hands, Py_ssize_t stride, const int size,
-    int count, uint64_t *sums
+    const uint64_t *table, uint64_t first, fd_rows hands, const int size, int count, uint64_t *sums
 ) noexcept nogil:
     cdef uint64_t total, seen = 0
     cdef int row, k
     for row in range(count):
         total = first
         for k in range(size // 2):
-            total += table[hands[2 * k]] + table[hands[2 * k + 1]]
+            total += table[hands.cards[2 * k]] + table[hands.cards[2 * k + 1]]
         if size % 2:
-            total += table[hands[size - 1]]
-        sums[row], seen, hands = total, seen | total, hands + stride
+            total += table[hands.cards[size - 1]]
+        sums[row], seen, hands.cards = total, seen | total, hands.cards + hands.stride
     return seen
 
 
@@ -50,9 +51,7 @@ cdef class Matcher:
         if max(depths) > DEEPEST or depths.pop() != 1:
             raise ValueError("the steps do not fit the stack")
 
-    cdef bint match(
-        self, const uint8_t *hands, Py_ssize_t stride, int count, uint8_t *fits
-    ) noexcept nogil:
+    cdef bint match(self, fd_rows hands, int count, uint8_t *fits) noexcept nogil:
         """False if a hand has a card without a value."""
         cdef uint8_t stack[DEEPEST + 1][MATCHED]
         cdef uint64_t sums[MATCHED]
@@ -69,12 +68,16 @@ cdef class Matcher:
             top, shift = stack[depth], step[1]
             if step[0] == ADD_UP:
                 table = &self.tables[step[1], 0]
-                if self.size == 13:  # constants unroll the loop for a hand, or two together
-                    bad |= add_up(table, step[2], hands, stride, 13, count, sums) & step[3]
+                if hands.step != 1:
+                    add_columns(table, <uint64_t>step[2], hands, self.size, count, &sums[0])
+                    for row in range(count):
+                        bad |= sums[row] & step[3]
+                elif self.size == 13:  # constants unroll the loop for a hand, or two together
+                    bad |= add_up(table, step[2], hands, 13, count, sums) & step[3]
                 elif self.size == 26:
-                    bad |= add_up(table, step[2], hands, stride, 26, count, sums) & step[3]
+                    bad |= add_up(table, step[2], hands, 26, count, sums) & step[3]
                 else:
-                    bad |= add_up(table, step[2], hands, stride, self.size, count, sums) & step[3]
+                    bad |= add_up(table, step[2], hands, self.size, count, sums) & step[3]
             elif step[0] == BETWEEN:
                 mask, least, span = step[2], step[3], step[4] - step[3]
                 for row in range(count):
@@ -104,20 +107,18 @@ cdef class Matcher:
     def fill(self, const uint8_t[:, :, :] hands not None, uint8_t[:, :] out not None):
         """Whether each hand fits. False if one has a card without a value."""
         cdef uint8_t fits[MATCHED]
-        cdef Py_ssize_t first = 0, i, j, count, stride = hands.strides[0] if self.size else 0
+        cdef Py_ssize_t first = 0, i, j, count
         cdef bint valued = True
         if (
             hands.shape[0] != out.shape[0] or hands.shape[1] != out.shape[1]
-            or hands.shape[2] != self.size or (self.size > 1 and hands.strides[2] != 1)
+            or hands.shape[2] != self.size
         ):
             raise ValueError("the arrays do not fit each other")
         with nogil:
             while first < hands.shape[0]:
                 count = min(hands.shape[0] - first, MATCHED)
                 for j in range(hands.shape[1]):
-                    valued &= self.match(
-                        &hands[first, j, 0] if self.size else fits, stride, count, fits
-                    )
+                    valued &= self.match(hands_at(hands, first, j), count, fits)
                     for i in range(count):
                         out[first + i, j] = fits[i]
                 first += count

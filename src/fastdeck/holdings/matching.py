@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.blocks import blocks
-from fastdeck._support.machine import allocate
+from fastdeck._support.blocks import Block
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.names import PACK, UNKNOWN
-from fastdeck.cards.tallies import losers, on_two_axes, tally
+from fastdeck.cards.tallies import for_each_hand, losers, tally
 from fastdeck.errors import InputError
 from fastdeck.holdings.conditions import Formula, leaves
 from fastdeck.holdings.matcher import Matcher, Step
@@ -102,13 +101,12 @@ class HandTest:
         self._leaves = [leaf[0] for leaf in leaves(condition)]
 
     def __call__(self, hands: Cards) -> NDArray[np.bool_]:
-        found = allocate(hands.shape[:-1], np.bool_)
         if "losers" in self._leaves:
             losers(hands)  # which refuses a card that is there twice
-        for block in blocks(found.shape, hands.shape[-1] * len(self._leaves)):
-            part = on_two_axes(hands[block])
-            part = part if part.strides[2] == 1 else part.copy()
-            if not self._matcher.fill(part, found[block].view(np.uint8).reshape(part.shape[:2])):
-                tally(hands, np.zeros(kinds_valued(self._condition), int))  # which names the card
-                raise InputError("the cards changed while they were being read")
-        return found
+
+        def refuse(block: Block) -> InputError:
+            tally(hands, np.zeros(kinds_valued(self._condition), int))  # which names the card
+            return InputError("the cards changed while they were being read")
+
+        found = for_each_hand(hands, np.uint8, self._matcher.fill, refuse, len(self._leaves))
+        return found.view(np.bool_)

@@ -326,7 +326,7 @@ def sweep_boards(
             if not times:
                 continue
             list_classes(work, board, rules.lowest_card >> 2)
-            kernel.score(rules, fd_rows(&work.rows[0][0], 8), work.classes, False, work.scores)
+            kernel.score(rules, fd_rows(&work.rows[0][0], 8, 1), work.classes, False, work.scores)
             place_classes(work)
             find_rows(work, &work.theirs, board + shown, missing)
             find_rows(work, &work.ours, board + shown, missing)

@@ -234,7 +234,7 @@ cdef class Enumeration:
         while done < trials and not self.poll():
             count = min(trials - done, <uint64_t>FD_BLOCK)
             if self.runouts.kernel.play(
-                plan, &self.runouts.rules, done, count, fd_rows(NULL, 0), &self.runouts.pots
+                plan, &self.runouts.rules, done, count, fd_rows(NULL, 0, 0), &self.runouts.pots
             ) != FD_OK:
                 with gil:
                     raise MemoryError

@@ -51,7 +51,7 @@ cdef object score_one(cards, game):
         ready = prepared.setdefault(game, prepare(RULES[game].scoring))
     scorers, scores = <tuple>ready
     cdef Scorer scorer = scorers[size]
-    cdef fd_rows rows = fd_rows(&hand[0], 0)
+    cdef fd_rows rows = fd_rows(&hand[0], 0, 1)
     if scorer is None or portable().score(&scorer.rules, rows, 1, True, &score) != FD_OK:
         return None
     return scores[score]

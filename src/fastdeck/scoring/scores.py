@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._support.broadcasting import flat_rows
 from fastdeck._support.checks import plain_array
 from fastdeck._support.machine import allocate, check_room
+from fastdeck._support.orders import order_of
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import CardsLike, as_cards, as_rows, check_rows
+from fastdeck.cards.arrays import CardsLike, as_cards, check_rows
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.scoring.rankings import Category, categories
-from fastdeck.scoring.scorers import ScoredGame, hand_scorer, row_ns, scoring_of
+from fastdeck.scoring.scorers import MOST_SEATS, ScoredGame, hand_scorer, row_ns, scoring_of
+from fastdeck.scoring.settling import looked_up
 
 
 def evaluate_rows(
@@ -30,17 +32,21 @@ def evaluate_rows(
         raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
     *leading, size = hands.shape
     scorer = hand_scorer(scoring, 1, size, 0)
-    scores: NDArray[np.int16] = allocate((*leading, 1), np.int16, math.prod(leading))
-    flat = scores.reshape(-1).view(np.uint16)
-    rows = flat_rows(hands, hands.shape[:-1])
+    order = order_of(hands)
+    # Columns of several seats cannot be joined into one run of rows without a copy.
+    by_seat = order == "F" and len(leading) == 2 and leading[1] <= MOST_SEATS
+    scores = allocate(tuple(leading), np.int16, math.prod(leading), "F" if by_seat else "C")
+    seats = list(hands.swapaxes(0, 1)) if by_seat else [flat_rows(hands, tuple(leading))]
+    columns = (scores.T if by_seat else scores.reshape(1, -1)).view(np.uint16)
 
     def fill(first: int, stop: int) -> None:
-        part = as_rows(rows[first:stop])
-        if not scorer.score(part, flat[first:stop]):
-            check_rows(part, scoring.deck.cards, None, first, leading)
+        for rows, column in zip(seats, columns, strict=True):
+            if not scorer.score(rows[first:stop], column[first:stop]):
+                part = np.stack([each[first:stop] for each in seats], axis=1).reshape(-1, size)
+                check_rows(part, scoring.deck.cards, None, first * len(seats), leading)
 
-    run_rows(fill, len(flat), row_ns(scoring, 1, size), threads)
-    return scores[..., 0][()]
+    run_rows(fill, columns.shape[1], row_ns(scoring, len(seats), size), threads)
+    return np.asarray(scores, order=order)[()]
 
 
 @overload
@@ -71,7 +77,7 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     table = categories(scoring.rankings[0], scoring.name == "high")
     if table is None:
         raise InputError(f"the hands of {game} have no categories")
-    check_room(array.size, 1)
+    check_room(array.size, 2)
     if not array.size:
         return np.zeros(array.shape, np.int16)
     if array.dtype.kind not in "iu":
@@ -79,4 +85,4 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     for score in (array.min(), array.max()):
         if not 0 < score < len(table):
             raise InputError(f"{score} is not a score: they run from 1 to {len(table) - 1}")
-    return table[array] if array.ndim else Category(table[array])
+    return looked_up(table, array) if array.ndim else Category(table[array])

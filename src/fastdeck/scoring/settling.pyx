@@ -1,12 +1,12 @@
 """From the hands' values to what each seat gets."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
     FD_MOST_RANKINGS, FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, FD_WIDEST, fd_kernel, fd_outcomes,
-    fd_rules, fd_values_size,
+    fd_rules, fd_values_size, is_in_columns,
 )
 
 
@@ -39,11 +39,12 @@ cdef inline void write_rows(
 
 def pay(
     const uint16_t[:, ::1] values not None, const payout[::1] table not None,
-    payout[:, ::1] out not None
+    payout[:, :] out not None
 ):
     """out[row, seat] = table[outcome], for values as Scorer.value writes them."""
     cdef const fd_kernel *kernel = active()
-    cdef size_t group, count, rows = out.shape[0], seats = out.shape[1]
+    cdef bint in_columns = is_in_columns(out.strides, out.shape[1], sizeof(payout))
+    cdef size_t group, count, seat, rows = out.shape[0], seats = out.shape[1]
     cdef fd_rules rules = shape_of(values, rows, seats)
     cdef uint16_t outcomes[FD_MOST_SEATS][FD_WIDEST]
     cdef payout *to
@@ -55,13 +56,27 @@ def pay(
             kernel.settle(&rules, &values[group, 0], &outcomes[0][0])
             to = &out[group * FD_WIDEST, 0]
             count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
-            # Constants unroll the loop for the commonest tables.
-            if seats == 6:
+            if in_columns:
+                for seat in range(seats):
+                    write_rows(outcomes[seat], paid, count, 1, &out[group * FD_WIDEST, seat])
+            elif seats == 6:  # constants unroll the loop for the commonest tables
                 write_rows(&outcomes[0][0], paid, count, 6, to)
             elif seats == 2:
                 write_rows(&outcomes[0][0], paid, count, 2, to)
             else:
                 write_rows(&outcomes[0][0], paid, count, seats, to)
+
+
+def looked_up(const int16_t[::1] table not None, scores):
+    """table[scores], for scores that are in it. NumPy would first widen them to 64 bits."""
+    found = scores.astype("int16")
+    cdef int16_t[::1] flat = found.ravel("K")
+    cdef uint16_t last = table.shape[0] - 1
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(flat.shape[0]):
+            flat[i] = table[min(<uint16_t>flat[i], last)]
+    return found
 
 
 cdef int make_pots(
@@ -143,7 +158,7 @@ def fill_folded(
 def pay_stakes(
     const uint16_t[:, ::1] values not None, const double[::1] shares not None,
     const double[:, :] stakes not None, const double[:, :] antes not None,
-    double[:, ::1] out not None
+    double[:, :] out not None
 ):
     """What each seat takes from all the pots. `shares` is by outcome."""
     cdef const fd_kernel *kernel = active()
@@ -169,11 +184,10 @@ def pay_stakes(
         for group in range((out.shape[0] + FD_WIDEST - 1) // FD_WIDEST):
             first, most = group * FD_WIDEST, 0
             rows = min(out.shape[0] - first, <Py_ssize_t>FD_WIDEST)
-            memset(&out[first, 0], 0, rows * rules.seats * sizeof(double))
             for row in range(rows):
                 for seat in range(rules.seats):
                     hand = &values[group, seat * 2 * FD_WIDEST + row]
-                    staked[seat] = stakes[first + row, seat]
+                    staked[seat], out[first + row, seat] = stakes[first + row, seat], 0
                     bits[seat] = <uint32_t>((hand[0] | hand[FD_WIDEST]) != 0) << seat
                 counts[row] = make_pots(
                     staked, bits, rules.seats, antes[first + row, 0], amounts[row], contenders[row]

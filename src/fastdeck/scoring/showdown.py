@@ -12,7 +12,7 @@ from fastdeck._core.scorer import GROUP
 from fastdeck._support.machine import allocate
 from fastdeck._support.results import with_labels
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_rows, check_rows, in_row
+from fastdeck.cards.arrays import Cards, CardsLike, check_rows, in_row
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.sums import set_bits
 from fastdeck.errors import InputError
@@ -52,7 +52,7 @@ def _score_even(scoring: Scoring, given: Positions, threads: int | None) -> Show
 
     def fill(first: int, stop: int) -> None:
         held = given.hands[first:stop].reshape(stop - first, seats * hole)
-        parts = as_rows(held), as_rows(given.board[first:stop])
+        parts = held, given.board[first:stop]
         if folded is not None:
             cards, out = np.ascontiguousarray(np.hstack(parts)), folded[first:stop].view(np.uint8)
             fill_folded(cards, out, hole, scoring.deck.cards[0])

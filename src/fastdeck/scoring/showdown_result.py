@@ -14,6 +14,7 @@ from fastdeck._support.broadcasting import FlatRows
 from fastdeck._support.checks import plain_array
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate, check_room
+from fastdeck._support.orders import Order, order_of
 from fastdeck._support.results import Frame, ResultWithRows
 from fastdeck._support.tasks import run_rows
 from fastdeck.errors import InputError
@@ -59,6 +60,7 @@ class Showdown(ResultWithRows):
     """
 
     _scorer: Scorer | WildScorer
+    _order: Order = "C"
     _money: tuple[FlatRows, FlatRows] | None = None  # the stakes and the pot, a row a deal
 
     def __init__(self, scores: ArrayLike) -> None:
@@ -77,13 +79,13 @@ class Showdown(ResultWithRows):
     def _filled(
         self, dtype: type[np.generic], fill: Callable[[Any, Any, slice], None]
     ) -> NDArray[Any]:
-        out = allocate((math.prod(self._shape[:-1]), self._shape[-1]), dtype)
+        out = allocate((math.prod(self._shape[:-1]), self._shape[-1]), dtype, order=self._order)
 
         def fill_rows(first: int, stop: int) -> None:
             fill(self._values[groups_of(first, stop)], out[first:stop], slice(first, stop))
 
         run_rows(fill_rows, len(out), 4 * self._shape[-1], 1)
-        return out.reshape(self._shape)
+        return np.asarray(out.reshape(self._shape), order=self._order)
 
     @property
     def _rankings(self) -> int:
@@ -164,7 +166,7 @@ class Showdown(ResultWithRows):
     def _restore(self, state: dict[str, Any]) -> None:
         given = {name: state.get(name) for name in ("scores", "low_scores")}
         scores = {name: _signed(array) for name, array in given.items() if array is not None}
-        vars(self).update(scores)
+        vars(self).update(scores, _order=order_of(state["scores"]))
         self._shape, stakes, pot = state["scores"].shape, state.get("stakes"), state.get("pot")
         if stakes is not None:
             self._money = stakes, np.zeros((stakes.shape[0], 1)) if pot is None else pot
@@ -177,6 +179,8 @@ def showdown_of_values(
     result = Showdown.__new__(Showdown)
     result._shape, result._values = (*given.shape, given.hands.shape[1]), values
     result._scorer = scorer
+    if isinstance(given.hands, np.ndarray):
+        result._order = order_of(given.hands)
     if given.stakes is not None and given.pot is not None:
         result._money = given.stakes, given.pot
     return result

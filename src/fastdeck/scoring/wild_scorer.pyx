@@ -78,13 +78,15 @@ cdef class WildTable:
         self.by_ranks[place] = best
         return best
 
-    cdef inline Hand with_cards(self, Hand hand, const uint8_t *cards, int count) noexcept nogil:
+    cdef inline Hand with_cards(self, Hand hand, fd_rows row, int first, int count) noexcept nogil:
         cdef const uint64_t *bits = self.table.bit  # of which a joker has none, so it may repeat
         cdef int c
+        cdef uint8_t card
         for c in range(count):
-            hand.key += self.key[cards[c]]
-            hand.held |= bits[cards[c]]
-            hand.sum += bits[cards[c]]
+            card = row.cards[(first + c) * row.step]
+            hand.key += self.key[card]
+            hand.held |= bits[card]
+            hand.sum += bits[card]
         return hand
 
     cdef inline uint16_t score_of(self, Hand hand) noexcept nogil:
@@ -122,11 +124,11 @@ cdef class WildScorer:
             raise ValueError("the arrays do not fit the rules")
         with nogil:
             for row in range(scores.shape[0]):
-                hand = table.with_cards(Hand(0, 0, 0), rows.cards, 5)  # a constant unrolls the loop
+                hand = table.with_cards(Hand(0, 0, 0), rows, 0, 5)  # a constant unrolls the loop
                 if table.size > 5:
-                    hand = table.with_cards(hand, rows.cards + 5, 1)
+                    hand = table.with_cards(hand, rows, 5, 1)
                 if table.size > 6:
-                    hand = table.with_cards(hand, rows.cards + 6, 1)
+                    hand = table.with_cards(hand, rows, 6, 1)
                 scores[row] = table.score_of(hand)
                 scored &= scores[row] != 0
                 rows.cards += rows.stride
@@ -159,20 +161,19 @@ cdef class WildScorer:
             for row in range(hands.shape[0]):
                 common = Hand(0, 0, 0)
                 if self.board:
-                    common = table.with_cards(common, shared.cards, self.board)
+                    common = table.with_cards(common, shared, 0, self.board)
                     shared.cards += shared.stride
                 major, seen = &values[row // FD_WIDEST, row % FD_WIDEST], 0
                 for seat in range(self.seats):
-                    hand = table.with_cards(
-                        common, held.cards + row * held.stride + seat * self.hole, self.hole
-                    )
+                    hand = table.with_cards(common, held, seat * self.hole, self.hole)
                     major[0], major[FD_WIDEST] = table.score_of(hand), FD_IS_SCORE
                     scored &= (major[0] != 0) & ((seen & hand.held) == 0)
                     major, seen = major + 2 * FD_WIDEST, seen | hand.held & ~common.held
+                held.cards += held.stride
         return scored
 
     def look_up(
-        self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, ::1] scores not None
+        self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, :] scores not None
     ):
         cdef Py_ssize_t row, seat
         self.check_room(values, scores.shape[0])

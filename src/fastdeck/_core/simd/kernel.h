@@ -30,11 +30,25 @@ enum {
 
 typedef enum { FD_OK, FD_BAD_ROW, FD_NO_MEMORY } fd_status;
 
-/* Rows of cards, `stride` bytes apart. A stride of 0 repeats one row. */
+/* Rows that lie `stride` bytes apart, with their cards `step` apart. A stride of 0 repeats one row,
+ * and a stride of 1 means that they are stored in columns. */
 typedef struct {
     const uint8_t *cards;
-    size_t stride;
+    ptrdiff_t stride, step;
 } fd_rows;
+
+/* Room for rows: in columns, or else one after another with no gaps. */
+typedef struct {
+    uint8_t *cards;
+    ptrdiff_t stride, step;
+} fd_output;
+
+static inline void fd_read_row(fd_rows rows, ptrdiff_t row, int width, uint8_t *to) {
+    if (width && rows.step == 1)
+        memcpy(to, rows.cards + row * rows.stride, width);
+    else
+        for (int c = 0; c < width; c++) to[c] = rows.cards[row * rows.stride + c * rows.step];
+}
 
 /* How a shuffle becomes a row of output. */
 typedef struct {
@@ -114,28 +128,30 @@ typedef struct {
 /* Piles that each have a shuffle of their own. */
 typedef struct {
     fd_source source;
-    uint32_t k;
+    const uint32_t *k; /* which shuffle of each pile */
+    int k_step;        /* 0 if one serves them all, and otherwise 1 */
     const uint64_t *numbers; /* each pile's; or NULL, if they count up from `start` */
     uint64_t start;
-    fd_rows cards;
+    fd_rows cards; /* with a step of 1 */
     int count, width;
 } fd_piles;
 
 static inline fd_pcg fd_stream_of_row(const fd_piles *piles, int row) {
     const uint64_t number = piles->numbers ? piles->numbers[row] : piles->start + row;
-    return fd_pile_stream(&piles->source, number, piles->k);
+    return fd_pile_stream(&piles->source, number, piles->k[row * piles->k_step]);
 }
 
 /* The same, given the stream of the row before, if there is one. */
 static inline fd_pcg fd_stream_after(const fd_piles *piles, int row, fd_pcg before) {
-    if (!row || piles->numbers || (piles->start + row) % FD_PILES == 0)
+    if (!row || piles->numbers || (piles->start + row) % FD_PILES == 0 ||
+        (piles->k_step && piles->k[row] != piles->k[row - 1]))
         return fd_stream_of_row(piles, row);
     return fd_advance(before, 1);
 }
 
 /* FD_BAD_ROW if a row's pins repeat a card, or hold one that the deck lacks. */
 typedef fd_status (*fd_deal)(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
-                             uint8_t *out);
+                             fd_output out);
 
 /* Deals start .. start + count - 1 must lie in one block. */
 typedef struct {
@@ -169,6 +185,8 @@ typedef struct {
                       const uint64_t *jumps, int is_first, int *rows, int count, uint8_t *out);
     /* Writes `size` cards of each pile. `out` may be the piles themselves, if they are as wide. */
     void (*reshuffle)(const fd_piles *piles, int size, uint8_t *out);
+    /* For a width of at most 64. NULL in the portable kernel. */
+    void (*copy)(fd_rows from, int width, int count, fd_output out);
 } fd_kernel;
 
 /* The kernels that this processor runs, fastest first and "portable" last; then NULL. */

@@ -42,9 +42,8 @@ INLINE int are_new(const fd_rules *rules, const uint8_t *cards, int count, uint6
     return 1;
 }
 
-INLINE int table_score(const fd_rules *rules, const uint8_t *cards, int count) {
-    return count == 7 ? fd_table_score(rules->table, cards, 7)
-                      : fd_table_score(rules->table, cards, count);
+INLINE int table_score(const fd_score_table *table, fd_rows hand, const int count) {
+    return fd_score_of(table, fd_with_cards(table, fd_no_cards(), hand.cards, hand.step, count));
 }
 
 static fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
@@ -54,14 +53,17 @@ static fd_status score(const fd_rules *rules, fd_rows hands, int count, int chec
     table_values values;
     if (rules->table && check) { /* it gives 0 for a bad hand, which unchecked rows may hold */
         int sound = 1;
-        for (int i = 0; i < count; i++, hands.cards += hands.stride)
-            sound &= 0 != (scores[i] = (uint16_t)table_score(rules, hands.cards, rules->hole));
+        for (int i = 0; i < count; i++, hands.cards += hands.stride) {
+            scores[i] = (uint16_t)(rules->hole == 7 ? table_score(rules->table, hands, 7)
+                                                    : table_score(rules->table, hands, rules->hole));
+            sound &= scores[i] != 0;
+        }
         return sound ? FD_OK : FD_BAD_ROW;
     }
     for (int c = 0; c < 8; c++) columns[c] = &row[c];
     for (int i = 0; i < count; i++) {
         uint64_t seen = 0;
-        for (int c = 0; c < rules->hole; c++) row[c] = hands.cards[i * hands.stride + c];
+        for (int c = 0; c < rules->hole; c++) row[c] = hands.cards[i * hands.stride + c * hands.step];
         if (check && !are_new(rules, row, rules->hole, &seen)) return FD_BAD_ROW;
         value_seats(rules, columns, 0, values);
         scores[i] = score_of(&rules->rankings[0], values[0][0].major, values[0][0].minor);
@@ -79,8 +81,8 @@ static fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int 
     for (int c = 0; c < width; c++) columns[c] = &row[c];
     for (int i = 0; i < count; i++) {
         uint64_t seen = 0;
-        memcpy(row, hands.cards + i * hands.stride, held);
-        if (rules->board) memcpy(row + held, board.cards + i * board.stride, rules->board);
+        fd_read_row(hands, i, held, row);
+        fd_read_row(board, i, rules->board, row + held);
         if (!are_new(rules, row, width, &seen)) return FD_BAD_ROW;
         value_seats(rules, columns, 0, values);
         store_values(rules, values, i, out);
@@ -128,7 +130,7 @@ static fd_status tally(const uint8_t *values, int tables, int limit, fd_rows han
     }
     for (int i = 0; i < count; i++) {
         uint64_t sum = 0;
-        for (int c = 0; c < width; c++) sum += both[hands.cards[i * hands.stride + c]];
+        for (int c = 0; c < width; c++) sum += both[hands.cards[i * hands.stride + c * hands.step]];
         for (int t = 0; t < tables; t++) sums[t * FD_MOST_TALLIED + i] = (uint8_t)(sum >> 14 * t);
         seen |= (uint32_t)(sum >> 28);
     }
@@ -144,4 +146,6 @@ static void reshuffle(const fd_piles *piles, int size, uint8_t *out) {
     }
 }
 
-const fd_kernel fd_portable = {"portable", deal, score, value, settle, play, play_out, words, tally, NULL, reshuffle};
+const fd_kernel fd_portable = {
+    "portable", deal, score, value, settle, play, play_out, words, tally, NULL, reshuffle, NULL,
+};

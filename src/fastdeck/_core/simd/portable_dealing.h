@@ -86,7 +86,7 @@ static int pins_hold(const fd_plan *plan, fd_rows pins, int count) {
     for (int deal = 0; deal < count; deal++, pins.cards += pins.stride) {
         uint64_t left = in_deck;
         for (int i = 0; i < plan->pins; i++) {
-            const unsigned pin = pins.cards[i], known = pin != FD_UNKNOWN;
+            const unsigned pin = pins.cards[i * pins.step], known = pin != FD_UNKNOWN;
             const uint64_t claimed = (uint64_t)known << pin % FD_SMALL_DECK;
             bad |= (claimed & ~left) | (known & (pin >= FD_SMALL_DECK));
             left &= ~claimed;
@@ -100,7 +100,8 @@ static void swap_in_pins(shuffler *self, fd_rows pins, int count) {
         uint8_t *place = self->cards[self->positions[i]];
         column pin, change;
         memset(pin, FD_UNKNOWN, TOGETHER);
-        for (int deal = 0; deal < count; deal++) pin[deal] = pins.cards[deal * pins.stride + i];
+        for (int deal = 0; deal < count; deal++)
+            pin[deal] = pins.cards[deal * pins.stride + i * pins.step];
         /* An unknown pin swaps a card with itself. */
         for (int deal = 0; deal < TOGETHER; deal++)
             change[deal] = (pin[deal] ^ place[deal]) & (pin[deal] != FD_UNKNOWN ? 0xFF : 0);
@@ -130,26 +131,27 @@ static int shuffle_group(shuffler *self, uint64_t start, int done, int count, fd
     return plan->pins_sampled || pins_hold(plan, pins, count);
 }
 
-static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins, uint8_t *out) {
+static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins, fd_output out) {
     const size_t width = plan->width, size = plan->source.size;
     shuffler group;
     int sound = 1, in_order = 1;
     if (!open_shuffler(&group, plan, start)) return FD_NO_MEMORY;
     for (size_t c = 0; c < width; c++) in_order &= plan->places[c] == (int)c;
-    /* Only pins need columns, and whole decks are quicker to copy from. */
-    const size_t step = plan->pins ? TOGETHER : 1, next_deck = plan->pins ? 1 : size + SLACK;
+    /* Rows are quicker to copy from whole decks, but pins need columns. */
+    const int in_columns = plan->pins || (out.stride == 1 && count >= TOGETHER);
+    const size_t step = in_columns ? TOGETHER : 1, next_deck = in_columns ? 1 : size + SLACK;
     uint8_t *cards = (uint8_t *)group.cards;
     for (int done = 0; done < count && sound; done += TOGETHER) {
         const int rows = count - done < TOGETHER ? count - done : TOGETHER;
-        uint8_t *first = out + done * width;
-        if (plan->pins) {
+        uint8_t *first = out.cards + done * out.stride;
+        if (in_columns) {
             sound = shuffle_group(&group, start, done, rows, pins);
         } else {
             for (int i = 0; i < rows; i++) memcpy(cards + i * next_deck, plan->deck, size);
             swap_slots(&group, 1, start + done, rows);
         }
-        if (in_order && !plan->pins) {
-            for (int i = 0; i < rows; i++) memcpy(first + i * width, cards + i * next_deck, width);
+        if (in_order && !in_columns && out.step == 1) {
+            for (int i = 0; i < rows; i++) memcpy(first + i * out.stride, cards + i * next_deck, width);
             continue;
         }
         /* Column by column, so that no card waits for a branch. */
@@ -157,8 +159,11 @@ static fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pi
             const int place = plan->places[c];
             const uint8_t known = (uint8_t)~place, *from = place < 0 ? &known : cards + place * step;
             const size_t onward = place < 0 ? 0 : next_deck;
-            uint8_t *to = first + c;
-            for (int i = 0; i < rows; i++, from += onward, to += width) *to = *from;
+            uint8_t *to = first + c * out.step;
+            if (onward == 1 && out.stride == 1 && rows == TOGETHER)
+                memcpy(to, from, TOGETHER);
+            else
+                for (int i = 0; i < rows; i++, from += onward, to += out.stride) *to = *from;
         }
     }
     free(group.slots);

@@ -1,13 +1,14 @@
 /* The portable kernel's high hands, which score_table.h scores. The board is added up just once. */
 
 INLINE int value_row(const fd_rules *rules, const int seats, const int hole, const int shown,
-                     const uint8_t *held, const uint8_t *board, uint16_t *to) {
+                     fd_rows held, fd_rows board, uint16_t *to) {
     const fd_score_table *table = rules->table;
-    const fd_hand shared = fd_with_cards(table, fd_no_cards(), board, shown);
+    const fd_hand shared = fd_with_cards(table, fd_no_cards(), board.cards, board.step, shown);
     uint64_t seen = 0, sum = 0;
     int sound = 1;
     for (int seat = 0; seat < seats; seat++, to += 2 * FD_WIDEST) {
-        const fd_hand hand = fd_with_cards(table, shared, held + seat * hole, hole);
+        const fd_hand hand =
+            fd_with_cards(table, shared, held.cards + seat * hole * held.step, held.step, hole);
         const int score = fd_score_of(table, hand);
         seen |= hand.held;
         sum += hand.sum;
@@ -22,14 +23,15 @@ static fd_status value_by_table(const fd_rules *rules, fd_rows hands, fd_rows bo
                                 uint16_t *out) {
     const fd_rules own = *rules;
     int sound = 1;
+    if (!own.board) board = hands;
     for (size_t i = 0; i < (size_t)count; i++) {
-        const uint8_t *held = hands.cards + i * hands.stride;
-        const uint8_t *shared = own.board ? board.cards + i * board.stride : held;
         uint16_t *to = out + i / FD_WIDEST * fd_values_size(&own) + i % FD_WIDEST;
         if (own.hole == 2 && own.board == 5) /* constants unroll the loops */
-            sound &= value_row(&own, own.seats, 2, 5, held, shared, to);
+            sound &= value_row(&own, own.seats, 2, 5, hands, board, to);
         else
-            sound &= value_row(&own, own.seats, own.hole, own.board, held, shared, to);
+            sound &= value_row(&own, own.seats, own.hole, own.board, hands, board, to);
+        hands.cards += hands.stride;
+        board.cards += board.stride;
     }
     return sound ? FD_OK : FD_BAD_ROW;
 }

@@ -1,4 +1,4 @@
-/* Between columns, which hold one card of LANES deals, and the rows that callers see. */
+/* Between columns, which hold one card of LANES deals, and the arrays that callers see. */
 
 /* Transpose `count` columns (a power of two up to 16) inside each 128-bit part. */
 INLINE void transpose(u8v *columns, const int count) {
@@ -52,6 +52,28 @@ OUTLINE void store_rows(const u8v *const *columns, int width, uint8_t *out) {
     }
 }
 
+enum { AHEAD = 256 }; /* rows of a column; the processor foresees only a few columns at once */
+
+/* Write the group at row `first` of `count`. `spare` has room for LANES rows and SPILL. */
+INLINE void store_group(const u8v *const *columns, int width, int first, int count, fd_output out,
+                        uint8_t *spare) {
+    uint8_t *to = out.cards + first * out.stride;
+    const size_t rows = count - first;
+    if (out.stride == 1 && rows >= LANES) {
+        for (int c = 0; c < width; c++) {
+            __builtin_prefetch((const void *)((uintptr_t)to + c * out.step + AHEAD), 1);
+            memcpy(to + c * out.step, columns[c], LANES);
+        }
+    } else if (out.stride == 1) {
+        for (int c = 0; c < width; c++) memcpy(to + c * out.step, columns[c], rows);
+    } else if (rows * width >= (size_t)LANES * width + SPILL) {
+        store_rows(columns, width, to);
+    } else {
+        store_rows(columns, width, spare);
+        memcpy(to, spare, (rows < LANES ? rows : LANES) * width);
+    }
+}
+
 /* Keeping only 8 of the 16 columns lets the compiler drop half of the transposition. */
 INLINE void load_columns(const uint8_t *from, size_t stride, u8v *columns, const int count) {
     u8v block[16];
@@ -60,18 +82,15 @@ INLINE void load_columns(const uint8_t *from, size_t stride, u8v *columns, const
     UNROLL for (int i = 0; i < count; i++) columns[i] = block[i];
 }
 
-/* Read the group at row `first` of `count` into columns, for a width of at most 64. Lanes past
- * the last row repeat it. `columns` needs room for the next multiple of 16. */
-OUTLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *columns) {
+OUTLINE void transpose_rows(fd_rows rows, int first, int count, int width, u8v *columns) {
     const uint8_t *from = rows.cards + first * rows.stride;
     uint8_t padded[LANES * FD_SMALL_DECK + 16];
     /* Loads take 16 bytes, which near the end would reach past the caller's array. */
     const int after = count - first - LANES;
-    if (after < 0 || after * rows.stride < 16) {
-        for (int row = 0; row < LANES; row++) {
-            const int real = first + row < count ? row : count - 1 - first;
-            memcpy(padded + row * width, from + real * rows.stride, width);
-        }
+    if (rows.step != 1 || rows.stride < 0 || after < 0 || after * rows.stride < 16) {
+        for (int row = 0; row < LANES; row++)
+            fd_read_row(rows, first + row < count ? first + row : count - 1, width,
+                        padded + row * width);
         memset(padded + LANES * width, 0, 16);
         from = padded;
         rows.stride = width;
@@ -84,9 +103,21 @@ OUTLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *colum
     }
     /* The processor does not foresee loads that jump between rows as these do. */
     if (rows.stride <= FD_SMALL_DECK)
-        for (size_t at = 0; at < LANES * rows.stride; at += 64)
+        for (ptrdiff_t at = 0; at < LANES * rows.stride; at += 64)
             __builtin_prefetch((const void *)((uintptr_t)from + 4 * LANES * rows.stride + at));
     for (; width > 8; width -= 16, from += 16, columns += 16)
         load_columns(from, rows.stride, columns, 16);
     if (width > 0) load_columns(from, rows.stride, columns, 8);
+}
+
+/* Read the group at row `first` of `count` into columns, for a width of at most 64. Lanes past
+ * the last row repeat it. `columns` needs room for the next multiple of 16. */
+INLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *columns) {
+    if (rows.stride != 1 || count - first < LANES)
+        return transpose_rows(rows, first, count, width, columns);
+    for (int c = 0; c < width; c++) {
+        const uint8_t *from = rows.cards + first + c * rows.step;
+        __builtin_prefetch((const void *)((uintptr_t)from + AHEAD));
+        memcpy(&columns[c], from, LANES);
+    }
 }

@@ -7,6 +7,7 @@
 #ifndef FD_SCORE_TABLE_H
 #define FD_SCORE_TABLE_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -42,11 +43,12 @@ static inline fd_hand fd_no_cards(void) {
 }
 
 static inline fd_hand fd_with_cards(const fd_score_table *table, fd_hand hand, const uint8_t *cards,
-                                    int count) {
+                                    ptrdiff_t step, int count) {
     for (int c = 0; c < count; c++) {
-        hand.key += table->key[cards[c]];
-        hand.held |= table->bit[cards[c]];
-        hand.sum += table->bit[cards[c]];
+        const uint8_t card = cards[c * step];
+        hand.key += table->key[card];
+        hand.held |= table->bit[card];
+        hand.sum += table->bit[card];
     }
     return hand;
 }
@@ -73,7 +75,7 @@ static inline int fd_score_of(const fd_score_table *table, fd_hand hand) {
 
 /* A constant `count` unrolls the loop. */
 static inline int fd_table_score(const fd_score_table *table, const uint8_t *cards, int count) {
-    return fd_score_of(table, fd_with_cards(table, fd_no_cards(), cards, count));
+    return fd_score_of(table, fd_with_cards(table, fd_no_cards(), cards, 1, count));
 }
 
 /* Gives the score of five to seven different cards of the deck. */

@@ -16,27 +16,31 @@
 INLINE int at_most(int count, int most) { return count < most ? count : most; }
 
 OUTLINE fd_status deal(const fd_plan *plan, uint64_t start, int count, fd_rows pins,
-                       uint8_t *out) {
+                       fd_output out) {
 #ifdef HALF_AS_WIDE
     /* Empty lanes cost as much as full ones, and scalar swaps in twice the decks miss the cache. */
     if (count <= LANES / 2 || !is_traced(plan)) return HALF_AS_WIDE.deal(plan, start, count, pins, out);
 #endif
-    const size_t width = plan->width;
     shuffler cards;
     if (!open_shuffler(&cards, plan, start)) return FD_NO_MEMORY;
     int done = 0;
     for (; done < count && shuffle_group(&cards, start, done, count, pins); done += LANES) {
-        const int rows = count - done;
-        cards.coming_rows = (uintptr_t)out + (done + 2 * LANES) * width;
-        if (rows * width >= LANES * width + SPILL) {
-            store_rows(cards.columns, plan->width, out + done * width);
-        } else {
-            store_rows(cards.columns, plan->width, cards.spare_rows);
-            memcpy(out + done * width, cards.spare_rows, at_most(rows, LANES) * width);
-        }
+        if (out.stride > 1) cards.coming_rows = (uintptr_t)out.cards + (done + 2 * LANES) * out.stride;
+        store_group(cards.columns, plan->width, done, count, out, cards.spare_rows);
     }
     free(cards.allocation);
     return done < count ? FD_BAD_ROW : FD_OK;
+}
+
+OUTLINE void copy(fd_rows from, int width, int count, fd_output out) {
+    u8v cards[FD_SMALL_DECK];
+    const u8v *columns[FD_SMALL_DECK];
+    uint8_t spare[LANES * FD_SMALL_DECK + SPILL];
+    for (int c = 0; c < FD_SMALL_DECK; c++) columns[c] = &cards[c < width ? c : 0];
+    for (int done = 0; done < count; done += LANES) {
+        load_rows(from, done, count, width, cards);
+        store_group(columns, width, done, count, out, spare);
+    }
 }
 
 INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, int width) {
@@ -116,7 +120,8 @@ OUTLINE fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int
                         uint16_t *out) {
     const int held = rules->seats * rules->hole, width = held + rules->board;
     const int joined = /* as in a Dealer's output, where one pass reads both */
-        !rules->board || (board.cards == hands.cards + held && board.stride == hands.stride);
+        !rules->board || (board.cards == hands.cards + held * hands.step &&
+                          board.stride == hands.stride && board.step == hands.step);
     u8v cards[FD_PACK + 16];
     const uint8_t *columns[FD_PACK];
     table_values values;
@@ -179,4 +184,6 @@ OUTLINE void words(fd_pcg stream, int count, uint32_t *out) {
         }
 }
 
-const fd_kernel KERNEL = {NAME, deal, score, value, settle, play, play_out, words, tally, pick_hands, reshuffle};
+const fd_kernel KERNEL = {
+    NAME, deal, score, value, settle, play, play_out, words, tally, pick_hands, reshuffle, copy,
+};

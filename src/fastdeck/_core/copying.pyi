@@ -1,0 +1,4 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def copy_cards(cards: NDArray[np.uint8], out: NDArray[np.uint8]) -> None: ...

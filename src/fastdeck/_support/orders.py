@@ -1,0 +1,45 @@
+"""Arrays in rows ("C") or in columns ("F"), in NumPy's words."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastdeck._core.copying import copy_cards
+from fastdeck._support.checks import brief
+from fastdeck.errors import InputError
+
+Order: TypeAlias = Literal["C", "F"]
+
+
+def checked_order(order: object) -> Order:
+    if not (isinstance(order, str) and order in ("C", "F", "c", "f")):
+        raise InputError(f'order must be "C" for rows or "F" for columns, not {brief(order)}')
+    return "C" if order in "Cc" else "F"
+
+
+def order_of(array: NDArray[Any]) -> Order:
+    """Columns if neighbouring rows lie closest together, as they do in any slice of columns."""
+    if array.flags.c_contiguous:
+        return "C"
+    strides = [abs(step) for step, n in zip(array.strides, array.shape, strict=True) if n > 1]
+    return "F" if len(strides) > 1 and 0 < strides[0] < min(strides[1:]) else "C"
+
+
+def in_order(cards: NDArray[np.uint8], order: Order) -> NDArray[np.uint8]:
+    """Two axes of cards, contiguous in that order. They are copied only if need be."""
+    if cards.flags[order]:
+        return cards
+    copy = np.empty(cards.shape, np.uint8, order)
+    copy_cards(cards, copy)
+    return copy
+
+
+def take_rows(cards: NDArray[np.uint8], rows: NDArray[np.intp], out: NDArray[np.uint8]) -> None:
+    """out[...] = cards[rows], for rows that exist. The default mode would copy twice."""
+    if cards.flags.c_contiguous:
+        cards.take(rows, axis=0, out=out, mode="wrap")
+    elif cards.flags.f_contiguous:
+        cards.T.take(rows, axis=1, out=out.T, mode="wrap")
+    else:  # which `take` would copy whole
+        out[...] = cards[rows]
