@@ -1,22 +1,31 @@
-"""Builds scalar_shuffle.c for this processor and for one size of deal."""
+"""Builds the peers in C, for this processor and with the sizes that they are given."""
 
 import ctypes
 import subprocess
 from pathlib import Path
 
-SOURCE = Path(__file__).with_name("scalar_shuffle.c")
+
+def built(folder, name, **sizes):
+    source, library = Path(__file__).with_name(f"{name}.c"), folder / f"{name}.so"
+    flags = ["-O3", "-march=native", "-shared", "-fPIC", *(f"-D{k}={n}" for k, n in sizes.items())]
+    subprocess.run(["cc", *flags, source, "-o", library], check=True)
+    return ctypes.CDLL(str(library))
 
 
 def scalar_shuffle(folder, size, dealt, batch, together):
     """A function that fills an array of shape (rows, dealt)."""
-    library = folder / f"scalar_shuffle_{batch}_{together}.so"
-    sizes = [f"-DSIZE={size}", f"-DDEALT={dealt}", f"-DBATCH={batch}", f"-DTOGETHER={together}"]
-    flags = ["-O3", "-march=native", "-shared", "-fPIC", *sizes]
-    subprocess.run(["cc", *flags, SOURCE, "-o", library], check=True)
-    deal = ctypes.CDLL(str(library)).deal
+    deal = built(
+        folder, "scalar_shuffle", SIZE=size, DEALT=dealt, BATCH=batch, TOGETHER=together
+    ).deal
 
     def fill(out):
         deal(ctypes.c_void_p(out.ctypes.data), ctypes.c_long(len(out)))
         return out
 
     return fill
+
+
+def scalar_study(folder, name, keep, batch):
+    """A function of a deck and a number of deals, which says how many of them meet the study."""
+    study = built(folder, "scalar_studies", KEEP=keep, BATCH=batch)[name]
+    return lambda deck, n: study(ctypes.c_void_p(deck.ctypes.data), ctypes.c_long(n))

@@ -18,6 +18,16 @@ WITH_COPIES = "the mean of a statistic of 7 cards from 60, in 15 kinds"
 FIRST_DEAL = "the first bridge deal, with its set-up"
 ON_BOTH_KERNELS = [SHUFFLE, "shuffle 99 cards", "shuffle six packs", HOLDEM, "score seven cards"]
 ON_BOTH_KERNELS += [SIX_HANDS, RANGES, "exact equity, AhAs v KdKc"]
+STUDY = "simulate "
+STUDIES = {"any_pair": 2.8, "hits_the_flop": 2.3, "keepable": 1.2, "combo": 1.2, "neighbours": 3}
+BATCH_READERS = ["points of 13 cards", "floats of 13 cards", "suit lengths of 13 cards"]
+BATCH_READERS += [
+    "counts of 7 cards",
+    "masks of 13 cards",
+    "losers of 13 cards",
+    "fits of 13 cards",
+]
+BATCH_READERS += ["ranks of 7 cards", "the suit index of 7 cards"]
 SIX_SCORES = "score a six-seat showdown"
 # The targets are set for AVX2, so that kernel has the rows that are named just "fastdeck".
 HEADLINE = "avx2" if "avx2" in fd.kernels() else fd.kernels()[0]
@@ -25,6 +35,17 @@ BEST = "fastdeck" if fd.kernels()[0] == HEADLINE else f"fastdeck, {fd.kernels()[
 ON_INTEL = "Intel" in cpuinfo.get_cpu_info().get("vendor_id_raw", "")
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
+    *((STUDY + name, "fastdeck", "scalar C", least) for name, least in STUDIES.items()),
+    *((STUDY + name, "fastdeck, with tally", "scalar C", 1.7) for name in ("keepable", "combo")),
+    (STUDY + "any_pair", "fastdeck, two threads", "fastdeck", 1.6),
+    (STUDY + "neighbours", "fastdeck, in batches of 4,096", "fastdeck", 0.7),
+    ("deal hold'em to six, in columns", "fastdeck, through simulate", "fastdeck, by batches", 0.9),
+    ("deal 17 cards", "fastdeck, in columns", "scalar C", 4.2),
+    ("a batch: score seven cards", "fastdeck, from columns", "fastdeck, from rows", 1.2),
+    *(
+        (f"a batch: {work}", "fastdeck, from columns", "fastdeck, from rows", 1)
+        for work in BATCH_READERS
+    ),
     (SHUFFLE, BEST, "scalar C", 2.6),
     ("deal 17 cards", BEST, "scalar C", 4),
     ("shuffle six packs", BEST, "scalar C", 1.2),
@@ -113,7 +134,7 @@ TARGETS = [
         "a seat's share, six-handed",
         "fastdeck, through simulate",
         "fastdeck, by equity",
-        0.5,
+        0.8,
     ),
     ("list a five-card hand", "fastdeck", "itertools", 100),
     ("score and count a seven-card hand", "fastdeck", "fastdeck, sampled", 1),
@@ -141,6 +162,8 @@ TARGETS = [
 ]
 # These have no target, but their ratios are published too.
 OTHERS = [
+    *((STUDY + name, BEST, "scalar C", 0) for name in STUDIES if BEST != "fastdeck"),
+    (STUDY + "any_pair", "fastdeck, with ranks", "scalar C", 0),
     (SHUFFLE, BEST, "NumPy", 0),
     (HOLDEM, BEST, (SHUFFLE, "NumPy"), 0),
     ("batch of 1", "fastdeck", "NumPy", 0),

@@ -111,3 +111,19 @@ def test_reshuffle_gives_pythons_cards_or_an_error():
     for wrong in (cards.astype(int), cards.reshape(2, -1), np.frombuffer(b"ab", np.uint8)):
         with pytest.raises(numba.TypingError, match="writable uint8"):
             reshuffle(dealer, wrong, 0, 0)
+
+
+def test_a_row_of_columns_is_scored_and_a_bad_one_raises_from_prange():
+    @numba.njit(parallel=True)
+    def scores(cards):
+        found = np.zeros(len(cards), np.int16)
+        for row in numba.prange(len(cards)):
+            found[row] = fd.evaluate(cards[row])
+        return found
+
+    for bad in (3, 900, slice(None)):
+        cards = fd.deal(1000, 7, rng=1, order="F")
+        assert np.array_equal(scores(cards), fd.evaluate(cards))
+        cards[bad, 1] = cards[bad, 0]
+        with pytest.raises(ValueError, match="twice"):
+            scores(cards)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._support.checks import brief, is_list, whole_number
+from fastdeck._support.repeats import check_seed, is_watched
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
 
 Rng: TypeAlias = (
@@ -49,10 +50,14 @@ def _flattened(numbers: Sequence[Any]) -> list[int]:
     raise InputError(f"rng must hold fewer than {_MOST_NUMBERS:,} numbers")
 
 
-def key_from(rng: object) -> Key:
-    """Call this after every other check, since it draws from a generator."""
+def key_from(rng: object, start: int | None = None) -> Key:
+    """Call this after every other check, since it draws from a generator. Give `start` if the
+    rows from there are dealt at once, so that a statistic cannot get them for two batches."""
     if rng is None:
         return Key(int.from_bytes(os.urandom(16)))
+    if start is not None and is_watched():
+        check_seed(key := key_from(rng), start)
+        return key
     if type(rng) is int or isinstance(rng, int | np.integer):
         return Key(whole_number(rng, "rng"))
     if isinstance(rng, SeedSequence):

@@ -5,6 +5,7 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
 
 from fastdeck.dealing.dealer import parts_of
+from fastdeck.errors import InputError
 from fastdeck.scoring.scorers import scorer_for, scoring_of
 from fastdeck.symmetry.suit_index import numbering_of
 
@@ -18,6 +19,11 @@ from fastdeck._core.simd cimport (
 )
 from fastdeck.capi cimport API_VERSION, BAD_CARD, BAD_HANDLE, BAD_SIZE, BAD_START, NO_MEMORY
 from fastdeck.symmetry.numbering cimport Numbering
+
+
+cdef extern from "Python.h":
+    int Py_AddPendingCall(int (*)(void *) except -1, void *) nogil
+    void *PyGILState_GetThisThreadState() nogil
 
 
 cdef extern from "fastdeck.h":
@@ -131,6 +137,27 @@ cdef int suit_number(
     return 0 if (<IndexHandle>handle).numbering.number_of(cards, number) else BAD_CARD
 
 
+cdef bint is_pending = False
+
+
+cdef int raise_pending(void *message) except -1:
+    global is_pending
+    is_pending = False
+    raise InputError((<const char *>message).decode())
+
+
+cdef int should_raise(const char *message, int in_prange) noexcept nogil:
+    """Numba's own threads lose an exception, and a `prange` on the calling thread turns it into a
+    SystemError. So there Python is asked to raise it as soon as the loop has ended."""
+    global is_pending
+    cdef bint is_numbas_thread = PyGILState_GetThisThreadState() == NULL
+    if (is_numbas_thread or in_prange) and not is_pending:
+        is_pending = True
+        if Py_AddPendingCall(raise_pending, <void *>message):
+            is_pending = False
+    return is_numbas_thread or not in_prange
+
+
 find_table()
 cdef fastdeck_functions functions
 functions.version = API_VERSION
@@ -142,6 +169,7 @@ ADDRESSES = {
     "fastdeck_evaluate": <size_t>&evaluate,
     "fastdeck_fill": <size_t>&fill,
     "fastdeck_reshuffle": <size_t>&reshuffle,
+    "fastdeck_should_raise": <size_t>&should_raise,
     "fastdeck_suit_number": <size_t>&suit_number,
 }
 ERRORS = {"size": BAD_SIZE, "start": BAD_START}

@@ -71,6 +71,38 @@ def _check_row(cards: Any, function: str) -> None:
 
 
 @intrinsic
+def _in_prange(typing: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _STATUS(int("numba_parfor_gufunc" in builder.function.name))
+
+    return types.int32(), generate
+
+
+@intrinsic(prefer_literal=True)
+def _should_raise(typing: Any, message: Any, in_prange: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        text = context.insert_const_string(builder.module, message.literal_value)
+        return _call(builder, "fastdeck_should_raise", text, arguments[1])
+
+    return types.int32(message, types.int32), generate
+
+
+def _refuse(message: str, in_prange: int = 0) -> None:
+    raise InputError(message)
+
+
+@overload(_refuse, prefer_literal=True)
+def _compiled_refuse(message: Any, in_prange: Any = 0) -> Any:
+    text = message.literal_value
+
+    def compiled(message: Any, in_prange: Any = 0) -> None:
+        if _should_raise(text, in_prange):
+            raise InputError(text)
+
+    return compiled
+
+
+@intrinsic
 def _score(typing: Any, cards: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         hand = _as_bytes(context, builder, cards, arguments[0], 7)
@@ -80,12 +112,12 @@ def _score(typing: Any, cards: Any) -> Any:
 
 
 @register_jitable
-def _checked(score: int) -> np.int16:
+def _checked(score: int, in_prange: int) -> np.int16:
     if score == _BAD_SIZE:
-        raise InputError("a hand is scored from 5 to 7 cards")
-    if score < 0:
-        raise InputError("a card is in the hand twice, or is not one of the 52")
-    return np.int16(score)
+        _refuse("a hand is scored from 5 to 7 cards", in_prange)
+    elif score < 0:
+        _refuse("a card is in the hand twice, or is not one of the 52", in_prange)
+    return np.int16(max(score, 0))
 
 
 # Inlined, so that the caller is done with the row before anything can raise. Otherwise Numba counts
@@ -95,7 +127,7 @@ def _evaluate(cards: Any) -> Any:
     _check_row(cards, "evaluate takes one hand")
 
     def compiled(cards: Any) -> Any:
-        return _checked(_score(cards))
+        return _checked(_score(cards), _in_prange())
 
     return compiled
 
@@ -176,14 +208,14 @@ def _fill(dealer: Any, out: Any, start: Any) -> Any:
 
     def compiled(dealer: Any, out: Any, start: Any) -> None:
         if not out.flags.c_contiguous:
-            raise InputError("out must be C-contiguous, not strided")
+            _refuse("out must be C-contiguous, not strided")
         if start < 0:
-            raise InputError("start must be at least 0")
+            _refuse("start must be at least 0")
         status = _deal(dealer, out, np.uint64(start))
         if status == _BAD_SIZE:
-            raise InputError("out must have a column for each card of a deal")
+            _refuse("out must have a column for each card of a deal")
         if status == _BAD_START:
-            raise InputError("these deals pass the last deal number, 2**64 - 1")
+            _refuse("these deals pass the last deal number, 2**64 - 1")
         if status < 0:
             raise MemoryError
 
@@ -212,11 +244,11 @@ def _reshuffle(dealer: Any, pile: Any, number: Any, k: Any = 0) -> Any:
 
     def compiled(dealer: Any, pile: Any, number: Any, k: Any = 0) -> None:
         if not pile.flags.c_contiguous:
-            raise InputError("pile must be C-contiguous, not strided")
+            _refuse("pile must be C-contiguous, not strided")
         if number < 0 or k < 0 or k > 2**32 - 1:
-            raise InputError("number must be at least 0, and k from 0 to 2**32 - 1")
+            _refuse("number must be at least 0, and k from 0 to 2**32 - 1")
         if _shuffle(dealer, pile, np.uint64(number), np.uint32(k)):
-            raise InputError("a pile holds at most 4,096 cards")
+            _refuse("a pile holds at most 4,096 cards")
 
     return compiled
 
@@ -242,9 +274,9 @@ def _number(index: Any, cards: Any) -> Any:
     def compiled(index: Any, cards: Any) -> Any:
         status, number = _suit_number(index, cards)
         if status == _BAD_SIZE:
-            raise InputError("a deal must have as many cards as the index's rounds")
+            _refuse("a deal must have as many cards as the index's rounds")
         if status < 0:
-            raise InputError("a card is in the deal twice, or is not in the deck")
+            _refuse("a card is in the deal twice, or is not in the deck")
         return number
 
     return compiled

@@ -44,10 +44,10 @@ def _first_cards(
     rows, threads = deal_count(n), check_threads(threads)
     first = first_deal(start, rows)
     if out is None and threads is None and order == "C" and size and rows <= FEW:
-        return plan_of_first(cards, size).rows(key_from(rng), first, rows)
+        return plan_of_first(cards, size).rows(key_from(rng, first), first, rows)
     shape, order = (rows, size), checked_order(order)
     result = allocate(shape, order=order) if out is None else checked_out(out, shape)
-    key = key_from(rng)
+    key = key_from(rng, first)
     if size:
         plan, row_ns = plan_of_first(cards, size), deal_ns(len(cards), size)
         run_rows(lambda a, b: plan.deal(key, first + a, result[a:b]), rows, row_ns, threads)
@@ -170,7 +170,7 @@ def redeal(
     out: Cards = allocate((n, size), order=order)
     # Bad rows are found while dealing, by when a caller's generator has been drawn from.
     with rewound_on_error(rng):
-        key = key_from(rng)
+        key = key_from(rng, number)
         if size:
             plan = Plan(pack, range(size), pinned=range(size))
 

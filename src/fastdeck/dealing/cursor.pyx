@@ -2,28 +2,40 @@
 method relies on its critical section, or the GIL, to make it atomic."""
 
 cimport cython
+from libc.stdint cimport uint64_t
+
+from fastdeck._core.forks cimport own_start
 
 
 cdef class Cursor:
-    cdef object next
+    """Unless it `is_seeded`, it moves to a place of its own in a forked process."""
 
-    def __cinit__(self, position):
-        self.next = position
+    cdef object next
+    cdef uint64_t process_start
+    cdef readonly bint is_seeded
+
+    def __cinit__(self, position, bint is_seeded=True):
+        self.next, self.is_seeded, self.process_start = position, is_seeded, own_start()
+
+    cdef object current(self):
+        if not self.is_seeded and self.process_start != own_start():
+            self.next = self.process_start = own_start()
+        return self.next
 
     @property
     def position(self):
         with cython.critical_section(self):
-            return self.next
+            return self.current()
 
     @position.setter
     def position(self, number):
         with cython.critical_section(self):
-            self.next = number
+            self.next, self.process_start = number, own_start()
 
     @cython.critical_section
     def take(self, count, end):
         """Move on by `count` and return the old position; None, unmoved, if that passes `end`."""
-        start = self.next
+        start = self.current()
         stop = start + count
         if stop > end:
             return None

@@ -22,14 +22,17 @@ from fastdeck._support.checks import (
     past_the_last_deal,
     whole_number,
 )
+from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.orders import Order, checked_order
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.seeds import Rng, child_of, key_from, restore_seed, seed_state, seed_text
+from fastdeck._support.repeats import check_seed, is_watched
+from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.dealing.bulk import FEW
+from fastdeck.dealing.children import DealersSeed
 from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals, deals_from, ordered
 from fastdeck.dealing.deck import DeckLike, deck_for_every_row
@@ -51,8 +54,17 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 SEARCH_LIMIT = 100_000_000
-_MOST_SPAWNED = 1_000_000
 _QUICK_NS = 1_000_000  # a few deals of this cost need no look at Ctrl-C in between
+
+
+class _WatchedCursor(Cursor):
+    """For a seeded dealer that is made inside a statistic, and so perhaps for every batch."""
+
+    key: Key
+
+    def take(self, count: int, end: int) -> int | None:
+        check_seed(self.key, self.position)
+        return super().take(count, end)
 
 
 class Dealer(Pickled):
@@ -100,7 +112,7 @@ class Dealer(Pickled):
     ) -> None:
         known, first = read_known(game_of(game), players, hands, board, dead), first_deal(start, 0)
         spawned = rng.n_children_spawned if isinstance(rng, SeedSequence) else 0
-        self._start(Setup(known), key_from(rng), first, spawned)
+        self._start(Setup(known), key_from(rng), first, spawned, rng is not None)
 
     @classmethod
     def from_deck(
@@ -143,9 +155,14 @@ class Dealer(Pickled):
         game = game_of_rounds(deck_for_every_row(deck, rng), cards, seats)
         return cls(game, seats, hands=hands, dead=dead, rng=rng, start=start)
 
-    def _start(self, setup: Setup, key: Key, position: int, spawned: int) -> None:
+    def _start(
+        self, setup: Setup, key: Key, position: int, spawned: int, is_seeded: bool = True
+    ) -> None:
         self._setup, self._key = setup, key
-        self._cursor, self._spawned = Cursor(position), Cursor(int(spawned))
+        self._cursor, self._spawned = Cursor(position, is_seeded), Cursor(int(spawned), is_seeded)
+        if is_seeded and is_watched():
+            self._cursor = _WatchedCursor(position)
+            self._cursor.key = key
 
     @property
     def game(self) -> Game:
@@ -157,10 +174,14 @@ class Dealer(Pickled):
         """The number of seats."""
         return self._setup.known.players
 
+    @LazyAttribute
+    def _seed(self) -> DealersSeed:
+        return DealersSeed(self._key.seed, self._spawned)
+
     @property
     def seed(self) -> SeedSequence:
         """Pass it as `rng=` to replay this dealer."""
-        return self._key.seed
+        return self._seed
 
     @property
     def probability(self) -> Fraction:
@@ -414,13 +435,11 @@ class Dealer(Pickled):
         list of Dealer
             Each at position 0, with a child of this dealer's seed.
         """
-        count = whole_number(n, "n", 0, _MOST_SPAWNED)
-        with Reservation(self._spawned) as reserved:
-            first = reserved.take(count)
-            dealers = [type(self).__new__(type(self)) for _ in range(count)]
-            for index, dealer in enumerate(dealers, first):
-                dealer._start(self._setup, Key(child_of(self.seed, index)), 0, 0)
-            return dealers
+        dealers = []
+        for seed in self._seed.children(n):
+            dealers.append(type(self).__new__(type(self)))
+            dealers[-1]._start(self._setup, Key(seed), 0, 0)
+        return dealers
 
     def __getitem__(self, numbers: SupportsIndex | slice | Sequence[int] | NDArray[Any]) -> Deals:
         """One deal, or a slice or a list of them, by deal number. The position stays."""
@@ -472,7 +491,9 @@ class Dealer(Pickled):
 
     def __copy__(self) -> Self:
         twin = type(self).__new__(type(self))
-        twin._start(self._setup, self._key, self.position, self._spawned.position)
+        twin._start(
+            self._setup, self._key, self.position, self._spawned.position, self._cursor.is_seeded
+        )
         return twin
 
 

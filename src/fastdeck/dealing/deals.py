@@ -14,6 +14,7 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, in_order, order_of, take_rows
 from fastdeck._support.pickling import Pickled
+from fastdeck._support.repeats import check_further
 from fastdeck._support.results import RowIndex, checked_rows
 from fastdeck._support.seeds import child_of, restore_seed, seed_state
 from fastdeck.cards.arrays import Cards, CardsLike
@@ -131,7 +132,7 @@ class Deals(Pickled):
             )
         return self._key
 
-    def another(self, k: SupportsIndex = 0) -> Deals:
+    def another(self, k: SupportsIndex | None = None) -> Deals:
         """For each row, a further and independent deal of the same game, as after a mulligan.
 
         It has the dealer's known cards, ranges and holdings, but need not meet a `where=`. It
@@ -139,22 +140,25 @@ class Deals(Pickled):
 
         Parameters
         ----------
-        k : int
-            Which further deal. The same `k` gives the same cards, so count up for more.
+        k : int, optional
+            Which further deal, from 0. The same `k` gives the same cards, so count up for more.
+            A statistic may leave it out only once for the same deals.
 
         Returns
         -------
         Deals
             With the same shape and `numbers`, and a seed of their own.
         """
-        key = Key(child_of(self._seeded_key().seed, _FURTHER_DEALS, further_number(k)))
+        own, which = self._seeded_key(), further_number(0 if k is None else k)
+        check_further("another", own, self._numbers, k)
+        key = Key(child_of(own.seed, _FURTHER_DEALS, which))
         if self._setup is None:
             self._setup = Setup(self._known)
         cards = numbered_cards(self._setup, key, self._numbers, order_of(self.cards))
         cards = cards if self.cards.ndim == 2 else cards[0]
         return Deals(self._known, key, cards, self._numbers, self._setup)
 
-    def reshuffle(self, piles: CardsLike, k: ArrayLike = 0) -> Cards:
+    def reshuffle(self, piles: CardsLike, k: ArrayLike | None = None) -> Cards:
         """Shuffle a pile for each deal, such as its discards.
 
         A pile's order depends on the seed, its deal's number and `k` alone, and is independent of
@@ -164,8 +168,9 @@ class Deals(Pickled):
         ----------
         piles : cards of shape (n, cards), or one pile for all
             As for `fastdeck.reshuffle`.
-        k : int, or array of shape (n,)
-            Which shuffle of each deal. The same `k` moves the cards in the same way, so count up.
+        k : int, or array of shape (n,), optional
+            Which shuffle of each deal, from 0. The same `k` moves the cards in the same way, so
+            count up. A statistic may leave it out only once for the same deals.
 
         Returns
         -------
@@ -173,12 +178,16 @@ class Deals(Pickled):
             Each pile's cards in a random order, and then UNKNOWN.
         """
         key, rows = self._seeded_key(), self.cards.shape[:-1]
-        cards, which = read_piles(piles, self.game.labels), shuffle_numbers(k, rows)
+        cards, which = (
+            read_piles(piles, self.game.labels),
+            shuffle_numbers(0 if k is None else k, rows),
+        )
         if cards.shape[:-1] not in (rows, (), (1,) * len(rows)):
             raise InputError(
                 f"piles needs one pile for each deal, so shape {(*rows, cards.shape[-1])}, not "
                 f"{cards.shape}; for several piles a deal, give each its own k"
             )
+        check_further("reshuffle", key, self._numbers, k)
         out: Cards = allocate((*rows, cards.shape[-1]), order=order_of(cards))
         own = self._numbers
         numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)

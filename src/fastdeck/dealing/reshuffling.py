@@ -131,7 +131,7 @@ def reshuffle(
     )
     if out is not None and np.may_share_memory(cards, out) and not _is_same_array(cards, out):
         cards = cards.copy()
-    fill_piles(key_from(rng), None, first, cards, result, threads)
+    fill_piles(key_from(rng, first), None, first, cards, result, threads)
     return result
 
 

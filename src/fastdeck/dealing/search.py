@@ -1,5 +1,6 @@
 """Dealing until enough deals meet a condition."""
 
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ from fastdeck._core.key import Key
 from fastdeck._support.checks import row_mask
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, take_rows
+from fastdeck._support.repeats import Seeds, watched
 from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.reservations import Reservation
@@ -36,7 +38,7 @@ def _kept_rows(
 ) -> Iterator[tuple[NDArray[np.uint8], NDArray[np.uint64]]]:
     # Small batches first, so that a request for a few deals does not pay for thousands.
     size, kept, tried, since_kept = max(256, 2 * n), 0, 0, 0
-    largest = batch_size(setup)
+    largest, seeds = batch_size(setup), Seeds()
     while kept < n:
         if since_kept >= limit:
             raise InputError(
@@ -46,7 +48,9 @@ def _kept_rows(
         size = max(1, min(size, largest, limit - since_kept, reserved.left()))
         start = reserved.take(size)
         deals = deals_from(setup, key, start, size, threads, order)
-        rows = np.flatnonzero(meeting(where, deals))[: n - kept]
+        rows = np.flatnonzero(watched(functools.partial(meeting, where), deals, seeds, start))[
+            : n - kept
+        ]
         kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
         if len(rows):
             since_kept = size - 1 - int(rows[-1])

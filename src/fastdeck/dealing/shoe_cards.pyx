@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
+from fastdeck._core.forks cimport own_start
 from fastdeck._core.key cimport Key
 from fastdeck._core.simd cimport (
     DISCARDS, FD_UNKNOWN, MOST_CARDS, MOST_SLOTS, SHOES, fd_draw, fd_draws_per_word, fd_is_fair,
@@ -31,19 +32,22 @@ cdef inline void shuffle_from(
 
 cdef class ShoeCards:
     """Works in the caller's arrays, each with a row per table. A shoe begins with the cards that
-    its last reshuffle kept out, and they count as dealt."""
+    its last reshuffle kept out, and they count as dealt. Its shuffle is numbered by its
+    reshuffles, plus a shift that only a fork gives it."""
 
     cdef fd_source source
     cdef fd_odds odds[MOST_SLOTS]
     cdef bytes deck
     cdef uint8_t[:, ::1] cards
     cdef uint16_t[::1] dealt, kept_out
-    cdef uint64_t[::1] reshuffles
+    cdef uint64_t[::1] reshuffles, shifts
+    cdef uint64_t process_start
+    cdef bint is_seeded
 
     def __cinit__(
         self, Key key not None, bytes deck not None, uint8_t[:, ::1] cards not None,
         uint16_t[::1] dealt not None, uint64_t[::1] reshuffles not None,
-        uint16_t[::1] kept_out not None
+        uint16_t[::1] kept_out not None, uint64_t[::1] shifts not None, bint is_seeded
     ):
         cdef int slot, size = len(deck)
         if size > MOST_CARDS:
@@ -51,12 +55,17 @@ cdef class ShoeCards:
         self.source = key.source(SHOES, size)
         if cards.shape[1] != size or not (
             cards.shape[0] == dealt.shape[0] == reshuffles.shape[0] == kept_out.shape[0]
+            == shifts.shape[0]
         ):
             raise ValueError("the arrays do not fit the shoes")
         for slot in range((size + 1) // 2):
             self.odds[slot] = fd_slot_odds(size, slot)
         self.deck, self.cards, self.dealt, self.reshuffles = deck, cards, dealt, reshuffles
-        self.kept_out = kept_out
+        self.kept_out, self.shifts = kept_out, shifts
+        self.is_seeded, self.process_start = is_seeded, own_start()
+
+    cdef inline fd_pcg stream_of(self, const fd_source *source, Py_ssize_t table) noexcept:
+        return fd_open(source, self.reshuffles[table] + self.shifts[table], 0, table)
 
     cdef void shuffle_discards(self, Py_ssize_t table) noexcept:
         cdef fd_source source = self.source
@@ -77,7 +86,7 @@ cdef class ShoeCards:
         cdef int per_word = fd_draws_per_word(source.size)
         for i in range((source.size + per_word - 1) // per_word):
             odds[i] = fd_slot_odds(source.size, i)
-        cdef fd_pcg stream = fd_open(&source, self.reshuffles[table], 0, table)
+        cdef fd_pcg stream = self.stream_of(&source, table)
         shuffle_from(stream, odds, shoe + kept, source.size, per_word)
 
     cdef void shuffle(self, Py_ssize_t table) noexcept:
@@ -85,7 +94,7 @@ cdef class ShoeCards:
             self.shuffle_discards(table)
             return
         # Tables reshuffle one by one, so each shoe reads one stream and not a word of many.
-        cdef fd_pcg stream = fd_open(&self.source, self.reshuffles[table], 0, table)
+        cdef fd_pcg stream = self.stream_of(&self.source, table)
         cdef int size = self.source.size
         cdef uint8_t *shoe = &self.cards[table, 0]
         memcpy(shoe, <const char *>self.deck, size)
@@ -120,6 +129,8 @@ cdef class ShoeCards:
             shoe = &self.cards[table, 0]
             memmove(shoe, shoe + self.dealt[table] - kept, kept)
             self.reshuffles[table] += 1
+            if not self.is_seeded and self.process_start != own_start():
+                self.shifts[table] = own_start()
             self.dealt[table] = self.kept_out[table] = kept
             self.shuffle(table)
         return -1
@@ -151,10 +162,10 @@ cdef class ShoeCards:
 
     @cython.critical_section
     def snapshot(self):
-        """The bytes of `dealt`, `reshuffles` and `kept_out`, and the cards kept out."""
+        """The bytes of `dealt`, `reshuffles`, `kept_out` and `shifts`, and the cards kept out."""
         cdef Py_ssize_t table
         cdef bytearray cards = bytearray()
         for table in range(self.cards.shape[0]):
             if self.kept_out[table]:
                 cards += (&self.cards[table, 0])[:self.kept_out[table]]
-        return bytes(self.dealt), bytes(self.reshuffles), bytes(self.kept_out), bytes(cards)
+        return [*map(bytes, (self.dealt, self.reshuffles, self.kept_out, self.shifts, cards))]
