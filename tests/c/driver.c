@@ -70,6 +70,16 @@ static void deal(const fd_kernel *kernel) {
     for (int i = 0; i < count * plan.width; i++) put(out[i]);
 }
 
+/* Deals into columns; and then those, copied into rows. */
+static void columns(const fd_kernel *kernel) {
+    const fd_plan plan = next_plan();
+    const int count = (int)next(), cards = count * plan.width;
+    uint8_t *out = calloc(2, cards);
+    kernel->deal(&plan, 0, count, (fd_rows){NULL, 0, 0}, (fd_output){out, 1, count});
+    kernel->copy((fd_rows){out, 1, count}, plan.width, count, (fd_output){out + cards, plan.width, 1});
+    for (int i = 0; i < 2 * cards; i++) put(out[i]);
+}
+
 static void score(const fd_kernel *kernel) {
     const fd_rules rules = next_rules();
     int cards;
@@ -246,6 +256,7 @@ int main(int argc, char **argv) {
     else if (!strcmp(request, "odds")) odds();
     else if (!strcmp(request, "exhaust")) exhaust();
     else if (kernel && !strcmp(request, "deal")) deal(kernel);
+    else if (kernel && !strcmp(request, "columns")) columns(kernel);
     else if (kernel && !strcmp(request, "score")) score(kernel);
     else if (kernel && !strcmp(request, "play")) play(kernel);
     else if (kernel && !strcmp(request, "showdown")) showdown(kernel);

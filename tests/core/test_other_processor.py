@@ -54,6 +54,13 @@ def test_deals(driver, size, width, n):
     assert cards[-width:] == stream.shuffled(KEY, start + n - 1, deck)[:width]
 
 
+@pytest.mark.parametrize(("width", "n"), [(52, 1001), (5, 15), (17, 48)])
+def test_columns(driver, width, n):
+    cards = fd.deal(n, width, rng=1)
+    answer = driver.ask("columns", *plan(KEY, range(52), range(width)), n)
+    assert answer == [*cards.ravel("F"), *cards.ravel()]
+
+
 def test_words(driver):
     assert driver.ask("words", 12_345, 77) == [stream.pcg_output(12_345, 77, k) for k in range(128)]
 

@@ -86,7 +86,7 @@ class Setup:
         deck = deck_of(self.known.game)
         return faces(deck.labels, max(deck.cards) + 1)
 
-    def cards(self, key: Key, start: int, n: int, threads: int | None, order: Order) -> Cards:
+    def cards(self, key: Key, start: int, n: int, threads: int | None, order: Order = "C") -> Cards:
         out, plan = allocate((n, len(self.known.row)), order=order), self.plan
         run_rows(lambda a, b: plan.deal(key, start + a, out[a:b]), n, self.deal_ns, threads)
         return out
