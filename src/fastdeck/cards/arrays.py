@@ -66,7 +66,7 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
         if not 0 <= cards <= UNKNOWN:
             raise _not_a_card(cards)
         return np.array(cards, np.uint8)
-    if hasattr(cards, "__array__"):
+    if hasattr(cards, "__array__") or isinstance(cards, memoryview):
         array = plain_array(cards, "cards")
         if array.dtype.kind not in "OUT" or depth > _DEEPEST:
             return _narrow(array)

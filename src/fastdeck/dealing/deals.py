@@ -298,15 +298,18 @@ class Deals(Pickled):
 
     def _title(self) -> str:
         count = len(self._numbers)
-        return f"{count:,} deal{'s' * (count != 1)} of {self.game.name}, {self.players} players"
+        deals = "deal" if count == 1 else "deals"
+        return f"{count:,} {deals} of {self.game.name}, {self.players} players"
 
     def __repr__(self) -> str:
-        more = ["..."] * (len(self._numbers) > _SHOWN)
+        more = ["..."] if len(self._numbers) > _SHOWN else []
         lines = (deal_line(*deal, self.game.labels) for deal in self._first_rows())
         return "\n".join([self._title(), *lines, *more])
 
     def _repr_html_(self) -> str:
-        header = ["deal", *self.game.seat_names(self.players), *["board"] * bool(self.board.size)]
+        header = ["deal", *self.game.seat_names(self.players)]
+        if self.board.size:
+            header.append("board")
         rows = (
             [str(number), *(cards_html(cards, self.game.labels) for cards in (*hands, board))]
             for number, hands, board in self._first_rows()

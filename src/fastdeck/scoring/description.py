@@ -69,7 +69,8 @@ def _high_words(hand: HandClass, names: tuple[str, ...]) -> str:
         return f"{kind}, {made[0]} full of {_plural(names[hand.kickers[0]])}"
     if made:
         return f"{kind}, {' and '.join(made)}"
-    return f"{kind}, {names[hand.kickers[0]]}" + " high" * (hand.category == Category.FLUSH)
+    top = names[hand.kickers[0]]
+    return f"{kind}, {top} high" if hand.category == Category.FLUSH else f"{kind}, {top}"
 
 
 def _low_words(hand: HandClass, names: tuple[str, ...]) -> str:
@@ -145,7 +146,9 @@ def _described_with_wilds(score: int, chosen: tuple[int, ...], wild: bytes) -> D
         article = "an" if RANK_WORDS[rank][0] in "ae" else "a"
         card = name_of(4 * rank + naturals[0] % 4) if is_suited else f"{article} {RANK_WORDS[rank]}"
         stand_ins.append(f"{name_of(cards[-1])} as {card}")
-    words = _high_words(hand, RANK_WORDS) + f", with {' and '.join(stand_ins)}" * bool(stand_ins)
+    words = _high_words(hand, RANK_WORDS)
+    if stand_ins:
+        words += f", with {' and '.join(stand_ins)}"
     return Description(words, Hand(map(Card, cards)), score, hand.category)
 
 
