@@ -69,3 +69,14 @@ def test_scores_from_elsewhere_are_refused_with_a_way_to_write_them(scores):
 def test_large_scores_from_elsewhere_keep_their_values():
     found = pickle.loads(pickle.dumps(fd.Showdown([[5000, 65_535]])))
     assert found.scores.tolist() == [[5000, 65_535]] and found.winners.tolist() == [[False, True]]
+
+
+@pytest.mark.parametrize("game", ["holdem", "shortdeck", "razz", "omaha_hilo"])
+def test_a_showdown_has_the_categories_of_its_own_game(game):
+    deals = fd.Dealer(game, 3, rng=1).deal(500)
+    found = deals.showdown(folded=[False, True, False])
+    for each in (found, pickle.loads(pickle.dumps(found)), found[:]):
+        assert (each.categories[:, 1] == -1).all() and each.categories.dtype == np.int16
+        assert np.array_equal(each.categories[:, ::2], fd.category(found.scores[:, ::2], game))
+    with pytest.raises(ValueError, match="category"):
+        fd.Showdown(found.scores).categories  # noqa: B018

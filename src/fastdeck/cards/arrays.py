@@ -98,7 +98,7 @@ def as_list(cards: CardsLike | None, labels: Labels = None) -> list[int]:
 
 
 def as_rows(cards: Cards) -> Cards:
-    """Two-dimensional cards laid out for code that reads a row at a time; copied only if need be."""
+    """For code that reads a row at a time. They are copied only if need be."""
     if cards.strides[1] == 1 and cards.strides[0] >= 0:
         return cards
     return in_order(cards, "C")

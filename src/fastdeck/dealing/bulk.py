@@ -14,8 +14,9 @@ from fastdeck._support.orders import Order, checked_order, order_of
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows
+from fastdeck.cards.card import own_codes
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.deck import DeckLike, deck_for_every_row, plan_of_first
+from fastdeck.dealing.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError
 
 FEW = 64  # deals that need no tasks
@@ -93,7 +94,7 @@ def shuffled(
     >>> shuffled(1000, rng=1).shape
     (1000, 52)
     """
-    cards = deck_for_every_row(deck, rng).cards
+    cards = composition_of(deck, rng).cards
     return _first_cards(cards, len(cards), n, rng, start, threads, out, order)
 
 
@@ -128,7 +129,7 @@ def deal(
     >>> bool((deal(10, 5, rng=1) == shuffled(10, rng=1)[:, :5]).all())
     True
     """
-    cards, width = deck_for_every_row(deck, rng).cards, whole_number(size, "size", 0, 2**63)
+    cards, width = composition_of(deck, rng).cards, whole_number(size, "size", 0, 2**63)
     _check_fits(width, cards)
     return _first_cards(cards, width, n, rng, start, threads, out, order)
 
@@ -160,8 +161,10 @@ def redeal(
     >>> redeal("As ?? Kd ??", rng=1)[[0, 2]]
     array([51, 45], dtype=uint8)
     """
-    (pack, labels), threads = deck_for_every_row(deck, rng), check_threads(threads)
+    (pack, labels), threads = composition_of(deck, rng), check_threads(threads)
     known = as_cards(cards, labels)
+    if labels and isinstance(cards, list):
+        own_codes(cards[:1000], labels)  # refuses a number that is another card's name
     _check_fits(known.shape[-1], pack)
     rows = flat_rows(known, known.shape[:-1])
     n, size = rows.shape

@@ -35,7 +35,7 @@ from fastdeck.dealing.bulk import FEW
 from fastdeck.dealing.children import DealersSeed
 from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals, deals_from, ordered
-from fastdeck.dealing.deck import DeckLike, deck_for_every_row
+from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.game import Game, game_of, game_of_rounds
@@ -78,7 +78,8 @@ class Dealer(Pickled):
     game : str or Game
         "holdem", "omaha", "stud", "bridge" and so on, or a game of your own.
     players : int, optional
-        By default the length of a list of `hands`, or else 6 or the nearest that the game allows.
+        By default the length of a list of `hands`, or else for a built-in game 6 or the nearest
+        that it allows.
     hands : mapping or list, optional
         For a seat, by number or name: its cards (all, or the first few), a range, a `Holding`, or
         "random".
@@ -152,7 +153,7 @@ class Dealer(Pickled):
         (100, 1, 8)
         """
         seats = whole_number(players, "players", 1, MOST_CARDS)
-        game = game_of_rounds(deck_for_every_row(deck, rng), cards, seats)
+        game = game_of_rounds(composition_of(deck, rng), cards, seats)
         return cls(game, seats, hands=hands, dead=dead, rng=rng, start=start)
 
     def _start(
@@ -185,9 +186,8 @@ class Dealer(Pickled):
 
     @property
     def probability(self) -> Fraction:
-        """Of the deals with the known cards, the exact share that fit every `Holding`.
-
-        With combined Holdings on several seats it cannot be counted, and raises ValueError.
+        """Of the deals with the known cards, the exact share that fit every `Holding`, or one
+        seat's range. Combined Holdings or ranges on several seats, and weights, raise ValueError.
         """
         return self._setup.probability
 

@@ -16,6 +16,7 @@ from fastdeck._core.plan import Plan
 from fastdeck._support.checks import DEAL_NUMBERS, brief, is_list, whole_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
+from fastdeck._support.repeats import check_seed, is_watched
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
 from fastdeck.cards.arrays import Cards, CardsLike, as_list
 from fastdeck.cards.card import Card, Hand, faces, own_codes
@@ -90,6 +91,8 @@ class Deck(Pickled, DeckOrder):
         full = build_composition(_joined(cards, rng), packs, jokers, without)
         source = rng if isinstance(rng, random.SystemRandom) else key_from(rng)
         self._set_up(full, source, rng is not None, (full.cards, 0, 0, 0, False))
+        if rng is None:
+            self._mark_unseeded()
 
     def _set_up(
         self,
@@ -108,6 +111,8 @@ class Deck(Pickled, DeckOrder):
     def _shuffler(self) -> tuple[Plan, Key] | bytes:
         cards = self._composition.cards
         if isinstance(self._source, Key):
+            if is_watched():
+                check_seed(self._source, self.position)
             return plan_of_first(cards, len(cards)), self._source
         return bytes(self._source.sample(cards, len(cards)))
 
@@ -381,6 +386,3 @@ def composition_of(deck: DeckLike | None, rng: object) -> Composition:
             "use reshuffle to shuffle each row by itself"
         )
     return composition
-
-
-deck_for_every_row = composition_of

@@ -12,6 +12,7 @@ from fastdeck._support.checks import brief, whole_number
 from fastdeck.cards.card import Hand
 from fastdeck.errors import InputError, InputTypeError
 
+from fastdeck._core.forks cimport own_start
 from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
@@ -55,6 +56,8 @@ cdef class DeckOrder:
     cdef size_t size, filled, current, top
     cdef uint64_t shuffles
     cdef uint64_t mixes  # random puts, and shuffles of the rest, since the last whole shuffle
+    cdef bint is_unseeded
+    cdef uint64_t process_start
     cdef bint drawn  # whether a card has been drawn since the last whole shuffle
     cdef bint in_sequence  # whether the last whole shuffle was the one before the next
 
@@ -107,6 +110,7 @@ cdef class DeckOrder:
         elif not checked_flag(gather):
             self.shuffle_the_rest()
             return self
+        self.follow_fork()
         if self.current + 1 < self.filled:
             self.current += 1
         else:
@@ -144,12 +148,22 @@ cdef class DeckOrder:
         self.filled, self.current, self.in_sequence = count, 0, True
         return 0
 
+    def _mark_unseeded(self):
+        self.is_unseeded, self.process_start = True, own_start()
+
+    cdef inline void follow_fork(self) noexcept:
+        if self.is_unseeded and self.process_start != own_start():
+            self.jump(own_start())
+
     @cython.critical_section
     def _jump(self, uint64_t shuffles):
+        self.jump(shuffles)
+
+    cdef void jump(self, uint64_t shuffles) noexcept:
         if self.current:
             memcpy(self.decks, self.order(), self.size)
         self.filled, self.current, self.in_sequence = 1, 0, False
-        self.shuffles, self.mixes = shuffles, 0
+        self.shuffles, self.mixes, self.process_start = shuffles, 0, own_start()
 
     cdef inline uint8_t *order(self) noexcept:
         return self.decks + self.current * self.size
@@ -160,6 +174,7 @@ cdef class DeckOrder:
         cdef size_t left, i
         cdef fd_source source
         cdef fd_pcg stream
+        self.follow_fork()
         randomness = self._source
         while not isinstance(randomness, Key):
             left = self.size - self.top
@@ -263,6 +278,7 @@ cdef class DeckOrder:
     @cython.critical_section
     def _snapshot(self):
         """The whole order, how many cards of it are gone, `shuffles`, `mixes` and `drawn`."""
+        self.follow_fork()
         order = PyBytes_FromStringAndSize(<char *>self.order(), self.size)
         return order, self.top, self.shuffles, self.mixes, self.drawn
 

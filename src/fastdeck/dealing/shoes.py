@@ -16,7 +16,7 @@ from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, see
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import Composition
-from fastdeck.dealing.deck import DeckLike, deck_for_every_row
+from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.dealing.shoe_cards import ShoeCards
 from fastdeck.errors import InputError, InputTypeError
 
@@ -96,7 +96,7 @@ class Shoes(Pickled):
         cut: ArrayLike | None = None,
         rng: Rng = None,
     ) -> None:
-        composition = deck_for_every_row(deck, rng)
+        composition = composition_of(deck, rng)
         size = len(composition.cards)
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)

@@ -169,7 +169,7 @@ def describe(
         Whose rules apply.
     board : cards, optional
         The shared cards.
-    wild : rank, cards, "jokers", or a list of those, optional
+    wild : set of cards, optional
         These stand for whichever card is best, as in ``wild="2"``. For "high" scoring only.
 
     Returns

@@ -68,7 +68,7 @@ def evaluate(cards, game="holdem", *, wild=None, threads=None):
         takes five cards, and badugi four.
     game : str or Game
         Whose ranking applies. Omaha and hi-lo need `showdown`.
-    wild : rank, cards, "jokers", or a list of those, optional
+    wild : set of cards, optional
         These stand for whichever card is best, as in ``wild="2"``. For "high" scoring only.
     threads : int, optional
         By default, as many as the job gains from.

@@ -166,3 +166,10 @@ def categories(ranking: Ranking, wild: bool = False) -> NDArray[np.int16] | None
     """Indexed by score. A folded seat's score of 0 has -1."""
     kinds = [hand.category for hand in hand_classes(ranking, wild)]
     return None if None in kinds else np.array([-1, *kinds], np.int16)
+
+
+def category_table(ranking: Ranking) -> NDArray[np.int16]:
+    """For scores with or without wild cards."""
+    if (table := categories(ranking, ranking == Ranking.HIGH)) is None:
+        raise InputError(f"the hands of {ranking.name.lower()} have no categories")
+    return table

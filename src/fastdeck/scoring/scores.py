@@ -16,7 +16,7 @@ from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import CardsLike, as_cards, check_rows
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.scoring.rankings import Category, categories
+from fastdeck.scoring.rankings import Category, category_table
 from fastdeck.scoring.scorers import MOST_SEATS, ScoredGame, hand_scorer, row_ns, scoring_of
 from fastdeck.scoring.settling import looked_up
 
@@ -74,9 +74,7 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     'PAIR'
     """
     scoring, array = scoring_of(game), plain_array(scores, "scores")
-    table = categories(scoring.rankings[0], scoring.name == "high")
-    if table is None:
-        raise InputError(f"the hands of {game} have no categories")
+    table = category_table(scoring.rankings[0])
     check_room(array.size, 2)
     if not array.size:
         return np.zeros(array.shape, np.int16)

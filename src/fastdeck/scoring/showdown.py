@@ -13,7 +13,7 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.results import with_labels
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, check_rows, in_row
-from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.names import JOKERS, PACK, UNKNOWN
 from fastdeck.cards.sums import set_bits
 from fastdeck.errors import InputError
 from fastdeck.ranges.combos import as_set
@@ -35,7 +35,6 @@ from fastdeck.scoring.showdown_result import (
     showdown_of_scores,
     showdown_of_values,
 )
-from fastdeck.scoring.wild import JOKERS
 
 _UNEVEN_SEAT_NS = 150
 
@@ -65,7 +64,7 @@ def _score_even(scoring: Scoring, given: Positions, threads: int | None) -> Show
             fold(values[groups_of(first, stop)], out)
 
     run_rows(fill, rows, row_ns(scoring, seats, hole) * (1 if folded is None else 4), threads)
-    return showdown_of_values(given, values, scorer)
+    return showdown_of_values(given, values, scorer, scoring.rankings[0])
 
 
 def _lengths(given: Positions, first: int, stop: int, deck: bytes) -> tuple[Any, Any]:
@@ -117,7 +116,7 @@ def _score_uneven(
             out[:, row, seat] = found
 
     run_rows(fill, rows, _UNEVEN_SEAT_NS * seats, threads)
-    return showdown_of_scores(given, scores)
+    return showdown_of_scores(given, scores, scoring.rankings[0])
 
 
 def score_hands(scoring: Scoring, hands: Cards, board: Cards) -> list[NDArray[np.int16]]:
@@ -161,7 +160,7 @@ def showdown(
         What each seat put in, which makes the main pot and any side pots.
     pot : number or array of shape (...)
         Money that belongs to no seat, such as antes or earlier streets. It joins the main pot.
-    wild : rank, cards, "jokers", or a list of those, optional
+    wild : set of cards, optional
         These stand for whichever card is best, as in ``wild="2"``. For "high" scoring only.
     threads : int, optional
         By default, as many as the job gains from.
@@ -169,7 +168,7 @@ def showdown(
     Returns
     -------
     Showdown
-        With `scores`, `winners`, `shares` and, given stakes or a pot, `winnings`.
+        With `scores`, `categories`, `winners`, `shares` and, given stakes or a pot, `winnings`.
 
     Examples
     --------

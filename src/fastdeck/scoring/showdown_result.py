@@ -18,10 +18,12 @@ from fastdeck._support.orders import Order, order_of
 from fastdeck._support.results import Frame, ResultWithRows
 from fastdeck._support.tasks import run_rows
 from fastdeck.errors import InputError
+from fastdeck.rules import Ranking
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.pots import NoStakesError, payouts
+from fastdeck.scoring.rankings import category_table
 from fastdeck.scoring.scorers import MOST_SEATS
-from fastdeck.scoring.settling import pay, pay_stakes
+from fastdeck.scoring.settling import looked_up, pay, pay_stakes
 from fastdeck.scoring.wild_scorer import WildScorer
 
 
@@ -60,6 +62,7 @@ class Showdown(ResultWithRows):
     """
 
     _scorer: Scorer | WildScorer
+    _ranking: Ranking | None = None  # of `scores`
     _order: Order = "C"
     _money: tuple[FlatRows, FlatRows] | None = None  # the stakes and the pot, a row a deal
 
@@ -100,7 +103,7 @@ class Showdown(ResultWithRows):
 
     def _scores_by(self, ranking: int) -> NDArray[np.int16]:
         if ranking >= self._rankings:
-            return np.zeros(self._shape, np.int16)
+            return np.zeros(self._shape, np.int16, self._order)
         look_up = self._scorer.look_up
         scores = self._filled(np.uint16, lambda values, out, _: look_up(values, ranking, out))
         return scores.view(np.int16)
@@ -114,6 +117,13 @@ class Showdown(ResultWithRows):
     def low_scores(self) -> NDArray[np.int16]:
         """Each seat's score for the low half of a split pot: higher wins, and 0 is no low."""
         return self._scores_by(1)
+
+    @LazyAttribute
+    def categories(self) -> NDArray[np.int16]:
+        """Each seat's `Category`, by the game of the showdown. -1 for a folded seat."""
+        if self._ranking is None:
+            raise InputError("this showdown does not know its game: use category(scores, game)")
+        return looked_up(category_table(self._ranking), self.scores)
 
     @LazyAttribute
     def winners(self) -> NDArray[np.bool_]:
@@ -147,7 +157,7 @@ class Showdown(ResultWithRows):
     def _take(self, index: tuple[Any, ...]) -> Self:
         state, taken = self._state(), type(self).__new__(type(self))
         for name, array in state.items():
-            if array is not None:
+            if isinstance(array, np.ndarray):
                 rows = array.reshape(*self._shape[:-1], array.shape[-1])[index]
                 state[name] = rows if "scores" in name else rows.reshape(-1, rows.shape[-1])
         taken._restore(state)
@@ -160,25 +170,34 @@ class Showdown(ResultWithRows):
 
     def _state(self) -> dict[str, Any]:
         low = self.low_scores if self._rankings > 1 else None
+        ranking = None if self._ranking is None else int(self._ranking)
         stakes, pot = (None, None) if self._money is None else (each[:] for each in self._money)
-        return {"scores": self.scores, "low_scores": low, "stakes": stakes, "pot": pot}
+        return {
+            "scores": self.scores,
+            "low_scores": low,
+            "stakes": stakes,
+            "pot": pot,
+            "ranking": ranking,
+        }
 
     def _restore(self, state: dict[str, Any]) -> None:
         given = {name: state.get(name) for name in ("scores", "low_scores")}
         scores = {name: _signed(array) for name, array in given.items() if array is not None}
         vars(self).update(scores, _order=order_of(state["scores"]))
         self._shape, stakes, pot = state["scores"].shape, state.get("stakes"), state.get("pot")
+        if (ranking := state.get("ranking")) is not None:
+            self._ranking = Ranking(ranking)
         if stakes is not None:
             self._money = stakes, np.zeros((stakes.shape[0], 1)) if pot is None else pot
         self._values = _as_values(list(scores.values()))
 
 
 def showdown_of_values(
-    given: Positions, values: NDArray[np.uint16], scorer: Scorer | WildScorer
+    given: Positions, values: NDArray[np.uint16], scorer: Scorer | WildScorer, ranking: Ranking
 ) -> Showdown:
     result = Showdown.__new__(Showdown)
     result._shape, result._values = (*given.shape, given.hands.shape[1]), values
-    result._scorer = scorer
+    result._scorer, result._ranking = scorer, ranking
     if isinstance(given.hands, np.ndarray):
         result._order = order_of(given.hands)
     if given.stakes is not None and given.pot is not None:
@@ -186,9 +205,11 @@ def showdown_of_values(
     return result
 
 
-def showdown_of_scores(given: Positions, by_ranking: NDArray[np.uint16]) -> Showdown:
+def showdown_of_scores(
+    given: Positions, by_ranking: NDArray[np.uint16], ranking: Ranking
+) -> Showdown:
     result = Showdown.__new__(Showdown)
     shaped = by_ranking.reshape(len(by_ranking), *given.shape, by_ranking.shape[-1])
     scores = dict(zip(("scores", "low_scores"), shaped, strict=False))
-    result._restore({**scores, "stakes": given.stakes, "pot": given.pot})
+    result._restore({**scores, "stakes": given.stakes, "pot": given.pot, "ranking": ranking})
     return result
