@@ -92,7 +92,7 @@ def one_shoe(deals):
 
 # A deal is a whole shoe. Rounds within a shoe are related, so it is shoes that give honest errors.
 dealer = fd.Dealer.from_deck(SHOE, SIZE, rng=1)
-study = fd.simulate(one_shoe, dealer, 300_000, threads=-1)
+study = fd.simulate(one_shoe, dealer, 300_000, threads=-1, order="C")
 
 for title, edge in [
     ("flat bets", study.ratio("flat won", "flat bet")),

@@ -21,7 +21,7 @@ def best_deal(board: CardsLike, rng: Rng) -> fd.Deals:
 def one_hand() -> fd.Category:
     hand = fd.Deck(rng=[4, 99]).shuffle().draw(np.int64(7))
     assert_type(hand[:5], fd.Hand)
-    assert_type(fd.evaluate(fd.deal(3, 7)), NDArray[np.uint16])
+    assert_type(fd.evaluate(fd.deal(3, 7)), NDArray[np.int16])
     assert_type(fd.describe(hand), fd.Description)
     assert_type(fd.equity(["AK", fd.Range("22")], trials=10).equity, NDArray[np.float64])
-    return fd.category(assert_type(fd.evaluate(hand), np.uint16))
+    return fd.category(assert_type(fd.evaluate(hand), np.int16))

@@ -1,6 +1,5 @@
 """What the second release wrote stays readable, and means the same."""
 
-import json
 import pickle
 
 import numpy as np
@@ -8,8 +7,9 @@ import pytest
 
 import fastdeck as fd
 from stored.pinned_classes import V2, choices, exports, members
+from stored.records import recorded
 
-RECORDED = json.loads((V2 / "classes.json").read_text("utf-8"))
+RECORDED = recorded(V2 / "classes.json")
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def test_exports_are_read_and_written_as_they_were(tmp_path, name, deals):
 
 @pytest.mark.slow
 def test_positions_are_enumerated_or_sampled_as_they_were():
-    recorded = json.loads((V2 / "choices.json").read_text("utf-8"))
+    records = recorded(V2 / "choices.json")
     for name, now in choices().items():
-        then = recorded[name]
+        then = records[name]
         assert then.items() <= now.items() if isinstance(then, dict) else then == now

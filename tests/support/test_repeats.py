@@ -76,7 +76,7 @@ def test_further_deals_must_be_numbered():
         return ~keep(d) & ~keep(d.another()) & ~keep(d.another(1))
 
     once = 1 - fd.simulate(keep, hands(), exact=True).mean
-    assert_near(fd.simulate(three_mulligans, hands(), 200_000), once**3)
+    assert_near(fd.simulate(three_mulligans, hands(), 200_000).mean, once**3, 200_000)
 
 
 def test_further_deals_of_different_rows_need_no_number():

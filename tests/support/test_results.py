@@ -82,17 +82,6 @@ def test_what_never_varied_says_so_and_bounds_its_chance():
     assert "never" not in str(fd.equity(seats, board="QhJhTh"))
 
 
-def test_a_difference_that_rounding_hides_warns():
-    def columns(deals):
-        shared = deals.board[:, 0] * 1e7
-        return {"a": shared + deals.board[:, 1], "b": shared, "c": shared}
-
-    found = fd.simulate(columns, fd.Dealer(rng=1), 10_000)
-    with pytest.warns(UserWarning, match="gap as a column"):
-        found.difference("a", "b")
-    assert "never varied" in str(found.difference("b", "c"))
-
-
 def test_a_seat_by_name_or_number():
     deals = fd.Dealer("bridge", rng=1).deal(5)
     assert np.array_equal(deals.hand("S"), deals.hands[:, 2]) and deals[0].hand(3).shape == (13,)

@@ -55,7 +55,7 @@ def check_seed(key: Key, start: int) -> None:
         add_seed(call.seeds, (*key.words, start), call.batch)
 
 
-def check_further(method: str, key: Key, numbers: range | NDArray[np.uint64], k: object) -> None:
+def check_further(method: str, key: Key, numbers: range | NDArray[np.uint64], k: Any) -> None:
     """For `Deals.another` and `Deals.reshuffle`, where no `k` stands for 0."""
     call, source = _call.get(), (method, *key.words)
     if call is None or (k is not None and np.any(k)):

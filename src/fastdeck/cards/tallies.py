@@ -296,7 +296,9 @@ def _as_sets(cards: CardsLike, limit: int, fault: str) -> NDArray[np.uint64]:
         twice = "is there twice" if limit == PACK else "is there twice; counts allows copies"
         return _refuse(hands, block, _after_copies(1), twice, () if has_labels([cards]) else None)
 
-    return for_each_hand(hands, np.uint64, lambda *both: set_bits(*both, limit == PACK), refuse)
+    return for_each_hand(
+        hands, np.uint64, functools.partial(set_bits, losers=limit == PACK), refuse
+    )
 
 
 def losers(hands: CardsLike) -> NDArray[np.int64]:

@@ -29,7 +29,7 @@ class DealersSeed(SeedSequence):
         first = self._spawned.take(count, DEAL_NUMBERS) or 0
         return [child_of(self, index) for index in range(first, first + count)]
 
-    def spawn(self, n_children: int) -> list[SeedSequence]:
+    def spawn(self, n_children: int) -> list[Any]:
         children = self.children(n_children)
         self._seed.spawn(n_children)
         return children

@@ -1,6 +1,5 @@
 """Dealing until enough deals meet a condition."""
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
@@ -21,9 +20,9 @@ from fastdeck.errors import InputError
 Condition: TypeAlias = Callable[[Deals], NDArray[Any]]
 
 
-def meeting(where: Condition, deals: Deals) -> NDArray[np.bool_]:
+def meeting(where: Condition, deals: Deals, seeds: Seeds, batch: int) -> NDArray[np.bool_]:
     deals.cards.flags.writeable = False  # a condition that sorts in place would change them
-    return row_mask(where(deals), len(deals), "where")
+    return row_mask(watched(where, deals, seeds, batch), len(deals), "where")
 
 
 def _kept_rows(
@@ -48,9 +47,7 @@ def _kept_rows(
         size = max(1, min(size, largest, limit - since_kept, reserved.left()))
         start = reserved.take(size)
         deals = deals_from(setup, key, start, size, threads, order)
-        rows = np.flatnonzero(watched(functools.partial(meeting, where), deals, seeds, start))[
-            : n - kept
-        ]
+        rows = np.flatnonzero(meeting(where, deals, seeds, start))[: n - kept]
         kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
         if len(rows):
             since_kept = size - 1 - int(rows[-1])

@@ -116,7 +116,8 @@ class Shoes(Pickled):
             state.get(name, np.zeros(len(cut), kind)).astype(kind)
             for name, kind in _BY_TABLE.items()
         )
-        self._dealt, self._reshuffles = dealt, reshuffles
+        self._dealt: NDArray[np.uint16] = dealt
+        self._reshuffles: NDArray[np.uint64] = reshuffles
         cards = allocate((len(dealt), len(composition.cards)))
         if kept_cards := state.get("kept_cards"):
             front = cards[:, : kept_out.max()]

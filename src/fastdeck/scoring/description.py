@@ -69,8 +69,8 @@ def _high_words(hand: HandClass, names: tuple[str, ...]) -> str:
         return f"{kind}, {made[0]} full of {_plural(names[hand.kickers[0]])}"
     if made:
         return f"{kind}, {' and '.join(made)}"
-    top = names[hand.kickers[0]]
-    return f"{kind}, {top} high" if hand.category == Category.FLUSH else f"{kind}, {top}"
+    words = f"{kind}, {names[hand.kickers[0]]}"
+    return f"{words} high" if hand.category == Category.FLUSH else words
 
 
 def _low_words(hand: HandClass, names: tuple[str, ...]) -> str:

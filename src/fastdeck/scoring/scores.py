@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.broadcasting import flat_rows
 from fastdeck._support.checks import plain_array
-from fastdeck._support.machine import allocate, check_room
-from fastdeck._support.orders import order_of
-from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import CardsLike, as_cards, check_rows
+from fastdeck._support.machine import check_room
+from fastdeck._support.tasks import check_threads
+from fastdeck.cards.arrays import CardsLike, as_cards
 from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.rows import for_each_row
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.scoring.rankings import Category, category_table
-from fastdeck.scoring.scorers import MOST_SEATS, ScoredGame, hand_scorer, row_ns, scoring_of
+from fastdeck.scoring.scorers import ScoredGame, hand_scorer, row_ns, scoring_of
 from fastdeck.scoring.settling import looked_up
 
 
@@ -30,23 +28,10 @@ def evaluate_rows(
         raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
     if len(scoring.rankings) > 1:
         raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
-    *leading, size = hands.shape
-    scorer = hand_scorer(scoring, 1, size, 0)
-    order = order_of(hands)
-    # Columns of several seats cannot be joined into one run of rows without a copy.
-    by_seat = order == "F" and len(leading) == 2 and leading[1] <= MOST_SEATS
-    scores = allocate(tuple(leading), np.int16, math.prod(leading), "F" if by_seat else "C")
-    seats = list(hands.swapaxes(0, 1)) if by_seat else [flat_rows(hands, tuple(leading))]
-    columns = (scores.T if by_seat else scores.reshape(1, -1)).view(np.uint16)
-
-    def fill(first: int, stop: int) -> None:
-        for rows, column in zip(seats, columns, strict=True):
-            if not scorer.score(rows[first:stop], column[first:stop]):
-                part = np.stack([each[first:stop] for each in seats], axis=1).reshape(-1, size)
-                check_rows(part, scoring.deck.cards, None, first * len(seats), leading)
-
-    run_rows(fill, columns.shape[1], row_ns(scoring, len(seats), size), threads)
-    return np.asarray(scores, order=order)[()]
+    size = hands.shape[-1]
+    score, deck = hand_scorer(scoring, 1, size, 0).score, scoring.deck.cards
+    scores = for_each_row(hands, np.uint16, score, deck, row_ns(scoring, 1, size), threads)
+    return scores.view(np.int16)[()]
 
 
 @overload

@@ -13,7 +13,9 @@ import numpy as np
 from fastdeck._core.key import Key
 from fastdeck._support.checks import brief, check_callable, deal_count, first_deal
 from fastdeck._support.executors import Executor, check_executor
+from fastdeck._support.orders import Order, checked_order
 from fastdeck._support.progress import Progress, check_progress, progress_bar
+from fastdeck._support.repeats import Seeds, add_seed
 from fastdeck._support.seeds import seed_text
 from fastdeck._support.tasks import Span, check_stopped, check_threads, growing_spans, run_tasks
 from fastdeck.dealing.dealer import Dealer, parts_of
@@ -71,6 +73,7 @@ class Job:
         executor: Executor | None,
         checkpoint: PathLike | None,
         progress: Progress,
+        order: Order,
     ) -> None:
         check_callable(statistic, "statistic")
         if not isinstance(exact, bool | np.bool_):
@@ -93,13 +96,14 @@ class Job:
         check_executor(executor)
         check_progress(progress)
         self.threads, self.executor = check_threads(threads), executor
-        self.checkpoint, self.progress = checkpoint, progress
+        self.checkpoint, self.progress, self.order = checkpoint, progress, checked_order(order)
 
 
 class Totals(NamedTuple):
     total: Any  # the summary's
     tried: int  # of an exact job with holdings: the deals that meet them
     stop: int  # the first deal or row that is not in them
+    seeds: Seeds | None = None  # that a task's calls of the user's functions dealt from
 
 
 Tasks: TypeAlias = tuple[Callable[..., Totals], Iterable[Span]]
@@ -112,27 +116,28 @@ class _Task(NamedTuple):
     key: Key
     size: int
     dealing_threads: int | None
+    order: Order
 
-    def _add(self, total: Any, start: int, count: int) -> Any:
+    def _add(self, total: Any, start: int, count: int, seeds: Seeds) -> Any:
         check_stopped()
-        dealt = deals_from(self.setup, self.key, start, count, self.dealing_threads)
-        _, deals, values = self.question.answers(dealt)
+        dealt = deals_from(self.setup, self.key, start, count, self.dealing_threads, self.order)
+        _, deals, values = self.question.answers(dealt, seeds, start)
         return total if values is None else self.summary.add(total, values, deals)
 
     def summarise(self, first: int, stop: int) -> Totals:
         keep_freed_memory()
-        total = self.summary.empty()
+        total, seeds = self.summary.empty(), Seeds()
         for start in range(first, stop, self.size):
             count = min(self.size, stop - start)
             try:
-                total = self._add(total, start, count)
+                total = self._add(total, start, count, seeds)
             except Exception as error:
                 error.add_note(
                     f"in deals {start} to {start + count - 1} of seed {seed_text(self.key.seed)}: "
                     f"dealer[{start}:{start + count}] gives them again"
                 )
                 raise
-        return Totals(total, 0, stop)
+        return Totals(total, 0, stop, seeds)
 
 
 def _checkpoint_of(
@@ -144,7 +149,7 @@ def _checkpoint_of(
     call |= {"n": job.n, "batch": job.batch}
     file.belongs_to(summary.call() | call, setup.known, job.question)
     # The first distinct deals are much alike, so an exact job is known by some random ones.
-    probe = _Task(Fingerprint(), job.question, setup, key or Key(0), file.size, 1)
+    probe = _Task(Fingerprint(), job.question, setup, key or Key(0), file.size, 1, job.order)
     span = rows.start, rows.start + min(file.size, job.n or file.size)
     file.begins_with(run_tasks(probe.summarise, [span], 1, executor=job.executor)[0].total)
     return file
@@ -171,13 +176,17 @@ def run_job(
     if totals.stop == rows.stop or summary.is_enough(totals.total):
         return totals
     unsaved: Totals | None = None
+    seeds = Seeds()
 
     def save() -> None:
         if file and unsaved:
-            file.save(unsaved._asdict() | {"total": summary.state(unsaved.total)})
+            state = summary.state(unsaved.total)
+            file.save({"total": state, "tried": unsaved.tried, "stop": unsaved.stop})
 
     def merge(so_far: Totals, part: Totals) -> Totals:
         nonlocal unsaved
+        for seed, batch in (part.seeds or {}).items():
+            add_seed(seeds, seed, batch)
         unsaved = None  # Ctrl-C here may leave a total half changed, and then the last file stands
         total = summary.merge(so_far.total, part.total)
         unsaved = Totals(total, so_far.tried + part.tried, part.stop)
@@ -210,7 +219,7 @@ def summarise(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, 
     setup, key, cursor = parts_of(dealer)
 
     def tasks(size: int, done: int) -> Tasks:
-        task = _Task(summary, job.question, setup, key, size, 1 if job.threads else None)
+        task = _Task(summary, job.question, setup, key, size, 1 if job.threads else None, job.order)
         if job.batch:  # the statistic may be slow, so each call of it is a task
             return task.summarise, growing_spans(done, rows.stop - done, size, size)
         spans = simulation_spans(first, job.n, size)
@@ -219,7 +228,7 @@ def summarise(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, 
     with Reservation(cursor) as reserved:
         first = reserved.take(job.n) if job.start is None else first_deal(job.start, job.n)
         rows = range(first, first + job.n)
-        total, _, stop = run_job(summary, job, setup, key, rows, batch_size(setup), tasks)
+        total, _, stop, _ = run_job(summary, job, setup, key, rows, batch_size(setup), tasks)
         if job.start is None:
             reserved.keep_only_to(stop)
     return total, setup.known, {key.words: (key.seed, [(first, stop)])}

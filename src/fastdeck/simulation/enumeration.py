@@ -45,11 +45,11 @@ def summarise_every_deal(summary: Summary[T], dealer: Dealer, job: Job) -> tuple
     rows = every.count(MOST_ROWS, "exact=True")
 
     def tasks(size: int, done: int) -> Tasks:
-        check = OrderCheck(every, job.question, setup, rows, job.batch)
+        check = OrderCheck(every, job.question, setup, rows, job.batch, job.order)
         # With `batch` the statistic may be slow, so each call of it is a task.
         step = size if job.batch else size * min(max(rows // (64 * size), 2), 128)
         spans = ((k, min(k + step, rows), every.kinds_of(k)) for k in range(done, rows, step))
         return _Task(summary, every, check, size).summarise, spans
 
-    total, tried, _ = run_job(summary, job, setup, None, range(rows), every.batch, tasks)
+    total, tried, *_ = run_job(summary, job, setup, None, range(rows), every.batch, tasks)
     return total, setup.known, tried if setup.known.holdings else every.total_ways

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._support.checks import brief, plain_array, whole_number
 from fastdeck._support.executors import Executor
 from fastdeck._support.machine import allocate
+from fastdeck._support.orders import Order
 from fastdeck._support.progress import Progress
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals, ways_of
@@ -155,6 +156,7 @@ def histogram(
     executor: Executor | None = None,
     checkpoint: PathLike | None = None,
     progress: Progress = None,
+    order: Order = "F",
 ) -> Histogram:
     """Count how often a statistic takes each value, over many deals and in constant memory.
 
@@ -167,7 +169,7 @@ def histogram(
     bins : int or array of numbers
         A count, for the whole numbers 0 to ``bins - 1``. Or rising edges: as in NumPy, a bin holds
         its lower edge, and the last its upper edge too.
-    exact, start, where, batch, threads, executor, checkpoint, progress
+    exact, start, where, batch, threads, executor, checkpoint, progress, order
         As for `simulate`.
 
     Returns
@@ -182,7 +184,9 @@ def histogram(
     >>> histogram(points, Dealer("bridge", rng=1), 100_000, bins=38).quantile(0.5)
     10.0
     """
-    job = Job(statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress)
+    job = Job(
+        statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress, order
+    )
     counts = _Counts(*_checked_bins(bins))
     total, known, runs = (summarise_every_deal if exact else summarise)(counts, dealer, job)
     cells = np.zeros(counts.bins + 2, np.int64) if total is None else total.cells()

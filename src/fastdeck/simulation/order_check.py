@@ -14,11 +14,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fastdeck._core.copying import copy_cards
 from fastdeck._core.key import Key
+from fastdeck._support.orders import Order
+from fastdeck._support.repeats import Seeds
 from fastdeck._support.tasks import check_stopped
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import cards_text
-from fastdeck.dealing.deals import Deals
+from fastdeck.dealing.deals import Deals, ordered
 from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
@@ -71,8 +74,15 @@ class OrderCheck:
     trials. Making one tries some random deals, which are where a dependence matters most."""
 
     def __init__(
-        self, every: DistinctDeals, question: Question, setup: Setup, rows: int, batch: int | None
+        self,
+        every: DistinctDeals,
+        question: Question,
+        setup: Setup,
+        rows: int,
+        batch: int | None,
+        order: Order,
     ) -> None:
+        self._order = order
         self._known, self._question, self._size = every.known, question, batch or every.batch
         self._groups = [group for group in every.groups if len(group) > 1]
         self._columns = np.array([column for group in self._groups for column in group], np.int64)
@@ -106,13 +116,15 @@ class OrderCheck:
 
     def _answers(self, deals: Deals) -> Answers:
         """The user's functions may write their next answers into the same arrays."""
-        kept, deals, values = self._question.answers(deals)
+        kept, deals, values = self._question.answers(deals, Seeds())
         return Answers(copy.copy(kept), deals, copy.deepcopy(values))
 
     def _answers_for(self, cards: Cards, first_number: int) -> Answers:
         check_stopped()
         numbers = range(first_number, first_number + len(cards))
-        return self._answers(Deals(self._known, None, cards.copy(), numbers))
+        copied = np.empty(cards.shape, np.uint8, self._order)
+        copy_cards(cards, copied)
+        return self._answers(Deals(self._known, None, copied, numbers))
 
     def _refusal(self, name: str, one: Cards, other: Cards, floats: bool = False) -> InputError:
         texts = [cards_text(cards, self._known.game.labels) for cards in (one, other)]
@@ -174,9 +186,11 @@ class OrderCheck:
 
     def answers(self, deals: Deals, first: int) -> Answers:
         """For a batch of distinct deals, which begins at row `first` of the job."""
+        cards, deals = deals.cards, ordered(deals, self._order)
         if not self._groups:
-            return self._question.answers(deals)
-        cards = deals.cards.copy()  # before the statistic can change them
+            return self._question.answers(deals, Seeds())
+        if cards is deals.cards:  # the statistic could change them
+            cards = cards.copy()
         found = self._answers(deals)
         trials = (
             self._every_order(cards) if self._tries_all else self._some_orders(cards, found, first)

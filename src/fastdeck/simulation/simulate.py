@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fastdeck._support.checks import positive_number
 from fastdeck._support.executors import Executor
+from fastdeck._support.orders import Order
 from fastdeck._support.progress import Progress
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.deals import Deals, ways_of
@@ -90,6 +91,7 @@ def simulate(
     executor: Executor | None = None,
     checkpoint: PathLike | None = None,
     progress: Progress = None,
+    order: Order = "F",
 ) -> Estimate:
     """Average a statistic over many deals, in constant memory.
 
@@ -131,6 +133,9 @@ def simulate(
     progress : bool, function or None
         True shows a bar, and None shows one on a terminal. A function is called with each count
         of deals done.
+    order : "F" or "C"
+        Whether the cards of a batch lie in columns, where NumPy is mostly several times faster,
+        or in rows, which suit sorting and compiled code that wants a row's cards together.
 
     Returns
     -------
@@ -148,7 +153,9 @@ def simulate(
     Fraction(1, 17)
     """
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
-    job = Job(statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress)
+    job = Job(
+        statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress, order
+    )
     if exact and target is not None:
         raise InputError("exact=True leaves no error, so it takes no target_stderr")
     mean = _Mean(exact, target)

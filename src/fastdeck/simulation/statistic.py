@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.checks import brief, plain_array
+from fastdeck._support.repeats import Seeds, watched
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.search import Condition, meeting
 from fastdeck.errors import InputError, InputTypeError
@@ -56,12 +57,12 @@ class Question(NamedTuple):
     statistic: Statistic
     where: Condition | None
 
-    def answers(self, deals: Deals) -> Answers:
-        kept = None if self.where is None else meeting(self.where, deals)
+    def answers(self, deals: Deals, seeds: Seeds, batch: int = 0) -> Answers:
+        kept = None if self.where is None else meeting(self.where, deals, seeds, batch)
         deals = deals if kept is None else deals[kept]
         if not (rows := len(deals)):
             return Answers(kept, deals, None)
-        result = self.statistic(deals)
+        result = watched(self.statistic, deals, seeds, batch)
         if isinstance(result, Mapping):
             return Answers(kept, deals, _named_columns(result, rows))
         return Answers(kept, deals, _checked(result, rows))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 import sys
 from collections.abc import Callable
 from typing import Any, SupportsIndex
@@ -16,9 +15,10 @@ from fastdeck._support.checks import brief, is_list, plain_array, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows, in_row
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, in_row
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.names import PACK
+from fastdeck.cards.rows import for_each_row
 from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.symmetry.numbering import Numbering
@@ -98,28 +98,11 @@ class SuitIndex(Pickled):
         """
         threads, deals = check_threads(threads), as_cards(cards)
         refuse_labelled(cards)
-        leading, width = deals.shape[:-1], deals.shape[-1]
+        width = deals.shape[-1]
         if width != sum(self.rounds):
             raise InputError(f"a deal of {self!r} has {sum(self.rounds)} cards, not {width}")
-        count = math.prod(leading)
-        in_columns = len(leading) > 1 and abs(deals.strides[0]) < abs(deals.strides[-1])
-        if in_columns and 0 < count <= leading[0] ** 2:
-            # The seats of a batch in columns cannot be joined without a copy, so they go in turn.
-            out = allocate(leading[::-1], np.uint64, count).T
-            parts: Any = [(deals[:, *seat], out[:, *seat]) for seat in np.ndindex(leading[1:])]
-        else:
-            out = allocate(leading or (1,), np.uint64, count)
-            parts = [(flat_rows(deals, leading), out.reshape(-1))]
-
-        def fill(first: int, stop: int) -> None:
-            for rows, numbers in parts:
-                if not self._numbering.number(rows[first:stop], numbers[first:stop]):
-                    first, stop = first * len(parts), stop * len(parts)
-                    wrong = flat_rows(deals, leading)[first:stop]
-                    check_rows(wrong, _pack_of(self._ranks), None, first, leading)
-
-        run_rows(fill, count // len(parts), _ROUND_NS * len(self.rounds) * len(parts), threads)
-        return out.reshape(leading)[()]
+        row_ns, pack = _ROUND_NS * len(self.rounds), _pack_of(self._ranks)
+        return for_each_row(deals, np.uint64, self._numbering.number, pack, row_ns, threads)[()]
 
     def _by_number(
         self,
