@@ -1,6 +1,7 @@
 """The names that fastdeck's signatures use, for annotating your own code."""
 
 from fastdeck._support.executors import Executor
+from fastdeck._support.orders import Order
 from fastdeck._support.progress import Progress
 from fastdeck._support.results import RowIndex
 from fastdeck._support.seeds import Rng
@@ -32,6 +33,7 @@ __all__ = [
     "HandStyle",
     "Labels",
     "OneHand",
+    "Order",
     "PathLike",
     "Progress",
     "Rng",
