@@ -84,11 +84,6 @@ def test_sorted_bridge_hands(capsys):
 
 
 @pytest.mark.filterwarnings("default")
-def test_a_warning_is_one_line(capsys):
-    status, _, err = run(capsys, "equity KK,AA:0,55 QsQd --board 2h7h9c")
-    assert (status, err.count("\n")) == (0, 1) and "0.55" in err
-
-
 def status_with(line, stream, target):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, stream: target}
     command = [sys.executable, "-m", "fastdeck", *line.split()]

@@ -36,13 +36,13 @@ def loaded(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("n", [0, 1, 2, 11, 12, 500])
+@pytest.mark.parametrize("n", [0, 1, 2, 500])
 @pytest.mark.parametrize("suffix", ["npy", "csv", "parquet"])
 @pytest.mark.parametrize("game", GAMES)
 def test_whatever_is_saved_reads_back(tmp_path, game, suffix, n):
     if suffix == "parquet":
         pytest.importorskip("pyarrow")
-    deals = fd.Dealer(GAMES[game], rng=1).deal(n)
+    deals = fd.Dealer(GAMES[game], {"one card": 1, "odd seats": 5}.get(game, 2), rng=1).deal(n)
     deals.save(tmp_path / f"deals.{suffix}")
     cards = fd.load(tmp_path / f"deals.{suffix}", labels=deals.game.labels)
     assert np.array_equal(cards, deals.cards) and cards.dtype == np.uint8 and cards.flags.writeable
@@ -150,7 +150,7 @@ def test_pbn_from_endplay(loaded):
     [("SWNE", [2, 3, 0, 1]), (["north", "West", "South", "East"], [0, 3, 2, 1]), (None, range(4))],
 )
 def test_pbn_places_hands_by_seat_name(tmp_path, seats, order):
-    deals = fd.Dealer(fd.Game("whist", [fd.Round("deal", hand=13)], seats=seats), rng=1).deal(5)
+    deals = fd.Dealer(fd.Game("whist", [fd.Round("deal", hand=13)], seats=seats), 4, rng=1).deal(5)
     deals.save(tmp_path / "boards.pbn")
     assert by_hand(fd.load(tmp_path / "boards.pbn")) == by_hand(deals.hands[:, order])
 

@@ -64,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--players", type=options.count, help="the game's seats (default: as the rows tell)")
     add(
         "--columns",
-        type=_columns,
+        type=column_list,
         help="""a table's columns of cards, by name or from 0: hand,board or 2,3 or '["1", "2"]'""",
     )
     add("--pattern", help="a regular expression whose groups hold a line's cards")
@@ -73,7 +73,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the report as JSON")
 
 
-def _columns(text: str) -> Any:
+def column_list(text: str) -> Any:
+    """Digits are a place, unless they are quoted in a JSON list."""
     if text.startswith("["):
         return json.loads(text)
     return [int(name) if name.strip().isdecimal() else name for name in next(csv.reader([text]))]

@@ -48,7 +48,8 @@ def read_matches(lines: Iterable[Line], names: Notation, pattern: re.Pattern[str
 
 def _for_names(lines: list[str], card: str) -> tuple[int, str]:
     """How many characters of cards it would read, and a group for each usual run of cards."""
-    run, shapes = re.compile(rf"(?<!\w){card}(?:[^\w:]*{card})*(?!\w)"), Counter[tuple[int, ...]]({(): 0})
+    run = re.compile(rf"(?<!\w){card}(?:[^\w:]*{card})*(?!\w)")
+    shapes = Counter[tuple[int, ...]]({(): 0})
     for line in lines:
         runs = [text for text in run.findall(line) if not re.fullmatch(_LONE_WORD, text)]
         shapes[tuple(len(re.findall(card, text)) for text in runs)] += len("".join(runs))
