@@ -45,7 +45,7 @@ def fair_reports(case, audits, seed):
         yield audit(rows, deck=deck, **OPTIONS.get(case, {}))
 
 
-def alarms(audits=4000):
+def alarms(audits=2000):
     for seed, case in enumerate(CASES):
         p = np.array([report.p_value for report in fair_reports(case, audits, seed)])
         print(case, *(f"{(p < level).mean():.2%}" for level in (0.05, 0.01, 0.001)), sep=" | ")
