@@ -114,9 +114,9 @@ def audit(
     Parameters
     ----------
     source : array, Deals, table, iterable, path or function
-        An array, Arrow table or pandas frame with a deck or a partial deal in each row; `Deals`;
-        an iterable of decks, arrays or `Deals`; any file that `load` reads; or a function that
-        shuffles a list in place or returns it shuffled.
+        An array or a pandas, polars or Arrow frame with a deck or a partial deal in each row, in
+        the order dealt; `Deals`; an iterable of decks or of those; any file that `load` reads; or
+        a function that shuffles a list in place or returns it shuffled.
     n : int, optional
         The most decks to read: all by default, or 10,000 from a function. Give it for a stream
         that never ends.

@@ -19,6 +19,7 @@ Hands: TypeAlias = tuple[tuple[int, int], ...]  # where in a row each starts and
 
 _FEWEST_STEPS = 40  # so many rows, all rising at one place, are not chance
 _PROBE, _PROBES_APART = 32, 64  # rows
+_KEYS_TRIED = 4  # of those that fit a probe equally well
 _SLIP = 8  # a stretch goes on past a row that is out of order if more than so many in order follow
 
 
@@ -54,11 +55,8 @@ def _ever(rows: Cards, starts: NDArray[np.intp], count: int, *, falls: bool) -> 
     return np.bitwise_or.reduce(_rises().take(pairs, axis=0))[:, :-1]
 
 
-def _probes(rows: Cards) -> Iterator[tuple[int, NDArray[np.uint8]]]:
-    """Some rows from which a few are in order: by which keys, between which neighbouring places."""
-    starts = np.arange(0, len(rows) - _PROBE, _PROBES_APART)
-    # Half a probe rules out nearly all, at half the cost.
-    starts = starts[(~_ever(rows, starts, _PROBE // 2, falls=True)).any(axis=(1, 2))]
+def _probes(rows: Cards, starts: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.uint8]]]:
+    """The starts from which a few rows are in order: by which keys, and between which places."""
     steady = ~_ever(rows, starts, _PROBE, falls=True)
     if not steady.any():
         return
@@ -70,29 +68,36 @@ def _probes(rows: Cards) -> Iterator[tuple[int, NDArray[np.uint8]]]:
         yield int(starts[probe]), keys.T
 
 
-def _rising(rows: Cards, key: NDArray[np.int16]) -> NDArray[np.bool_]:
-    """For each pair of neighbouring places, whether it is in order, but for a rare slip."""
-    steps = np.diff(key.take(rows.T), axis=0)
-    rises, falls = (steps > 0).sum(axis=1), (steps < 0).sum(axis=1)
-    fixed = (rows == rows[0]).all(axis=0)  # the ace of spades is always ahead, but not sorted
-    return np.asarray(
-        (rises >= _FEWEST_STEPS) & (200 * (falls - 2) <= rises) & ~fixed[:-1] & ~fixed[1:]
-    )
+def _link(rows: Cards, at: int, steady: NDArray[np.uint8], linked: NDArray[np.bool_]) -> None:
+    """Follow a probe's order to the ends of its stretch, and mark the places that keep to it."""
+    places = steady.sum(axis=1)
+    for key in np.flatnonzero(places == places.max())[:_KEYS_TRIED]:
+        if not (new := steady[key] > linked[:, at]).any():
+            return
+        columns = rows.T.copy()
+        steps = np.diff(_sort_keys()[key].take(columns), axis=0)
+        # A few places show the ends, and many would meet too many slips.
+        slips = (steps[np.flatnonzero(new)[:4]] < 0).any(axis=0)
+        score = np.concatenate([[0], np.cumsum(1 - (_SLIP + 1) * slips)])
+        span = slice(score[: at + 1].argmin(), at + score[at:].argmax())
+        rises, falls = (
+            np.count_nonzero(s, axis=1) for s in (steps[:, span] > 0, steps[:, span] < 0)
+        )
+        # The ace of spades is always ahead, but not sorted.
+        varies = (columns[:, span] != columns[:, at, None]).any(axis=1)
+        in_order = (rises >= _FEWEST_STEPS) & (200 * (falls - 2) <= rises)
+        linked[in_order & varies[:-1] & varies[1:], span] = True
 
 
 def _in_order(rows: Cards) -> NDArray[np.bool_]:
-    """By row and pair of neighbouring places, whether it lies in a stretch that is in order."""
-    linked = np.zeros((len(rows), rows.shape[1] - 1), bool)
-    for at, steady in _probes(rows):
-        places = steady.sum(axis=1)
-        best = np.flatnonzero(places == places.max())[:4]
-        keys, new = _sort_keys()[best], np.flatnonzero(steady[best[0]] > linked[at])[:4]
-        if not len(new):
-            continue
-        falls = (keys[0].take(rows.T[new]) > keys[0].take(rows.T[new + 1])).any(axis=0)
-        score = np.concatenate([[0], np.cumsum(np.where(falls, -_SLIP, 1))])
-        span = slice(score[: at + 1].argmin(), at + score[at:].argmax())
-        linked[span] |= max((_rising(rows[span], key) for key in keys), key=np.count_nonzero)
+    """By pair of neighbouring places and by row, whether it lies in a stretch that is in order."""
+    linked = np.zeros((rows.shape[1] - 1, len(rows)), bool)
+    starts = np.arange(0, len(rows) - _PROBE, _PROBES_APART)
+    # Half a probe rules out nearly all, and a few of the rest find any long stretch.
+    starts = starts[(~_ever(rows, starts, _PROBE // 2, falls=True)).any(axis=(1, 2))]
+    for some in (starts[::8], starts):
+        for at, steady in _probes(rows, some[~linked[:, some].any(axis=0)]):
+            _link(rows, at, steady, linked)
     return linked
 
 
@@ -101,9 +106,9 @@ def sorted_stretches(rows: Cards, deck: AuditedDeck) -> Iterator[SortedRows]:
     if deck.hand_ends is None:
         return
     linked, dealt = _in_order(deck.renamed(rows, deck.code_of)), deck.dealt
-    changes = np.unique(np.flatnonzero(linked[1:] != linked[:-1]) // max(dealt - 1, 1)) + 1
+    changes = np.flatnonzero((linked[:, 1:] != linked[:, :-1]).any(axis=0)) + 1
     for start, stop in itertools.pairwise([0, *changes.tolist(), len(rows)]):
-        ends = [at for at in range(1, dealt) if not linked[start, at - 1] or at in deck.hand_ends]
+        ends = [at for at in range(1, dealt) if not linked[at - 1, start] or at in deck.hand_ends]
         hands = tuple((a, b) for a, b in itertools.pairwise([0, *ends, dealt]) if b - a > 1)
         # Unless it is all shared out into hands, a whole deck with sorted parts is badly shuffled.
         if hands and (not deck.whole or len(hands) == len(ends) + 1 > 1):
