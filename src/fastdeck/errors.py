@@ -1,4 +1,4 @@
-"""The package's own errors, and its warning."""
+"""The package's own errors."""
 
 
 class FastdeckError(Exception):
@@ -17,9 +17,3 @@ class InputTypeError(FastdeckError, TypeError):
 
 class MissingExtraError(FastdeckError, ImportError):
     """An optional package is needed and is not installed."""
-
-
-class AmbiguousInputWarning(UserWarning):
-    """The input has two fair readings. The message says which was taken, and how to write each."""
-
-    __module__ = "fastdeck"

@@ -26,7 +26,7 @@ def public():
 PUBLIC = dict(public())
 RESULTS = {"Deals", "Description", "Equity", "Estimate", "Report", "Hand", "FastdeckError"}
 RESULTS |= {"Category", "Stage", "Equities", "RangeEquity"}
-RESULTS |= {"Comparison", "Histogram", "AmbiguousInputWarning"}
+RESULTS |= {"Comparison", "Histogram"}
 
 
 @pytest.mark.parametrize("name", PUBLIC)

@@ -2,7 +2,6 @@
 
 import ast
 import graphlib
-import importlib
 import re
 
 import pytest
@@ -91,13 +90,11 @@ def test_importing_loads_no_optional_package():
     )
 
 
-def test_type_checkers_see_the_names_that_load_at_first_use():
-    nodes = ast.walk(ast.parse((PACKAGE / "__init__.py").read_text("utf-8")))
-    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
-    seen = {name.asname: node.module for node in imports for name in node.names if name.asname}
-    assert sorted(seen) == sorted(fd.__all__)
-    for name, module in seen.items():
-        assert getattr(fd, name) is getattr(importlib.import_module(module), name)
+def test_a_public_name_loads_only_its_own_subject():
+    code = "import fastdeck as fd, sys; fd.shuffled(1); print(*sys.modules)"
+    folders = set(re.findall(r"fastdeck\.(\w+)", output_of(code)))
+    assert folders == {"_core", "_support", "cards", "decks", "errors"}
+    assert all(getattr(fd, name) is not None for name in fd.__all__)
 
 
 def test_an_old_pickle_opens_in_a_process_that_has_imported_nothing():

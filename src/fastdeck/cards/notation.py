@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from fastdeck._support.checks import brief
 from fastdeck.cards import bridge_notation as bridge
@@ -36,15 +35,6 @@ _OTHERS = {
 SEPARATORS = ",;|/[]()'\"\ufeff\u200b"
 _GAP = rf"\s{re.escape(SEPARATORS)}"
 _LONGEST_SHORT_NAME = 4  # 10, a suit symbol and its variant selector
-
-
-class Word(NamedTuple):
-    """A stretch of a line, and the cards that it names, if any."""
-
-    start: int
-    end: int
-    text: str
-    cards: bytes
 
 
 @functools.cache
@@ -182,23 +172,3 @@ def read_text(text: str, labels: Labels = None) -> list[int]:
         found, at = _read_next(text, folded, at)
         cards += found
     return cards
-
-
-def read_words(line: str, gaps: str) -> Iterator[Word]:
-    """Each word of a line in which cards stand among other text, with `gaps` between words.
-
-    A word names cards only if all of it does. A name that has spaces in it is one word.
-    """
-    (line, folded), end = _folded(line), 0
-    word = re.compile(rf"[^\s{re.escape(gaps)}]+")
-    while match := word.search(line, end):
-        start, cards = match.start(), []
-        try:
-            found, end = _read_next(line, folded, start)
-            cards += found
-            while end < len(line) and line[end] not in gaps and not line[end].isspace():
-                found, end = _read_next(line, folded, end)
-                cards += found
-        except InputError:
-            cards, end = [], match.end()
-        yield Word(start, end, line[start:end], bytes(cards))

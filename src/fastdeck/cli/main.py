@@ -6,7 +6,6 @@ import io
 import os
 import sys
 import traceback
-import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -63,9 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: tell(f"fastdeck: warning: {message}")
-            return _run(argv)
+        return _run(argv)
     except (FastdeckError, OSError, MemoryError) as error:
         tell(f"fastdeck: {' '.join(str(error).splitlines()) or type(error).__name__}")
     except Exception:  # Python's own status for this, 1, would mean a biased shuffle

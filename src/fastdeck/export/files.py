@@ -35,7 +35,7 @@ _FORMATS = {
 
 
 @contextlib.contextmanager
-def _replacing(path: str) -> Iterator[BinaryIO]:
+def replacing(path: str) -> Iterator[BinaryIO]:
     folder, name = os.path.split(path)
     temporary = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.part")
     try:
@@ -87,5 +87,5 @@ def save(path: PathLike, schema: Schema, batches: Batches, n: int) -> None:
             f"{n:,} deals need at least {needed / 1e9:,.1f} GB, "
             f"and the disk has {disk.free / 1e9:,.1f} GB free"
         )
-    with _replacing(target) as file:
+    with replacing(target) as file:
         write(file, schema, batches, n)

@@ -5,7 +5,6 @@ later release must go on from it; tests/fixtures has one of each kind.
 """
 
 import ast
-import contextlib
 import hashlib
 import inspect
 import linecache
@@ -19,7 +18,7 @@ import numpy as np
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError
-from fastdeck.export.files import PathLike
+from fastdeck.export.files import PathLike, replacing
 from fastdeck.simulation.statistic import Question, Values, columns_of, rounding
 
 FORMAT = 1
@@ -124,14 +123,6 @@ class Checkpoint:
     def save(self, totals: dict[str, Any]) -> None:
         began = time.monotonic()
         stored = pickle.dumps({"format": FORMAT, "size": self.size, **self._about, **totals}, 4)
-        temporary = f"{self._path}.{os.urandom(4).hex()}.part"
-        try:
-            with open(temporary, "xb") as file:
-                file.writelines([stored, hashlib.sha256(stored).digest()])
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(temporary, self._path)
-        finally:
-            with contextlib.suppress(OSError):
-                os.remove(temporary)
+        with replacing(self._path) as file:
+            file.writelines([stored, hashlib.sha256(stored).digest()])
         self._due = began + max(SECONDS_APART, 100 * (time.monotonic() - began))
