@@ -83,7 +83,6 @@ def test_sorted_bridge_hands(capsys):
     assert out == "14: JT98.K7643.743.T | 42.QJ985.9.KQ742 | AK65.2.AT82.A653 | Q73.AT.KQJ65.J98\n"
 
 
-@pytest.mark.filterwarnings("default")
 def status_with(line, stream, target):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, stream: target}
     command = [sys.executable, "-m", "fastdeck", *line.split()]
