@@ -8,9 +8,9 @@ from fastdeck._support.seeds import Rng
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.card import OneHand
 from fastdeck.cards.names import HandStyle, Labels, Style
-from fastdeck.dealing.deck import DeckLike
 from fastdeck.dealing.known import Seat, Seats
 from fastdeck.dealing.search import Condition
+from fastdeck.decks.deck import DeckLike
 from fastdeck.export.files import PathLike
 from fastdeck.fairness.questions import Statistics
 from fastdeck.fairness.sources import Shuffles

@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import re
+import sys
 
 import pytest
 from helpers import ROOT, output_of, python
@@ -17,7 +18,7 @@ LAYERS = [
     {"_core"},
     {"_support"},
     {"cards"},
-    {"rules"},
+    {"rules", "decks"},
     {"ranges", "holdings", "distinct", "export"},
     {"scoring", "reading"},
     {"dealing"},
@@ -101,3 +102,13 @@ def test_an_old_pickle_opens_in_a_process_that_has_imported_nothing():
     path = ROOT / "tests/fixtures/v1/exact_equity.pickle"
     result = python("-c", f"import pickle; print(type(pickle.load(open({str(path)!r}, 'rb'))))")
     assert result.stdout == "<class 'fastdeck.Equity'>\n"
+
+
+def test_old_pickles_name_only_modules_that_are_free_to_move():
+    named = {
+        name.decode()
+        for path in ROOT.glob("tests/fixtures/*/*.pickle")
+        for name in re.findall(rb"fastdeck\.[a-z_][a-z_.]+", path.read_bytes())
+    }
+    finder = next(each for each in sys.meta_path if "old_names" in type(each).__module__)
+    assert len(named) > 20 and [name for name in named if not finder.find_spec(name, None)] == []

@@ -9,9 +9,9 @@ import numpy as np
 
 from fastdeck import naive
 from fastdeck._core.kernels import kernel
-from fastdeck.dealing.bulk import shuffled
 from fastdeck.dealing.dealer import Dealer
-from fastdeck.dealing.deck import Deck
+from fastdeck.decks.bulk import shuffled
+from fastdeck.decks.deck import Deck
 from fastdeck.odds.equity import equity
 from fastdeck.scoring.evaluation import evaluate
 

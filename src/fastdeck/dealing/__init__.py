@@ -1,1 +1,1 @@
-"""Decks, games and dealers."""
+"""Games, and dealers of them."""

@@ -31,22 +31,22 @@ from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, see
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.composition import MOST_CARDS
-from fastdeck.dealing.bulk import FEW
 from fastdeck.dealing.children import DealersSeed
 from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals, deals_from, ordered
-from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.game import Game, game_of, game_of_rounds
 from fastdeck.dealing.known import Known, Seats, read_known
 from fastdeck.dealing.numbered import deal_numbers, numbered_cards
 from fastdeck.dealing.reservations import Reservation
-from fastdeck.dealing.reshuffling import check_pile_size, further_number
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
 from fastdeck.dealing.setup import Setup
 from fastdeck.dealing.table import Table, stacked_table
+from fastdeck.decks.bulk import FEW
+from fastdeck.decks.deck import DeckLike, composition_of
+from fastdeck.decks.reshuffling import check_pile_size, further_number
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save
 

@@ -22,9 +22,9 @@ from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.game import Game
 from fastdeck.dealing.known import Known, seat_number
 from fastdeck.dealing.numbered import number_array, numbered_cards
-from fastdeck.dealing.reshuffling import fill_piles, further_number, read_piles, shuffle_numbers
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.setup import Setup
+from fastdeck.decks.reshuffling import fill_piles, further_number, read_piles, shuffle_numbers
 from fastdeck.distinct.ways import Ways
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, save

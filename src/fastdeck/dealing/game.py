@@ -13,7 +13,7 @@ from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import MOST_CARDS, Composition
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import JOKERS
-from fastdeck.dealing.deck import Deck, DeckLike, SeededDeckError, composition_of
+from fastdeck.decks.deck import Deck, DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import RULES, SCORINGS, Round, game_name
 from fastdeck.scoring.wild import wild_cards, with_wilds

@@ -15,10 +15,10 @@ from fastdeck._support.orders import Order
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.card import Card, faces
-from fastdeck.dealing.bulk import deal_ns
 from fastdeck.dealing.game import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.layout import layout_of
+from fastdeck.decks.bulk import deal_ns
 from fastdeck.errors import InputError
 from fastdeck.holdings.combined_choice import CombinedHoldings
 from fastdeck.holdings.sampler_choice import Holdings

@@ -16,12 +16,12 @@ from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.deck import Deck, DeckLike, composition_of, full_size, stacked_deck
-from fastdeck.dealing.deck_order import draw_codes
 from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.dealing.layout import Layout, Step, layout_of
 from fastdeck.dealing.setup import Setup
+from fastdeck.decks.deck import Deck, DeckLike, composition_of, full_size, stacked_deck
+from fastdeck.decks.deck_order import draw_codes
 from fastdeck.errors import InputError
 from fastdeck.scoring.showdown import showdown
 from fastdeck.scoring.showdown_result import Showdown

@@ -14,8 +14,8 @@ from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import STANDARD, Composition
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deals import Deals
-from fastdeck.dealing.deck import DeckLike, composition_of
 from fastdeck.dealing.game import Game, deck_of, game_of, seated
+from fastdeck.decks.deck import DeckLike, composition_of
 from fastdeck.errors import InputError
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.battery import judge

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import PACK, UNKNOWN, Labels, name_of
-from fastdeck.dealing.bulk import deal
+from fastdeck.decks.bulk import deal
 from fastdeck.errors import InputError
 
 

@@ -13,9 +13,9 @@ from numpy.random import SeedSequence
 from fastdeck._support.seeds import child_of
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import Composition
-from fastdeck.dealing.bulk import shuffled
 from fastdeck.dealing.dealer import Dealer
-from fastdeck.dealing.reshuffling import reshuffle
+from fastdeck.decks.bulk import shuffled
+from fastdeck.decks.reshuffling import reshuffle
 from fastdeck.fairness.counts import LAGS
 
 _BATCH = 2**12

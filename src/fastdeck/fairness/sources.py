@@ -15,7 +15,7 @@ from fastdeck.cards.arrays import as_list
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.dealing.deals import Deals
-from fastdeck.dealing.deck import Deck
+from fastdeck.decks.deck import Deck
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.reading.files import open_deals
 from fastdeck.reading.frames import read_frame

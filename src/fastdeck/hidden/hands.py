@@ -31,7 +31,7 @@ from fastdeck.cards.card import Hand, has_labels
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.cards.padding import padded_cards
-from fastdeck.dealing.deck import Deck, composition_of
+from fastdeck.decks.deck import Deck, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.hidden.rows import (
     FAULTS,

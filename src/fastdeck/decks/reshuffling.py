@@ -21,7 +21,7 @@ from fastdeck.cards.arrays import Cards, CardsLike, as_rows
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.cards.padding import padded_cards
-from fastdeck.dealing.deck import Deck, composition_of
+from fastdeck.decks.deck import Deck, composition_of
 from fastdeck.errors import InputError, InputTypeError
 
 

@@ -16,7 +16,7 @@ from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows
 from fastdeck.cards.card import own_codes
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.deck import DeckLike, composition_of, plan_of_first
+from fastdeck.decks.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError
 
 FEW = 64  # deals that need no tasks

@@ -35,7 +35,7 @@ from fastdeck.cards.composition import (
 from fastdeck.cards.display import cards_html, cards_text
 from fastdeck.cards.names import name_of
 from fastdeck.cards.plain import plain_cards
-from fastdeck.dealing.deck_order import DeckOrder
+from fastdeck.decks.deck_order import DeckOrder
 from fastdeck.errors import InputError
 
 

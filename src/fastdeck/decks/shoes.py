@@ -16,8 +16,8 @@ from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, see
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import Composition
-from fastdeck.dealing.deck import DeckLike, composition_of
-from fastdeck.dealing.shoe_cards import ShoeCards
+from fastdeck.decks.deck import DeckLike, composition_of
+from fastdeck.decks.shoe_cards import ShoeCards
 from fastdeck.errors import InputError, InputTypeError
 
 # Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.

@@ -1,0 +1,1 @@
+"""The thin wrapper: a Deck, shuffles in bulk, and Shoes."""
