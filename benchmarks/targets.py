@@ -38,7 +38,7 @@ TARGETS = [
     *((STUDY + name, "fastdeck", "scalar C", least) for name, least in STUDIES.items()),
     *((STUDY + name, "fastdeck, with tally", "scalar C", 1.7) for name in ("keepable", "combo")),
     (STUDY + "any_pair", "fastdeck, two threads", "fastdeck", 1.6),
-    (STUDY + "neighbours", "fastdeck, in batches of 4,096", "fastdeck", 0.7),
+    (STUDY + "neighbours", "fastdeck, in batches of 4,096", "scalar C", 1),
     ("deal hold'em to six, in columns", "fastdeck, through simulate", "fastdeck, by batches", 0.9),
     ("deal 17 cards", "fastdeck, in columns", "scalar C", 4.2),
     ("a batch: score seven cards", "fastdeck, from columns", "fastdeck, from rows", 1.2),

@@ -57,7 +57,7 @@ STUDIES = {
     "any_pair": (PACK, 12, 0.3043),
     "hits_the_flop": (PACK, 5, 0.3122),
     "keepable": (LIBRARY, 7, 0.7746),
-    "combo": (LIBRARY, 11, 0.1922),
+    "combo": (LIBRARY, 11, 0.1875),
     "neighbours": (PACK, 52, 0.9545),
 }
 

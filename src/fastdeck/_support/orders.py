@@ -10,18 +10,21 @@ from fastdeck._support.checks import brief
 from fastdeck.errors import InputError
 
 Order: TypeAlias = Literal["C", "F"]
+_ORDERS: dict[str, Order] = {"C": "C", "c": "C", "F": "F", "f": "F"}
 
 
 def checked_order(order: object) -> Order:
-    if not (isinstance(order, str) and order in ("C", "F", "c", "f")):
-        raise InputError(f'order must be "C" for rows or "F" for columns, not {brief(order)}')
-    return "C" if order in "Cc" else "F"
+    if type(order) is str and order in _ORDERS:
+        return _ORDERS[order]
+    raise InputError(f'order must be "C" for rows or "F" for columns, not {brief(order)}')
 
 
 def order_of(array: NDArray[Any]) -> Order:
     """Columns if neighbouring rows lie closest together, as they do in any slice of columns."""
     if array.flags.c_contiguous:
         return "C"
+    if array.ndim == 2:  # the usual case, sooner
+        return "F" if 0 < abs(array.strides[0]) < abs(array.strides[1]) else "C"
     strides = [abs(step) for step, n in zip(array.strides, array.shape, strict=True) if n > 1]
     return "F" if len(strides) > 1 and 0 < strides[0] < min(strides[1:]) else "C"
 

@@ -57,9 +57,9 @@ def check_seed(key: Key, start: int) -> None:
 
 def check_further(method: str, key: Key, numbers: range | NDArray[np.uint64], k: Any) -> None:
     """For `Deals.another` and `Deals.reshuffle`, where no `k` stands for 0."""
-    call, source = _call.get(), (method, *key.words)
-    if call is None or (k is not None and np.any(k)):
+    if (call := _call.get()) is None or (k is not None and np.any(k)):
         return
+    source = method, *key.words
     if source not in call.first_rows:  # mostly the only call, so no set is made for it
         call.first_rows[source] = numbers
         return

@@ -20,6 +20,7 @@ Cards: TypeAlias = NDArray[np.uint8]
 CardsLike: TypeAlias = str | int | np.integer[Any] | NDArray[Any] | Sequence[Any]
 
 _DEEPEST = 16
+_CARD = np.dtype(np.uint8)
 
 
 def _not_a_card(number: object, where: str = "") -> InputError:
@@ -89,6 +90,8 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
 
 def as_cards(cards: CardsLike, labels: Labels = None) -> Cards:
     """At least one dimension, with any strides. A uint8 array is not copied."""
+    if type(cards) is np.ndarray and cards.dtype is _CARD and cards.ndim:
+        return cards
     return np.atleast_1d(_read(cards, labels, False, 0))
 
 

@@ -1,5 +1,6 @@
 # Hands along two axes, which are read a seat at a time.
 from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 from fastdeck._core.simd cimport fd_rows
 
@@ -23,21 +24,20 @@ cdef inline fd_rows hands_at(
 cdef inline void add_columns(
     const summand *table, summand first, fd_rows hands, int size, int count, summand *sums
 ) noexcept nogil:
-    """A few columns at a time: all of them together could crowd each other out of the cache."""
-    cdef const uint8_t *card
-    cdef Py_ssize_t row, done = 0, step = hands.step
-    for row in range(count):
+    """Eight rows at a time, whose cards come in one load. The stride must be 1."""
+    cdef summand total[8]
+    cdef uint8_t cards[8]
+    cdef Py_ssize_t first_row, row, k
+    for first_row in range(0, count - count % 8, 8):
+        for row in range(8):
+            total[row] = first
+        for k in range(size):
+            memcpy(cards, hands.cards + k * hands.step + first_row, 8)
+            for row in range(8):
+                total[row] += table[cards[row]]
+        for row in range(8):
+            sums[first_row + row] = total[row]
+    for row in range(count - count % 8, count):
         sums[row] = first
-    while done < size:
-        card = hands.cards + done * step
-        if done + 4 <= size:
-            for row in range(count):
-                sums[row] = (
-                    sums[row] + table[card[0]] + table[card[step]] + table[card[2 * step]]
-                    + table[card[3 * step]]
-                )
-                card += hands.stride
-        else:
-            for row in range(count):
-                sums[row] += table[card[row * hands.stride]]
-        done += 4 if done + 4 <= size else 1
+        for k in range(size):
+            sums[row] += table[hands.cards[k * hands.step + row]]

@@ -3,7 +3,7 @@ returns False if it meets a card that it cannot count. UNKNOWN always counts not
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
@@ -30,7 +30,6 @@ cdef enum:
     LAST = FD_SMALL_DECK - 1  # where a kernel looks for the value of UNKNOWN
     BETWEEN_SIGNALS = 1 << 24  # cards of one hand
     TOGETHER = 1024  # rows of a column
-    COUNTED_TOGETHER = 64
 
 # A suit has 16 bits of one sum in scalar code, and 4 bits of one of two sums in a kernel.
 cdef uint64_t[256] SUIT_COUNTERS = 256 * [0]
@@ -240,17 +239,12 @@ cdef bint count_rows(
 cdef bint count_columns(
     fd_rows hands, Py_ssize_t size, size_t kinds, counter *out, Py_ssize_t kind_step, int rows
 ) noexcept nogil:
-    """In a buffer, since the columns of `out` could crowd each other out of the cache."""
-    cdef counter counts[FD_UNKNOWN][COUNTED_TOGETHER]
-    cdef Py_ssize_t k
-    memset(counts, 0, kinds * sizeof(counts[0]))
-    for k in range(size):
-        if not count_hands(hands, 1, 0, kinds, &counts[0][0], 1, COUNTED_TOGETHER, rows):
-            return False
-        hands.cards += hands.step
-    for k in range(<Py_ssize_t>kinds):
-        memcpy(out + k * kind_step, counts[k], rows * sizeof(counter))
-    return True
+    cdef Py_ssize_t kind
+    for kind in range(<Py_ssize_t>kinds):
+        memset(out + kind * kind_step, 0, rows * sizeof(counter))
+    if size == 7:
+        return count_hands(hands, 7, hands.step, kinds, out, 1, kind_step, rows)
+    return count_hands(hands, size, hands.step, kinds, out, 1, kind_step, rows)
 
 
 def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, :] out not None):
@@ -262,10 +256,11 @@ def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, :] out not 
     check_fit(cards, out.shape[0], out.shape[1])
     if not (0 < kinds <= FD_UNKNOWN and (in_rows or out.strides[0] == item or not out.size)):
         raise ValueError("the counts must lie side by side")
+    cdef Py_ssize_t together = 64 if in_rows else TOGETHER
     with nogil:
-        for part in range(parts(cards, COUNTED_TOGETHER) if seats else 0):
-            first = part * COUNTED_TOGETHER
-            count = min(cards.shape[0] - first, COUNTED_TOGETHER)
+        for part in range(parts(cards, together) if seats else 0):
+            first = part * together
+            count = min(cards.shape[0] - first, together)
             if in_rows:
                 memset(&out[first, 0, 0], 0, count * seats * kinds * item)
             for j in range(seats):

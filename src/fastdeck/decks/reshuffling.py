@@ -32,8 +32,7 @@ def further_number(k: object) -> int:
 
 def shuffle_numbers(k: ArrayLike, rows: tuple[int, ...]) -> NDArray[np.uint32]:
     """One `further_number` for all the rows, or one for each."""
-    array = plain_array(k, "k")
-    if not array.ndim:
+    if type(k) is int or not (array := plain_array(k, "k")).ndim:
         return np.array([further_number(k)], np.uint32)
     if array.shape != rows:
         raise InputError(f"k must be one integer, or have shape {rows}, not {array.shape}")
@@ -83,7 +82,9 @@ def fill_piles(
     run_rows(
         fill, len(rows), 10 + width * (0.4 if width <= 64 else 2) + rows.shape[1] / 20, threads
     )
-    if not np.may_share_memory(rows, out):  # several leading axes of columns cannot be joined
+    if (
+        out.ndim > 2 and not out.flags.c_contiguous
+    ):  # several leading axes of columns cannot be joined
         out[...] = rows.reshape(out.shape)
 
 

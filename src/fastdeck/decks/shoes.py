@@ -22,7 +22,12 @@ from fastdeck.errors import InputError, InputTypeError
 
 # Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.
 MOST_CARDS_IN_ALL = 200_000_000
-_BY_TABLE = {"dealt": "u2", "reshuffles": "u8", "kept_out": "u2", "shifts": "u8"}
+_BY_TABLE = {
+    "dealt": np.uint16,
+    "reshuffles": np.uint64,
+    "kept_out": np.uint16,
+    "shifts": np.uint64,
+}
 
 
 def _per_table(
@@ -113,7 +118,7 @@ class Shoes(Pickled):
         """What `state` lacks is as in new shoes."""
         self._composition, self._cut, self._seed = composition, cut.astype(np.uint16), key.seed
         dealt, reshuffles, kept_out, shifts = (
-            state.get(name, np.zeros(len(cut), kind)).astype(kind)
+            state[name].astype(kind) if name in state else np.zeros(len(cut), kind)
             for name, kind in _BY_TABLE.items()
         )
         self._dealt: NDArray[np.uint16] = dealt

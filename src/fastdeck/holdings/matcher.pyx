@@ -24,16 +24,17 @@ cdef enum:
 
 
 cdef inline uint64_t add_up(
-    const uint64_t *table, uint64_t first, fd_rows hands, const int size, int count, uint64_t *sums
+    const uint64_t *table, uint64_t first, fd_rows hands, const int size, const Py_ssize_t step,
+    int count, uint64_t *sums
 ) noexcept nogil:
     cdef uint64_t total, seen = 0
     cdef int row, k
     for row in range(count):
         total = first
         for k in range(size // 2):
-            total += table[hands.cards[2 * k]] + table[hands.cards[2 * k + 1]]
+            total += table[hands.cards[2 * k * step]] + table[hands.cards[(2 * k + 1) * step]]
         if size % 2:
-            total += table[hands.cards[size - 1]]
+            total += table[hands.cards[(size - 1) * step]]
         sums[row], seen, hands.cards = total, seen | total, hands.cards + hands.stride
     return seen
 
@@ -61,23 +62,25 @@ cdef class Matcher:
         cdef const uint8_t *shapes
         cdef uint8_t *top
         cdef uint32_t mask, least, span
-        cdef int index, row, shift, depth = 0
+        cdef int index, row, shift, depth = 0, unrolled = self.size if hands.step == 1 else 0
         for index in range(self.steps.shape[0]):
             step = &self.steps[index, 0]
             depth += (ADD_UP < step[0] < NOT) - (step[0] > NOT)
             top, shift = stack[depth], step[1]
             if step[0] == ADD_UP:
                 table = &self.tables[step[1], 0]
-                if hands.step != 1:
+                if hands.stride == 1:
                     add_columns(table, <uint64_t>step[2], hands, self.size, count, &sums[0])
                     for row in range(count):
                         bad |= sums[row] & step[3]
-                elif self.size == 13:  # constants unroll the loop for a hand, or two together
-                    bad |= add_up(table, step[2], hands, 13, count, sums) & step[3]
-                elif self.size == 26:
-                    bad |= add_up(table, step[2], hands, 26, count, sums) & step[3]
+                elif unrolled == 13:  # constants unroll the loop for a hand, or two together
+                    bad |= add_up(table, step[2], hands, 13, 1, count, sums) & step[3]
+                elif unrolled == 26:
+                    bad |= add_up(table, step[2], hands, 26, 1, count, sums) & step[3]
                 else:
-                    bad |= add_up(table, step[2], hands, self.size, count, sums) & step[3]
+                    bad |= step[3] & add_up(
+                        table, step[2], hands, self.size, hands.step, count, sums
+                    )
             elif step[0] == BETWEEN:
                 mask, least, span = step[2], step[3], step[4] - step[3]
                 for row in range(count):

@@ -42,8 +42,14 @@ INLINE int are_new(const fd_rules *rules, const uint8_t *cards, int count, uint6
     return 1;
 }
 
-INLINE int table_score(const fd_score_table *table, fd_rows hand, const int count) {
-    return fd_score_of(table, fd_with_cards(table, fd_no_cards(), hand.cards, hand.step, count));
+INLINE int score_by_table(const fd_score_table *table, fd_rows hands, const ptrdiff_t step,
+                          const int size, int count, uint16_t *scores) {
+    int sound = 1;
+    for (int i = 0; i < count; i++, hands.cards += hands.stride) {
+        const fd_hand hand = fd_with_cards(table, fd_no_cards(), hands.cards, step, size);
+        sound &= 0 != (scores[i] = (uint16_t)fd_score_of(table, hand));
+    }
+    return sound;
 }
 
 static fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
@@ -52,12 +58,10 @@ static fd_status score(const fd_rules *rules, fd_rows hands, int count, int chec
     const uint8_t *columns[8];
     table_values values;
     if (rules->table && check) { /* it gives 0 for a bad hand, which unchecked rows may hold */
-        int sound = 1;
-        for (int i = 0; i < count; i++, hands.cards += hands.stride) {
-            scores[i] = (uint16_t)(rules->hole == 7 ? table_score(rules->table, hands, 7)
-                                                    : table_score(rules->table, hands, rules->hole));
-            sound &= scores[i] != 0;
-        }
+        const fd_score_table *table = rules->table;
+        const int sound = rules->hole != 7 ? score_by_table(table, hands, hands.step, rules->hole, count, scores)
+                          : hands.step != 1 ? score_by_table(table, hands, hands.step, 7, count, scores)
+                                            : score_by_table(table, hands, 1, 7, count, scores);
         return sound ? FD_OK : FD_BAD_ROW;
     }
     for (int c = 0; c < 8; c++) columns[c] = &row[c];

@@ -82,7 +82,8 @@ INLINE void load_columns(const uint8_t *from, size_t stride, u8v *columns, const
     UNROLL for (int i = 0; i < count; i++) columns[i] = block[i];
 }
 
-OUTLINE void transpose_rows(fd_rows rows, int first, int count, int width, u8v *columns) {
+OUTLINE void transpose_rows(const fd_rows *given, int first, int count, int width, u8v *columns) {
+    fd_rows rows = *given;
     const uint8_t *from = rows.cards + first * rows.stride;
     uint8_t padded[LANES * FD_SMALL_DECK + 16];
     /* Loads take 16 bytes, which near the end would reach past the caller's array. */
@@ -114,7 +115,7 @@ OUTLINE void transpose_rows(fd_rows rows, int first, int count, int width, u8v *
  * the last row repeat it. `columns` needs room for the next multiple of 16. */
 INLINE void load_rows(fd_rows rows, int first, int count, int width, u8v *columns) {
     if (rows.stride != 1 || count - first < LANES)
-        return transpose_rows(rows, first, count, width, columns);
+        return transpose_rows(&rows, first, count, width, columns);
     for (int c = 0; c < width; c++) {
         const uint8_t *from = rows.cards + first + c * rows.step;
         __builtin_prefetch((const void *)((uintptr_t)from + AHEAD));

@@ -78,10 +78,10 @@ INLINE void store_scores(const fd_rules *rules, const hand_value *values, int ro
         to[i] = score_of(&tables, major[i], minor[i]);
 }
 
-/* With `seven`, the rules are hold'em's, and all of the work is laid out at compile time. */
-INLINE fd_status score_hands(const fd_rules *rules, const int seven, fd_rows hands, int count,
+/* With a `size`, the rules are hold'em's, and all of the work is laid out at compile time. */
+INLINE fd_status score_hands(const fd_rules *rules, const int size, fd_rows hands, int count,
                              int check, uint16_t *scores) {
-    const fd_rules fixed = {.seats = 1, .hole = 7, .rankings = {{.order = FD_HIGH}}};
+    const fd_rules fixed = {.seats = 1, .hole = size, .rankings = {{.order = FD_HIGH}}};
     enum { BATCH = 256 }; /* hands that are valued before any is looked up */
     u8v cards[16];
     const uint8_t *columns[8];
@@ -91,11 +91,11 @@ INLINE fd_status score_hands(const fd_rules *rules, const int seven, fd_rows han
         const int stop = at_most(count - first, BATCH) + first;
         hand_value *next = values;
         for (int done = first; done < stop; done += LANES) {
-            load_rows(hands, done, count, rules->hole, cards);
-            if (check && has_bad_card(rules, cards, seven ? 7 : rules->hole)) return FD_BAD_ROW;
+            load_rows(hands, done, count, size ? size : rules->hole, cards);
+            if (check && has_bad_card(rules, cards, size ? size : rules->hole)) return FD_BAD_ROW;
             UNROLL for (int lane = 0; lane < LANES; lane += WIDE_LANES, next++)
-                if (seven)
-                    value_any_five(&fixed, columns, lane, next, 2);
+                if (size)
+                    value_any_five(&fixed, columns, lane, next, size - 5);
                 else
                     value_by(rules, rules->rankings[0].order, columns, lane, next);
         }
@@ -112,7 +112,9 @@ INLINE fd_status score_hands(const fd_rules *rules, const int seven, fd_rows han
 OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
                         uint16_t *scores) {
     if (rules->hole == 7 && rules->rankings[0].order == FD_HIGH)
-        return score_hands(rules, 1, hands, count, check, scores);
+        return score_hands(rules, 7, hands, count, check, scores);
+    if (rules->hole == 5 && rules->rankings[0].order == FD_HIGH)
+        return score_hands(rules, 5, hands, count, check, scores);
     return score_hands(rules, 0, hands, count, check, scores);
 }
 
