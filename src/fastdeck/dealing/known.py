@@ -168,7 +168,7 @@ def read_known(
             holdings += condition
         else:
             held = _read_seat(game, seat)
-            if isinstance(seat, str) and plain and isinstance(held, bytes):
+            if isinstance(seat, str) and plain and isinstance(held, bytes) and not seat.isalnum():
                 check_voids(seat, len(held) - held.count(UNKNOWN), size)
         if isinstance(held, Range):
             ranges.append((number, held))

@@ -1,5 +1,7 @@
 """The compiled half of Shoes. Each method's critical section, or the GIL, makes it atomic."""
 
+import numpy as np
+
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
@@ -47,7 +49,7 @@ cdef class ShoeCards:
     def __cinit__(
         self, Key key not None, bytes deck not None, uint8_t[:, ::1] cards not None,
         uint16_t[::1] dealt not None, uint64_t[::1] reshuffles not None,
-        uint16_t[::1] kept_out not None, uint64_t[::1] shifts not None, bint is_seeded
+        uint16_t[::1] kept_out not None, uint64_t[::1] shifts, bint is_seeded
     ):
         cdef int slot, size = len(deck)
         if size > MOST_CARDS:
@@ -55,7 +57,7 @@ cdef class ShoeCards:
         self.source = key.source(SHOES, size)
         if cards.shape[1] != size or not (
             cards.shape[0] == dealt.shape[0] == reshuffles.shape[0] == kept_out.shape[0]
-            == shifts.shape[0]
+            and (shifts is None or shifts.shape[0] == dealt.shape[0])
         ):
             raise ValueError("the arrays do not fit the shoes")
         for slot in range((size + 1) // 2):
@@ -65,7 +67,8 @@ cdef class ShoeCards:
         self.is_seeded, self.process_start = is_seeded, own_start()
 
     cdef inline fd_pcg stream_of(self, const fd_source *source, Py_ssize_t table) noexcept:
-        return fd_open(source, self.reshuffles[table] + self.shifts[table], 0, table)
+        cdef uint64_t shift = 0 if self.shifts is None else self.shifts[table]
+        return fd_open(source, self.reshuffles[table] + shift, 0, table)
 
     cdef void shuffle_discards(self, Py_ssize_t table) noexcept:
         cdef fd_source source = self.source
@@ -116,6 +119,9 @@ cdef class ShoeCards:
         nothing, the first of them that has not dealt so many."""
         cdef Py_ssize_t i, table, kept
         cdef uint8_t *shoe
+        cdef bint is_forked = not self.is_seeded and self.process_start != own_start()
+        if is_forked and self.shifts is None:
+            self.shifts = np.zeros(self.cards.shape[0], np.uint64)
         if in_play is not None and in_play.shape[0] != tables.shape[0]:
             raise ValueError("the arrays do not fit the shoes")
         for i in range(tables.shape[0]):
@@ -129,7 +135,7 @@ cdef class ShoeCards:
             shoe = &self.cards[table, 0]
             memmove(shoe, shoe + self.dealt[table] - kept, kept)
             self.reshuffles[table] += 1
-            if not self.is_seeded and self.process_start != own_start():
+            if is_forked:
                 self.shifts[table] = own_start()
             self.dealt[table] = self.kept_out[table] = kept
             self.shuffle(table)
@@ -162,10 +168,11 @@ cdef class ShoeCards:
 
     @cython.critical_section
     def snapshot(self):
-        """The bytes of `dealt`, `reshuffles`, `kept_out` and `shifts`, and the cards kept out."""
+        """The bytes of `dealt`, `reshuffles`, `kept_out` and the cards kept out; and `shifts`."""
         cdef Py_ssize_t table
         cdef bytearray cards = bytearray()
         for table in range(self.cards.shape[0]):
             if self.kept_out[table]:
                 cards += (&self.cards[table, 0])[:self.kept_out[table]]
-        return [*map(bytes, (self.dealt, self.reshuffles, self.kept_out, self.shifts, cards))]
+        shifts = None if self.shifts is None else np.array(self.shifts)
+        return bytes(self.dealt), bytes(self.reshuffles), bytes(self.kept_out), bytes(cards), shifts

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,6 @@ from fastdeck.errors import InputError, InputTypeError
 
 # Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.
 MOST_CARDS_IN_ALL = 200_000_000
-_BY_TABLE = {
-    "dealt": np.uint16,
-    "reshuffles": np.uint64,
-    "kept_out": np.uint16,
-    "shifts": np.uint64,
-}
 
 
 def _per_table(
@@ -59,9 +54,7 @@ def _chosen_tables(where: ArrayLike, tables: int) -> NDArray[np.intp]:
         whole_number(int(number), "a table's number", 0, tables - 1)
     chosen, mentions = np.unique(array.ravel()[: tables + 1].astype(np.intp), return_counts=True)
     if array.size == tables == 2 == len(chosen):
-        raise InputError(
-            "where could be two table numbers or a mask: use booleans, or leave it out"
-        )
+        raise InputError("where could be table numbers or a mask: use booleans, or leave it out")
     if len(chosen) < array.size:  # most likely a mask of 0 and 1
         raise InputError(
             f"where names table {chosen[mentions.argmax()]} twice; a mask must be of booleans"
@@ -105,26 +98,35 @@ class Shoes(Pickled):
         size = len(composition.cards)
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
-        self._set_up(composition, cuts, key_from(rng, 0), rng is not None, {})
+        dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
+        self._set_up(
+            composition,
+            cuts,
+            key_from(rng, 0),
+            dealt,
+            reshuffles,
+            dealt.copy(),
+            b"",
+            None,
+            rng is not None,
+        )
 
     def _set_up(
         self,
         composition: Composition,
         cut: NDArray[Any],
         key: Key,
-        is_seeded: bool,
-        state: dict[str, Any],
+        dealt: NDArray[np.uint16],
+        reshuffles: NDArray[np.uint64],
+        kept_out: NDArray[np.uint16],
+        kept_cards: bytes,
+        shifts: NDArray[np.uint64] | None,
+        is_seeded: bool = True,
     ) -> None:
-        """What `state` lacks is as in new shoes."""
         self._composition, self._cut, self._seed = composition, cut.astype(np.uint16), key.seed
-        dealt, reshuffles, kept_out, shifts = (
-            state[name].astype(kind) if name in state else np.zeros(len(cut), kind)
-            for name, kind in _BY_TABLE.items()
-        )
-        self._dealt: NDArray[np.uint16] = dealt
-        self._reshuffles: NDArray[np.uint64] = reshuffles
+        self._dealt, self._reshuffles = dealt, reshuffles
         cards = allocate((len(dealt), len(composition.cards)))
-        if kept_cards := state.get("kept_cards"):
+        if kept_cards:
             front = cards[:, : kept_out.max()]
             front[np.arange(front.shape[1]) < kept_out[:, None]] = np.frombuffer(
                 kept_cards, np.uint8
@@ -209,15 +211,27 @@ class Shoes(Pickled):
         )
 
     def _state(self) -> dict[str, Any]:
-        *by_table, kept_cards = self._cards.snapshot()
+        dealt, reshuffles, kept_out, kept_cards, shifts = self._cards.snapshot()
         return {
             "stock": tuple(self._composition),
             "cut": self._cut,
             "seed": seed_state(self._seed),
+            "dealt": np.frombuffer(dealt, np.uint16),
+            "reshuffles": np.frombuffer(reshuffles, np.uint64),
+            "kept_out": np.frombuffer(kept_out, np.uint16),
             "kept_cards": kept_cards,
-            **dict(zip(_BY_TABLE, map(np.frombuffer, by_table, _BY_TABLE.values()), strict=True)),
+            "shifts": shifts,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        key = Key(restore_seed(state["seed"]))
-        self._set_up(Composition(*state["stock"]), state["cut"], key, True, state)
+        dealt = state["dealt"].astype(np.uint16)
+        self._set_up(
+            Composition(*state["stock"]),
+            state["cut"],
+            Key(restore_seed(state["seed"])),
+            dealt,
+            state["reshuffles"].astype(np.uint64),
+            state.get("kept_out", 0 * dealt).astype(np.uint16),
+            state.get("kept_cards", b""),
+            copy.copy(state.get("shifts")),
+        )

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from fastdeck.cards.arrays import Cards
 from fastdeck.fairness.audited_deck import AuditedDeck
+from fastdeck.fairness.scans import keeps_an_order
 
 Hands: TypeAlias = tuple[tuple[int, int], ...]  # where in a row each starts and stops
 
@@ -58,8 +59,6 @@ def _ever(rows: Cards, starts: NDArray[np.intp], count: int, *, falls: bool) -> 
 def _probes(rows: Cards, starts: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.uint8]]]:
     """The starts from which a few rows are in order: by which keys, and between which places."""
     steady = ~_ever(rows, starts, _PROBE, falls=True)
-    if not steady.any():
-        return
     # Copies of a card never fall either, so there must also be a rise in every four rows.
     for first in range(0, _PROBE, 4):
         steady &= _ever(rows, starts + first, 4, falls=False)
@@ -92,11 +91,10 @@ def _link(rows: Cards, at: int, steady: NDArray[np.uint8], linked: NDArray[np.bo
 def _in_order(rows: Cards) -> NDArray[np.bool_]:
     """By pair of neighbouring places and by row, whether it lies in a stretch that is in order."""
     linked = np.zeros((rows.shape[1] - 1, len(rows)), bool)
-    starts = np.arange(0, len(rows) - _PROBE, _PROBES_APART)
-    # Half a probe rules out nearly all, and a few of the rest find any long stretch.
-    starts = starts[(~_ever(rows, starts, _PROBE // 2, falls=True)).any(axis=(1, 2))]
-    for some in (starts[::8], starts):
-        for at, steady in _probes(rows, some[~linked[:, some].any(axis=0)]):
+    starts = np.array(keeps_an_order(rows, _PROBES_APART, _PROBE, _rises()), np.intp)
+    for some in (starts[:1], starts[::8], starts):  # a few find any long stretch
+        left = some[~linked[:, some].any(axis=0)]
+        for at, steady in _probes(rows, left) if len(left) else ():
             _link(rows, at, steady, linked)
     return linked
 

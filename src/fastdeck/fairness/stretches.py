@@ -11,20 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck.fairness.outcome import Outcome, shares_apart
+from fastdeck.fairness.scans import count_marks
 from fastdeck.fairness.tails import worst_event
 
 _BLOCK = 16  # the deals in the smallest block, whose marks are the bits of a word
 _WIDTHS = range(3, 8)  # a stretch is so many blocks of one size
 _LONGEST = 0.6  # of all the deals: past that, it is the rest that should be named
 _LAGS = 2
-_AT_ONCE = 2**17  # deals
-
-
-def _bits_set(words: NDArray[Any]) -> Any:
-    """For words of 16 bits. NumPy has `bitwise_count` only from version 2."""
-    twos = words - (words >> 1 & 0x5555)
-    fours = (twos & 0x3333) + (twos >> 2 & 0x3333)
-    return ((fours + (fours >> 4)) & 0x0F0F) * 0x0101 >> 8
+_AT_ONCE = 2**18  # deals
 
 
 class _Scale:
@@ -73,12 +67,10 @@ class Stretches:
     def _count(self) -> None:
         filler = self._waiting[0][:, : (self._n + 7) // 8 % 2] * 0
         held = np.hstack([*self._waiting, filler])
-        before, words = held.view("<u2")[:, :-1], held.view("<u2")[:, 1:]
-        self._waiting, blocks = [held[:, -2:].copy()], _bits_set(words)
-        self._totals[0] += blocks.sum(axis=1, dtype=np.uint32)
-        for lag in range(1, _LAGS + 1):
-            again = _bits_set(words & (words << lag | before >> _BLOCK - lag))
-            self._totals[lag] += again.sum(axis=1, dtype=np.uint32)
+        words = held.view("<u2")
+        blocks = np.empty((len(words), words.shape[1] - 1), np.uint8)
+        count_marks(words, blocks, self._totals)
+        self._waiting = [held[:, -2:].copy()]
         while _BLOCK << len(self._scales) <= 2 * self._n:
             self._scales.append(_Scale(_BLOCK << len(self._scales), len(held)))
         blocks = blocks[:, :-1] if self._n % _BLOCK else blocks

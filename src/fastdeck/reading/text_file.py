@@ -80,7 +80,8 @@ class TextFile:
         titles = {line.strip("\ufeff \n") for _, line in self._titles}
         for number, line in lines:
             label, colon, rest = line.partition(": ")
-            cards = look_up(rest if colon and label.isdigit() else line)
+            is_label = label.isdigit() or (colon and f"{label.translate(_ANY_DIGIT)}: " in prefixes)
+            cards = look_up(rest if colon and is_label else line)
             if not cards and (match := _PREFIX.match(line)):
                 is_known = match[0].translate(_ANY_DIGIT) in prefixes
                 cards = look_up(line[match.end() :]) if is_known else b""

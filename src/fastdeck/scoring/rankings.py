@@ -168,8 +168,17 @@ def categories(ranking: Ranking, wild: bool = False) -> NDArray[np.int16] | None
     return None if None in kinds else np.array([-1, *kinds], np.int16)
 
 
+@functools.cache
 def category_table(ranking: Ranking) -> NDArray[np.int16]:
     """For scores with or without wild cards."""
     if (table := categories(ranking, ranking == Ranking.HIGH)) is None:
         raise InputError(f"the hands of {ranking.name.lower()} have no categories")
     return table
+
+
+@functools.cache
+def category_steps(ranking: Ranking) -> NDArray[np.int16]:
+    """Each score after which the category changes, and then by how much; padded with zeros."""
+    changes = np.diff(category_table(ranking))
+    steps = np.array([np.flatnonzero(changes), changes[changes != 0]], np.int16)
+    return np.pad(steps, [(0, 0), (0, len(Category) - steps.shape[1])])

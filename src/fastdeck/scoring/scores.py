@@ -14,9 +14,9 @@ from fastdeck.cards.arrays import CardsLike, as_cards
 from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.rows import for_each_row
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.scoring.rankings import Category, category_table
+from fastdeck.scoring.rankings import Category, category_steps, category_table
 from fastdeck.scoring.scorers import ScoredGame, hand_scorer, row_ns, scoring_of
-from fastdeck.scoring.settling import looked_up
+from fastdeck.scoring.settling import categories_of
 
 
 def evaluate_rows(
@@ -68,4 +68,6 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     for score in (array.min(), array.max()):
         if not 0 < score < len(table):
             raise InputError(f"{score} is not a score: they run from 1 to {len(table) - 1}")
-    return looked_up(table, array) if array.ndim else Category(table[array])
+    if not array.ndim:
+        return Category(table[array])
+    return categories_of(category_steps(scoring.rankings[0]), array)

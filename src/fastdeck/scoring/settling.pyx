@@ -10,6 +10,9 @@ from fastdeck._core.simd cimport (
 )
 
 
+cdef enum:
+    KINDS = 10
+
 ctypedef fused payout:
     uint8_t
     double
@@ -67,15 +70,22 @@ def pay(
                 write_rows(&outcomes[0][0], paid, count, seats, to)
 
 
-def looked_up(const int16_t[::1] table not None, scores):
-    """table[scores], for scores that are in it. NumPy would first widen them to 64 bits."""
+def categories_of(const int16_t[:, ::1] steps not None, scores):
+    """By `category_steps`. Ten comparisons in vectors take less time than one look-up."""
     found = scores.astype("int16")
     cdef int16_t[::1] flat = found.ravel("K")
-    cdef uint16_t last = table.shape[0] - 1
-    cdef Py_ssize_t i
+    cdef int16_t own[2][KINDS]
+    cdef int16_t kind
+    cdef Py_ssize_t i, k
+    if steps.shape[0] != 2 or steps.shape[1] != KINDS:
+        raise ValueError("each category needs a step")
+    memcpy(own, &steps[0, 0], sizeof(own))
     with nogil:
         for i in range(flat.shape[0]):
-            flat[i] = table[min(<uint16_t>flat[i], last)]
+            kind = -1
+            for k in range(KINDS):
+                kind += own[1][k] & -(flat[i] > own[0][k])
+            flat[i] = kind
     return found
 
 

@@ -21,9 +21,9 @@ from fastdeck.errors import InputError
 from fastdeck.rules import Ranking
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.pots import NoStakesError, payouts
-from fastdeck.scoring.rankings import category_table
+from fastdeck.scoring.rankings import category_steps
 from fastdeck.scoring.scorers import MOST_SEATS
-from fastdeck.scoring.settling import looked_up, pay, pay_stakes
+from fastdeck.scoring.settling import categories_of, pay, pay_stakes
 from fastdeck.scoring.wild_scorer import WildScorer
 
 
@@ -123,7 +123,7 @@ class Showdown(ResultWithRows):
         """Each seat's `Category`, by the game of the showdown. -1 for a folded seat."""
         if self._ranking is None:
             raise InputError("this showdown does not know its game: use category(scores, game)")
-        return looked_up(category_table(self._ranking), self.scores)
+        return categories_of(category_steps(self._ranking), self.scores)
 
     @LazyAttribute
     def winners(self) -> NDArray[np.bool_]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import itertools
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
@@ -13,6 +12,7 @@ import numpy as np
 from fastdeck._core.key import Key
 from fastdeck._support.checks import brief, check_callable, deal_count, first_deal
 from fastdeck._support.executors import Executor, check_executor
+from fastdeck._support.machine import keep_freed_memory
 from fastdeck._support.orders import Order, checked_order
 from fastdeck._support.progress import Progress, check_progress, progress_bar
 from fastdeck._support.repeats import Seeds, add_seed
@@ -48,14 +48,6 @@ class Summary(Protocol[T]):
     def add(self, total: T, values: Values, deals: Deals) -> T: ...
     def merge(self, total: T, part: T) -> T: ...
     def is_enough(self, total: T) -> bool: ...
-
-
-@functools.cache
-def keep_freed_memory() -> None:
-    """glibc hands freed memory back to the system once there is twice as much as in the largest
-    block freed so far. Without one large block, each batch would fault its arrays in afresh."""
-    with contextlib.suppress(MemoryError):
-        np.empty(16 << 20, np.uint8)
 
 
 class Job:

@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple, TypeVar
 
+from fastdeck._support.machine import keep_freed_memory
 from fastdeck._support.tasks import check_stopped
 from fastdeck.dealing.dealer import Dealer, parts_of
 from fastdeck.dealing.deals import ways_of
 from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.known import Known
-from fastdeck.simulation.batches import Job, Summary, Tasks, Totals, keep_freed_memory, run_job
+from fastdeck.simulation.batches import Job, Summary, Tasks, Totals, run_job
 from fastdeck.simulation.exact_sums import total_ways
 from fastdeck.simulation.order_check import OrderCheck
 

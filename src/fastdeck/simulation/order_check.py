@@ -158,9 +158,9 @@ class OrderCheck:
                 row, floats = differs.nonzero()[0][0], values.dtype.kind == "f"
                 raise self._refusal(name, cards[rows][kept][row], other[kept][row], floats)
 
-    def _shuffled(self, cards: Cards, seed: int) -> Cards:
+    def _shuffled(self, cards: Cards, seed: int, in_runs: bool = False) -> Cards:
         other = np.empty(cards.shape, np.uint8)
-        write_random_orders(cards, seed, self._columns, self._bounds, other)
+        write_random_orders(cards, seed, self._columns, self._bounds, other, in_runs)
         return other
 
     def _every_order(self, cards: Cards) -> Trials:
@@ -172,7 +172,7 @@ class OrderCheck:
             yield rows[:count], other[:count]
 
     def _some_orders(self, cards: Cards, found: Answers, first: int) -> Trials:
-        yield slice(None), self._shuffled(cards, first)
+        yield slice(None), self._shuffled(cards, first, in_runs=not self._tries_falling)
         if self._tries_falling:
             falling = cards.copy("K")
             for group in self._groups:

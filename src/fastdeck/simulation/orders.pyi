@@ -17,5 +17,6 @@ def write_random_orders(
     columns: NDArray[np.int64],
     bounds: NDArray[np.int64],
     out: NDArray[np.uint8],
+    in_runs: bool,
 ) -> None: ...
 def find_rare(values: NDArray[Any], rows: NDArray[np.int64]) -> int: ...

@@ -58,10 +58,10 @@ def write_orders(
 
 def write_random_orders(
     const uint8_t[:, :] cards not None, uint64_t seed, const int64_t[::1] columns not None,
-    const int64_t[::1] bounds not None, uint8_t[:, ::1] out not None
+    const int64_t[::1] bounds not None, uint8_t[:, ::1] out not None, bint in_runs
 ):
-    """Each row's order is a swap or so from the last one's, which serves a search as well as a
-    fair shuffle and takes a quarter of the work."""
+    """Each order is a swap or so from the last, which serves a search as well as a fair shuffle
+    and takes a quarter of the work. With `in_runs`, an order serves eight rows."""
     cdef Py_ssize_t source[MOST_CARDS]
     cdef Py_ssize_t row, k, a, b, size, width = cards.shape[1], _
     cdef const uint8_t *given
@@ -72,9 +72,9 @@ def write_random_orders(
         for k in range(width):
             source[k] = k * cards.strides[1]
         for row in range(cards.shape[0]):
-            for k in range(bounds.shape[0] - 1):
+            for k in range(0 if in_runs and row & 7 else bounds.shape[0] - 1):
                 size = bounds[k + 1] - bounds[k]
-                for _ in range(1 + (size >> 3) if row else 8 * size):
+                for _ in range(1 + in_runs + (size >> 3) if row else 8 * size):
                     seed = seed * 6364136223846793005ULL + 1442695040888963407ULL
                     a = columns[bounds[k] + ((seed >> 48) * size >> 16)]
                     b = columns[bounds[k] + (<uint16_t>(seed >> 32) * size >> 16)]
