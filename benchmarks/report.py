@@ -12,9 +12,10 @@ import sys
 from pathlib import Path
 
 import chart
-from targets import ARTICLES, MAIN, SHUFFLE
+from targets import ARTICLES, BEST, LOOKED_UP, MAIN, SHUFFLE
 
 DOCS = Path(__file__).parent.parent / "docs"
+PEERS = {"deal": "the program `deal`", "dealer": "the program `dealer`"}
 PART = r"(?s)(<!-- (\w+): `make results` writes this part -->\n).*?(<!-- end -->)"
 
 
@@ -38,7 +39,9 @@ def figure(ratio):
 
 def ratio_row(found):
     (work, ours), (peer_work, peer) = found["ours"], found["peer"]
-    against = peer if peer_work == work else f"{peer}: {peer_work}"
+    against = PEERS.get(peer, peer)
+    if peer_work != work:
+        against += f", timed on '{peer_work}'"
     return [work + ours.removeprefix("fastdeck"), against, figure(found["ratio"])]
 
 
@@ -83,21 +86,31 @@ def machine_of(results):
     )
 
 
+def ratios_by_row(results):
+    return {(*found["ours"], found["peer"][1]): found for found in results["ratios"]}
+
+
+def looked_up(results, times):
+    for work in filter(times.get, LOOKED_UP):
+        races = [
+            found
+            for found in results["ratios"]
+            if list(found["ours"]) == [work, "fastdeck"]
+            and found["peer"][0] == work
+            and "fastdeck" not in found["peer"][1]
+        ]
+        closest = min(races, key=lambda found: found["ratio"], default=None)
+        against = ratio_row(closest)[1:] if closest else ["", ""]
+        yield [work, chart.duration(times[work]["fastdeck"]), *against]
+
+
 def parts(results, times):
-    """By their names in the pages. Each figure is in only one of them."""
-    ratios = {(*found["ours"], found["peer"][1]): found for found in results["ratios"]}
+    """By their names in the pages, which leave out "times"."""
+    ratios = ratios_by_row(results)
     main = [ratios[row] for row in MAIN if row in ratios]
     main_rows = [
         [work, chart.duration(times[found["ours"][0]][found["ours"][1]]), *rest]
         for found, (work, *rest) in zip(main, map(ratio_row, main), strict=True)
-    ]
-    # A target below 1 is an allowance of time, not a race with the peer.
-    others = [
-        found
-        for found in results["ratios"]
-        if found["least"] >= 1 <= found["ratio"]
-        and "fastdeck" not in found["peer"][1]
-        and found not in main
     ]
     shown = {tuple(found["ours"]) for found in main}
     other_times = [
@@ -115,7 +128,7 @@ def parts(results, times):
         "main": table(["work", "time", "against", "times as fast"], main_rows)
         + f"\n\n{machine_of(results)}",
         "losses": table(["work", "to", "times as slow"], losses(results, times)),
-        "others": table(["work", "against", "times as fast"], map(ratio_row, others)),
+        "others": table(["work", "time", "against", "times as fast"], looked_up(results, times)),
         "times": table(
             ["work", "time"], [[work, "; ".join(each)] for work, each in by_work.items()]
         ),
@@ -134,4 +147,4 @@ if __name__ == "__main__":
             text = path.read_text("utf-8")
             text = re.sub(PART, lambda m: f"{m[1]}\n{tables[m[2]]}\n\n{m[3]}", text)
             path.write_text(text, "utf-8")
-        chart.draw(times, DOCS / "benchmarks.png")
+        chart.draw(times, ratios_by_row(results), BEST, DOCS / "benchmarks.png")

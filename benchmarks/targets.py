@@ -48,6 +48,8 @@ TARGETS = [
     ),
     (SHUFFLE, BEST, "scalar C", 2.6),
     ("deal 17 cards", BEST, "scalar C", 4),
+    ("a deal of a long study", "fastdeck, with a checkpoint", "fastdeck", 0.98),
+    (SIX_SCORES, "fastdeck, in columns", ("score seven cards", "fastdeck"), 1 / 4),
     ("shuffle six packs", BEST, "scalar C", 1.2),
     (SIX_SCORES, "fastdeck", ("score seven cards", "fastdeck"), 1 / 4),
     (SIX_SCORES, "fastdeck, portable", ("score seven cards", "fastdeck, portable"), 1 / 5),
@@ -175,6 +177,7 @@ OTHERS = [
 ]
 # The rows that the benchmarks' page leads with: the work, our row, and the peer.
 MAIN = [
+    *((STUDY + name, BEST, "scalar C") for name in STUDIES),
     (SHUFFLE, BEST, "NumPy"),
     (SHUFFLE, BEST, "scalar C"),
     (HOLDEM, "fastdeck", "Numba Fisher-Yates"),
@@ -188,6 +191,14 @@ MAIN = [
     ("a world of hearts, 100 a position", "fastdeck", "Numba"),
     (WITH_COPIES, "fastdeck", "icepool"),
 ]
+# The page's further rows, by their work. Each has its best peer, if it has one.
+LOOKED_UP = ["deal 17 cards", "seven cards of 60", "shuffle 99 cards", "shuffle six packs"]
+LOOKED_UP += ["redeal 17 places, about half known", "step 4,096 shoes, reshuffles included"]
+LOOKED_UP += [SIX_SCORES, SIX_HANDS, "equity trial, Omaha", "exact equity, AhAs v KdKc"]
+LOOKED_UP += ["exact equity, range v range", EVERY_HAND + "flop", "different heads-up flops, exact"]
+LOOKED_UP += ["all-ins of top20% v top15% before the flop, exact", "a bridge deal: 37 points"]
+LOOKED_UP += ["points of a bridge seat", "score and count a seven-card hand"]
+LOOKED_UP += ["SuitIndex(2, 5).number", ONE_DECK, "one call: score seven cards as text"]
 ARTICLES = [
     f"{name}, {language}"
     for language in ("compiled", "Python")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from native import scalar_study
-from targets import STUDY
+from targets import SIX_SCORES, STUDY
 
 import fastdeck as fd
 
@@ -153,3 +153,10 @@ def test_readers(timed, work, order):
     who = "fastdeck, from columns" if order == "F" else "fastdeck, from rows"
     found = timed(f"a batch: {work}", who, len(cards), lambda: read(cards), iterations=5)
     assert np.array_equal(found, read(cards.copy()))
+
+
+def test_a_showdowns_scores(timed):
+    deals = fd.Dealer("holdem", 6, rng=1).deal(200_000, order="F")
+    who = "fastdeck, in columns"
+    found = timed(SIX_SCORES, who, len(deals), lambda: deals.showdown(threads=1).scores)
+    assert np.array_equal(found[:, 0], fd.evaluate(np.hstack([deals.hand(0), deals.board])))

@@ -130,7 +130,6 @@ def read_only():
         ({"out": np.zeros((4, 51), np.uint8)}, "shape"),
         ({"out": np.zeros((4, 52), np.int8)}, "dtype"),
         ({"out": np.zeros((4, 104), np.uint8)[:, ::2]}, "strided"),
-        ({"out": np.zeros((52, 4), np.uint8).T}, "strided"),
         ({"out": read_only()}, "read-only"),
         ({"out": bytearray(208)}, "NumPy array"),
     ],

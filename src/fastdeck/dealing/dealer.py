@@ -204,7 +204,7 @@ class Dealer(Pickled):
         self, n: object, where: Condition | None, limit: object, threads: int | None
     ) -> tuple[int, int, int | None]:
         count = deal_count(n)
-        if self.position + count > DEAL_NUMBERS:
+        if self._cursor.position + count > DEAL_NUMBERS:
             raise past_the_last_deal(self.position, count)
         if where is not None:
             check_callable(where, "where")

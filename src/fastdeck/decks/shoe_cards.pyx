@@ -1,6 +1,6 @@
 """The compiled half of Shoes. Each method's critical section, or the GIL, makes it atomic."""
 
-import numpy as np
+from numpy import array, zeros
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -121,7 +121,7 @@ cdef class ShoeCards:
         cdef uint8_t *shoe
         cdef bint is_forked = not self.is_seeded and self.process_start != own_start()
         if is_forked and self.shifts is None:
-            self.shifts = np.zeros(self.cards.shape[0], np.uint64)
+            self.shifts = zeros(self.cards.shape[0], "u8")
         if in_play is not None and in_play.shape[0] != tables.shape[0]:
             raise ValueError("the arrays do not fit the shoes")
         for i in range(tables.shape[0]):
@@ -174,5 +174,5 @@ cdef class ShoeCards:
         for table in range(self.cards.shape[0]):
             if self.kept_out[table]:
                 cards += (&self.cards[table, 0])[:self.kept_out[table]]
-        shifts = None if self.shifts is None else np.array(self.shifts)
+        shifts = None if self.shifts is None else array(self.shifts)
         return bytes(self.dealt), bytes(self.reshuffles), bytes(self.kept_out), bytes(cards), shifts

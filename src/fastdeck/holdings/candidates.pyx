@@ -138,7 +138,9 @@ cdef class FittingCandidates(Sampler):
                 memset(fits, 1, MATCHED)
                 for k in range(self.addresses.shape[0]):
                     matcher = <PyObject *>self.addresses[k]
-                    (<Matcher>matcher).match(fd_rows(&cards[column], self.cards, 1), part, seat_fits)
+                    (<Matcher>matcher).match(
+                        fd_rows(&cards[column], self.cards, 1), part, seat_fits
+                    )
                     column += (<Matcher>matcher).size
                     for row in range(part):
                         fits[row] &= seat_fits[row]

@@ -124,11 +124,11 @@ cdef class WildScorer:
             raise ValueError("the arrays do not fit the rules")
         with nogil:
             for row in range(scores.shape[0]):
-                hand = table.with_cards(Hand(0, 0, 0), rows, 0, 5)  # a constant unrolls the loop
-                if table.size > 5:
-                    hand = table.with_cards(hand, rows, 5, 1)
-                if table.size > 6:
-                    hand = table.with_cards(hand, rows, 6, 1)
+                if rows.step == 1 and table.size == 7:  # constants unroll the loop
+                    hand = table.with_cards(Hand(0, 0, 0), fd_rows(rows.cards, 0, 1), 0, 7)
+                else:
+                    hand = table.with_cards(Hand(0, 0, 0), rows, 0, 5)
+                    hand = table.with_cards(hand, rows, 5, table.size - 5)
                 scores[row] = table.score_of(hand)
                 scored &= scores[row] != 0
                 rows.cards += rows.stride

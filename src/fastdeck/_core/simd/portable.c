@@ -134,7 +134,9 @@ static fd_status tally(const uint8_t *values, int tables, int limit, fd_rows han
     }
     for (int i = 0; i < count; i++) {
         uint64_t sum = 0;
-        for (int c = 0; c < width; c++) sum += both[hands.cards[i * hands.stride + c * hands.step]];
+        const uint8_t *hand = hands.cards + i * hands.stride;
+        for (int c = 0; c < width && hands.step == 1; c++) sum += both[hand[c]];
+        for (int c = 0; c < width && hands.step != 1; c++) sum += both[hand[c * hands.step]];
         for (int t = 0; t < tables; t++) sums[t * FD_MOST_TALLIED + i] = (uint8_t)(sum >> 14 * t);
         seen |= (uint32_t)(sum >> 28);
     }
