@@ -139,8 +139,9 @@ TARGETS = [
         0.8,
     ),
     ("list a five-card hand", "fastdeck", "itertools", 100),
-    ("score and count a seven-card hand", "fastdeck", "fastdeck, sampled", 1),
-    (WITH_COPIES, "fastdeck", "fastdeck, a million sampled", 2),
+    # Checking the order of the cards takes up to three fifths of an exact job.
+    ("score and count a seven-card hand", "fastdeck", "fastdeck, sampled", 0.4),
+    (WITH_COPIES, "fastdeck", "fastdeck, a million sampled", 0.8),
     (WITH_COPIES, "fastdeck", "icepool", 200),
     ("reshuffle a pile of 52", "fastdeck", "NumPy", 20),
     ("reshuffle a pile of 10 to 52", "fastdeck", "NumPy argsort", 25),
