@@ -61,7 +61,7 @@ class Frame(NamedTuple):
     columns: Mapping[str, Any]
 
 
-class Result(Pickled):
+class Convertible(Pickled):
     """A result is always true, even with no rows."""
 
     def _fields(self) -> dict[str, Any]:
@@ -86,7 +86,7 @@ class Result(Pickled):
         return True
 
 
-class ResultWithRows(Result):
+class ResultWithRows(Convertible):
     """Its figures have shape (..., players), and it is indexed by the leading axes."""
 
     _shape: tuple[int, ...]

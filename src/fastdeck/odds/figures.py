@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._support.lazy import LazyAttribute
-from fastdeck._support.results import Result, never_varied
+from fastdeck._support.results import Convertible, never_varied
 from fastdeck._support.seeds import seed_text
 from fastdeck.odds.seating import TableSeats
 
@@ -26,7 +26,7 @@ def _member(name: str, doc: str) -> LazyAttribute[Floats]:
     return LazyAttribute(figure)
 
 
-class EquityFigures(Result):
+class EquityFigures(Convertible):
     """What `Equity` and `Equities` have in common."""
 
     _key: Key | None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief, whole_number
 from fastdeck._support.progress import Progress, check_progress
-from fastdeck._support.results import Frame, Result
+from fastdeck._support.results import Convertible, Frame
 from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import Cards, CardsLike, remove_cards
 from fastdeck.cards.composition import STANDARD
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 MOST_BINS = 1000
 
 
-class RangeEquity(Result):
+class RangeEquity(Convertible):
     """What `range_equity` found. It prints as a grid, and a notebook draws it as one.
 
     Attributes

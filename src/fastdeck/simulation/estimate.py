@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fastdeck._support.checks import brief
-from fastdeck._support.results import Frame, Result, never_varied
+from fastdeck._support.results import Convertible, Frame, never_varied
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.exact_sums import ExactSums
@@ -38,7 +38,7 @@ class NoFigureError(InputError, AttributeError):
     """It is an AttributeError so that hasattr and debuggers work."""
 
 
-class Comparison(Result):
+class Comparison(Convertible):
     """A ratio or a difference of two columns of an `Estimate`. To merge runs, add the estimates.
 
     Attributes

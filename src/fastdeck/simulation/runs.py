@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 from numpy.random import SeedSequence
 
 from fastdeck._core.key import Key
-from fastdeck._support.results import Result
+from fastdeck._support.results import Convertible
 from fastdeck._support.seeds import restore_seed, seed_state, seed_text
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError
@@ -35,7 +35,7 @@ def _merged(runs: Runs, more: list[Run], results: str) -> Runs:
     return merged
 
 
-class Simulated(Result):
+class Simulated(Convertible):
     """What an estimate and a histogram have in common."""
 
     _known: Known
