@@ -32,10 +32,7 @@ def all_combos(size: int) -> Combos:
 
 def combo_numbers(hands: NDArray[Any]) -> NDArray[np.intp]:
     """For rows of different cards, in any order."""
-    numbers: NDArray[np.intp] = _CHOOSE[np.arange(1, hands.shape[1] + 1), np.sort(hands)].sum(
-        axis=1
-    )
-    return numbers
+    return np.asarray(_CHOOSE[np.arange(1, hands.shape[1] + 1), np.sort(hands)].sum(axis=1))
 
 
 def as_set(cards: bytes) -> np.uint64:

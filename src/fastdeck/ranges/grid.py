@@ -16,9 +16,9 @@ from fastdeck.cards.names import RANKS
 
 _DOWN = RANKS[::-1]
 NAMES = [
-    _DOWN[min(row, column)] + _DOWN[max(row, column)] + "s" * (row < column) + "o" * (row > column)
-    for row in range(13)
-    for column in range(13)
+    first + second + "s" if row < column else second + first + ("o" if row > column else "")
+    for row, first in enumerate(_DOWN)
+    for column, second in enumerate(_DOWN)
 ]
 # Orange through white to blue, which colour-blind readers can tell apart. Black shows on them all.
 _SCALE = np.array([[235, 130, 60], [250, 248, 240], [80, 150, 220]])
@@ -51,13 +51,11 @@ def grid_text(grid: NDArray[np.float64], colour: bool) -> str:
     def cell(value: float) -> str:
         if math.isnan(value):
             return "    ."
-        red, green, blue = (_colours(value) * 5 + 127) // 255  # most terminals have 256 colours
         text = f"{100 * value:5.{1 if value < 0.9995 else 0}f}"
-        return (
-            f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
-            if colour
-            else text
-        )
+        if not colour:
+            return text
+        red, green, blue = (_colours(value) * 5 + 127) // 255  # most terminals have 256 colours
+        return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
 
     rows = [rank + "".join(map(cell, row)) for rank, row in zip(_DOWN, grid, strict=True)]
     header = " " + "".join(f"{rank:>5}" for rank in _DOWN)

@@ -1,10 +1,10 @@
 """The terms of a range of two-card hands."""
 
 import functools
-import itertools
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,6 @@ from fastdeck.errors import InputError
 from fastdeck.ranges.hand_order import HAND_ORDER
 from fastdeck.ranges.terms import NUMBER, Term
 
-Combo: TypeAlias = tuple[int, int]  # the higher card first
-
 _ACE = 12
 _HANDS = PACK * (PACK - 1) // 2
 
@@ -27,25 +25,26 @@ class _Shape(NamedTuple):
     low: int
     suits: str  # "" for any, "s", "o", or the suit of each card
 
-    def combos(self) -> Iterator[Combo]:
-        for first, second in itertools.product(range(4), repeat=2):
-            fits = ("", "s" if first == second else "o", SUITS[first] + SUITS[second])
-            if self.suits in fits and 4 * self.high + first > 4 * self.low + second:
-                yield 4 * self.high + first, 4 * self.low + second
-
     def __str__(self) -> str:
         if len(self.suits) == 2:
             return RANKS[self.high] + self.suits[0] + RANKS[self.low] + self.suits[1]
         return RANKS[self.high] + RANKS[self.low] + self.suits
 
 
-class _Term(NamedTuple):
-    """Tools disagree on whether T9s+ takes in the `connectors` above it."""
+@functools.cache
+def _combos(shape: _Shape) -> list[int]:
+    """The numbers of its hands; see combos.py."""
+    numbers = []
+    for first, second in product(range(4), repeat=2):
+        high, low = 4 * shape.high + first, 4 * shape.low + second
+        fits = ("", "s" if first == second else "o", SUITS[first] + SUITS[second])
+        if shape.suits in fits and high > low:
+            numbers.append(high * (high - 1) // 2 + low)
+    return numbers
 
-    text: str
-    shapes: list[_Shape]
-    connectors: list[_Shape]
-    weight: int
+
+def _numbers(shapes: list[_Shape]) -> NDArray[np.intp]:
+    return np.array([number for shape in shapes for number in _combos(shape)], np.intp)
 
 
 def _shape(text: str, term: str) -> _Shape:
@@ -92,7 +91,7 @@ def _span(first: str, last: str, term: str) -> list[_Shape]:
 def _best_first() -> tuple[list[_Shape], NDArray[np.intp]]:
     """With the running count of their hands."""
     shapes = [_shape(name.lower(), name) for name in HAND_ORDER]
-    return shapes, np.cumsum([{"": 6, "s": 4, "o": 12}[shape.suits] for shape in shapes])
+    return shapes, np.cumsum([len(_combos(shape)) for shape in shapes])
 
 
 def _top(percent: float, term: str) -> list[_Shape]:
@@ -130,38 +129,25 @@ def _shapes(term: str) -> tuple[list[_Shape], list[_Shape]]:
     return _kickers(shape, shape.high - 1), connectors
 
 
-def _weights(terms: list[_Term], with_connectors: bool) -> dict[Combo, int]:
-    by_shape: dict[_Shape, int] = {}  # in the order of their last mention
-    for term in terms:
-        for shape in term.shapes + term.connectors * with_connectors:
-            by_shape.pop(shape, None)
-            by_shape[shape] = term.weight
-    weights = {combo: weight for shape, weight in by_shape.items() for combo in shape.combos()}
-    return {combo: weight for combo, weight in sorted(weights.items()) if weight}
+def weigh_two_card_hands(terms: Iterator[Term]) -> NDArray[np.uint32]:
+    """Tools disagree on whether T9s+ takes in the connectors above it, so both ways must agree."""
+    weights, with_connectors = np.zeros(_HANDS, np.uint32), np.zeros(_HANDS, np.uint32)
+    doubtful = []
 
+    @functools.cache  # a long text may repeat a broad term
+    def read(text: str) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        shapes, connectors = _shapes(text)
+        if connectors:
+            doubtful.append((text, shapes[0], connectors))
+        return _numbers(shapes), _numbers(connectors)
 
-def _check_connectors(terms: list[_Term], weights: dict[Combo, int]) -> None:
-    other = _weights(terms, True) if any(term.connectors for term in terms) else weights
-    differing = {combo for combo, _ in weights.items() ^ other.items()}
-    for term in terms:
-        if any(differing.intersection(shape.combos()) for shape in term.connectors):
-            hand = term.shapes[0]
+    for text, weight in terms:
+        hands, more = read(text)
+        weights[hands] = with_connectors[hands] = with_connectors[more] = weight
+    for text, hand, connectors in doubtful:
+        if (weights != with_connectors)[_numbers(connectors)].any():
             raise InputError(
-                f"{brief(term.text)} means different things in different tools: write {hand} for "
-                f"that hand alone, or {hand}-{term.connectors[-1]} for the connectors above it too"
+                f"{brief(text)} means different things in different tools: write {hand} for "
+                f"that hand alone, or {hand}-{connectors[-1]} for the connectors above it too"
             )
-
-
-def weigh_two_card_hands(given: Iterator[Term]) -> NDArray[np.uint32]:
-    read = functools.cache(_shapes)
-    by_hands: dict[object, _Term] = {}
-    for text, weight in given:  # of terms with the same hands, only the last counts
-        shapes, connectors = read(text)
-        by_hands.pop(hands := (tuple(shapes), tuple(connectors)), None)
-        by_hands[hands] = _Term(text, shapes, connectors, weight)
-    terms = list(by_hands.values())
-    weights = _weights(terms, False)
-    _check_connectors(terms, weights)
-    by_number = np.zeros(_HANDS, np.uint32)
-    by_number[[high * (high - 1) // 2 + low for high, low in weights]] = list(weights.values())
-    return by_number
+    return weights
