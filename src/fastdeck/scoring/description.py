@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, Self
 
 import numpy as np
@@ -104,27 +104,8 @@ def _choices(scoring: Scoring, hand: list[int], board: list[int]) -> list[tuple[
     return [mine + others for mine in own for others in shared]
 
 
-def _described(ranking: Ranking, score: int, chosen: tuple[int, ...]) -> Description:
-    hand, (words, names) = hand_classes(ranking)[score - 1], _WORDING[ranking]
-    rank_of = {card: names.index(RANK_WORDS[card // 4]) for card in chosen}
-    ranks = list(rank_of.values())
-    cards = sorted(chosen, key=lambda c: (ranks.count(rank_of[c]), rank_of[c], c), reverse=True)
-    if hand.category in _STRAIGHTS and ACE in ranks and ACE - 1 not in ranks:
-        cards.append(cards.pop(0))  # the ace plays low
-    if hand.category is None:  # only cards of different ranks and suits play
-        cards = next(
-            list(some)
-            for some in combinations(
-                sorted(cards, key=rank_of.__getitem__)[::-1], len(hand.kickers)
-            )
-            if tuple(map(rank_of.get, some)) == hand.kickers
-            and len({card % 4 for card in some}) == len(some)
-        )
-    return Description(words(hand, names), Hand(map(Card, cards)), score, hand.category)
-
-
 def _ranks_shown(hand: HandClass) -> list[int]:
-    """Of its five cards, the most telling first."""
+    """Of the cards that play, the most telling first."""
     if hand.category in _STRAIGHTS:
         return [(hand.made[0] + 3 - place) % (ACE + 1) for place in range(5)]
     if hand.category == Category.FULL_HOUSE:
@@ -133,20 +114,30 @@ def _ranks_shown(hand: HandClass) -> list[int]:
     return [rank for rank in hand.made for _ in range(copies)] + list(hand.kickers)
 
 
-def _described_with_wilds(score: int, chosen: tuple[int, ...], wild: bytes) -> Description:
-    hand, cards, stand_ins = hand_classes(Ranking.HIGH, True)[score - 1], [], []
+def _badugi_cards(hand: HandClass, rank_of: dict[int, int]) -> list[int]:
+    """Only cards of different ranks and suits play."""
+    by_rank = ([card for card in sorted(rank_of) if rank_of[card] == rank] for rank in hand.kickers)
+    return next(list(some) for some in product(*by_rank) if len({c % 4 for c in some}) == len(some))
+
+
+def _described(ranking: Ranking, score: int, chosen: tuple[int, ...], wild: bytes) -> Description:
+    hand, (wording, names) = hand_classes(ranking, bool(wild))[score - 1], _WORDING[ranking]
     naturals = sorted((card for card in chosen if card not in wild), reverse=True)
-    wilds = [card for card in chosen if card in wild]
-    is_suited = hand.category in (Category.FLUSH, Category.STRAIGHT_FLUSH)
-    for rank in _ranks_shown(hand):
-        if natural := [card for card in naturals if card // 4 == rank and card not in cards]:
-            cards.append(natural[0])
-            continue
-        cards.append(wilds.pop(0))
-        article = "an" if RANK_WORDS[rank][0] in "ae" else "a"
-        card = name_of(4 * rank + naturals[0] % 4) if is_suited else f"{article} {RANK_WORDS[rank]}"
-        stand_ins.append(f"{name_of(cards[-1])} as {card}")
-    words = _high_words(hand, RANK_WORDS)
+    rank_of = {card: names.index(RANK_WORDS[card // 4]) for card in naturals}
+    if hand.category is None:
+        naturals = _badugi_cards(hand, rank_of)
+    ranks, cards, stand_ins = _ranks_shown(hand), list[int](), []
+    # What is left over is wild, or the ace of the short deck's lowest straight.
+    others = [card for card in chosen if rank_of.get(card) not in ranks]
+    for rank in ranks:
+        fitting = [card for card in naturals if rank_of[card] == rank and card not in cards]
+        cards.append((fitting or others).pop(0))
+        if cards[-1] in wild:
+            meant = f"{'an' if names[rank][0] in 'ae' else 'a'} {names[rank]}"
+            if hand.category in (Category.FLUSH, Category.STRAIGHT_FLUSH):
+                meant = name_of(4 * rank + naturals[0] % 4)
+            stand_ins.append(f"{name_of(cards[-1])} as {meant}")
+    words = wording(hand, names)
     if stand_ins:
         words += f", with {' and '.join(stand_ins)}"
     return Description(words, Hand(map(Card, cards)), score, hand.category)
@@ -198,10 +189,10 @@ def describe(
     own = scoring.own or scoring.cards[0]
     rows = np.array(choices, np.uint8)
     found = score_hands(scoring, rows[:, :own], rows[:, own:])
-    if scoring.wild:
-        return _described_with_wilds(int(found[0].max()), choices[found[0].argmax()], scoring.wild)
     high, *lows = (
-        _described(ranking, int(scores.max()), choices[scores.argmax()]) if scores.any() else None
+        _described(ranking, int(scores.max()), choices[scores.argmax()], scoring.wild)
+        if scores.any()
+        else None
         for ranking, scores in zip(scoring.rankings, found, strict=True)
     )
     assert high is not None
