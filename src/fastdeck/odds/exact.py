@@ -75,10 +75,8 @@ class EnumerationJob:
             idle.append(walk)
             return found
 
-        bar = progress_bar(progress, self._parts, "parts")
-        found: Tallies = run_tasks(run_part, even_spans(self._parts, 1), workers, bar, merge=_add)[
-            0
-        ]
+        spans, bar = even_spans(self._parts, 1), progress_bar(progress, self._parts, "parts")
+        found: Tallies = run_tasks(run_part, spans, workers, bar, merge=_add)[0]
         return found
 
 

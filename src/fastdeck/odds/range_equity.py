@@ -20,8 +20,8 @@ from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.errors import FastdeckError, InputError
 from fastdeck.export.files import PathLike
-from fastdeck.odds.hand_pairs import HandPairs
-from fastdeck.odds.range_sweep import Sums, Sweep, Weights, can_sweep, live_weights, weights_of
+from fastdeck.odds.hand_pairs import play_pairs
+from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, weights_of
 from fastdeck.odds.seating import scorer_of
 from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
@@ -216,19 +216,18 @@ def range_equity(
 
     if len(shown) < 3:  # so that a hopeless call fails at once
         check_live()
-    sweep, pairs = Sweep(scoring_of(played), ours, theirs, shown, unseen), None
-    if len(shown) < 3 and not count:
-        pairs = HandPairs(known, live_weights(ours, unseen), live_weights(theirs, unseen), shown)
-    if pairs and pairs.is_quicker_than(sweep.nanoseconds):
-        sums = Sums(pairs.run(threads, progress), np.zeros(0), np.zeros(0, np.int64))
-    else:
+    sweep, by_hand = Sweep(scoring_of(played), ours, theirs, shown, unseen), None
+    if len(shown) < 3 and not count:  # neither `by_card` nor `histogram` is wanted
+        by_hand = play_pairs(known, ours, theirs, sweep.nanoseconds, threads, progress)
+    if by_hand is None:
         sums = sweep.run(count, threads, progress)
+        by_hand = sums.by_hand
 
-    (dealt,) = (sums.by_hand[2] > 0).nonzero()
+    (dealt,) = (by_hand[2] > 0).nonzero()
     if not len(dealt):
         check_live()
         raise InputError("no such deal exists: these ranges cannot both be dealt at once")
-    beaten, tied, faced = sums.by_hand.view(np.int64).take(dealt, 1).astype(np.float64)
+    beaten, tied, faced = by_hand.view(np.int64).take(dealt, 1).astype(np.float64)
     equity, weights = (beaten + tied / 2) / faced, ours.take(dealt) * faced
     weights /= weights.sum()
     by_card = None

@@ -24,15 +24,15 @@ Weights: TypeAlias = NDArray[np.uint32]  # for each of the 1,326 hands
 ANY_HAND: Weights = np.ones(math.comb(PACK, 2), np.uint32)
 
 
-class Sums(NamedTuple):
+class BoardSums(NamedTuple):
     """As sweep_boards gives them."""
 
     by_hand: NDArray[np.uint64]
     by_card: NDArray[np.float64]
     histogram: NDArray[np.int64]
 
-    def add(self, more: "Sums") -> "Sums":
-        return Sums(*map(np.add, self, more, self))
+    def add(self, more: "BoardSums") -> "BoardSums":
+        return BoardSums(*map(np.add, self, more, self))
 
 
 def can_sweep(game: Game) -> bool:
@@ -91,12 +91,12 @@ class Sweep:
         self._exchanges = b"".join(kept)
         return np.array([*kept.values()])
 
-    def run(self, bins: int, threads: int | None, progress: Progress) -> Sums:
+    def run(self, bins: int, threads: int | None, progress: Progress) -> BoardSums:
         """`by_card` is right only from the flop on."""
 
-        def sweep(first: int, stop: int) -> Sums:
-            by_hand = np.zeros((3, len(ANY_HAND)), np.uint64)
-            sums = Sums(by_hand, np.zeros((2, PACK)), np.zeros((len(ANY_HAND), bins), np.int64))
+        def sweep(first: int, stop: int) -> BoardSums:
+            by_hand, by_card = np.zeros((3, len(ANY_HAND)), np.uint64), np.zeros((2, PACK))
+            sums = BoardSums(by_hand, by_card, np.zeros((len(ANY_HAND), bins), np.int64))
             boards = self._board, self._unseen, first, stop, self._exchanges
             sweep_boards(self._scorer, *boards, self._hands, self._against, *sums)
             return sums
@@ -108,9 +108,9 @@ class Sweep:
         else:
             workers = threads_for(threads, self.nanoseconds)
             bar = progress_bar(progress, self._boards, "boards")
-            total, _ = run_tasks(sweep, spans, workers, bar, merge=Sums.add)
+            total, _ = run_tasks(sweep, spans, workers, bar, merge=BoardSums.add)
         if (images := self._images) is None:
             return total
         by_hand = total.by_hand[:, images].sum(axis=1) // len(images) * (self._wanted > 0)
         histogram = sum(total.histogram[image] for image in images) // len(images)
-        return Sums(by_hand, total.by_card, np.asarray(histogram))
+        return BoardSums(by_hand, total.by_card, np.asarray(histogram))
