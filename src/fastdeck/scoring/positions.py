@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.broadcasting import FlatRows, common_shape, flat_rows
 from fastdeck._support.machine import check_room
+from fastdeck._support.orders import Order, order_of
 from fastdeck.cards.arrays import Cards, first_where
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.errors import InputError
@@ -35,6 +36,9 @@ class Positions(NamedTuple):
     pot: FlatRows | None = None  # (rows, 1); likewise
     ranges: FlatRows | None = None  # (rows, seats), each a Range or None
     labels: Any = None  # the index of the pandas frames that were given
+
+    def order(self) -> Order:
+        return order_of(self.hands) if isinstance(self.hands, np.ndarray) else "C"
 
     def rows(self, picked: Any) -> "Positions":
         """With plain arrays. `picked` is a slice or, if they were plain already, row numbers."""

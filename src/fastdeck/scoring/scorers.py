@@ -12,7 +12,7 @@ from fastdeck.errors import InputError
 from fastdeck.rules import HIGH, RULES, SCORINGS, SHORT_DECK, Round, Scoring, game_name
 from fastdeck.scoring.rankings import score_tables
 from fastdeck.scoring.wild import wild_cards, with_wilds
-from fastdeck.scoring.wild_scorer import WildScorer, WildTable
+from fastdeck.scoring.wild_scorer import WildScorer
 
 MOST_SEATS = 26
 
@@ -49,10 +49,11 @@ def check_sizes(game: str | ScoredGame, hole: int, board: int) -> None:
     name = game_name(game) if isinstance(game, str) else game.name
     rules = RULES.get(name)
     stages: tuple[Round, ...] = getattr(game, "stages", rules.stages if rules else ())
-    held, sizes = 0, set(rules.other_hand_sizes if rules and stages == rules.stages else ())
-    for index, stage in enumerate(stages):
-        held += stage.hand
-        if any(earlier.board for earlier in stages[: index + 1]):
+    sizes = set(rules.other_hand_sizes if rules and stages == rules.stages else ())
+    held = shown = 0
+    for stage in stages:
+        held, shown = held + stage.hand, shown + stage.board
+        if shown:
             sizes.add(held)
     if stages and hole not in sizes:
         raise InputError(f"{name} has no {hole}-card hands with a board; is game= right?")
@@ -96,8 +97,8 @@ def scorer_for(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer:
 
 
 @functools.lru_cache(maxsize=16)
-def _wild_table(wild: bytes, size: int) -> WildTable:
-    return WildTable(scorer_for(HIGH, 1, size, 0), wild, size)
+def _wild_scorer(wild: bytes, size: int) -> WildScorer:
+    return WildScorer(scorer_for(HIGH, 1, size, 0), wild, size)
 
 
 def hand_scorer(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer | WildScorer:
@@ -105,7 +106,7 @@ def hand_scorer(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer |
     if not scoring.wild:
         return scorer_for(scoring, seats, hole, board)
     _check_table(scoring, seats, hole, board)
-    return WildScorer(_wild_table(scoring.wild, hole + board), seats, hole)
+    return _wild_scorer(scoring.wild, hole + board)
 
 
 def _rules(scoring: Scoring) -> tuple[int, int, bool, list[Any]]:

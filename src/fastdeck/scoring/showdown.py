@@ -98,7 +98,7 @@ def _score_uneven(
     rows, seats, _ = given.hands.shape
     if not 0 < seats <= MOST_SEATS:
         raise InputError(f"a showdown has 1 to {MOST_SEATS} seats, not {seats}")
-    scores = allocate((len(scoring.rankings), rows, seats), np.uint16, rows)
+    scores = allocate((len(scoring.rankings), rows, seats), np.uint16, rows, given.order())
 
     def fill(first: int, stop: int) -> None:
         lengths, live = _lengths(given, first, stop, scoring.deck.cards)

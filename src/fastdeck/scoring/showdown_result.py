@@ -18,11 +18,11 @@ from fastdeck._support.orders import Order, order_of
 from fastdeck._support.results import Frame, ResultWithRows
 from fastdeck._support.tasks import run_rows
 from fastdeck.errors import InputError
-from fastdeck.rules import Ranking
+from fastdeck.rules import HIGH, Ranking
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.pots import NoStakesError, payouts
 from fastdeck.scoring.rankings import category_steps
-from fastdeck.scoring.scorers import MOST_SEATS
+from fastdeck.scoring.scorers import MOST_SEATS, scorer_for
 from fastdeck.scoring.settling import categories_of, pay, pay_stakes
 from fastdeck.scoring.wild_scorer import WildScorer
 
@@ -61,7 +61,7 @@ class Showdown(ResultWithRows):
         has folded. Higher wins.
     """
 
-    _scorer: Scorer | WildScorer
+    _scorer: Scorer  # which turns the values into scores
     _ranking: Ranking | None = None  # of `scores`
     _order: Order = "C"
     _money: tuple[FlatRows, FlatRows] | None = None  # the stakes and the pot, a row a deal
@@ -149,7 +149,7 @@ class Showdown(ResultWithRows):
 
     def _fields(self) -> dict[str, Any]:
         names = ("scores", "low_scores", "winners", "shares", "winnings")
-        return {name: getattr(self, name) for name in names[: 4 + (self._money is not None)]}
+        return {name: getattr(self, name) for name in names if hasattr(self, name)}
 
     def _frame(self) -> Frame:
         return Frame(self._axes(), self._fields())
@@ -197,9 +197,9 @@ def showdown_of_values(
 ) -> Showdown:
     result = Showdown.__new__(Showdown)
     result._shape, result._values = (*given.shape, given.hands.shape[1]), values
-    result._scorer, result._ranking = scorer, ranking
-    if isinstance(given.hands, np.ndarray):
-        result._order = order_of(given.hands)
+    if isinstance(scorer, WildScorer):  # its values are scores, which any scorer passes through
+        scorer = scorer_for(HIGH, result._shape[-1], 1, 4)
+    result._scorer, result._ranking, result._order = scorer, ranking, given.order()
     if given.stakes is not None and given.pot is not None:
         result._money = given.stakes, given.pot
     return result

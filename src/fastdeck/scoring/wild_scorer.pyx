@@ -6,8 +6,8 @@ from libc.string cimport memcpy
 
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
-    FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_IS_SCORE, FD_MOST_SEATS, FD_RANK_SETS, FD_WIDEST, fd_rows,
-    fd_score_table, rows_of,
+    FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_IS_SCORE, FD_RANK_SETS, FD_WIDEST, fd_rows, fd_score_table,
+    rows_of,
 )
 
 
@@ -23,9 +23,12 @@ cdef struct Hand:
 
 
 @cython.final
-cdef class WildTable:
-    """For hands of `size` cards. The best that the wilds can do is worked out beforehand, for each
-    set of natural ranks, and for each set of natural ranks in one suit."""
+cdef class WildScorer:
+    """Has the `score` and `value` of a `Scorer`, for hands of `size` cards. Its values are scores.
+
+    The best that the wilds can do is worked out beforehand, for each set of natural ranks, and for
+    each set of natural ranks in one suit.
+    """
 
     cdef Scorer plain
     cdef const fd_score_table *table
@@ -101,87 +104,53 @@ cdef class WildTable:
             best = max(best, flushes[<uint16_t>(suits >> 16 * suit)])
         return best
 
-
-@cython.final
-cdef class WildScorer:
-    """Has the `score`, `value` and `look_up` of a `Scorer`. Its values are the scores."""
-
-    cdef WildTable table
-    cdef int seats, hole, board
-
-    def __cinit__(self, WildTable table not None, int seats, int hole):
-        if not (0 < seats <= FD_MOST_SEATS and 0 < hole <= table.size):
-            raise ValueError("these hands cannot be scored")
-        self.table, self.seats, self.hole, self.board = table, seats, hole, table.size - hole
-
     def score(self, const uint8_t[:, :] hands not None, uint16_t[::1] scores not None):
         cdef fd_rows rows = rows_of(hands)
-        cdef WildTable table = self.table
         cdef Py_ssize_t row
         cdef Hand hand
         cdef bint scored = True
-        if hands.shape[0] != scores.shape[0] or hands.shape[1] != table.size:
+        if hands.shape[0] != scores.shape[0] or hands.shape[1] != self.size:
             raise ValueError("the arrays do not fit the rules")
         with nogil:
             for row in range(scores.shape[0]):
-                if rows.step == 1 and table.size == 7:  # constants unroll the loop
-                    hand = table.with_cards(Hand(0, 0, 0), fd_rows(rows.cards, 0, 1), 0, 7)
+                if rows.step == 1 and self.size == 7:  # constants unroll the loop
+                    hand = self.with_cards(Hand(0, 0, 0), fd_rows(rows.cards, 0, 1), 0, 7)
                 else:
-                    hand = table.with_cards(Hand(0, 0, 0), rows, 0, 5)
-                    hand = table.with_cards(hand, rows, 5, table.size - 5)
-                scores[row] = table.score_of(hand)
+                    hand = self.with_cards(Hand(0, 0, 0), rows, 0, 5)
+                    hand = self.with_cards(hand, rows, 5, self.size - 5)
+                scores[row] = self.score_of(hand)
                 scored &= scores[row] != 0
                 rows.cards += rows.stride
         return scored
-
-    cdef int check_room(self, const uint16_t[:, ::1] values, Py_ssize_t rows) except -1:
-        if rows > values.shape[0] * FD_WIDEST or values.shape[1] != 2 * self.seats * FD_WIDEST:
-            raise ValueError("the arrays do not fit the rules")
-        return 0
 
     def value(
         self, const uint8_t[:, :] hands not None, const uint8_t[:, :] board not None,
         uint16_t[:, ::1] values not None
     ):
         cdef fd_rows held = rows_of(hands), shared = rows_of(board)
-        cdef WildTable table = self.table
         cdef Py_ssize_t row
         cdef Hand common, hand
         cdef uint64_t seen
         cdef uint16_t *major
-        cdef int seat
+        cdef int seat, seats = values.shape[1] // (2 * FD_WIDEST)
+        cdef int shown = board.shape[1], hole = self.size - shown
         cdef bint scored = True
-        self.check_room(values, hands.shape[0])
-        if (
-            hands.shape[0] != board.shape[0] or hands.shape[1] != self.seats * self.hole
-            or board.shape[1] != self.board
+        if not (
+            hands.shape[0] == board.shape[0] <= values.shape[0] * FD_WIDEST
+            and 0 <= board.shape[1] < self.size and hands.shape[1] == seats * hole
         ):
             raise ValueError("the arrays do not fit the rules")
         with nogil:
             for row in range(hands.shape[0]):
                 common = Hand(0, 0, 0)
-                if self.board:
-                    common = table.with_cards(common, shared, 0, self.board)
+                if shown:
+                    common = self.with_cards(common, shared, 0, shown)
                     shared.cards += shared.stride
                 major, seen = &values[row // FD_WIDEST, row % FD_WIDEST], 0
-                for seat in range(self.seats):
-                    hand = table.with_cards(common, held, seat * self.hole, self.hole)
-                    major[0], major[FD_WIDEST] = table.score_of(hand), FD_IS_SCORE
+                for seat in range(seats):
+                    hand = self.with_cards(common, held, seat * hole, hole)
+                    major[0], major[FD_WIDEST] = self.score_of(hand), FD_IS_SCORE
                     scored &= (major[0] != 0) & ((seen & hand.held) == 0)
                     major, seen = major + 2 * FD_WIDEST, seen | hand.held & ~common.held
                 held.cards += held.stride
         return scored
-
-    def look_up(
-        self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, :] scores not None
-    ):
-        cdef Py_ssize_t row, seat
-        self.check_room(values, scores.shape[0])
-        if ranking or scores.shape[1] != self.seats:
-            raise ValueError("the arrays do not fit the rules")
-        with nogil:
-            for row in range(scores.shape[0]):
-                for seat in range(self.seats):
-                    scores[row, seat] = values[
-                        row // FD_WIDEST, 2 * seat * FD_WIDEST + row % FD_WIDEST
-                    ]
