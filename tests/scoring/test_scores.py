@@ -211,3 +211,14 @@ def test_one_hand_in_any_form_scores_as_in_bulk(game):
         for form in (hand, hand.astype(int), hand.tolist(), cards, fd.format_cards(hand)):
             found = fd.evaluate(form, game)
             assert (found, type(found)) == (score, np.int16)
+
+
+def test_boards_of_different_lengths_keep_the_order_of_columns():
+    deals = fd.Dealer("holdem", 3, rng=1).deal(100, order="F")
+    board = deals.board.copy(order="F")
+    board[::2, 4] = fd.UNKNOWN
+    found = fd.showdown(deals.hands, board)
+    by_rows = fd.showdown(np.ascontiguousarray(deals.hands), np.ascontiguousarray(board))
+    for name in ("scores", "categories", "shares"):
+        assert getattr(found, name).flags.f_contiguous
+        assert np.array_equal(getattr(found, name), getattr(by_rows, name))

@@ -15,16 +15,15 @@ from fastdeck.dealing.known import Known
 from fastdeck.odds.figures import EquityFigures, Floats, equity_table
 from fastdeck.odds.seating import TableSeats, plain_seating
 from fastdeck.scoring.pots import NoStakesError, payouts
-from fastdeck.simulation.column_sums import mean_payouts
 
 _PAYOUTS = {"equity": "share", "win": "win", "tie": "tie", "low": "low"}
 
 
 @functools.cache
-def _divisors(seats: int, outcomes: int, payout: str) -> tuple[tuple[int, ...], tuple[float, ...]]:
-    """The outcomes that pay something, and 1 over that. Dividing by 3 rounds just once."""
-    paid = getattr(payouts(seats, 1 + (outcomes > seats + 1)), payout)
-    return tuple(np.flatnonzero(paid).tolist()), tuple((1 / paid[paid > 0]).tolist())
+def _paid(shape: tuple[int, ...], payout: str) -> Floats:
+    """By outcome, for tallies of this shape."""
+    seats, outcomes = shape
+    return np.asarray(getattr(payouts(seats, 1 if outcomes == seats + 1 else 2), payout))
 
 
 class Equity(EquityFigures):
@@ -68,16 +67,17 @@ class Equity(EquityFigures):
         return self._seating.names
 
     def _mean(self, pots: Floats, payout: str) -> Floats:
-        return mean_payouts(pots, *_divisors(*pots.shape, payout), self._total)
+        means: Floats = pots.dot(_paid(pots.shape, payout)) / self._total
+        return means
 
     def _stderr(self, pots: Floats) -> Floats:
         if self.exact or self.trials < 2:
             return np.full(len(pots), 0.0 if self.exact else np.nan)
-        outcomes, divisors = _divisors(*pots.shape, "share")
-        counts, trials, mean = pots.take(outcomes, 1), self.trials, self._mean(pots, "share")
-        losses = (trials - counts.sum(axis=1)) / trials
-        squares = (counts / trials * (1 / np.array(divisors) - mean[:, None]) ** 2).sum(axis=1)
-        errors: Floats = np.sqrt((squares + losses * mean**2) / (trials - 1))
+        mean = self._mean(pots, "share")
+        gaps = _paid(pots.shape, "share") - mean[:, None]
+        losses = self.trials - pots[:, 1:].sum(axis=1)  # which are not tallied
+        squares = (pots * gaps**2)[:, 1:].sum(axis=1) + losses * mean**2
+        errors: Floats = np.sqrt(squares / self.trials / (self.trials - 1))
         return errors
 
     def _winnings(self) -> Floats:
