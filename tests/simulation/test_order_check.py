@@ -140,3 +140,26 @@ def test_orders_are_counted_exactly(copies, size):
     rows = product(range(len(copies)), repeat=size)
     count = sum(all(row.count(kind) <= n for kind, n in enumerate(copies)) for row in rows)
     assert has_few_orders(copies, size, count) and not has_few_orders(copies, size, count - 1)
+
+
+@pytest.mark.parametrize("rounds", [12, [1] * 12])
+def test_a_seat_that_is_too_rare_to_deal_is_still_listed(rounds, monkeypatch, tmp_path):
+    monkeypatch.setattr("fastdeck.holdings.combined_choice._PILOT_WORK", 1 << 16)
+    library = fd.Deck.from_counts({"Land": 60, "Other": 940})
+    dealer = of(library, rounds, hands={0: fd.Holding.count("Land", "11+")})
+    with pytest.raises(ValueError, match="too rare to find"):
+        dealer.deal(1)
+
+    def run(lands):
+        def has_so_many(deals):
+            return (deals.cards == 0).sum(axis=1) == lands
+
+        return fd.simulate(has_so_many, dealer, exact=True, checkpoint=tmp_path / "run").fraction
+
+    twelve, eleven = math.comb(60, 12), math.comb(60, 11) * 940
+    assert run(12) == run(12) == Fraction(twelve, twelve + eleven)
+    with pytest.raises(ValueError, match="first batch differs"):
+        run(11)
+    refuses(lambda deals: deals.numbers > 2**20, dealer, "more than the cards|the cards alone")
+    if rounds == 12:
+        refuses(lambda deals: deals.cards[:, 0] == 0, dealer)

@@ -3,7 +3,7 @@
 The errors of a mean are only right if its rows are independent.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
 
@@ -16,24 +16,16 @@ from fastdeck.errors import InputError
 T = TypeVar("T")
 Seeds: TypeAlias = dict[tuple[Any, ...], int]  # a run's seeds and starts, and the batch of each
 _MOST_SEEDS = 1024  # a function may make one for every row
-
-
-class _Call:
-    """One call of the user's function."""
-
-    def __init__(self, seeds: Seeds, batch: int) -> None:
-        self.seeds, self.batch = seeds, batch
-        self.first_rows: dict[tuple[Any, ...], Sequence[int] | NDArray[np.uint64]] = {}
-        self.rows: dict[tuple[Any, ...], set[int]] = {}
-
-
+# One call of the user's function: its run's seeds, its batch, and for each source of further cards
+# the numbers of the deals that have had them.
+_Call: TypeAlias = tuple[Seeds, int, dict[tuple[Any, ...], Any]]
 _call: ContextVar[_Call | None] = ContextVar("call", default=None)
 is_watched = _call.get
 
 
 def watched(function: Callable[[Any], T], deals: Any, seeds: Seeds, batch: int) -> T:
     """function(deals), for the batch of that number in the run that `seeds` belongs to."""
-    token = _call.set(_Call(seeds, batch))
+    token = _call.set((seeds, batch, {}))
     try:
         return function(deals)
     finally:
@@ -52,23 +44,24 @@ def add_seed(seeds: Seeds, seed: tuple[Any, ...], batch: int) -> None:
 
 def check_seed(key: Key, start: int) -> None:
     if call := _call.get():
-        add_seed(call.seeds, (*key.words, start), call.batch)
+        seeds, batch, _ = call
+        add_seed(seeds, (*key.words, start), batch)
 
 
 def check_further(method: str, key: Key, numbers: range | NDArray[np.uint64], k: Any) -> None:
     """For `Deals.another` and `Deals.reshuffle`, where no `k` stands for 0."""
-    if (call := _call.get()) is None or (k is not None and np.any(k)):
+    if (call := _call.get()) is None or (k is not None and np.count_nonzero(k)):
         return
-    source = method, *key.words
-    if source not in call.first_rows:  # mostly the only call, so no set is made for it
-        call.first_rows[source] = numbers
+    source, (_, _, served) = (method, *key.words), call
+    if source not in served:  # mostly the only call, so no set is made for it
+        served[source] = numbers
         return
-    if source not in call.rows:
-        call.rows[source] = set(map(int, call.first_rows[source]))
-    if k is None and not call.rows[source].isdisjoint(map(int, numbers)):
+    if not isinstance(served[source], set):
+        served[source] = set(map(int, served[source]))
+    if k is None and not served[source].isdisjoint(map(int, numbers)):
         start = "another(" if method == "another" else "reshuffle(piles, "
         raise InputError(
             f"a second {method}() on the same deals would repeat the first. "
             f"Number them, as in deals.{start}0) and deals.{start}1)"
         )
-    call.rows[source].update(map(int, numbers))
+    served[source].update(map(int, numbers))

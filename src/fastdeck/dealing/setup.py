@@ -76,6 +76,13 @@ class Setup:
     def plan(self) -> Plan:
         return self._plan(self.layout.places)
 
+    def can_be_dealt(self) -> bool:
+        """A seat may be too rare for that, and still have its hands listed or counted."""
+        try:
+            return self.plan is not None
+        except InputError:
+            return False
+
     @LazyAttribute
     def stacking_plan(self) -> Plan:
         """Its rows are every live card, in the order that gives a deal when dealt by hand."""

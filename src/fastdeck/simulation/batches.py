@@ -1,4 +1,4 @@
-"""A statistic run over a dealer's deals, a batch at a time, for `simulate` and `histogram`."""
+"""A statistic run over sampled or distinct deals, in batches, for `simulate` and `histogram`."""
 
 from __future__ import annotations
 
@@ -19,7 +19,8 @@ from fastdeck._support.repeats import Seeds, add_seed
 from fastdeck._support.seeds import seed_text
 from fastdeck._support.tasks import Span, check_stopped, check_threads, growing_spans, run_tasks
 from fastdeck.dealing.dealer import Dealer, parts_of
-from fastdeck.dealing.deals import Deals, deals_from
+from fastdeck.dealing.deals import Deals, deals_from, ways_of
+from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.frozen_counts import batch_size, simulation_spans
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.reservations import Reservation
@@ -28,12 +29,15 @@ from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike, check_path
 from fastdeck.simulation.checkpoint import Checkpoint, Fingerprint
+from fastdeck.simulation.exact_sums import total_ways
+from fastdeck.simulation.order_check import OrderCheck
 from fastdeck.simulation.runs import Runs
 from fastdeck.simulation.statistic import Question, Statistic, Values
 
 T = TypeVar("T")
 
 LARGEST_BATCH = 1 << 24
+MOST_ROWS = 10**11  # of an exact job
 
 
 class Summary(Protocol[T]):
@@ -98,10 +102,12 @@ class Totals(NamedTuple):
     seeds: Seeds | None = None  # that a task's calls of the user's functions dealt from
 
 
-Tasks: TypeAlias = tuple[Callable[..., Totals], Iterable[Span]]
+TaskAndSpans: TypeAlias = tuple[Callable[..., Totals], Iterable[Span]]
+# From a summary, the size of a batch, and the first row that is not done.
+Tasks: TypeAlias = Callable[[Any, int, int], TaskAndSpans]
 
 
-class _Task(NamedTuple):
+class _SampledTask(NamedTuple):
     summary: Summary[Any] | Fingerprint
     question: Question
     setup: Setup
@@ -110,41 +116,63 @@ class _Task(NamedTuple):
     dealing_threads: int | None
     order: Order
 
-    def _add(self, total: Any, start: int, count: int, seeds: Seeds) -> Any:
-        check_stopped()
-        dealt = deals_from(self.setup, self.key, start, count, self.dealing_threads, self.order)
-        _, deals, values = self.question.answers(dealt, seeds, start)
-        return total if values is None else self.summary.add(total, values, deals)
-
     def summarise(self, first: int, stop: int) -> Totals:
         keep_freed_memory()
-        total, seeds = self.summary.empty(), Seeds()
-        for start in range(first, stop, self.size):
-            count = min(self.size, stop - start)
+        summary, question, setup, key, size, threads, order = self
+        total = summary.empty()
+        seeds: Seeds = {}
+        for start in range(first, stop, size):
+            check_stopped()
+            count = min(size, stop - start)
             try:
-                total = self._add(total, start, count, seeds)
+                deals = deals_from(setup, key, start, count, threads, order)
+                _, deals, values = question.answers(deals, seeds, start)
+                total = total if values is None else summary.add(total, values, deals)
             except Exception as error:
                 error.add_note(
-                    f"in deals {start} to {start + count - 1} of seed {seed_text(self.key.seed)}: "
+                    f"in deals {start} to {start + count - 1} of seed {seed_text(key.seed)}: "
                     f"dealer[{start}:{start + count}] gives them again"
                 )
                 raise
+            del deals, values  # so that the next batch takes their memory, which is in the cache
         return Totals(total, 0, stop, seeds)
 
 
-def _checkpoint_of(
-    summary: Summary[Any], job: Job, setup: Setup, key: Key | None, rows: range, size: int
-) -> Checkpoint:
-    assert job.checkpoint is not None
-    file = Checkpoint(job.checkpoint, size)
-    call = {"exact": key is None, "rng": key and seed_text(key.seed), "start": rows.start}
-    call |= {"n": job.n, "batch": job.batch}
-    file.belongs_to(summary.call() | call, setup.known, job.question)
-    # The first distinct deals are much alike, so an exact job is known by some random ones.
-    probe = _Task(Fingerprint(), job.question, setup, key or Key(0), file.size, 1, job.order)
-    span = rows.start, rows.start + min(file.size, job.n or file.size)
-    file.begins_with(run_tasks(probe.summarise, [span], 1, executor=job.executor)[0].total)
-    return file
+class _ExactTask(NamedTuple):
+    summary: Summary[Any]
+    every: DistinctDeals
+    check: OrderCheck
+    size: int
+
+    def summarise(self, first: int, stop: int, kinds: bytes) -> Totals:
+        keep_freed_memory()
+        total, tried = self.summary.empty(), 0
+        for k, batch in enumerate(self.every.batches(first, stop, kinds, self.size)):
+            check_stopped()
+            if not (held := self.every.held(batch)):
+                continue
+            try:
+                _, deals, values = self.check.answers(held, first + k * self.size)
+                total = total if values is None else self.summary.add(total, values, deals)
+            except Exception as error:
+                error.add_note(f"in rows {batch.numbers[0]} to {batch.numbers[-1]} of every_deal")
+                raise
+            tried += total_ways(ways_of(held)) if self.every.known.holdings else 0
+        return Totals(total, tried, stop)
+
+
+def _fingerprint(
+    job: Job, setup: Setup, key: Key | None, first: int, size: int, tasks: Tasks
+) -> Any:
+    spans: Iterable[Span] = [(first, first + min(size, job.n or size))]
+    # The first distinct deals are much alike, so an exact job is known by random ones if it can be.
+    task: Callable[..., Totals] = _SampledTask(
+        Fingerprint(), job.question, setup, key or Key(0), size, 1, job.order
+    ).summarise
+    if not setup.can_be_dealt():
+        task, spans = tasks(Fingerprint(), size, first)
+    found, _ = run_tasks(task, spans, 1, until=lambda part, _: part.total, executor=job.executor)
+    return found.total
 
 
 def run_job(
@@ -154,21 +182,24 @@ def run_job(
     key: Key | None,
     rows: range,
     size: int,
-    tasks: Callable[[int, int], Tasks],
+    tasks: Tasks,
 ) -> Totals:
-    """Over these deals of `key`, or without one these distinct deals. `size` is the default batch.
-    `tasks` is given the batch, and the first row that is not done."""
+    """Over these deals of `key`, or without one these distinct deals. `size` is the default
+    batch."""
     size, file = min(job.batch, rows.stop - rows.start) if job.batch else size, None
     totals = Totals(summary.empty(), 0, rows.start)
     if job.checkpoint is not None:
-        file = _checkpoint_of(summary, job, setup, key, rows, size)
+        file = Checkpoint(job.checkpoint, size)
+        call = {"exact": key is None, "rng": key and seed_text(key.seed), "start": rows.start}
+        call, size = summary.call() | call | {"n": job.n, "batch": job.batch}, file.size
+        file.belongs_to(call, setup.known, job.question)
+        file.begins_with(_fingerprint(job, setup, key, rows.start, size, tasks))
         if saved := file.saved:
-            size = file.size
             totals = Totals(summary.restored(saved["total"]), saved["tried"], saved["stop"])
     if totals.stop == rows.stop or summary.is_enough(totals.total):
         return totals
     unsaved: Totals | None = None
-    seeds = Seeds()
+    seeds: Seeds = {}
 
     def save() -> None:
         if file and unsaved:
@@ -186,7 +217,7 @@ def run_job(
             save()
         return unsaved
 
-    task, spans = tasks(size, totals.stop)
+    task, spans = tasks(summary, size, totals.stop)
     unit = "deals" if key else "distinct deals"
     with progress_bar(job.progress, rows.stop - rows.start, unit) as advance:
         if totals.stop > rows.start:
@@ -207,11 +238,12 @@ def run_job(
     return finished
 
 
-def summarise(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, Runs]:
+def summarise_sample(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, Runs]:
     setup, key, cursor = parts_of(dealer)
 
-    def tasks(size: int, done: int) -> Tasks:
-        task = _Task(summary, job.question, setup, key, size, 1 if job.threads else None, job.order)
+    def tasks(summary: Any, size: int, done: int) -> TaskAndSpans:
+        threads = 1 if job.threads else None
+        task = _SampledTask(summary, job.question, setup, key, size, threads, job.order)
         if job.batch:  # the statistic may be slow, so each call of it is a task
             return task.summarise, growing_spans(done, rows.stop - done, size, size)
         spans = simulation_spans(first, job.n, size)
@@ -224,3 +256,20 @@ def summarise(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, 
         if job.start is None:
             reserved.keep_only_to(stop)
     return total, setup.known, {key.words: (key.seed, [(first, stop)])}
+
+
+def summarise_every_deal(summary: Summary[T], dealer: Dealer, job: Job) -> tuple[T, Known, int]:
+    """With the number of the dealer's deals."""
+    setup, _, _ = parts_of(dealer)
+    every = DistinctDeals(setup.known)
+    rows = every.count(MOST_ROWS, "exact=True")
+
+    def tasks(summary: Any, size: int, done: int) -> TaskAndSpans:
+        check = OrderCheck(every, job.question, setup, rows, job.batch, job.order)
+        # With `batch` the statistic may be slow, so each call of it is a task.
+        step = size if job.batch else size * min(max(rows // (64 * size), 2), 128)
+        spans = ((k, min(k + step, rows), every.kinds_of(k)) for k in range(done, rows, step))
+        return _ExactTask(summary, every, check, size).summarise, spans
+
+    total, tried, *_ = run_job(summary, job, setup, None, range(rows), every.batch, tasks)
+    return total, setup.known, tried if setup.known.holdings else every.total_ways

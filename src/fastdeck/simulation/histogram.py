@@ -19,9 +19,8 @@ from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike
-from fastdeck.simulation.batches import Job, summarise
+from fastdeck.simulation.batches import Job, summarise_every_deal, summarise_sample
 from fastdeck.simulation.binning import count_whole, find_bins
-from fastdeck.simulation.enumeration import summarise_every_deal
 from fastdeck.simulation.histogram_result import BinCounts, Histogram
 from fastdeck.simulation.moments import Floats, check_alike
 from fastdeck.simulation.statistic import Values
@@ -188,6 +187,6 @@ def histogram(
         statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress, order
     )
     counts = _Counts(*_checked_bins(bins))
-    total, known, runs = (summarise_every_deal if exact else summarise)(counts, dealer, job)
+    total, known, runs = (summarise_every_deal if exact else summarise_sample)(counts, dealer, job)
     cells = np.zeros(counts.bins + 2, np.int64) if total is None else total.cells()
     return Histogram(cells, counts.edges, known, runs)

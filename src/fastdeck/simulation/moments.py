@@ -41,7 +41,8 @@ def _slopes(products: Floats) -> Floats:
 
 
 class Moments(NamedTuple):
-    """Each array has the shape of one row of the statistic. Pickles hold the fields by position."""
+    """Each array has the shape of one row of the statistic. Until it is `stored`, a single column
+    has Python's numbers, which merge sooner. Pickles hold the fields by position."""
 
     n: int
     origin: Floats  # some row's value; sums are taken from here, so that they stay small
@@ -69,6 +70,10 @@ class Moments(NamedTuple):
     def _by_column(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         return self.origin, self.offset, self.squares, self.usual, self.usual_rows
 
+    def stored(self) -> "Moments":
+        a, b, c, d, e = (np.asarray(field, np.float64)[()] for field in self._by_column())
+        return Moments(self.n, a, b, c, d, e, *self[6:])
+
     def select(self, names: Sequence[str]) -> "Moments":
         order = [self.names.index(name) for name in names]
         a, b, c, d, e = (field[order] for field in self._by_column())
@@ -93,40 +98,29 @@ class Moments(NamedTuple):
     def merge(self, other: "Moments") -> "Moments":
         if not self.n or not other.n:
             return self if self.n else other
-        check_alike(self.names, self.origin.shape, other.names, other.origin.shape)
-        other = other if self.names == other.names else other.select(self.names)
-        n = self.n + other.n
-        gap = (other.origin - self.origin) + (other.offset - self.offset)
-        weight, paired, residuals = self.n * other.n / n, self.products, self.residuals
-        if self.names:  # no term is negative, so nothing cancels
+        n, origin, offset, squares, usual, usual_rows, names, paired, residuals = self
+        if has_columns := not (isinstance(origin, float) and isinstance(other.origin, float)):
+            check_alike(names, np.shape(origin), other.names, np.shape(other.origin))
+            other = other if names == other.names else other.select(names)
+        gap = (other.origin - origin) + (other.offset - offset)
+        weight, n = n * other.n / (n + other.n), n + other.n
+        if names:  # no term is negative, so nothing cancels
             paired = paired + other.products + np.outer(gap, gap) * weight
             slopes = _slopes(paired)
             residuals = (gap[:, None] - slopes * gap) ** 2 * weight
             for part in (self, other):
                 tilt = _slopes(part.products) - slopes
                 residuals += part.residuals + tilt * tilt * part.products.diagonal()
-        pick: Any = np.where if gap.ndim else _pick
-        is_more = self.usual_rows > other.usual_rows
-        return Moments(
-            n,
-            self.origin,
-            self.offset + gap * (other.n / n),
-            self.squares + other.squares + gap * gap * weight,
-            pick(is_more, self.usual, other.usual),
-            pick(
-                self.usual == other.usual,
-                self.usual_rows + other.usual_rows,
-                pick(is_more, self.usual_rows, other.usual_rows),
-            ),
-            self.names,
-            paired,
-            residuals,
-        )
-
-
-def _pick(condition: object, first: object, second: object) -> object:
-    """np.where for one number, on which that takes as long as counting a whole batch."""
-    return first if condition else second
+        if has_columns:
+            rows = np.maximum(usual_rows, other.usual_rows)
+            rows = np.where(usual == other.usual, usual_rows + other.usual_rows, rows)
+            usual, usual_rows = np.where(usual_rows > other.usual_rows, usual, other.usual), rows
+        elif usual == other.usual:
+            usual_rows = usual_rows + other.usual_rows
+        elif usual_rows <= other.usual_rows:
+            usual, usual_rows = other.usual, other.usual_rows
+        offset, squares = offset + gap * (other.n / n), squares + other.squares + gap * gap * weight
+        return Moments(n, origin, offset, squares, usual, usual_rows, names, paired, residuals)
 
 
 def restored_moments(state: tuple[Any, ...]) -> Moments:
@@ -144,35 +138,37 @@ def restored_moments(state: tuple[Any, ...]) -> Moments:
 NO_ROWS = Moments(0, *np.zeros(5))
 
 
-def _column(values: NDArray[Any], distances: Floats | None = None) -> tuple[float, ...]:
+def _column(values: NDArray[Any], distances: Floats | None = None) -> tuple[Any, ...]:
     """`distances`, if given, receives each value less the origin."""
     check_stopped()
     n, first_few = len(values), sorted(values[:9].tolist())
     usual = first_few[len(first_few) // 2]  # a value that nearly all rows have is their median
-    if values.dtype == np.bool_ or (values.dtype in SUMMED_EXACTLY and values.flags.aligned):
-        if values.dtype == np.bool_:
+    origin, is_boolean = float(usual), values.dtype.kind == "b"
+    if is_boolean or (values.dtype in SUMMED_EXACTLY and values.flags.aligned):
+        if is_boolean:
             total = squares = int(np.count_nonzero(values))
             matches = total if usual else n - total
         else:
             total, squares, matches = whole_sums(values, usual)
         if distances is not None:
-            np.subtract(values, float(usual), distances, dtype=np.float64)
-        return usual, (total - n * usual) / n, (n * squares - total * total) / n, usual, matches
+            np.subtract(values, origin, distances, dtype=np.float64)
+        return origin, (total - n * usual) / n, (n * squares - total * total) / n, origin, matches
     distances = np.empty(n) if distances is None else distances
     if values.dtype != np.float64 or not values.flags.aligned:
         with np.errstate(over="ignore"):  # the caller looks for what is not finite
             distances[:] = values
         values = distances
-    offset, spread, zeros = float_sums(values, float(usual), distances)
-    return usual, offset, spread, usual, zeros
+    offset, spread, zeros = float_sums(values, origin, distances)
+    return origin, offset, spread, origin, zeros
 
 
 def moments_of(values: Values) -> Moments:
     """For one batch."""
     if isinstance(values, dict):
         return _named_moments(values, len(next(iter(values.values()))))
-    columns = _column(values) if values.ndim == 1 else list(map(_column, values.T))
-    return Moments(len(values), *np.array(columns, np.float64).T)
+    if values.ndim == 1:
+        return Moments(len(values), *_column(values))
+    return Moments(len(values), *np.array(list(map(_column, values.T)), np.float64).T)
 
 
 def _named_moments(columns: dict[str, NDArray[Any]], rows: int) -> Moments:

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from fastdeck._core.copying import copy_cards
 from fastdeck._core.key import Key
 from fastdeck._support.orders import Order
-from fastdeck._support.repeats import Seeds
 from fastdeck._support.tasks import check_stopped
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import cards_text
@@ -92,9 +91,10 @@ class OrderCheck:
         self._tries_all = self._orders <= 2 or every.has_few_orders(most)
         self._tries_falling = rows <= most
         self._usual: dict[str, Any] = {}
-        self._try_random_deals(
-            setup, 0 if self._tries_all else min(every.batch // 2, 8 * self._size)
-        )
+        self._has_sample = setup.can_be_dealt()
+        if self._has_sample:
+            more = 0 if self._tries_all else min(every.batch // 2, 8 * self._size)
+            self._try_random_deals(setup, more)
 
     def _try_random_deals(self, setup: Setup, more: int) -> None:
         """The first few show how large the values usually are, and are tried in other rows too."""
@@ -116,7 +116,7 @@ class OrderCheck:
 
     def _answers(self, deals: Deals) -> Answers:
         """The user's functions may write their next answers into the same arrays."""
-        kept, deals, values = self._question.answers(deals, Seeds())
+        kept, deals, values = self._question.answers(deals, {})
         return Answers(copy.copy(kept), deals, copy.deepcopy(values))
 
     def _answers_for(self, cards: Cards, first_number: int) -> Answers:
@@ -187,8 +187,8 @@ class OrderCheck:
     def answers(self, deals: Deals, first: int) -> Answers:
         """For a batch of distinct deals, which begins at row `first` of the job."""
         cards, deals = deals.cards, ordered(deals, self._order)
-        if not self._groups:
-            return self._question.answers(deals, Seeds())
+        if self._has_sample and not self._groups:
+            return self._question.answers(deals, {})
         if cards is deals.cards:  # the statistic could change them
             cards = cards.copy()
         found = self._answers(deals)

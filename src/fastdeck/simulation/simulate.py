@@ -17,8 +17,7 @@ from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike
-from fastdeck.simulation.batches import Job, summarise
-from fastdeck.simulation.enumeration import summarise_every_deal
+from fastdeck.simulation.batches import Job, summarise_every_deal, summarise_sample
 from fastdeck.simulation.estimate import Estimate
 from fastdeck.simulation.exact_sums import NO_SUMS, ExactSums, exact_sums_of
 from fastdeck.simulation.moments import NO_ROWS, Moments, moments_of
@@ -46,7 +45,7 @@ class _Mean(NamedTuple):
         return {"function": "simulate", "target_stderr": self.target}
 
     def state(self, total: Any) -> tuple[Any, ...]:
-        return tuple(total)
+        return tuple(total if self.exact else total.stored())
 
     def restored(self, state: tuple[Any, ...]) -> Any:
         return ExactSums(*state) if self.exact else Moments(*state)
@@ -61,7 +60,9 @@ class _Mean(NamedTuple):
                     raise _not_finite(column, deals, name)
             return total.merge(exact_sums_of(values, ways_of(deals)))
         more = moments_of(values)
-        if not all(map(math.isfinite, more.squares.flat)):
+        if not math.isfinite(
+            more.squares if isinstance(more.squares, float) else more.squares.max()
+        ):
             place = np.isfinite(more.squares).argmin() if more.names else 0
             name, column = list(by_name(values).items())[place]
             raise _not_finite(column, deals, name)
@@ -159,5 +160,6 @@ def simulate(
     if exact and target is not None:
         raise InputError("exact=True leaves no error, so it takes no target_stderr")
     mean = _Mean(exact, target)
-    total, known, runs = (summarise_every_deal if exact else summarise)(mean, dealer, job)
-    return Estimate(total, known, runs, None if target is None else mean.is_enough(total))
+    total, known, runs = (summarise_every_deal if exact else summarise_sample)(mean, dealer, job)
+    reached = None if target is None else mean.is_enough(total)
+    return Estimate(total if exact else total.stored(), known, runs, reached)

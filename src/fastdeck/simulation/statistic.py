@@ -18,11 +18,14 @@ MOST_NAMES = 256  # each pair of them is summed too
 
 
 def _checked(
-    result: object, rows: int, name: str = "the statistic", columns: bool = True
+    values: object, rows: int, name: str = "the statistic", columns: bool = True
 ) -> NDArray[Any]:
-    if isinstance(result, tuple) and result and isinstance(result[0], np.ndarray):
-        raise InputTypeError(f"{name} gave a tuple of arrays; join them with numpy.column_stack")
-    values = plain_array(result, f"{name}'s result")
+    if type(values) is not np.ndarray:
+        if isinstance(values, tuple) and values and isinstance(values[0], np.ndarray):
+            raise InputTypeError(
+                f"{name} gave a tuple of arrays; join them with numpy.column_stack"
+            )
+        values = plain_array(values, f"{name}'s result")
     if values.dtype.kind not in "biuf":
         raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")
     if not 1 <= values.ndim <= 1 + columns or len(values) != rows or not values.size:
@@ -60,10 +63,10 @@ class Question(NamedTuple):
     def answers(self, deals: Deals, seeds: Seeds, batch: int = 0) -> Answers:
         kept = None if self.where is None else meeting(self.where, deals, seeds, batch)
         deals = deals if kept is None else deals[kept]
-        if not (rows := len(deals)):
+        if not (rows := len(deals.cards)):
             return Answers(kept, deals, None)
         result = watched(self.statistic, deals, seeds, batch)
-        if isinstance(result, Mapping):
+        if type(result) is not np.ndarray and isinstance(result, Mapping):  # which is slow to ask
             return Answers(kept, deals, _named_columns(result, rows))
         return Answers(kept, deals, _checked(result, rows))
 
