@@ -100,3 +100,10 @@ for deals in fd.Dealer(rng=1).batches(20_001, 1000):
         print(taken.unsafe_buffer_pointer() == array.ctypes.data and np.array_equal(taken, array))
 """
     assert output_of(code).split() == ["True"] * 42
+
+
+def test_batches_that_are_turned_into_columns_are_aligned():
+    dealer = fd.Dealer.from_deck(range(9), 3, rng=1)
+    picked = dealer.deal(50, order="F")
+    listed = [*dealer.every_deal(7, order="F"), *(picked[::k].another() for k in range(2, 9))]
+    assert {deals.cards.ctypes.data % 64 for deals in listed} == {0}

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from fastdeck._core.copying import copy_cards
 from fastdeck._support.checks import brief
+from fastdeck._support.machine import allocate
 from fastdeck.errors import InputError
 
 Order: TypeAlias = Literal["C", "F"]
@@ -33,7 +34,7 @@ def in_order(cards: NDArray[np.uint8], order: Order) -> NDArray[np.uint8]:
     """Two axes of cards, contiguous in that order. They are copied only if need be."""
     if cards.flags[order]:
         return cards
-    copy = np.empty(cards.shape, np.uint8, order)
+    copy = allocate(cards.shape, order=order)
     copy_cards(cards, copy)
     return copy
 

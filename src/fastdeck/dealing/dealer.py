@@ -6,17 +6,13 @@ from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
 
-import numpy as np
 from numpy.random import SeedSequence
-from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
-from fastdeck._core.piles import shuffle_in_place
 from fastdeck._support.checks import (
     DEAL_NUMBERS,
     brief,
     check_callable,
-    checked_out,
     deal_count,
     first_deal,
     past_the_last_deal,
@@ -26,28 +22,26 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.orders import Order, checked_order
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.repeats import check_seed, is_watched
+from fastdeck._support.repeats import is_watched
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
-from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike
+from fastdeck._support.tasks import check_threads
+from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.composition import MOST_CARDS
+from fastdeck.dealing.by_number import ByNumber
 from fastdeck.dealing.children import DealersSeed
 from fastdeck.dealing.cursor import Cursor
-from fastdeck.dealing.deals import Deals, deals_from, ordered
-from fastdeck.dealing.every_deal import DistinctDeals
+from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.game import Game, game_of, game_of_rounds
 from fastdeck.dealing.known import Known, Seats, read_known
-from fastdeck.dealing.numbered import deal_numbers, numbered_cards
-from fastdeck.dealing.reservations import Reservation
+from fastdeck.dealing.reservations import Reservation, WatchedCursor
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
 from fastdeck.dealing.setup import Setup
 from fastdeck.dealing.table import Table, stacked_table
 from fastdeck.decks.bulk import FEW
 from fastdeck.decks.deck import DeckLike, composition_of
-from fastdeck.decks.reshuffling import check_pile_size, further_number
-from fastdeck.errors import InputError, InputTypeError
+from fastdeck.errors import InputTypeError
 from fastdeck.export.files import PathLike, save
 
 if TYPE_CHECKING:
@@ -57,17 +51,7 @@ SEARCH_LIMIT = 100_000_000
 _QUICK_NS = 1_000_000  # a few deals of this cost need no look at Ctrl-C in between
 
 
-class _WatchedCursor(Cursor):
-    """For a seeded dealer that is made inside a statistic, and so perhaps for every batch."""
-
-    key: Key
-
-    def take(self, count: int, end: int) -> int | None:
-        check_seed(self.key, self.position)
-        return super().take(count, end)
-
-
-class Dealer(Pickled):
+class Dealer(ByNumber, Pickled):
     """Deals a game as at a real table: one card at a time round the seats, with burns.
 
     Deal number i depends on the seed and i alone. ``dealer[i]``, ``dealer[a:b]`` and
@@ -162,7 +146,7 @@ class Dealer(Pickled):
         self._setup, self._key = setup, key
         self._cursor, self._spawned = Cursor(position, is_seeded), Cursor(int(spawned), is_seeded)
         if is_seeded and is_watched():
-            self._cursor = _WatchedCursor(position)
+            self._cursor = WatchedCursor(position)
             self._cursor.key = key
 
     @property
@@ -240,13 +224,15 @@ class Dealer(Pickled):
         """
         setup, key = self._setup, self._key
         plain = where is None and threads is None and limit is SEARCH_LIMIT and order == "C"
-        if plain and type(n) is int and 0 < n <= FEW and (n == 1 or setup.deal_ns < _QUICK_NS):
-            plan, start = setup.plan, self._cursor.take(n, DEAL_NUMBERS)
+        if plain and type(n) is int and 0 < n < DEAL_NUMBERS:
+            start = self._cursor.take(n, DEAL_NUMBERS)
             if start is not None:
                 try:
-                    return Deals(
-                        setup.known, key, plan.rows(key, start, n), range(start, start + n), setup
-                    )
+                    if n == 1 or (n <= FEW and setup.deal_ns < _QUICK_NS):
+                        cards = setup.plan.rows(key, start, n)
+                    else:
+                        cards = setup.cards(key, start, n, None)
+                    return Deals(setup.known, key, cards, range(start, start + n), setup)
                 except BaseException:
                     self._cursor.give_back(start, start + n)
                     raise
@@ -298,50 +284,6 @@ class Dealer(Pickled):
 
         return generate()
 
-    @property
-    def distinct(self) -> int:
-        """How many rows `every_deal` has, before any `Holding` rules some out."""
-        return DistinctDeals(self._setup.known).count()
-
-    def every_deal(
-        self, size: SupportsIndex | None = None, *, progress: Progress = False, order: Order = "C"
-    ) -> Iterator[Deals]:
-        """Each distinct deal once, a batch at a time. The seed and `position` play no part.
-
-        Copies of a card are alike, and the cards that a seat or the board gets in one round are a
-        set, which is listed in rising order. `Deals.ways` says how many deals a row stands for.
-
-        Parameters
-        ----------
-        size : int, optional
-            The most rows in a batch; by default, what stays in the processor's cache.
-        progress, order
-            As for `batches`.
-
-        Returns
-        -------
-        iterator of Deals
-
-        Examples
-        --------
-        >>> (deals,) = Dealer.from_deck([0, 0, 0, 1], 2).every_deal()
-        >>> deals.cards.tolist(), deals.ways.tolist()
-        ([[0, 0], [0, 1]], [3, 3])
-        """
-        every, order = DistinctDeals(self._setup.known), checked_order(order)
-        step = every.batch if size is None else deal_count(size, "size", 1)
-        total = every.count(DEAL_NUMBERS, "every_deal")
-        check_progress(progress)
-
-        def generate() -> Iterator[Deals]:
-            with progress_bar(progress, total, "deals") as advance:
-                for deals in every.batches(0, total, every.kinds_of(0), step):
-                    if held := every.held(deals):
-                        yield ordered(held, order)
-                    advance(len(deals))
-
-        return generate()
-
     def save(
         self,
         path: PathLike,
@@ -373,44 +315,6 @@ class Dealer(Pickled):
 
             save(path, schema_for(setup.known, self.seed), batches(), total)
 
-    def fill(self, out: Cards, start: SupportsIndex, *, threads: int | None = None) -> None:
-        """Write deals into an array of your own, and leave `position` alone. Numba can call it.
-
-        Parameters
-        ----------
-        out : ndarray of uint8
-            Contiguous and shaped like `Deals.cards`: a row for each deal, or just one deal.
-        start : int
-            The number of the first deal.
-        threads : int, optional
-            By default, as many as the job gains from.
-        """
-        setup, key, threads = self._setup, self._key, check_threads(threads)
-        width, plan = len(setup.known.row), setup.plan
-        leading = out.shape[:-1][:1] if isinstance(out, np.ndarray) else ()
-        rows = np.asarray(checked_out(out, (*leading, width))).reshape(-1, width)
-        first = first_deal(start, len(rows))
-        run_rows(
-            lambda a, b: plan.deal(key, first + a, rows[a:b]), len(rows), setup.deal_ns, threads
-        )
-
-    def reshuffle(self, pile: Cards, number: SupportsIndex, k: SupportsIndex = 0) -> None:
-        """Shuffle one pile in place, as ``dealer[number].reshuffle(pile, k)`` does; in Numba too.
-
-        Parameters
-        ----------
-        pile : ndarray of uint8, shape (cards,)
-            Contiguous. Any UNKNOWN moves to its end.
-        number : int
-            The number of the deal that the pile belongs to.
-        k : int
-            Which shuffle of that deal.
-        """
-        cards = pile.size if isinstance(pile, np.ndarray) else 0
-        check_pile_size(checked_out(pile, (cards,), name="pile").size)
-        deal = whole_number(number, "number", 0, DEAL_NUMBERS - 1)
-        shuffle_in_place(self._key, pile, deal, further_number(k))
-
     def table(self) -> Table:
         """The next deal as a `Table`, which deals the same cards stage by stage."""
         number = self._cursor.take(1, DEAL_NUMBERS)
@@ -440,32 +344,6 @@ class Dealer(Pickled):
             dealers.append(type(self).__new__(type(self)))
             dealers[-1]._start(self._setup, Key(seed), 0, 0)
         return dealers
-
-    def __getitem__(self, numbers: SupportsIndex | slice | Sequence[int] | NDArray[Any]) -> Deals:
-        """One deal, or a slice or a list of them, by deal number. The position stays."""
-        setup, key = self._setup, self._key
-        if type(numbers) is not int:
-            if isinstance(numbers, slice):
-                return self._slice(numbers)
-            if isinstance(numbers, list | range) or getattr(numbers, "ndim", None):
-                listed = deal_numbers(numbers)
-                return Deals(setup.known, key, numbered_cards(setup, key, listed), listed, setup)
-        number = whole_number(numbers, "a deal number", 0, DEAL_NUMBERS - 1)
-        return Deals(
-            setup.known, key, setup.plan.row(key, number), range(number, number + 1), setup
-        )
-
-    def _slice(self, numbers: slice) -> Deals:
-        setup, key = self._setup, self._key
-        if numbers.stop is None:
-            raise InputError("a slice of deals needs an end, as in dealer[0:1000]")
-        start = deal_count(0 if numbers.start is None else numbers.start, "a slice's start")
-        stop = max(start, deal_count(numbers.stop, "a slice's end"))
-        step = deal_count(1 if numbers.step is None else numbers.step, "a slice's step", 1)
-        if step == 1:
-            return deals_from(setup, key, start, stop - start, None)
-        spaced = range(start, stop, step)
-        return Deals(setup.known, key, numbered_cards(setup, key, spaced), spaced, setup)
 
     def __iter__(self) -> NoReturn:
         raise InputTypeError("a Dealer never runs out: loop over dealer.batches(n) or dealer[a:b]")

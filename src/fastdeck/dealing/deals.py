@@ -10,6 +10,7 @@ from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.key import Key
+from fastdeck._core.piles import shuffle_in_place
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, in_order, order_of, take_rows
@@ -154,8 +155,10 @@ class Deals(Pickled):
         key = Key(child_of(own.seed, _FURTHER_DEALS, which))
         if self._setup is None:
             self._setup = Setup(self._known)
-        cards = numbered_cards(self._setup, key, self._numbers, order_of(self.cards))
-        cards = cards if self.cards.ndim == 2 else cards[0]
+        if self.cards.ndim == 1:
+            cards = self._setup.plan.row(key, int(self._numbers[0]))
+        else:
+            cards = numbered_cards(self._setup, key, self._numbers, order_of(self.cards))
         return Deals(self._known, key, cards, self._numbers, self._setup)
 
     def reshuffle(self, piles: CardsLike, k: ArrayLike | None = None) -> Cards:
@@ -178,10 +181,8 @@ class Deals(Pickled):
             Each pile's cards in a random order, and then UNKNOWN.
         """
         key, rows = self._seeded_key(), self.cards.shape[:-1]
-        cards, which = (
-            read_piles(piles, self.game.labels),
-            shuffle_numbers(0 if k is None else k, rows),
-        )
+        cards = read_piles(piles, self._known.game.labels)
+        which = shuffle_numbers(0 if k is None else k, rows)
         if cards.shape[:-1] not in (rows, (), (1,) * len(rows)):
             raise InputError(
                 f"piles needs one pile for each deal, so shape {(*rows, cards.shape[-1])}, not "
@@ -190,8 +191,12 @@ class Deals(Pickled):
         check_further("reshuffle", key, self._numbers, k)
         out: Cards = allocate((*rows, cards.shape[-1]), order=order_of(cards))
         own = self._numbers
-        numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)
-        fill_piles(key, which, numbers, cards, out, 1)
+        if len(own) == 1:
+            out[...] = cards
+            shuffle_in_place(key, out.ravel(), int(own[0]), which.item())
+        else:
+            numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)
+            fill_piles(key, which, numbers, cards, out, 1)
         return out
 
     def showdown(
@@ -273,6 +278,9 @@ class Deals(Pickled):
         count = len(self)
         if isinstance(rows, slice):  # views, and no array of numbers
             return self._with(self.cards[rows], self._numbers[rows], rows)
+        if type(rows) is int and -count <= rows < count:
+            number = int(self._numbers[rows])
+            return self._with(self.cards[rows].copy(), range(number, number + 1), rows)
         index = checked_rows(rows, count)
         numbers = np.atleast_1d(self.numbers[index])
         shape = (*index.shape, self.cards.shape[1])

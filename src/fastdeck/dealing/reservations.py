@@ -1,10 +1,21 @@
 """Handing out deal numbers, so that threads which share a dealer never get the same deal."""
 
-from types import TracebackType
 from typing import Self
 
+from fastdeck._core.key import Key
 from fastdeck._support.checks import DEAL_NUMBERS, past_the_last_deal
+from fastdeck._support.repeats import check_seed
 from fastdeck.dealing.cursor import Cursor
+
+
+class WatchedCursor(Cursor):
+    """For a seeded dealer that is made inside a statistic, and so perhaps for every batch."""
+
+    key: Key
+
+    def take(self, count: int, end: int) -> int | None:
+        check_seed(self.key, self.position)
+        return super().take(count, end)
 
 
 class Reservation:
@@ -33,8 +44,6 @@ class Reservation:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
-    ) -> None:
+    def __exit__(self, kind: type[BaseException] | None, error: object, traceback: object) -> None:
         if kind is not None:
             self._cursor.give_back(self._start, self._stop)

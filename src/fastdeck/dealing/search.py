@@ -1,6 +1,6 @@
 """Dealing until enough deals meet a condition."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,16 +25,20 @@ def meeting(where: Condition, deals: Deals, seeds: Seeds, batch: int) -> NDArray
     return row_mask(watched(where, deals, seeds, batch), len(deals), "where")
 
 
-def _kept_rows(
+def next_deals(
     setup: Setup,
     key: Key,
     reserved: Reservation,
     n: int,
-    where: Condition,
+    where: Condition | None,
     limit: int,
     threads: int | None,
-    order: Order,
-) -> Iterator[tuple[NDArray[np.uint8], NDArray[np.uint64]]]:
+    order: Order = "C",
+) -> Deals:
+    """The next `n` deals, or the next `n` that meet the condition."""
+    if where is None:
+        return deals_from(setup, key, reserved.take(n), n, threads, order)
+    cards, numbers = allocate((n, len(setup.known.row)), order=order), allocate((n,), np.uint64)
     # Small batches first, so that a request for a few deals does not pay for thousands.
     size, kept, tried, since_kept = max(256, 2 * n), 0, 0, 0
     largest, seeds = batch_size(setup), Seeds()
@@ -53,28 +57,7 @@ def _kept_rows(
             since_kept = size - 1 - int(rows[-1])
             if kept == n:
                 reserved.keep_only_to(start + int(rows[-1]) + 1)
-            cards = np.empty((len(rows), deals.cards.shape[1]), np.uint8, order)
-            take_rows(deals.cards, rows, cards)
-            yield cards, rows.astype(np.uint64) + np.uint64(start)
+            take_rows(deals.cards, rows, cards[kept - len(rows) : kept])
+            numbers[kept - len(rows) : kept] = rows.astype(np.uint64) + np.uint64(start)
         size *= 4
-
-
-def next_deals(
-    setup: Setup,
-    key: Key,
-    reserved: Reservation,
-    n: int,
-    where: Condition | None,
-    limit: int,
-    threads: int | None,
-    order: Order = "C",
-) -> Deals:
-    """The next `n` deals, or the next `n` that meet the condition."""
-    if where is None:
-        return deals_from(setup, key, reserved.take(n), n, threads, order)
-    cards, numbers = allocate((n, len(setup.known.row)), order=order), allocate((n,), np.uint64)
-    done = 0
-    for rows, row_numbers in _kept_rows(setup, key, reserved, n, where, limit, threads, order):
-        cards[done : done + len(rows)], numbers[done : done + len(rows)] = rows, row_numbers
-        done += len(rows)
     return Deals(setup.known, key, cards, numbers, setup)
