@@ -137,16 +137,14 @@ class HandleType(types.Type):
 
 
 class DealerType(HandleType):
-    def __init__(self) -> None:
-        super().__init__("fastdeck.Dealer")
+    """It has `fill` and `reshuffle`."""
 
 
 class IndexType(HandleType):
-    def __init__(self) -> None:
-        super().__init__("fastdeck.SuitIndex")
+    """It has `number`."""
 
 
-_DEALER, _INDEX = DealerType(), IndexType()
+_DEALER, _INDEX = DealerType("fastdeck.Dealer"), IndexType("fastdeck.SuitIndex")
 typeof_impl.register(Dealer)(lambda dealer, context: _DEALER)
 typeof_impl.register(SuitIndex)(lambda index, context: _INDEX)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Iterator
 from typing import Any, SupportsIndex
@@ -10,7 +9,6 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.key import Key
 from fastdeck._support.broadcasting import common_shape, flat_rows
 from fastdeck._support.checks import deal_count, first_deal, plain_array
 from fastdeck._support.machine import allocate, check_room, usable_memory
@@ -33,13 +31,7 @@ from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.cards.padding import padded_cards
 from fastdeck.decks.deck import Deck, composition_of
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.hidden.rows import (
-    FAULTS,
-    SEAT_LIMIT,
-    STREAM_WORLDS,
-    TABLE_BYTES,
-    HiddenRows,
-)
+from fastdeck.hidden.rows import FAULTS, SEAT_LIMIT, STREAM_WORLDS, TABLE_BYTES, HiddenRows
 
 _MEASURED_CARDS = 1 << 18  # at a time, so that Ctrl-C is seen
 _BOOL, _CARD, _INT64 = map(np.dtype, (np.bool_, np.uint8, np.int64))  # quick to compare
@@ -94,19 +86,6 @@ def _spans(rows: int, worlds: int, part: int, job_ns: float, workers: int) -> It
     step = max(1, min(int(rows * each * TASK_NS / job_ns), -(-rows * each // workers)))
     for ends in even_spans(rows * each, step):
         yield *(end // each * worlds + end % each * part for end in ends), *ends
-
-
-def _fill(
-    dealer: HiddenRows,
-    job: tuple[Key, int, Cards],
-    part: int,
-    leading: tuple[int, ...],
-    arrays: list[Any],
-    *span: int,
-) -> None:
-    fault, row = dealer.deal(*job, span[2], span[3], part, stop_signal())
-    if fault:
-        raise _refusal(fault, row, leading, arrays)
 
 
 def deal_hidden(
@@ -207,6 +186,11 @@ def deal_hidden(
         room = int(usable_memory() / 4 / (8 * dealer.most_limbs + 1))  # each thread has a table
         workers = max(1, min(threads_for(threads, job_ns), room))
         spans = _spans(rows, worlds, part, job_ns, workers) if rows else ()
-        fill = functools.partial(_fill, dealer, (key, first, out), part, leading, arrays)
+
+        def fill(*span: int) -> None:
+            fault, row = dealer.deal(key, first, out, span[2], span[3], part, stop_signal())
+            if fault:
+                raise _refusal(fault, row, leading, arrays)
+
         run_tasks(fill, spans, workers, progress_bar(progress, rows * worlds, "worlds"))
     return out

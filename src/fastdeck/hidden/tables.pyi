@@ -1,1 +1,1 @@
-# This module is for other Cython modules only; see hidden_tables.pxd.
+# This module is for other Cython modules only; see tables.pxd.

@@ -1,1 +1,1 @@
-# This module is for other Cython modules only; see hidden_worlds.pxd.
+# This module is for other Cython modules only; see worlds.pxd.
