@@ -21,6 +21,23 @@ def test_tally_is_a_sum_of_values(cards, dtype):
         assert total.dtype == (np.float64 if dtype is np.float32 else np.int64)
 
 
+@pytest.mark.parametrize("size", [2, 7, 13, 26])
+def test_floats_add_up_alike_in_rows_and_columns(size):
+    cards, values = fd.deal(1043, 2 * size, rng=1), np.random.default_rng(1).random(52)
+    seats = cards.reshape(-1, 2, size)
+    for hands in (seats, np.asfortranarray(seats)):
+        assert np.array_equal(fd.tally(hands, values), values[seats].cumsum(axis=-1)[..., -1])
+        for row in (3, 1042):
+            wrong = hands.copy("K")
+            wrong[row, 1, -1] = 52
+            with pytest.raises(fd.FastdeckError, match=rf"BJ in row \({row}, 1\)"):
+                fd.tally(wrong, values)
+
+
+def test_a_very_long_hand_is_added_in_parts():
+    assert fd.tally(np.full(2**22 + 5, 51, np.uint8), fd.HCP) == 4 * (2**22 + 5)
+
+
 @given(hands)
 def test_suit_lengths_count_each_suit(cards):
     expected = [((cards < 52) & (cards % 4 == suit)).sum(axis=-1) for suit in range(4)]

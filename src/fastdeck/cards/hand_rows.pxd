@@ -1,4 +1,4 @@
-# Hands along two axes, which are read a seat at a time.
+# Hands along two axes, which are read a seat at a time, and how they are added up.
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -21,14 +21,45 @@ cdef inline fd_rows hands_at(
     )
 
 
-cdef inline void add_columns(
-    const summand *table, summand first, fd_rows hands, int size, int count, summand *sums
+cdef inline uint8_t past(uint8_t card) noexcept nogil:
+    """The least limit that allows this card. It is 0 for UNKNOWN."""
+    return <uint8_t>(card + 1)
+
+
+cdef inline uint8_t add_rows(
+    const summand *table, summand first, fd_rows hands, int size, Py_ssize_t step, int count,
+    summand *sums, Py_ssize_t sum_step
 ) noexcept nogil:
-    """Eight rows at a time, whose cards come in one load. The stride must be 1."""
+    cdef uint8_t card, other, limit = 0
+    cdef summand total
+    cdef Py_ssize_t row, k
+    for row in range(count):
+        total = first
+        for k in range(size // 2):
+            card, other = hands.cards[2 * k * step], hands.cards[(2 * k + 1) * step]
+            total, limit = total + table[card] + table[other], max(limit, past(card), past(other))
+        if size % 2:
+            card = hands.cards[(size - 1) * step]
+            total, limit = total + table[card], max(limit, past(card))
+        sums[row * sum_step], hands.cards = total, hands.cards + hands.stride
+    return limit
+
+
+cdef inline uint8_t add_hands(
+    const summand *table, summand first, fd_rows hands, int size, int count, summand *sums,
+    Py_ssize_t sum_step
+) noexcept nogil:
+    """Each hand's sum is `first` plus its cards' values, from left to right in any memory order.
+    Returns the least limit that allows every card, which costs nothing where it is not used."""
     cdef summand total[8]
     cdef uint8_t cards[8]
-    cdef Py_ssize_t first_row, row, k
-    for first_row in range(0, count - count % 8, 8):
+    cdef uint8_t limit = 0
+    cdef Py_ssize_t first_row, row, k, done = count - count % 8 if hands.stride == 1 else 0
+    if hands.step == 1 and size == 13:  # constants unroll the loop for a hand, or two together
+        return add_rows(table, first, hands, 13, 1, count, sums, sum_step)
+    if hands.step == 1 and size == 26:
+        return add_rows(table, first, hands, 26, 1, count, sums, sum_step)
+    for first_row in range(0, done, 8):  # in columns, the cards of eight hands come in one load
         for row in range(8):
             total[row] = first
         for k in range(size):
@@ -36,8 +67,9 @@ cdef inline void add_columns(
             for row in range(8):
                 total[row] += table[cards[row]]
         for row in range(8):
-            sums[first_row + row] = total[row]
-    for row in range(count - count % 8, count):
-        sums[row] = first
-        for k in range(size):
-            sums[row] += table[hands.cards[k * hands.step + row]]
+            sums[0], sums = total[row], sums + sum_step
+    for k in range(size if done else 0):
+        for row in range(done):
+            limit = max(limit, past(hands.cards[k * hands.step + row]))
+    hands.cards += done
+    return max(limit, add_rows(table, first, hands, size, hands.step, count - done, sums, sum_step))

@@ -1,7 +1,6 @@
 """Sums over each hand's cards. Each function takes hands along two axes, with any strides, and
 returns False if it meets a card that it cannot count. UNKNOWN always counts nothing."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -9,7 +8,7 @@ from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
     FD_MOST_TALLIED, FD_OK, FD_PACK, FD_SMALL_DECK, FD_UNKNOWN, count_bits, fd_kernel, fd_rows,
 )
-from fastdeck.cards.hand_rows cimport add_columns, hands_at
+from fastdeck.cards.hand_rows cimport add_hands, hands_at, past
 from fastdeck.cards.losers cimport losers_of, suit_bit
 
 
@@ -28,8 +27,7 @@ ctypedef fused counter:
 cdef enum:
     WITH_JOKERS = 54
     LAST = FD_SMALL_DECK - 1  # where a kernel looks for the value of UNKNOWN
-    BETWEEN_SIGNALS = 1 << 24  # cards of one hand
-    TOGETHER = 1024  # rows of a column
+    TOGETHER = 1024  # hands
 
 # A suit has 16 bits of one sum in scalar code, and 4 bits of one of two sums in a kernel.
 cdef uint64_t[256] SUIT_COUNTERS = 256 * [0]
@@ -40,11 +38,6 @@ for code in range(FD_PACK):
     SUIT_NIBBLES[code % 4 // 2 * FD_SMALL_DECK + code] = 1 << 4 * (code % 2)
 
 
-cdef inline uint8_t past(uint8_t card) noexcept nogil:
-    """The least limit that allows this card."""
-    return <uint8_t>(card + 1)
-
-
 cdef int check_fit(const uint8_t[:, :, :] cards, Py_ssize_t first, Py_ssize_t second) except -1:
     if cards.shape[0] != first or cards.shape[1] != second:
         raise ValueError("the arrays do not fit each other")
@@ -53,20 +46,6 @@ cdef int check_fit(const uint8_t[:, :, :] cards, Py_ssize_t first, Py_ssize_t se
 
 cdef inline Py_ssize_t parts(const uint8_t[:, :, :] cards, Py_ssize_t rows) noexcept nogil:
     return (cards.shape[0] + rows - 1) // rows
-
-
-cdef bint are_columns(const uint8_t[:, :, :] cards, Py_ssize_t out_stride) noexcept:
-    """With sums of 8 bytes in columns too."""
-    return cards.strides[0] == 1 and out_stride == 8 and 0 < cards.shape[2] < 256
-
-
-cdef inline uint8_t limit_of_columns(fd_rows hands, int size, int count) noexcept nogil:
-    cdef uint8_t highest = 0
-    cdef int i, k
-    for k in range(size):
-        for i in range(count):
-            highest = max(highest, past(hands.cards[k * hands.step + i]))
-    return highest
 
 
 cdef bint suits_a_kernel(const uint8_t[:, :, :] cards) noexcept:
@@ -114,44 +93,23 @@ def add_up(
     const number[::1] values not None, int limit, const uint8_t[:, :, :] cards not None,
     number[:, :] out not None
 ):
-    """out[i, j] = values[cards[i, j]].sum(), for cards below `limit`."""
-    cdef Py_ssize_t i, j, k, done, stop, size = cards.shape[2], step = cards.strides[2]
-    cdef const uint8_t *hand
-    cdef fd_rows hands
-    cdef uint8_t card, highest = 0
-    cdef number total = 0
+    """out[i, j] = values[cards[i, j]].sum(), for hands of under 2^31 cards, all below `limit`."""
+    cdef Py_ssize_t part, first, j
+    cdef uint8_t highest = 0
     check_fit(cards, out.shape[0], out.shape[1])
     if values.shape[0] != 256 or limit < 0:
         raise ValueError("each code needs a value")
     if number is int64_t:
         if suits_a_kernel(cards) and add_up_bytes(cards, &values[0], limit, out):
             return True
-    if are_columns(cards, out.strides[0]):
-        with nogil:
-            for j in range(cards.shape[1]):
-                for k in range(parts(cards, TOGETHER)):
-                    i = k * TOGETHER
-                    hands, stop = hands_at(cards, i, j), min(cards.shape[0] - i, TOGETHER)
-                    add_columns(&values[0], total, hands, size, stop, &out[i, j])
-                    highest = max(highest, limit_of_columns(hands, size, stop))
-        return highest <= limit
     with nogil:
-        for i in range(cards.shape[0]):
+        for part in range(parts(cards, TOGETHER)):
+            first = part * TOGETHER
             for j in range(cards.shape[1]):
-                total, done = 0, 0
-                hand = &cards[i, j, 0] if size else NULL
-                while True:
-                    stop = min(size, done + BETWEEN_SIGNALS)
-                    for k in range(done, stop):
-                        card = hand[k * step]
-                        total += values[card]
-                        highest = max(highest, past(card))
-                    if stop == size:
-                        break
-                    done = stop
-                    with gil:
-                        PyErr_CheckSignals()
-                out[i, j] = total
+                highest = max(highest, add_hands(
+                    &values[0], <number>0, hands_at(cards, first, j), cards.shape[2],
+                    min(cards.shape[0] - first, TOGETHER), &out[first, j], out.strides[0] // 8
+                ))
     return highest <= limit
 
 
@@ -223,36 +181,27 @@ cdef inline bint count_hands(
     return True
 
 
-cdef bint count_rows(
-    fd_rows hands, Py_ssize_t size, size_t kinds, counter *row, Py_ssize_t row_step, Py_ssize_t rows
+cdef bint count_unrolled(
+    fd_rows hands, Py_ssize_t size, size_t kinds, counter *row, Py_ssize_t row_step,
+    Py_ssize_t kind_step, Py_ssize_t rows
 ) noexcept nogil:
     # Constants unroll the loop for the usual sizes.
-    if hands.step == 1 and size == 5:
+    if hands.step == kind_step == 1 and size == 5:
         return count_hands(hands, 5, 1, kinds, row, row_step, 1, rows)
-    if hands.step == 1 and size == 7:
+    if hands.step == kind_step == 1 and size == 7:
         return count_hands(hands, 7, 1, kinds, row, row_step, 1, rows)
-    if hands.step == 1 and size == 13:
+    if hands.step == kind_step == 1 and size == 13:
         return count_hands(hands, 13, 1, kinds, row, row_step, 1, rows)
-    return count_hands(hands, size, hands.step, kinds, row, row_step, 1, rows)
-
-
-cdef bint count_columns(
-    fd_rows hands, Py_ssize_t size, size_t kinds, counter *out, Py_ssize_t kind_step, int rows
-) noexcept nogil:
-    cdef Py_ssize_t kind
-    for kind in range(<Py_ssize_t>kinds):
-        memset(out + kind * kind_step, 0, rows * sizeof(counter))
-    if size == 7:
-        return count_hands(hands, 7, hands.step, kinds, out, 1, kind_step, rows)
-    return count_hands(hands, size, hands.step, kinds, out, 1, kind_step, rows)
+    if row_step == 1 and size == 7:
+        return count_hands(hands, 7, hands.step, kinds, row, 1, kind_step, rows)
+    return count_hands(hands, size, hands.step, kinds, row, row_step, kind_step, rows)
 
 
 def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, :] out not None):
     """out[i, j, card] is the number of copies. `out` lies in rows with no gaps, or in columns."""
-    cdef Py_ssize_t part, first, count, j, seats = cards.shape[1], item = sizeof(counter)
+    cdef Py_ssize_t part, first, count, j, kind, seats = cards.shape[1], item = sizeof(counter)
     cdef Py_ssize_t size = cards.shape[2], kinds = out.shape[2]
     cdef bint counted = True, in_rows = out.is_c_contig()
-    cdef fd_rows hands
     check_fit(cards, out.shape[0], out.shape[1])
     if not (0 < kinds <= FD_UNKNOWN and (in_rows or out.strides[0] == item or not out.size)):
         raise ValueError("the counts must lie side by side")
@@ -264,15 +213,12 @@ def count_kinds(const uint8_t[:, :, :] cards not None, counter[:, :, :] out not 
             if in_rows:
                 memset(&out[first, 0, 0], 0, count * seats * kinds * item)
             for j in range(seats):
-                hands = hands_at(cards, first, j)
-                if in_rows:
-                    counted &= count_rows(
-                        hands, size, kinds, &out[first, j, 0], seats * kinds, count
-                    )
-                else:
-                    counted &= count_columns(
-                        hands, size, kinds, &out[first, j, 0], out.strides[2] // item, count
-                    )
+                for kind in range(0 if in_rows else kinds):
+                    memset(&out[first, j, kind], 0, count * item)
+                counted &= count_unrolled(
+                    hands_at(cards, first, j), size, kinds, &out[first, j, 0],
+                    out.strides[0] // item, out.strides[2] // item, count
+                )
     return counted
 
 
@@ -283,8 +229,8 @@ cdef bint set_bits_of_columns(
     cdef Py_ssize_t unset = 0
     cdef uint8_t known[TOGETHER]
     cdef int i, k
-    add_columns(bits, <uint64_t>0, hands, size, count, out)
-    memset(known, 0, count)
+    add_hands(bits, <uint64_t>0, hands, size, count, out, 1)
+    memset(known, 0, TOGETHER)
     for k in range(size):
         for i in range(count):
             known[i] += hands.cards[k * hands.step + i] != FD_UNKNOWN
@@ -305,7 +251,7 @@ def set_bits(const uint8_t[:, :, :] cards not None, uint64_t[:, :] out not None,
     check_fit(cards, out.shape[0], out.shape[1])
     for k in range(256):
         bits[k] = 0 if k >= limit else suit_bit(k) if losers else 1ULL << k
-    if are_columns(cards, out.strides[0]):
+    if cards.strides[0] == 1 and out.strides[0] == 8 and 0 < cards.shape[2] < 256:  # in columns
         with nogil:
             for j in range(cards.shape[1]):
                 for k in range(parts(cards, TOGETHER)):

@@ -22,6 +22,7 @@ from fastdeck.errors import InputError, InputTypeError
 
 _LONGEST_HAND = 2**15 - 1
 _MASK_BITS = 64
+_AT_ONCE = 2**22  # cards of one hand, so that Ctrl-C is seen between the parts of a longer one
 
 HCP = np.maximum(np.arange(PACK) // 4 - 8, 0)
 """Each card's high-card points, for `tally`: 4, 3, 2 and 1 for an ace, king, queen and jack."""
@@ -68,14 +69,11 @@ def _refuse(
     hands: Cards, block: Block, wrong: Callable[[Cards], Any], fault: str, labels: Labels = None
 ) -> InputError:
     """Names the first card in a block of hands that is `wrong`."""
-    part = hands[block]
-    for piece in blocks(part.shape, 1):
-        marked = wrong(part[piece])
-        if marked.any():
-            index = index_in_whole(piece, np.unravel_index(marked.argmax(), marked.shape))
-            where = f" in {row_name(index_in_whole(block, index[:-1]))}" if index[:-1] else ""
-            return InputError(f"{name_of(int(part[index]), labels)}{where} {fault}")
-    return InputError("the cards changed while they were being read")
+    if not (marked := wrong(hands[block])).any():
+        return InputError("the cards changed while they were being read")
+    index = np.unravel_index(marked.argmax(), marked.shape)
+    where = f" in {row_name(index_in_whole(block, index[:-1]))}" if index[:-1] else ""
+    return InputError(f"{name_of(int(hands[block][index]), labels)}{where} {fault}")
 
 
 def _labels_for(kinds: int) -> Labels:
@@ -137,6 +135,9 @@ def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]
         largest = max(int(given.max()), -int(given.min()))
         if largest * max(hands.shape[-1], 1) >= 2**63:
             raise InputError(f"values as large as {largest} could overflow an int64 sum")
+    if (size := hands.shape[-1]) > _AT_ONCE:
+        parts = (hands[..., first : first + _AT_ONCE] for first in range(0, size, _AT_ONCE))
+        return functools.reduce(np.add, (tally(part, given) for part in parts))
     table[: len(given)] = given
 
     def refuse(block: Block) -> InputError:
@@ -193,13 +194,8 @@ def _count_type(dtype: DTypeLike) -> tuple[np.dtype[Any], int]:
 def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
     part, kinds = _on_two_axes(hands[block]), out.shape[-1]
     if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
-        raise _refuse(
-            hands,
-            block,
-            _beyond(kinds),
-            f"is not one of {kinds} kinds; kinds= sets that",
-            _labels_for(kinds),
-        )
+        fault = f"is not one of {kinds} kinds; kinds= sets that"
+        raise _refuse(hands, block, _beyond(kinds), fault, _labels_for(kinds))
     return out
 
 

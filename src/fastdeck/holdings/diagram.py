@@ -53,7 +53,7 @@ def is_simple(condition: Formula, known: bytes, unseen: bytes, size: int) -> boo
     return outcomes <= _SIMPLE and math.comb(len(unseen), size) < 2**63
 
 
-class _Sums:
+class _RunningSums:
     """Packs the running sums of a condition into one integer."""
 
     def __init__(self, condition: Formula, cards: bytes, size: int) -> None:
@@ -92,7 +92,7 @@ class _Sums:
 
 
 def _layers(
-    sums: _Sums, offered: list[tuple[int, bool]], size: int
+    sums: _RunningSums, offered: list[tuple[int, bool]], size: int
 ) -> list[NDArray[np.int32]] | None:
     """For each card, its nodes' next nodes without it and with it; -1 for none."""
     nodes, layers, count = np.array([sums.first], np.int64), [], 0
@@ -135,7 +135,7 @@ def diagram_of(condition: Formula, known: bytes, unseen: bytes, size: int) -> Di
     whole = size + len(known)
     offered = [(card, False) for card in unseen] + [(card, True) for card in known]
     offered.sort(key=lambda each: (each[0] % 4, each[0]))
-    sums = _Sums(condition, known + unseen, whole)
+    sums = _RunningSums(condition, known + unseen, whole)
     if sums.bits > 62 or math.comb(len(unseen), size) >= 2**63:
         return None
     if (layers := _layers(sums, offered, whole)) is None:

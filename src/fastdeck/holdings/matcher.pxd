@@ -11,6 +11,6 @@ cdef class Matcher:
     cdef const uint64_t[:, ::1] tables
     cdef const int64_t[:, ::1] steps
     cdef const uint8_t[:, ::1] shapes
-    cdef readonly int size
+    cdef int size
 
     cdef bint match(self, fd_rows hands, int count, uint8_t *fits) noexcept nogil

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from fastdeck._core.simd cimport fd_rows
-from fastdeck.cards.hand_rows cimport add_columns, hands_at
+from fastdeck.cards.hand_rows cimport add_hands, hands_at
 from fastdeck.cards.losers cimport losers_of
 
 
@@ -21,22 +21,6 @@ cpdef enum Step:
 
 cdef enum:
     DEEPEST = 40
-
-
-cdef inline uint64_t add_up(
-    const uint64_t *table, uint64_t first, fd_rows hands, const int size, const Py_ssize_t step,
-    int count, uint64_t *sums
-) noexcept nogil:
-    cdef uint64_t total, seen = 0
-    cdef int row, k
-    for row in range(count):
-        total = first
-        for k in range(size // 2):
-            total += table[hands.cards[2 * k * step]] + table[hands.cards[(2 * k + 1) * step]]
-        if size % 2:
-            total += table[hands.cards[(size - 1) * step]]
-        sums[row], seen, hands.cards = total, seen | total, hands.cards + hands.stride
-    return seen
 
 
 @cython.final
@@ -56,31 +40,23 @@ cdef class Matcher:
         """False if a hand has a card without a value."""
         cdef uint8_t stack[DEEPEST + 1][MATCHED]
         cdef uint64_t sums[MATCHED]
-        cdef uint64_t bad = 0
+        cdef uint64_t bad = 0, seen = 0
         cdef const int64_t *step
         cdef const uint64_t *table
         cdef const uint8_t *shapes
         cdef uint8_t *top
         cdef uint32_t mask, least, span
-        cdef int index, row, shift, depth = 0, unrolled = self.size if hands.step == 1 else 0
+        cdef int index, row, shift, depth = 0
         for index in range(self.steps.shape[0]):
             step = &self.steps[index, 0]
             depth += (ADD_UP < step[0] < NOT) - (step[0] > NOT)
             top, shift = stack[depth], step[1]
             if step[0] == ADD_UP:
                 table = &self.tables[step[1], 0]
-                if hands.stride == 1:
-                    add_columns(table, <uint64_t>step[2], hands, self.size, count, &sums[0])
-                    for row in range(count):
-                        bad |= sums[row] & step[3]
-                elif unrolled == 13:  # constants unroll the loop for a hand, or two together
-                    bad |= add_up(table, step[2], hands, 13, 1, count, sums) & step[3]
-                elif unrolled == 26:
-                    bad |= add_up(table, step[2], hands, 26, 1, count, sums) & step[3]
-                else:
-                    bad |= step[3] & add_up(
-                        table, step[2], hands, self.size, hands.step, count, sums
-                    )
+                add_hands(table, <uint64_t>step[2], hands, self.size, count, &sums[0], 1)
+                for row in range(count if step[3] else 0):
+                    seen |= sums[row]
+                bad |= seen & step[3]
             elif step[0] == BETWEEN:
                 mask, least, span = step[2], step[3], step[4] - step[3]
                 for row in range(count):

@@ -14,6 +14,8 @@ cdef enum:
     BORROWS = 0x11110  # the bits that a suit borrows from, when Lengths are subtracted
     TOTALS = 64  # more than any Lengths add up to
     MOST_BLOCKS = 625  # 0 to 4 honours in each suit
+    MOST_SPLITS = MOST_BLOCKS
+    MOST_CASES = 6561  # in a block
     MOST_SETS = 1296  # of honours with given lengths
     MOST_SPOT_LENGTHS = 670  # with a given total
     SPOT_LENGTHS = 10000  # 0 to 9 in each suit
@@ -49,7 +51,6 @@ cdef struct Case:
 # The cases in which the first side's honours have the same lengths.
 cdef struct Block:
     Wide deals_so_far  # itself included
-    Lengths honours
     int set_count, spot_count, case_count
     uint16_t *sets  # the first side's honours
     uint16_t *spots  # the lengths of the first side's spot cards

@@ -14,10 +14,6 @@ from libc.string cimport memcpy, memset
 from fastdeck._core.simd cimport fd_high_product
 
 
-cdef enum:
-    MOST_SPLITS = MOST_BLOCKS
-    MOST_CASES = 6561  # in a block
-
 # The subsets of one suit's honours, by their size. Each list starts with its length.
 cdef uint8_t[16][HONOUR_COUNTS][7] SUBSETS
 
@@ -301,7 +297,7 @@ cdef bint add_block(HoldingTables tables, Workspace *work, Lengths lengths) noex
             count += 1
     if not count:
         return True
-    block.honours, block.set_count, block.spot_count = lengths, work.set_count, count
+    block.set_count, block.spot_count = work.set_count, count
     block.sets = <uint16_t *>copy_of(work.sets[0], work.set_count * sizeof(uint16_t))
     block.spots = <uint16_t *>copy_of(work.spots[0], count * sizeof(uint16_t))
     block.spot_choices = <uint32_t *>copy_of(ways, count * sizeof(uint32_t))
