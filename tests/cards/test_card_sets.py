@@ -12,6 +12,11 @@ from hypothesis import strategies as st
 import fastdeck as fd
 
 PACK = fd.Deck(jokers=2)
+OLD_JOKER_COUNT = (  # Holding.count("As joker", 2), as 0.3.0 pickled it
+    b"ccopy_reg\n__newobj__\np0\n(cfastdeck\nHolding\np1\ntp2\nRp3\n(dp4\nVformat\np5\n"
+    b"I1\nsVcards\np6\nc__builtin__\nbytes\np7\n(tRp8\nsVcount\np9\nVAs joker\np10\nsVb"
+    b"ounds\np11\n(I2\nI2\ntp12\nsb."
+)
 NAMES = fd.format_cards(PACK).split()
 LIBRARY = fd.Deck.from_counts({"Mountain": 9, "Jace, the Mind Sculptor": 2, "A": 3, "hearts": 0})
 NUMBERED = fd.Deck.from_counts({str(number): 4 for number in range(1, 11)})
@@ -55,20 +60,21 @@ def test_a_set_means_the_same_everywhere(written, names):
 
 def test_without_takes_every_copy_of_a_rank_and_one_of_a_card():
     assert len(fd.Deck(without="8 9 T")) == 40
-    copies = fd.counts(fd.Deck(packs=3, jokers=4, without="A, As Ks Ks, joker"), kinds=54)
+    copies = fd.counts(fd.Deck(packs=3, jokers=4, without="A, As Ks Ks, black joker"), kinds=54)
     assert copies[44:].tolist() == [3, 3, 3, 1, 0, 0, 0, 0, 1, 2]
 
 
-@pytest.mark.parametrize("written", ["joker", "Jokers", "As, joker", ["joker", "As"]])
+@pytest.mark.parametrize("written", ["joker", "Jokers", "As, joker", "As joker", ["joker", "As"]])
 def test_a_joker_in_a_set_is_either_one(written):
     assert PACK.values(written)[52:].tolist() == [1, 1]
     assert fd.evaluate("BJ RJ 2c 2d 2h", wild=written) == 7463
+    assert fd.Holding.count(written, 2).fits("BJ RJ")
 
 
-def test_count_reads_a_list_of_cards_as_parse_cards_does():
-    assert fd.Holding.count("joker", 2).fits("BJ RJ") and fd.Holding.count(["joker"], 1).fits(
-        "BJ RJ"
-    )
+def test_an_old_pickle_counts_the_black_joker_as_it_did():
+    old = pickle.loads(OLD_JOKER_COUNT)
+    for holding in (old, pickle.loads(pickle.dumps(old))):
+        assert holding.fits(["As BJ", "As RJ"]).tolist() == [True, False]
 
 
 def test_a_decks_own_names_come_first():
@@ -178,6 +184,8 @@ def hand_of(deck, holding):
         (lambda: PACK.values("A K hearts"), "two readings"),
         (lambda: PACK.values("A ♥"), "two readings"),
         (lambda: fd.Deck(jokers=2, without="2 jokers"), "two readings"),
+        (lambda: fd.Deck(jokers=2, without="joker"), "one or all"),
+        (lambda: fd.Holding.count("2 aces", 1).fits("As"), "two readings"),
         (lambda: fd.Deck(without="4 aces"), "two readings"),
         (lambda: fd.Deck(LIBRARY, without={"Mountain": 2}), "cards must be"),
         (lambda: PACK.values({2: 1, 3: 1, "A": -1}), "a rank or a code"),

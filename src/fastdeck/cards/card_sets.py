@@ -21,42 +21,39 @@ _RANKS = {word: bytes(range(4 * k, 4 * k + 4)) for word, k in (RANK_OF | _PLURAL
 _SUITS = {word: bytes(range(k, PACK, 4)) for word, k in SUIT_OF.items() if word not in "cdhs"}
 _GROUPS = _RANKS | _SUITS | {"jokers": JOKERS, "joker": JOKERS}
 _WORD = rf"[^\s\ufe0e\ufe0f{re.escape(SEPARATORS)}]+"
+_ANY_JOKER = r"(?i)(?<!black )(?<!red )\bjoker\b"  # which as one card would be the black one
+_COUNTED = rf"(?i)\d\s+(joker|{'|'.join(_PLURALS)})"  # "2 aces" might be a number of copies
 
 
 @functools.lru_cache(maxsize=64)
-def _read(text: str, is_removal: bool) -> tuple[Member, ...]:
-    """For a removal "joker" is a single card, and "2 aces" might be a number of copies."""
-    parts = text.split(",")
-    if "joker" not in (part.strip().lower() for part in parts) or is_removal:
+def _read(text: str) -> tuple[Member, ...]:
+    if not re.search(_ANY_JOKER, text):
         with contextlib.suppress(InputError):
             return tuple(read_text(text))
-    if len(parts) > 1:
-        return tuple(member for part in parts for member in _read(part, is_removal))
+    if "," in text:
+        return tuple(member for part in text.split(",") for member in _read(part))
     words = re.findall(_WORD, text.lower())
-    counted = "|".join(["joker", *_PLURALS]) if is_removal else "joker"
-    is_mixed = _RANKS.keys() & words and _SUITS.keys() & words
-    if is_mixed or re.search(rf"(?i)\d\s+({counted})", text):
+    if (_RANKS.keys() & words and _SUITS.keys() & words) or re.search(_COUNTED, text):
         raise InputError(
             f'{brief(text)} has two readings: put commas between sets, as in "2, hearts, jokers", '
             'or name each card, as in "2h BJ RJ"'
         )
     members: list[Member] = []
     for word in re.findall(_WORD, text):
-        is_group = word.lower() in _GROUPS and not (is_removal and word.lower() == "joker")
         try:
-            members += [word.lower()] if is_group else read_text(word)
+            members += [word.lower()] if word.lower() in _GROUPS else read_text(word)
         except InputError as error:
             raise InputError(f'{error}; or sets, like "T J Q, hearts, jokers"') from None
     return tuple(members)
 
 
-def members_of(cards: Any, labels: Labels = None, is_removal: bool = False) -> list[Member]:
+def members_of(cards: Any, labels: Labels = None) -> list[Member]:
     """A deck with names of its own has no ranks, suits or jokers."""
     plain = plain_cards(cards) if labels is None else None
     members: list[Member] = list(plain or ())
     for item in items_of(cards) if plain is None else ():
         is_standard = isinstance(item, str) and labels is None
-        members += _read(item, is_removal) if is_standard else own_codes([item], labels)
+        members += _read(item) if is_standard else own_codes([item], labels)
     if UNKNOWN in members:
         raise InputError("a set of cards cannot hold an unknown card")
     return members
@@ -86,9 +83,11 @@ def refuse_ranks_as_numbers(cards: Any) -> None:
 
 def deck_without(deck: bytes, cards: Any, labels: Labels) -> bytes:
     """A rank or a suit takes every copy, and a single card one copy for each mention."""
-    members = members_of(cards, labels, is_removal=True)
+    members = members_of(cards, labels)
     groups = [member for member in members if isinstance(member, str)]
     check_held(groups, deck)
+    if "joker" in groups and sum(map(deck.count, JOKERS)) > 1:
+        raise InputError('without="joker" could mean one or all: write "BJ", "RJ" or "jokers"')
     left = remove_cards(deck, [card for card in members if isinstance(card, int)], labels)
     return left.translate(None, bytes(codes_of(groups)))
 

@@ -190,7 +190,8 @@ class Holding(Pickled):
         hands : cards of shape (..., size)
             UNKNOWN counts nothing.
         labels : sequence of str, optional
-            The deck's own names for its cards, as in `Deck.labels`.
+            The deck's own names for its cards, as in `Deck.labels`. An array does not carry them,
+            so without these its codes are standard cards, and "A" is the rank.
 
         Returns
         -------

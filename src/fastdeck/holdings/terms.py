@@ -153,15 +153,16 @@ def _unanswered(*shape: int) -> bool:
 class CountTerm:
     cards: str | tuple[str | int, ...]  # read later, as they may be a deck's own names
     bounds: Bounds
-    has_numbers: bool = field(default=False, compare=False)  # typed as such, so perhaps names
+    # Whether numbers were typed as such, and so may be names. None in earlier releases' pickles.
+    has_numbers: bool | None = field(default=False, compare=False)
 
     def condition(self, hands: Hands) -> Formula:
         cards: Any = self.cards
-        if hands.labels is None and str(cards).strip().lower() != "joker":
-            with contextlib.suppress(InputError):  # in a list of cards, "joker" is the black one
-                cards = as_list(cards)
-        elif not self.has_numbers:
+        if hands.labels is not None and not self.has_numbers:
             cards = [card if isinstance(card, str) else np.uint8(card) for card in items_of(cards)]
+        elif self.has_numbers is None and str(cards).strip().lower() != "joker":
+            with contextlib.suppress(InputError):  # among their cards, "joker" is the black one
+                cards = as_list(cards)
         try:
             members = members_of(cards, hands.labels)
         except InputError as error:
@@ -269,7 +270,7 @@ def restore_term(state: dict[str, Any]) -> Term:
     if "word" in state:
         return JoinedTerms(state["word"], tuple(map(restore_term, state["terms"])))
     if "count" in state:
-        return CountTerm(state["count"], state["bounds"], state.get("has_numbers", False))
+        return CountTerm(state["count"], state["bounds"], state.get("has_numbers"))
     if "total" in state:
         return TotalTerm(state["total"], state["bounds"])
     answered = isinstance(state["shape"], dict)
