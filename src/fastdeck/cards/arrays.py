@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fastdeck._support.blocks import blocks
 from fastdeck._support.checks import brief, is_list, plain_array
 from fastdeck._support.machine import allocate
-from fastdeck._support.orders import in_order, order_of
+from fastdeck._support.orders import order_of
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError, InputTypeError
@@ -98,13 +98,6 @@ def as_cards(cards: CardsLike, labels: Labels = None) -> Cards:
 def as_list(cards: CardsLike | None, labels: Labels = None) -> list[int]:
     """All the cards in order, however they are grouped."""
     return [] if cards is None else list(_read(cards, labels, True, 0).tobytes())
-
-
-def as_rows(cards: Cards) -> Cards:
-    """For code that reads a row at a time. They are copied only if need be."""
-    if cards.strides[1] == 1 and cards.strides[0] >= 0:
-        return cards
-    return in_order(cards, "C")
 
 
 def check_named(cards: Cards, labels: Labels = None) -> None:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastdeck._support.checks import is_list, plain_array
-from fastdeck.cards.arrays import Cards, as_cards, as_list, row_name
+from fastdeck.cards.arrays import Cards, as_cards, row_name
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.cards.plain import plain_cards
@@ -17,14 +17,15 @@ _DEEPEST = 16
 _UNKNOWN = bytes([UNKNOWN])
 
 
-def _nested_rows(cards: Any, name: str, index: tuple[int, ...] = ()) -> Nested:
+def _nested_rows(cards: Any, name: str, labels: Labels, index: tuple[int, ...] = ()) -> Nested:
     """As everywhere, a list of single cards is one row."""
-    if plain := plain_cards(cards):
+    has_names = labels and str in map(type, cards if isinstance(cards, list | tuple) else [cards])
+    if not has_names and (plain := plain_cards(cards)):
         return (), [plain]
     if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind in "OUT":
         cards = np.asarray(cards).tolist()
     if isinstance(cards, list | tuple) and len(index) < _DEEPEST:
-        parts = [_nested_rows(item, name, (*index, k)) for k, item in enumerate(cards)]
+        parts = [_nested_rows(item, name, labels, (*index, k)) for k, item in enumerate(cards)]
         for place, (shape, _) in enumerate(parts):
             if shape != parts[0][0]:
                 raise InputError(
@@ -36,31 +37,18 @@ def _nested_rows(cards: Any, name: str, index: tuple[int, ...] = ()) -> Nested:
             return (), [b"".join(rows)]
         return (len(parts), *parts[0][0]), rows
     try:
-        found = as_cards(cards)
+        found = as_cards(cards, labels)
     except FastdeckError as error:
         raise type(error)(f"{row_name(index)} of {name}: {error}") if index else error from None
     *leading, width = found.shape
     return tuple(leading), [row.tobytes() for row in found.reshape(math.prod(leading), width)]
 
 
-def _coded(cards: Any, labels: Labels, depth: int = _DEEPEST) -> Any:
-    """With codes in place of a deck's own names."""
-    if isinstance(cards, str):
-        codes = as_list(cards, labels)
-        return codes[0] if len(codes) == 1 else codes
-    if hasattr(cards, "__array__") and np.asarray(cards).dtype.kind in "OUT":
-        cards = np.asarray(cards).tolist()
-    if isinstance(cards, list | tuple) and depth:
-        return [_coded(item, labels, depth - 1) for item in cards]
-    return cards
-
-
 def padded_cards(cards: Any, name: str, labels: Labels = None) -> Cards:
     """Like `as_cards`, but UNKNOWN fills up short rows."""
-    cards = _coded(cards, labels) if labels else cards
     if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind not in "OUT":
         return as_cards(cards)
-    shape, rows = _nested_rows(cards, name)
+    shape, rows = _nested_rows(cards, name, labels)
     width = max(map(len, rows), default=0)
     if width > MOST_CARDS:
         raise InputError(

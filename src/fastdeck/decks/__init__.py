@@ -1,1 +1,2 @@
-"""The thin wrapper: a Deck, shuffles in bulk, and Shoes."""
+"""The thin wrapper. Start with bulk.py: it checks the arguments, allocates the result, and has a
+`Plan` of the core fill it. `Deck` and `Shoes` keep their cards in compiled halves beside them."""

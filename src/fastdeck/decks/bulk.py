@@ -42,6 +42,7 @@ def _first_cards(
     out: object,
     order: Order,
 ) -> Cards:
+    """The top `size` cards of `n` shuffles: the work of both `shuffled` and `deal`."""
     rows, threads = deal_count(n), check_threads(threads)
     first = first_deal(start, rows)
     if out is None and threads is None and order == "C" and size and rows <= FEW:

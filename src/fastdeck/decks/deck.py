@@ -1,4 +1,4 @@
-"""One deck, shuffled and drawn from by hand."""
+"""One deck, shuffled and drawn from by hand. `shuffle` and the cards' order are in DeckOrder."""
 
 from __future__ import annotations
 
@@ -37,6 +37,8 @@ from fastdeck.cards.names import name_of
 from fastdeck.cards.plain import plain_cards
 from fastdeck.decks.deck_order import DeckOrder
 from fastdeck.errors import InputError
+
+Source: TypeAlias = Key | random.SystemRandom  # where a deck's shuffles come from
 
 
 class SeededDeckError(InputError):
@@ -90,25 +92,24 @@ class Deck(Pickled, DeckOrder):
     ) -> None:
         full = build_composition(_joined(cards, rng), packs, jokers, without)
         source = rng if isinstance(rng, random.SystemRandom) else key_from(rng)
-        self._set_up(full, source, rng is not None, (full.cards, 0, 0, 0, False))
+        self._set_up(full, source, given_rng=rng is not None, order=full.cards)
         if rng is None:
             self._mark_unseeded()
 
     def _set_up(
-        self,
-        full: Composition,
-        source: Key | random.SystemRandom,
-        given_rng: bool,
-        snapshot: tuple[bytes, int, int, int, bool],
+        self, full: Composition, source: Source, given_rng: bool, order: bytes, *progress: Any
     ) -> None:
+        """`progress` is the rest of a `_snapshot`. A new deck has made none."""
         self._composition, self._given_rng, vars(self)["_source"] = full, given_rng, source
-        self._load(faces(full.labels, max(full.cards) + 1), *snapshot)
+        self._load(faces(full.labels, max(full.cards) + 1), order, *progress)
 
     @LazyAttribute
-    def _source(self) -> Key | random.SystemRandom:
+    def _source(self) -> Source:
+        """Only a `stacked_deck` has not been given one."""
         return Key(self._find_seed())
 
     def _shuffler(self) -> tuple[Plan, Key] | bytes:
+        """What `DeckOrder.shuffle` needs: a plan and its key, or else the next order itself."""
         cards = self._composition.cards
         if isinstance(self._source, Key):
             if is_watched():
@@ -199,7 +200,8 @@ class Deck(Pickled, DeckOrder):
     @property
     def position(self) -> int:
         """The deal number that the next shuffle gives. Set it to jump to any shuffle."""
-        return self._snapshot()[2]
+        _, _, shuffles, _, _ = self._snapshot()
+        return shuffles
 
     @position.setter
     def position(self, number: SupportsIndex) -> None:
@@ -251,11 +253,12 @@ class Deck(Pickled, DeckOrder):
             codes = plain_cards(cards)
         return bytes(own_codes(cards, self.labels)) if codes is None else codes
 
-    def _refused(self, card: int, held: int, place: str) -> InputError:
+    def _refused(self, codes: bytes, index: int, place: str) -> InputError:
+        card = codes[index]
         face = name_of(card, self.labels)
         if card not in self._composition.cards:
             return InputError(f"{face} is not one of this deck's cards")
-        if held:
+        if held := codes[:index].count(card):
             return InputError(f"{face} is named more often than it is {place} ({held})")
         return InputError(f"{face} is not {place}")
 
@@ -278,8 +281,7 @@ class Deck(Pickled, DeckOrder):
             raise InputError(f'where must be "top", "bottom" or "random", not {brief(where)}')
         codes = self._codes(cards)
         if (index := self._put(codes, where == "top", where == "random")) >= 0:
-            card = codes[index]
-            raise self._refused(card, codes[:index].count(card), "out of the deck")
+            raise self._refused(codes, index, "out of the deck")
         return self
 
     def remove(self, cards: CardsLike) -> Hand:
@@ -298,8 +300,7 @@ class Deck(Pickled, DeckOrder):
         """
         codes = self._codes(cards)
         if (index := self._remove(codes)) >= 0:
-            card = codes[index]
-            raise self._refused(card, codes[:index].count(card), "in the deck")
+            raise self._refused(codes, index, "in the deck")
         return Hand(map(self._face, codes))
 
     def __iter__(self) -> Iterator[Card]:
@@ -338,7 +339,7 @@ class Deck(Pickled, DeckOrder):
         source = Key(restore_seed(state["seed"])) if state["seed"] else random.SystemRandom()
         drawn = state.get("drawn", state["snapshot"][1] > 0)  # earlier releases always gathered
         snapshot = (*state["snapshot"], state.get("mixes", 0), drawn)
-        self._set_up(Composition(*state["stock"]), source, state["given_rng"], snapshot)
+        self._set_up(Composition(*state["stock"]), source, state["given_rng"], *snapshot)
 
 
 DeckLike: TypeAlias = Deck | CardsLike
@@ -350,7 +351,7 @@ def stacked_deck(
     """A deck that lies in this order. Few are ever shuffled, so its seed is found only then."""
     deck = Deck.__new__(Deck)
     deck._composition, deck._given_rng, deck._find_seed = order, True, find_seed
-    deck._load(cards, order.cards, 0, 0)
+    deck._load(cards, order.cards)
     return deck
 
 
@@ -360,6 +361,7 @@ def full_size(deck: Deck) -> int:
 
 
 def _joined(deck: DeckLike | None, rng: object) -> Composition:
+    """All its cards as one deck, even if they come in rows."""
     if deck is None:
         return STANDARD
     if isinstance(deck, Composition):

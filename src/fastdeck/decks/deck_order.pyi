@@ -16,8 +16,8 @@ class DeckOrder:
         self,
         faces: tuple[Card, ...],
         order: bytes,
-        top: int,
-        shuffles: int,
+        top: int = 0,
+        shuffles: int = 0,
         mixes: int = 0,
         drawn: bool = False,
     ) -> None: ...

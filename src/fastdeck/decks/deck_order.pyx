@@ -66,7 +66,7 @@ cdef class DeckOrder:
 
     @cython.critical_section
     def _load(
-        self, tuple faces not None, bytes order not None, size_t top, uint64_t shuffles,
+        self, tuple faces not None, bytes order not None, size_t top=0, uint64_t shuffles=0,
         uint64_t mixes=0, bint drawn=False
     ):
         cdef size_t size = len(order)

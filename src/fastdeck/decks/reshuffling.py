@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, SupportsIndex
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,10 +14,10 @@ from fastdeck._core.piles import shuffle_piles
 from fastdeck._support.broadcasting import flat_rows
 from fastdeck._support.checks import checked_out, first_deal, plain_array, whole_number
 from fastdeck._support.machine import allocate
-from fastdeck._support.orders import order_of
+from fastdeck._support.orders import in_order, order_of
 from fastdeck._support.seeds import Rng, key_from
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_rows
+from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.cards.padding import padded_cards
@@ -70,21 +70,22 @@ def fill_piles(
     rows = np.asarray(out).reshape(-1, out.shape[-1])
 
     def fill(first: int, stop: int) -> None:
-        own: Any = (numbers + first, None) if isinstance(numbers, int) else (0, numbers[first:stop])
+        base, own = (
+            (numbers + first, None) if isinstance(numbers, int) else (0, numbers[first:stop])
+        )
         which = k if k is None or len(k) == 1 else k[first:stop]
-        part = into = rows[first:stop]
-        if not rows.flags.c_contiguous:  # the kernels shuffle rows
-            part = np.empty(into.shape, np.uint8)
-        shuffle_piles(key, which, own[0], own[1], as_rows(piles[first:stop]), part)
+        given, into = piles[first:stop], rows[first:stop]
+        # The kernels read and write a row at a time, so columns go by way of a copy.
+        if given.strides[1] != 1 or given.strides[0] < 0:
+            given = in_order(given, "C")
+        part = into if rows.flags.c_contiguous else np.empty(into.shape, np.uint8)
+        shuffle_piles(key, which, base, own, given, part)
         if part is not into:
             copy_cards(part, into)
 
-    run_rows(
-        fill, len(rows), 10 + width * (0.4 if width <= 64 else 2) + rows.shape[1] / 20, threads
-    )
-    if (
-        out.ndim > 2 and not out.flags.c_contiguous
-    ):  # several leading axes of columns cannot be joined
+    row_ns = 10 + width * (0.4 if width <= 64 else 2) + rows.shape[1] / 20
+    run_rows(fill, len(rows), row_ns, threads)
+    if out.ndim > 2 and not out.flags.c_contiguous:  # then `rows` had to be a copy
         out[...] = rows.reshape(out.shape)
 
 

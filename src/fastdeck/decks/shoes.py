@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from typing import Any
 
 import numpy as np
@@ -98,43 +97,27 @@ class Shoes(Pickled):
         size = len(composition.cards)
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
-        dealt, reshuffles = np.zeros(tables, np.uint16), np.zeros(tables, np.uint64)
-        self._set_up(
-            composition,
-            cuts,
-            key_from(rng, 0),
-            dealt,
-            reshuffles,
-            dealt.copy(),
-            b"",
-            None,
-            rng is not None,
-        )
+        self._set_up(composition, cuts, key_from(rng, 0), {}, is_seeded=rng is not None)
 
     def _set_up(
-        self,
-        composition: Composition,
-        cut: NDArray[Any],
-        key: Key,
-        dealt: NDArray[np.uint16],
-        reshuffles: NDArray[np.uint64],
-        kept_out: NDArray[np.uint16],
-        kept_cards: bytes,
-        shifts: NDArray[np.uint64] | None,
-        is_seeded: bool = True,
+        self, deck: Composition, cut: NDArray[Any], key: Key, saved: dict[str, Any], is_seeded: bool
     ) -> None:
-        self._composition, self._cut, self._seed = composition, cut.astype(np.uint16), key.seed
-        self._dealt, self._reshuffles = dealt, reshuffles
-        cards = allocate((len(dealt), len(composition.cards)))
-        if kept_cards:
+        """`saved` is what a pickle holds. Whatever it lacks is as in new shoes."""
+
+        def counts(name: str, dtype: str) -> NDArray[Any]:
+            return np.array(saved[name], dtype) if name in saved else np.zeros(len(cut), dtype)
+
+        self._composition, self._cut, self._seed = deck, cut.astype(np.uint16), key.seed
+        self._dealt, self._reshuffles = counts("dealt", "u2"), counts("reshuffles", "u8")
+        cards, kept_out = allocate((len(cut), len(deck.cards))), counts("kept_out", "u2")
+        if kept_cards := saved.get("kept_cards"):
             front = cards[:, : kept_out.max()]
-            front[np.arange(front.shape[1]) < kept_out[:, None]] = np.frombuffer(
-                kept_cards, np.uint8
-            )
+            front[np.arange(front.shape[1]) < kept_out[:, None]] = np.frombuffer(kept_cards, "u1")
+        shifts = None if saved.get("shifts") is None else counts("shifts", "u8")
         self._cards = ShoeCards(
-            key, composition.cards, cards, dealt, reshuffles, kept_out, shifts, is_seeded
+            key, deck.cards, cards, self._dealt, self._reshuffles, kept_out, shifts, is_seeded
         )
-        run_rows(self._cards.fill, len(dealt), 30 + 2 * len(composition.cards), 1)
+        run_rows(self._cards.fill, len(cut), 30 + 2 * len(deck.cards), 1)
 
     @property
     def seed(self) -> SeedSequence:
@@ -224,14 +207,5 @@ class Shoes(Pickled):
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        dealt = state["dealt"].astype(np.uint16)
-        self._set_up(
-            Composition(*state["stock"]),
-            state["cut"],
-            Key(restore_seed(state["seed"])),
-            dealt,
-            state["reshuffles"].astype(np.uint64),
-            state.get("kept_out", 0 * dealt).astype(np.uint16),
-            state.get("kept_cards", b""),
-            copy.copy(state.get("shifts")),
-        )
+        key = Key(restore_seed(state["seed"]))
+        self._set_up(Composition(*state["stock"]), state["cut"], key, state, is_seeded=True)
