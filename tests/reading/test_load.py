@@ -155,6 +155,21 @@ def test_pbn_places_hands_by_seat_name(tmp_path, seats, order):
     assert by_hand(fd.load(tmp_path / "boards.pbn")) == by_hand(deals.hands[:, order])
 
 
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+@pytest.mark.parametrize("size", [2, 13])
+def test_compass_seats_keep_the_order_of_their_game(tmp_path, suffix, size):
+    if suffix == "parquet":
+        pytest.importorskip("pyarrow")
+    game = fd.Game("whist", [fd.Round("deal", hand=size)], seats="SWNE")
+    deals = fd.Dealer(game, 4, rng=1).deal(5)
+    deals.save(tmp_path / f"deals.{suffix}")
+    assert np.array_equal(fd.load(tmp_path / f"deals.{suffix}"), deals.cards)
+
+
+def test_compass_seats_that_were_sorted_are_put_back(loaded):
+    assert loaded("deal,E_0,N_0,S_0,W_0\n0,1,0,2,3").tolist() == [[0, 1, 2, 3]]
+
+
 def test_pbn_refuses_seats_that_it_cannot_place(tmp_path):
     game = fd.Game("whist", [fd.Round("deal", hand=13)], seats=["South", "b", "c", "d"])
     with pytest.raises(ValueError, match="cannot place"):

@@ -48,6 +48,7 @@ READ = [
     "Unnamed: 0,hand / 0,As Kd / 1,7c 7d",
     "1,2 / As,Kd / 7c,7d",
     'Hands,, / date,hand,note / Mon,As Kd,"big\npot" / Tue,,missed / ,, / Wed,"7c,7d",won with As',
+    '"who","hand" / "ann","As Kd" /   # bob,Ah Kh / "say ""7c""","7c 7d"',
     "Mon;As,Kd;1,50 / Tue;7c,7d;2,25",
     "| seat0_0 | seat0_1 | / |---|---| / | As | Kd | / | 7c | 7d |",
     "Deals / won,Seat0 1,SEAT0_0 / 1,45,51 / # a remark / won,Seat0 1,SEAT0_0 / 0,21,20.0",
@@ -223,7 +224,10 @@ SLIPS = ["", " ", "7", ":", ",", ";", '"', "A", "♥", " 2♥ ", " 2.3.4.5 ", " 
 @settings(max_examples=150, deadline=None)
 @given(
     st.sampled_from(
-        ["{a} {b} {c}", "{i}: {a} | {b}  board {c}", "{i},{a},{b},{c}", "#{i} {a};{b}"]
+        [
+            *("{a} {b} {c}", "{i}: {a} | {b}  board {c}", "#{i} {a};{b}"),
+            *("{i},{a},{b},{c}", '"no. {i}","{a}",{b},"{c}"'),
+        ]
     ),
     st.sampled_from([str, fd.Card, lambda card: fd.format_cards([card], "symbols")]),
     st.lists(st.tuples(st.integers(1, 60), st.sampled_from(SLIPS)), max_size=3),

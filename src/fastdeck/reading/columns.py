@@ -23,6 +23,10 @@ def own_columns(header: Sequence[str]) -> list[int]:
     seats = sorted((s for s in groups if re.fullmatch(r"seat\d+", s)), key=lambda s: (len(s), s))
     if not seats and {*SEATS.lower()} <= {*groups}:
         seats = list(SEATS.lower())
+        # A game may seat them in another order, which shows if nobody has moved the columns.
+        places = [group[k] for group in groups.values() for k in sorted(group)]
+        if len(groups) == len(seats) and places == sorted(places) and [*groups] != sorted(groups):
+            seats = list(groups)
     # A game's own seats may have any names, so those need the deal number to show they are ours.
     are_alike = len({len(group) for group in groups.values()}) == 1
     if "deal" in header and (

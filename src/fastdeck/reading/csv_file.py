@@ -42,11 +42,12 @@ def _records(lines: Iterator[Line], mark: str, names: Notation) -> Iterator[Reco
 
 def _rows(table: Table, lines: Iterator[Line], mark: str) -> Iterator[NumberedRow]:
     wanted = bytes(k in table.columns for k in range(len(table.titles)))
-    look_up = Lookup(table.notation, mark, wanted).read
+    look_up = Lookup(table.notation, mark, wanted, table.names if table.others else None).read
     in_order, width = table.columns == sorted(table.columns), len(table.columns)
     for line in lines:
-        cards = look_up(line[1]) if in_order and line[1][0] != "#" else b""
-        if len(cards) != width and not is_skipped(line[1]):
+        cards = look_up(line[1]) if in_order and line[1].lstrip()[:1] != "#" else b""
+        is_read = len(cards) == width if table.one_each else cards
+        if not is_read and not is_skipped(line[1]):
             cards = table.row(line[0], _cells(line, lines, mark, table.names))
         if cards:
             yield line[0], cards

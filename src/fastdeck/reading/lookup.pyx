@@ -1,4 +1,4 @@
-"""Reads a line whose words have all been read before. It parses nothing."""
+"""Reads an ordinary line by looking up its words. It parses nothing."""
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memchr, memcpy
@@ -8,20 +8,28 @@ cdef enum:
     MOST_CARDS = 4096
 
 
+cdef inline bint is_quoted(const uint8_t *start, const uint8_t *end) noexcept:
+    """With a quote at each end, and none between."""
+    return start[0] == c'"' and memchr(start + 1, c'"', end - start - 1) == end - 1
+
+
+cdef inline str word_at(const uint8_t *start, const uint8_t *end, bint unquote):
+    word = start[:end - start].decode()
+    return word.strip('"') if unquote else word
+
+
 cdef class Lookup:
     """`known` gives the cards of each word, and may grow. Words lie between `gaps`. For a table,
-    `wanted` says of each column whether it is read: any other may hold only a number or a date."""
+    `wanted` says of each column whether it is read, and no other may hold what `names` reads."""
 
     cdef uint64_t keys[1 << SLOT_BITS]  # the bytes of short words that name one card
     cdef uint8_t cards[1 << SLOT_BITS]
     cdef bint is_gap[256]
-    cdef dict known
+    cdef object known, names
     cdef bytes wanted
 
-    def __cinit__(self, known not None, str gaps not None, bytes wanted not None=b""):
-        if not isinstance(known, dict):
-            raise TypeError("known must be a dict")
-        self.known, self.wanted = <dict>known, wanted
+    def __cinit__(self, known, str gaps not None, bytes wanted not None=b"", names=None):
+        self.known, self.wanted, self.names = known, wanted, names
         for gap in gaps.encode("ascii") + b"\n\0":
             self.is_gap[gap] = True
 
@@ -36,7 +44,8 @@ cdef class Lookup:
         cdef Py_ssize_t count = 0, column = 0, columns = len(self.wanted)
         cdef uint64_t key, slot
         cdef uint8_t bits
-        if memchr(at, 0, end - at) or (columns and memchr(at, c'"', end - at)):
+        cdef bint has_letters, has_quotes = columns and memchr(at, c'"', end - at) != NULL
+        if memchr(at, 0, end - at):
             return b""
         while at < end:
             start, key, bits = at, 0, 0
@@ -44,14 +53,21 @@ cdef class Lookup:
                 key, bits = key << 8 | at[0], bits | at[0]
                 at += 1
             slot = key * 0x9E3779B97F4A7C15ULL >> 64 - SLOT_BITS
-            if columns and (column >= columns or not wanted[column]):
-                if column >= columns or bits >= 64:  # every letter comes after that
-                    return b""
+            if 0 < columns <= column:
+                return b""
+            if has_quotes and memchr(start, c'"', at - start) and not is_quoted(start, at):
+                return b""
+            if columns and not wanted[column]:
+                has_letters = bits >= 64  # every letter comes after that
+                if has_letters and self.names is not None:
+                    if self.names[word_at(start, at, has_quotes)]:
+                        return b""
             elif 0 < at - start <= 8 and self.keys[slot] == key and count < MOST_CARDS:
                 row[count] = self.cards[slot]
                 count += 1
             elif columns or at > start:
-                found = self.known.get(start[:at - start].decode())
+                word = word_at(start, at, has_quotes)
+                found = self.known[word] if columns else self.known.get(word)
                 if found is None or (columns and not found) or count + len(found) > MOST_CARDS:
                     return b""
                 if len(found) == 1 and at - start <= 8:

@@ -26,8 +26,10 @@ class Notation(dict[str, bytes]):
 
     def read(self, text: str) -> list[int]:
         """Raises an error that names the word at fault."""
-        if _PLAIN.keys() >= set(words := text.split()):
-            return [_PLAIN[word] for word in words]
+        try:
+            return [_PLAIN[word] for word in text.split()]
+        except KeyError:
+            pass
         if text.strip() == "-":  # in a file this is a blank, and not an unknown bridge hand
             return []
         return read_text(re.sub(r"[{}<>=*`\x1a]", " ", text))

@@ -52,7 +52,7 @@ class Table:
             raise InputError(f"{error}{self._advice()}") from None
         self.columns = chosen or self._numbers_alone(sample[0][0] if sample else 1)
         self.others = [] if wanted else [k for k in range(width) if k not in self.columns]
-        self._one_each = not wanted and bool(own or not named)
+        self.one_each = not wanted and bool(own or not named)
         self.stream.width = len(self.columns)
         # Our own CSV writes a card that has no name as #60.
         if own and not isinstance(names, OwnNames):
@@ -119,7 +119,7 @@ class Table:
         # A number is never a card in the other columns, even if the deck has such names.
         extra = [k for k in self.others if _WORD(cells[k]) and self.names.is_cards(cells[k])]
         cards = b"".join(parts)
-        if all(parts) and not extra and (len(cards) == len(parts) or not self._one_each):
+        if all(parts) and not extra and (len(cards) == len(parts) or not self.one_each):
             return cards
         is_empty = not extra and all(is_blank(cells[k]) for k in self.columns)
         if is_empty or [cell.strip("\ufeff ") for cell in cells] == self._header:
