@@ -186,6 +186,15 @@ def test_a_lottery_that_was_sorted_for_a_time_passes(rng, n, start, stop):
     assert fd.audit(np.split(rows, [1, 130, 700])).tests == report.tests
 
 
+@pytest.mark.parametrize("length", [40, 50, 70, 95])
+def test_a_short_sorted_stretch_passes_wherever_it_lies(rng, length):
+    for start in range(200, 264, 13):
+        rows = fair(rng, 600, range(1, 50), 6)
+        rows[start : start + length].sort()
+        report = fd.audit(rows)
+        assert report.passed and "sorted (cards 1 to 6) in deals" in " ".join(report.notes)
+
+
 def test_the_order_of_the_other_draws_is_still_tested(rng):
     rows = fair(rng, 6800, range(1, 50), 6)
     rows[:4000].sort()

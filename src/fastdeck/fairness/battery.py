@@ -22,6 +22,14 @@ _TESTS = (
     dependence.lag_scan,
     dependence.repeats,
 )
+_SIGNATURES = (  # the surest first
+    {"cards intact"},
+    {"cycles"},
+    {"successions"},
+    {"repeated decks"},
+    {"card by hand", "suit lengths"},
+    {"card by position"},
+)
 
 
 def _faults(counts: Counts, unit: str) -> Outcome:
@@ -37,60 +45,36 @@ def _faults(counts: Counts, unit: str) -> Outcome:
         "The shuffle overwrites cards or draws with replacement, or the record is damaged. If "
         "the rows come from another deck or a shoe of several packs, name that deck. If some "
         "deals are unfinished, audit only the cards that every row has.",
+        is_signature=True,
     )
 
 
-def _diagnose(counts: Counts, failed: list[Outcome]) -> tuple[str, str]:
-    """The largest bias and its likely cause. One flaw fails many tests, so signatures go first."""
-    by_name = {outcome.name: outcome for outcome in failed}
-    worst = max(failed, key=lambda outcome: outcome.tail.surprise)
-    if counts.faulty:
-        return worst.finding, worst.cause
-    if "cycles" in by_name and patterns.cycle_count(counts) == counts.n:
-        return by_name["cycles"].finding, (
-            "Every deck is one cycle, so no card ever stays in place: Fisher-Yates with a bound "
-            "that is off by one (Sattolo's algorithm)."
-        )
-    if "successions" in by_name and counts.follows.trace(1) > 0.75 * counts.follows.sum():
-        return by_name["successions"].finding, "The deck is only cut, or is hardly shuffled."
-    repeated = by_name.get(dependence.REPEATS)
-    if repeated and counts.equal_pairs > 10 * dependence.repeats_expected(counts):
-        bits = math.log2(dependence.pairs_compared(counts) / counts.equal_pairs)
-        return repeated.finding, (
-            f"The decks repeat as if there were only about 2^{bits:.0f} of them: the generator is "
-            "seeded afresh from a small seed or the clock, or part of the record is duplicated."
-        )
-    if by_hand := [by_name[n] for n in (tables.BY_HAND, tables.SUIT_LENGTHS) if n in by_name]:
-        worst = max(by_hand, key=lambda outcome: outcome.tail.surprise)
-        return worst.finding, worst.cause
-    if tables.POSITION in by_name and (counts.places == counts.n).any():
-        return by_name[tables.POSITION].finding, (
-            "A position always holds the same card: it is never shuffled, or the deals were made "
-            "with known cards."
-        )
+def _surprise(outcome: Outcome) -> float:
+    return outcome.tail.surprise
+
+
+def _diagnose(failed: list[Outcome]) -> Outcome:
+    """One flaw fails many tests, so signatures go first."""
+    for names in _SIGNATURES:
+        if found := [each for each in failed if each.name in names and each.is_signature]:
+            return max(found, key=_surprise)
     # Where a card lands is what a player feels, so it leads unless another test is well ahead.
-    position = by_name.get(tables.POSITION)
-    if position and position.tail.surprise > 0.6 * worst.tail.surprise:
-        worst = position
-    return worst.finding, worst.cause
+    worst = max(failed, key=_surprise)
+    close = [each for each in failed if _surprise(each) > 0.6 * _surprise(worst)]
+    return next((each for each in close if each.name == "card by position"), worst)
 
 
 def _lead(
-    counts: Counts, failed: list[Outcome], narrow: list[Outcome], asked: list[Outcome]
-) -> tuple[str, str]:
+    failed: list[Outcome], narrow: list[Outcome], asked: list[Outcome], is_whole: bool
+) -> Outcome:
     """A rig is best put in the game's words, and a flawed algorithm is best seen in whole decks."""
-
-    def surprise(outcome: Outcome) -> float:
-        return outcome.tail.surprise
-
     general = [outcome for outcome in failed if outcome not in narrow + asked]
     narrow, asked = ([each for each in group if each in failed] for group in (narrow, asked))
-    most = max(map(surprise, failed))
-    if general and ((counts.deck.whole and not asked) or max(map(surprise, general)) == most):
-        return _diagnose(counts, general)
-    leading = [outcome for outcome in asked if surprise(outcome) > 0.6 * most]
-    worst = max(leading or narrow, key=surprise)
-    return worst.finding, worst.cause
+    most = max(map(_surprise, failed))
+    if general and ((is_whole and not asked) or max(map(_surprise, general)) == most):
+        return _diagnose(general)
+    leading = [outcome for outcome in asked if _surprise(outcome) > 0.6 * most]
+    return max(leading or narrow, key=_surprise)
 
 
 def judge(counts: Counts, level: float, unit: str, notes: list[str], progress: Progress) -> Report:
@@ -127,14 +111,14 @@ def judge(counts: Counts, level: float, unit: str, notes: list[str], progress: P
     outcomes = [_faults(counts, unit), *general, *narrow, *asked]
     tries = max(len(outcomes) - 1, 1)
     failed = [outcome for outcome in outcomes if least_of(outcome.tail.p, tries) < level]
-    bias, cause = _lead(counts, failed, narrow, asked) if failed else (None, None)
+    lead = _lead(failed, narrow, asked, deck.whole) if failed else None
     return Report(
         p_value=least_of(min(outcome.tail.p for outcome in outcomes), tries),
         level=level,
         n=n + counts.faulty,
         tests=tuple(Result(o.name, o.tail.p, o not in failed, o.finding) for o in outcomes),
-        largest_bias=bias,
-        likely_cause=cause,
+        largest_bias=lead.finding if lead else None,
+        likely_cause=lead.cause if lead else None,
         unseen_bias=unseen,
         faults=tuple(f"{unit} {number} {fault}" for number, fault in counts.faults),
         notes=tuple(notes),

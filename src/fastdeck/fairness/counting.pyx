@@ -7,6 +7,7 @@ from libc.string cimport memcpy, memset
 
 cdef enum:
     LANES = 128  # decks worked on in step, in loops that the compiler turns into vector code
+    SHORT_ROW = 9  # cards that are quicker to put back than a whole table is to copy
     RUN = 240  # matches that are summed in one byte
 
 
@@ -42,14 +43,19 @@ def renumber(
         raise ValueError("the arrays do not fit each other")
     table = &kind_of[0]
     with nogil:
+        memcpy(left, &copies[0], sizeof(left))
         for i in range(n):
-            memcpy(left, &copies[0], sizeof(left))
             row, to, short_of = &rows[i, 0], &out[kept, 0], 0
             for j in range(size):
                 kind = table[row[j]]
                 left[kind] -= 1
                 short_of |= left[kind]
                 to[j] = kind
+            if size > SHORT_ROW:
+                memcpy(left, &copies[0], sizeof(left))
+            else:
+                for j in range(size):
+                    left[to[j]] += 1
             faulty[i] = short_of < 0
             kept += short_of >= 0
     return kept

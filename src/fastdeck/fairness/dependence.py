@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.counts import Counts
@@ -12,7 +11,6 @@ from fastdeck.fairness.outcome import Outcome, how_often
 from fastdeck.fairness.tables import VARIANTS, draw_ranges
 from fastdeck.fairness.tails import Tail, special, upper_tail, worst_cell
 
-LAG_SCAN, REPEATS = "lag scan", "repeated decks"
 _HASH_CLASH = 2.0**-64
 _SPARSE = 0.01  # below this many further copies of a repeated deck, repeats are Poisson
 
@@ -26,7 +24,7 @@ def lag_scan(counts: Counts) -> Iterator[Outcome]:
     table, position, lag = cell.at
     what = f"{VARIANTS[table - 1]} draw" if table else "card"
     yield Outcome(
-        LAG_SCAN,
+        "lag scan",
         cell.tail,
         how_often(
             f"the {what} at position {position + 1}",
@@ -55,28 +53,13 @@ def log_chance_alike(deck: AuditedDeck, rows: int) -> float:
     return float(ways[dealt] + gammaln(dealt + 1) - rows * every_row)
 
 
-def pairs_compared(counts: Counts) -> int:
-    return sum(math.comb(size, 2) for size, _ in counts.groups)
-
-
-def _groups(counts: Counts) -> NDArray[np.float64]:
-    """Each group's rows, its pairs of them, and the chance that a pair is equal."""
-    sizes, log_orders = np.array(counts.groups).T
-    chances = np.exp(log_chance_alike(counts.deck, 2) + log_orders) + _HASH_CLASH
-    return np.array([sizes, sizes * (sizes - 1) / 2, chances])
-
-
-def repeats_expected(counts: Counts) -> float:
-    _, pairs, chances = _groups(counts)
-    return float(pairs @ chances)
-
-
 def repeats(counts: Counts) -> Iterator[Outcome]:
-    deck, seen, (sizes, pairs, chances) = counts.deck, counts.equal_pairs, _groups(counts)
+    deck, seen = counts.deck, counts.equal_pairs
     if counts.sorted_hands and not deck.distinct:  # such hands differ in their number of orders
         return
-    expected = float(pairs @ chances)
-    log_further = log_chance_alike(deck, 3) - log_chance_alike(deck, 2)
+    (sizes, log_orders), log_equal = np.array(counts.groups).T, log_chance_alike(deck, 2)
+    pairs, chances = sizes * (sizes - 1) / 2, np.exp(log_equal + log_orders) + _HASH_CLASH
+    expected, log_further = float(pairs @ chances), log_chance_alike(deck, 3) - log_equal
     if max(size * math.exp(log_further + orders) for size, orders in counts.groups) < _SPARSE:
         more = float(special().gammainc(seen, expected)) if seen else 1.0
         fewer = float(special().gammaincc(seen + 1, expected))
@@ -90,13 +73,16 @@ def repeats(counts: Counts) -> Iterator[Outcome]:
         return
     # Too few repeats count only where a fair shuffle could not do without them.
     p = min(1.0, 2 * min(more, fewer)) if expected > 100 else more
-    yield Outcome(
-        REPEATS,
-        Tail(p, float(special().kl_div(seen, expected))),
-        f"{seen:,} pairs of decks are equal, against "
-        + (f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}")
-        + " if fair",
-        "Some orders are likelier than others."
-        if seen > expected
-        else "The decks avoid repeating themselves, as when they are counted off or deduplicated.",
-    )
+    fair = f"{expected:,.0f}" if expected >= 10 else f"{expected:.2g}"
+    finding = f"{seen:,} pairs of decks are equal, against {fair} if fair"
+    cause = "Some orders are likelier than others."
+    if is_signature := seen > 10 * expected:
+        cause = (
+            f"The decks repeat as if there were only about 2^{math.log2(pairs.sum() / seen):.0f} "
+            "of them: the generator is seeded afresh from a small seed or the clock, or part of "
+            "the record is duplicated."
+        )
+    elif seen <= expected:
+        cause = "The decks avoid repeats, as when they are counted off or deduplicated."
+    tail = Tail(p, float(special().kl_div(seen, expected)))
+    yield Outcome("repeated decks", tail, finding, cause, is_signature)

@@ -11,6 +11,7 @@ class Outcome(NamedTuple):
     tail: Tail
     finding: str  # the largest departure from a fair shuffle, whether or not it is significant
     cause: str  # what would explain a failure
+    is_signature: bool = False  # whether a failure like this one has hardly any other cause
 
 
 def percent(share: float) -> str:

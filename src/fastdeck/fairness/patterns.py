@@ -15,6 +15,11 @@ _ANY_POSITION = (
     "The swaps are drawn from the wrong range: each card should swap with itself or a position "
     "not yet settled, not with any position, and a fixed number of random swaps is not enough."
 )
+_ONE_CYCLE = (
+    "Every deck is one cycle, so no card ever stays in place: Fisher-Yates with a bound that is "
+    "off by one (Sattolo's algorithm)."
+)
+_ONLY_CUT = "The deck is only cut, or is hardly shuffled."
 
 
 def _average(
@@ -26,11 +31,6 @@ def _average(
     return Outcome(name, total_of(total, n, *cumulants), finding, cause)
 
 
-def cycle_count(counts: Counts) -> int:
-    """Each position that Fisher-Yates swaps with itself closes a cycle."""
-    return int(counts.draws[0].trace())
-
-
 def permutation_patterns(counts: Counts) -> Iterator[Outcome]:
     size, n = counts.deck.size, counts.n
     if counts.variants < 3 or size < 3:
@@ -39,7 +39,10 @@ def permutation_patterns(counts: Counts) -> Iterator[Outcome]:
     closes = 1 / np.arange(1, size + 1)
     spread = closes * (1 - closes)
     cumulants = closes.sum(), spread.sum(), (spread * (1 - 2 * closes)).sum()
-    yield _average("cycles", cycle_count(counts), n, cumulants, _ANY_POSITION)
+    # Each position that Fisher-Yates swaps with itself closes a cycle.
+    total = int(counts.draws[0].trace())
+    cycles = _average("cycles", total, n, cumulants, _ANY_POSITION)
+    yield cycles._replace(cause=_ONE_CYCLE, is_signature=True) if total == n else cycles
     cell = worst_cell(counts.odd, n, 0.5)
     yield Outcome(
         "parity",
@@ -96,4 +99,7 @@ def neighbour_patterns(counts: Counts) -> Iterator[Outcome]:
     ):
         cumulants = neighbour_cumulants(counts.deck, marked)
         if cumulants[1] > 1e-9:
-            yield _average(name, int(counts.follows[marked].sum()), counts.n, cumulants, cause)
+            total = int(counts.follows[marked].sum())
+            found = _average(name, total, counts.n, cumulants, cause)
+            is_cut = name == "successions" and total > 0.75 * counts.follows.sum()
+            yield found._replace(cause=_ONLY_CUT, is_signature=True) if is_cut else found

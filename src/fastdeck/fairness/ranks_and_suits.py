@@ -86,55 +86,31 @@ class RanksAndSuits:
             "Some positions are favoured with high or low cards, by design or by a weak shuffle.",
         )
 
-    def _worst(
-        self, name: str, counts: Any, n: Any, chance: float, places: Any, event: str
-    ) -> Iterator[Outcome]:
-        if len(counts) and 0 < chance < 1 and np.any(n):
-            cell = worst_cell(counts, n, chance)
-            where = [self._named(part) for part in np.atleast_2d(places[cell.at[0]]).tolist()]
-            finding = in_share(event.format(*where), cell.ratio * chance, chance)
-            yield Outcome(
-                name, cell.tail, finding, _PICKED.format("suits" if "suit" in name else "ranks")
-            )
-
     def outcomes(self, places: NDArray[np.int64], n: int) -> Iterator[Outcome]:
-        cards, size = self._cards, self._deck.size
-        ranks, suits = np.bincount(cards // 4), np.bincount(cards % 4)
+        ranks, suits = np.bincount(self._cards // 4), np.bincount(self._cards % 4)
         same_rank, same_suit, higher = self._by_pair.T
-        threes, two_pairs = np.split(self._by_four, [len(self._threes)])
+        threes, twice = np.split(self._by_four, [len(self._threes)])
         paired = [math.perm(copies, 2) for copies in ranks.tolist()]
-        twice = sum(paired) ** 2 - sum(ways**2 for ways in paired) + _alike(ranks, 4)
+        ways_twice = sum(paired) ** 2 - sum(ways**2 for ways in paired) + _alike(ranks, 4)
 
-        def chance(ways: int, drawn: int) -> float:
-            return ways / max(math.perm(size, drawn), 1)
+        def worst(
+            name: str, counts: Any, chance: float, positions: Any, event: str, trials: Any = n
+        ) -> Iterator[Outcome]:
+            if len(counts) and 0 < chance < 1 and np.any(trials):
+                cell = worst_cell(counts, trials, chance)
+                where = map(self._named, np.atleast_2d(positions[cell.at[0]]).tolist())
+                finding = in_share(event.format(*where), cell.ratio * chance, chance)
+                cause = _PICKED.format("suits" if "suit" in name else "ranks")
+                yield Outcome(name, cell.tail, finding, cause)
 
+        pairs, fours = self._pairs, self._two_pairs.reshape(-1, 2, 2)
+        two, three, four = (max(math.perm(self._deck.size, drawn), 1) for drawn in (2, 3, 4))
         yield from self._mean_rank(places, n)
-        for name, counts, trials, share, positions, event in (
-            ("same rank", same_rank, n, chance(sum(paired), 2), self._pairs, "{} are a pair"),
-            ("same suit", same_suit, n, chance(_alike(suits, 2), 2), self._pairs, "{} are suited"),
-            (
-                "higher card",
-                higher,
-                n - same_rank,
-                0.5,
-                self._pairs[..., None],
-                "ties apart, {} outranks {}",
-            ),
-            (
-                "suits in threes",
-                threes,
-                n,
-                chance(_alike(suits, 3), 3),
-                self._threes,
-                "{} are of one suit",
-            ),
-            (
-                "two pairs",
-                two_pairs,
-                n,
-                chance(twice, 4),
-                self._two_pairs.reshape(-1, 2, 2),
-                "{} are a pair, and so are {},",
-            ),
-        ):
-            yield from self._worst(name, counts, trials, share, positions, event)
+        yield from worst("same rank", same_rank, sum(paired) / two, pairs, "{} are a pair")
+        yield from worst("same suit", same_suit, _alike(suits, 2) / two, pairs, "{} are suited")
+        event = "ties apart, {} outranks {}"
+        yield from worst("higher card", higher, 0.5, pairs[..., None], event, n - same_rank)
+        event = "{} are of one suit"
+        yield from worst("suits in threes", threes, _alike(suits, 3) / three, self._threes, event)
+        event = "{} are a pair, and so are {},"
+        yield from worst("two pairs", twice, ways_twice / four, fours, event)

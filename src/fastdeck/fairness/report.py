@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import math
 import os
 import textwrap
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.pickling import public
-from fastdeck.fairness.heatmap import heat_map
+from fastdeck._support.pictures import drawing
+from fastdeck.errors import InputError
 from fastdeck.fairness.outcome import percent
 
 if TYPE_CHECKING:
@@ -20,6 +22,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _WIDTH = 100
+_MOST_LABELS = 14
+_NOISE_ERRORS = 12  # the map's scale spans at least so many standard errors, so noise stays pale
+_WIDEST = 4.0  # doublings
 
 
 class Result(NamedTuple):  # pickles name it by this module
@@ -193,5 +198,33 @@ class Report:
         matplotlib.figure.Figure
             The figure that holds the map.
         """
-        figure: Figure = heat_map(self.counts, self.expected, self.cards, self.headline, path, ax)
+        counts, expected = self.counts, self.expected
+        if not counts.any():
+            raise InputError("there is nothing to draw: no deck has the right cards")
+        doublings = np.log2(np.maximum(counts / expected[:, None], 2**-_WIDEST))
+        noise = math.log2(1 + _NOISE_ERRORS / math.sqrt(expected.min()))
+        reach = min(max(noise, float(np.abs(doublings).max())), _WIDEST)
+        kinds, dealt = counts.shape
+        with drawing(path, ax, (7, 5.8)) as axes:
+            image = axes.imshow(
+                doublings,
+                cmap="RdBu_r",
+                vmin=-reach,
+                vmax=reach,
+                aspect="auto",
+                interpolation="nearest",
+                extent=(0.5, dealt + 0.5, kinds - 0.5, -0.5),
+            )
+            labelled = range(kinds - 1, -1, -math.ceil(kinds / _MOST_LABELS))
+            axes.set_yticks(labelled, [self.cards[k] for k in labelled], parse_math=False)
+            axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+            axes.set_title(self.headline)
+            axes.set(xlabel="position after the shuffle", ylabel="card, in starting order")
+            ticks = np.linspace(-reach, reach, 5)
+            bar = axes.figure.colorbar(
+                image, ax=axes, ticks=ticks, label="how often, against a fair shuffle"
+            )
+            digits = max(2, 1 - math.floor(math.log10(reach)))
+            bar.set_ticklabels([f"×{round(2**tick, digits):g}" for tick in ticks.tolist()])
+        figure: Figure = axes.figure
         return figure

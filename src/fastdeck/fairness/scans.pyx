@@ -37,27 +37,38 @@ def count_marks(
         totals[2, event] += by_two
 
 
-def keeps_an_order(
-    const uint8_t[:, ::1] rows not None, Py_ssize_t apart, Py_ssize_t count,
-    const uint64_t[:, ::1] rises not None
+def next_in_order(
+    const uint8_t[:, ::1] rows not None, Py_ssize_t start, Py_ssize_t count,
+    const uint64_t[:, ::1] moves not None, uint64_t[:, ::1] steady not None
 ):
-    """The starts, so far `apart`, from which `count` rows never fall by some key at some place.
-    At 256 * a + b, `rises` has a bit for each key by which b is above a."""
-    cdef Py_ssize_t probe, place, row
-    cdef uint64_t low, high, every = ~0ULL
-    cdef size_t pair
-    if rises.shape[0] != 1 << 16 or rises.shape[1] != 2 or not 0 < count <= apart:
-        raise ValueError("the table does not fit")
-    starts = []
-    for probe in range((rows.shape[0] - count + apart - 1) // apart):
-        for place in range(rows.shape[1] - 1):
-            low = high = 0
-            for row in range(probe * apart, probe * apart + count):
-                pair = 256 * rows[row, place + 1] + rows[row, place]
-                low, high = low | rises[pair, 0], high | rises[pair, 1]
-                if row & 3 == 3 and low & high == every:
-                    break
-            else:
-                starts.append(probe * apart)
-                break
-    return starts
+    """The first row from `start` on that begins `count` rows which keep an order at some place.
+
+    At 256 * a + b, `moves` has a bit for each key by which card b is above card a, and then for
+    each by which it is below. For each two neighbouring places, `steady` takes the keys that only
+    rise in those rows, and those that only fall. Gives None if there are no such rows.
+    """
+    cdef Py_ssize_t place, row, earliest, i, size = rows.shape[1]
+    cdef uint64_t up, down, rose, fell, found
+    cdef const uint8_t *cards
+    if moves.shape[0] != 1 << 16 or moves.shape[1] != 2 or steady.shape[1] != 2:
+        raise ValueError("the tables do not fit")
+    if steady.shape[0] != size - 1 or start < 0 or count <= 0 or count % 4:
+        raise ValueError("the rows do not fit")
+    while size > 1 and start <= rows.shape[0] - count:
+        found, earliest = 0, start + count
+        for place in range(size - 1):
+            up, down, row = ~0ULL, ~0ULL, start + count
+            while up | down and row > start:
+                rose, fell, row = 0, 0, row - 4
+                for i in range(4):
+                    cards = &rows[row + i, place]
+                    rose |= moves[256 * cards[0] + cards[1], 0]
+                    fell |= moves[256 * cards[0] + cards[1], 1]
+                # Copies of a card never fall either, so there must be a rise in every four rows.
+                up, down = up & rose & ~fell, down & fell & ~rose
+            steady[place, 0], steady[place, 1] = up, down
+            found, earliest = found | up | down, min(earliest, row)
+        if found:
+            return start
+        start = earliest + 1  # read from the end, the rows rule out every start up to there
+    return None

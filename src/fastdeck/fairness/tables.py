@@ -12,7 +12,6 @@ from fastdeck.fairness.outcome import Outcome, how_often
 from fastdeck.fairness.tails import chi_square, either, worst_cell
 
 VARIANTS = ("forward", "backward", "inside-out")
-POSITION, BY_HAND, SUIT_LENGTHS = "card by position", "card by hand", "suit lengths"
 
 
 def card_by_position(counts: Counts) -> Iterator[Outcome]:
@@ -29,14 +28,19 @@ def card_by_position(counts: Counts) -> Iterator[Outcome]:
         freedom += kinds - 1
     cell = worst_cell(counts.places, n, deck.shares)
     position, kind = cell.at
-    yield Outcome(
-        POSITION,
-        either(chi_square(statistic, freedom), cell.tail),
-        how_often(deck.names[kind], f"lands {deck.place(position)}", cell.ratio),
+    tail = either(chi_square(statistic, freedom), cell.tail)
+    finding = how_often(deck.names[kind], f"lands {deck.place(position)}", cell.ratio)
+    cause = (
         "Where a card lands depends on where it starts. That happens when each card is swapped "
         "with any position rather than one not yet settled, when a sort has a random comparator, "
-        "and when a card takes the nearest free slot.",
+        "and when a card takes the nearest free slot."
     )
+    if is_fixed := bool((counts.places == n).any()):
+        cause = (
+            "A position always holds the same card: it is never shuffled, or the deals were made "
+            "with known cards."
+        )
+    yield Outcome("card by position", tail, finding, cause, is_fixed)
 
 
 def card_by_hand(counts: Counts) -> Iterator[Outcome]:
@@ -49,11 +53,12 @@ def card_by_hand(counts: Counts) -> Iterator[Outcome]:
     held = [counts.places[start:stop].sum(axis=0) for start, stop in hands]
     cell = worst_cell(held, counts.n, np.array(sizes)[:, None] / deck.size)
     yield Outcome(
-        BY_HAND,
+        "card by hand",
         cell.tail,
         how_often(deck.names[cell.at[1]], f"is among {names[cell.at[0]]}", cell.ratio),
         "Some hands are favoured with certain cards: the shuffle is biased, some cards were "
         "fixed, or the deals were picked by a condition.",
+        is_signature=True,
     )
     if not deck.has_suits:
         return
@@ -68,11 +73,12 @@ def card_by_hand(counts: Counts) -> Iterator[Outcome]:
     cell = worst_cell(lengths, lengths.sum(axis=2, keepdims=True), chances)
     hand, suit, length = cell.at
     yield Outcome(
-        SUIT_LENGTHS,
+        "suit lengths",
         cell.tail,
         how_often(f"the hand of {names[hand]}", f"has {length} in {SUIT_WORDS[suit]}", cell.ratio),
         "The hands are too flat or too wild, as when tricks are gathered and hardly shuffled, "
         "or the deals were picked by shape.",
+        is_signature=True,
     )
 
 
