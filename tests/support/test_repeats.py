@@ -136,6 +136,7 @@ def test_a_dealer_and_its_seed_skip_each_others_children():
     assert keys(dealer.spawn(2) + dealer.seed.spawn(1) + dealer.spawn(1)) == keys(given.spawn(4))
     dealer = fd.Dealer(rng=1)
     assert keys(dealer.seed.spawn(2) + dealer.spawn(1)) == [(0,), (1,), (2,)]
+    assert keys(dealer.spawn(1) + dealer[0].seed.spawn(1)) == [(3,), (4,)]
     dealer = fd.Dealer()
     assert keys(dealer.spawn(2)) == keys(fd.Dealer(rng=dealer.seed).spawn(2))
     assert pickle.loads(pickle.dumps(dealer.seed)).entropy == dealer.seed.entropy

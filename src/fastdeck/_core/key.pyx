@@ -58,6 +58,11 @@ cdef class Key:
                     self.sequence = sequence
             return self.sequence
 
+    @seed.setter
+    def seed(self, sequence):
+        with cython.critical_section(self):
+            self.sequence = sequence
+
     @property
     def words(self):
         return tuple([self.key[i] for i in range(4)])

@@ -161,7 +161,8 @@ class Dealer(ByNumber, Pickled):
 
     @LazyAttribute
     def _seed(self) -> DealersSeed:
-        return DealersSeed(self._key.seed, self._spawned)
+        self._key.seed = seed = DealersSeed(self._key.seed, self._spawned)  # for its deals too
+        return seed
 
     @property
     def seed(self) -> SeedSequence:

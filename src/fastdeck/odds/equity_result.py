@@ -67,7 +67,8 @@ class Equity(EquityFigures):
         return self._seating.names
 
     def _mean(self, pots: Floats, payout: str) -> Floats:
-        means: Floats = pots.dot(_paid(pots.shape, payout)) / self._total
+        # Not a dot product, which would round differently on each processor.
+        means: Floats = np.add.reduce(pots * _paid(pots.shape, payout), 1) / self._total
         return means
 
     def _stderr(self, pots: Floats) -> Floats:

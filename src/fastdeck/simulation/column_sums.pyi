@@ -10,6 +10,3 @@ def float_sums(
 def products(
     a: NDArray[np.float64], a_mean: float, b: NDArray[np.float64], b_mean: float
 ) -> float: ...
-def mean_payouts(
-    pots: NDArray[np.float64], outcomes: tuple[int, ...], divisors: tuple[float, ...], total: float
-) -> NDArray[np.float64]: ...

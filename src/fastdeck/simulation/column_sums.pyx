@@ -1,12 +1,9 @@
-"""Sums over a column of a statistic, or over a seat's outcomes.
+"""Sums over a column of a statistic.
 
 Floats are added by halves, in a fixed order, which keeps them accurate and the same everywhere.
 A BLAS dot product would round differently on each processor.
 """
 
-import numpy as np
-
-from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
 
@@ -17,8 +14,6 @@ cdef enum:
 ctypedef fused whole:
     uint8_t
     int16_t
-
-cdef object empty = np.empty
 
 
 cdef inline void add_wholes(
@@ -127,29 +122,3 @@ def products(
     with nogil:
         total = product_sum(&a[0], a_mean, &b[0], b_mean, a.shape[0])
     return total
-
-
-def mean_payouts(pots, tuple outcomes not None, tuple divisors not None, double total):
-    """For each row of the float64 array `pots`, the sum of pots[outcome] / divisor / total."""
-    cdef double paid
-    cdef Py_ssize_t seat, i, seats, kinds, outcome, n = len(outcomes)
-    cdef Py_buffer given, out  # typed memoryviews would take longer than the sums
-    seats, kinds = pots.shape
-    means = empty(seats)
-    PyObject_GetBuffer(means, &out, PyBUF_WRITABLE)
-    PyBuffer_Release(&out)
-    PyObject_GetBuffer(pots, &given, PyBUF_SIMPLE)
-    try:
-        if n != len(divisors) or given.len != 8 * seats * kinds:
-            raise ValueError("the arrays do not fit each other")
-        for seat in range(seats):
-            paid = 0
-            for i in range(n):
-                outcome = outcomes[i]
-                if not 0 <= outcome < kinds:
-                    raise ValueError("there is no such outcome")
-                paid += (<double *>given.buf)[seat * kinds + outcome] / <double>divisors[i]
-            (<double *>out.buf)[seat] = paid / total
-    finally:
-        PyBuffer_Release(&given)
-    return means
