@@ -110,7 +110,7 @@ def test_random_dependence_against_brute_force(seed):
         return (cards.sum(axis=1) % 3 > 0) ^ np.isin(cards @ places, in_where)
 
     kept, answers = where(dealt), defaultdict(set)
-    for row, answer in zip(dealt.tolist(), np.where(kept, statistic(dealt), -1), strict=True):
+    for row, answer in zip(dealt.tolist(), np.where(kept, statistic(dealt), 99), strict=True):
         answers[(*sorted(row[: rounds[0]]), *sorted(row[rounds[0] :]))].add(answer)
     call = lambda deals: statistic(deals.cards), of(deck, rounds)
     options = {"where": lambda deals: where(deals.cards), "batch": rng.choice([None, 37])}

@@ -147,7 +147,7 @@ def diagram_of(condition: Formula, known: bytes, unseen: bytes, size: int) -> Di
     for (without, taking), (_, is_known) in zip(layers[::-1], offered[::-1], strict=True):
         total = np.append(hands[without] + hands[taking], np.uint64(0))
         if is_known:
-            hands, numbers = total, numbers[np.append(taking, -1)]
+            hands, numbers = total, numbers[np.append(taking, np.intp(-1))]
             continue
         live = np.flatnonzero(total)
         following = numbers[without[live]] | numbers[taking[live]] << np.uint64(32)

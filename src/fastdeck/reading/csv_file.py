@@ -13,7 +13,7 @@ from fastdeck.reading.lookup import Lookup
 from fastdeck.reading.notations import Notation, Numbers
 from fastdeck.reading.rows import Line, NumberedRow, RowStream
 from fastdeck.reading.selection import plain_name
-from fastdeck.reading.table import Record, Table, Wanted
+from fastdeck.reading.table import CardColumns, Record, Wanted
 from fastdeck.reading.text_file import TextFile
 
 _LOG = r": \S|\[[^\]]{0,40},"  # a label, or a list: these commas part no cells
@@ -40,7 +40,7 @@ def _records(lines: Iterator[Line], mark: str, names: Notation) -> Iterator[Reco
             yield line[0], _cells(line, lines, mark, names)
 
 
-def _rows(table: Table, lines: Iterator[Line], mark: str) -> Iterator[NumberedRow]:
+def _rows(table: CardColumns, lines: Iterator[Line], mark: str) -> Iterator[NumberedRow]:
     wanted = bytes(k in table.columns for k in range(len(table.titles)))
     look_up = Lookup(table.notation, mark, wanted, table.names if table.others else None).read
     in_order, width = table.columns == sorted(table.columns), len(table.columns)
@@ -102,7 +102,7 @@ def read_lines(
             return text.read(lines)
     header = [cell.strip() for cell in records[at][1]] if has_header else None
     body = records[at + has_header :]
-    table = Table(header, body, names, wanted, "line")
+    table = CardColumns(header, body, names, wanted, "line")
     for number, cells in records[:at]:
         if all(k < len(cells) and table.notation[cells[k]] for k in table.columns):
             raise InputError(f"line {number} holds cards, but it is above the header")

@@ -17,7 +17,7 @@ from fastdeck.reading.columns import own_columns
 from fastdeck.reading.notations import names_for
 from fastdeck.reading.rows import BATCH_CARDS, SAMPLE, Rows, RowStream, batched
 from fastdeck.reading.selection import Selection
-from fastdeck.reading.table import Record, Table
+from fastdeck.reading.table import CardColumns, Record
 
 _LIBRARIES = ("pandas", "polars", "pyarrow")
 _TEXT_ROWS = 4096  # made at a time
@@ -39,7 +39,7 @@ def _records(part: Any, first: int) -> Iterator[Record]:
         yield from enumerate(zip(*columns, strict=True), first + start)
 
 
-def _batches(table: Table, parts: Iterable[Any], numeric: list[int]) -> Iterator[Rows]:
+def _batches(table: CardColumns, parts: Iterable[Any], numeric: list[int]) -> Iterator[Rows]:
     """Columns of valid codes are taken whole. Anything else is read as the cells of a file are."""
     first = 0
     for part in filter(len, parts):
@@ -69,7 +69,7 @@ def _read(
     texts = [k for k, column in enumerate(part.iter_columns()) if not column.dtype.is_numeric()]
     numeric = sorted({*range(len(header))} - {*texts})
     sample = list(_records(part[:SAMPLE], 0))
-    table = Table(header, sample, names_for(labels), selection.columns, "row", numeric)
+    table = CardColumns(header, sample, names_for(labels), selection.columns, "row", numeric)
     table.stream.spelling = "names" if table.notation is table.names else "codes"
     table.stream.batches = _batches(table, itertools.chain([part], parts), numeric)
     return table.stream

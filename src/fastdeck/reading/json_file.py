@@ -12,7 +12,7 @@ from fastdeck.reading.layout import is_skipped
 from fastdeck.reading.notations import Notation
 from fastdeck.reading.patterns import read_pieces
 from fastdeck.reading.rows import SAMPLE, Line, RowStream
-from fastdeck.reading.table import Table, Wanted
+from fastdeck.reading.table import CardColumns, Wanted
 
 _LONGEST, _DEEPEST = 2**28, 16
 _START = r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["\[{]|$))'  # [As Kd] and [1, 2, 3] are plain text
@@ -60,7 +60,7 @@ def _read(
         row = [found.pop(key, "") for key in keys]
         return row + [text for text in found.values() if not wanted and names.is_cards(text)]
 
-    table = Table(keys, [(k, cells(item)) for k, item in sample], names, wanted, unit)
+    table = CardColumns(keys, [(k, cells(item)) for k, item in sample], names, wanted, unit)
     if not own_columns(keys):
         sizes = (len(table.notation[cells(sample[0][1])[k]]) for k in table.columns)
         table.stream.labelled_places = frozenset(itertools.accumulate(sizes))

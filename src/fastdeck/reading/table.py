@@ -25,7 +25,7 @@ _SELDOM_CARDS = r"(?i)|deal|draw|id|index|year|month|day|stakes?|bet|pot|prize|w
 _WORD = re.compile(r"[^\d\s.,:/+#-]").search
 
 
-class Table:
+class CardColumns:
     """`header` is None if there is none. The cells of `numeric` columns are never names."""
 
     def __init__(

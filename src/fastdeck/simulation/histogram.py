@@ -73,7 +73,7 @@ class _Total:
             self.cells()
 
 
-class _Counts(NamedTuple):
+class _Bins(NamedTuple):
     """A total is None until the statistic has shown its shape."""
 
     bins: int
@@ -186,7 +186,7 @@ def histogram(
     job = Job(
         statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress, order
     )
-    counts = _Counts(*_checked_bins(bins))
+    counts = _Bins(*_checked_bins(bins))
     total, known, runs = (summarise_every_deal if exact else summarise_sample)(counts, dealer, job)
     cells = np.zeros(counts.bins + 2, np.int64) if total is None else total.cells()
     return Histogram(cells, counts.edges, known, runs)
