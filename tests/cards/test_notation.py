@@ -242,3 +242,12 @@ def test_a_decks_own_cards_are_not_named_as_poker_cards(call):
 def test_pbn_text_is_that_of_the_reference(rows):
     expected = "\n".join(map(pbn_text, rows))
     assert fd.format_cards(rows, "pbn") == fd.format_cards(np.uint8(rows), "pbn") == expected
+
+
+def test_a_memoryview_of_rows_is_read_as_an_array():
+    cards = fd.deal(300, 7, rng=1)
+    assert np.array_equal(fd.evaluate(memoryview(cards)), fd.evaluate(cards))
+    seats = fd.Dealer("stud", 2, rng=1).deal(3).hands
+    for judge, name in ((fd.showdown, "shares"), (fd.equities, "equity")):
+        found = getattr(judge(memoryview(seats), game="stud"), name)
+        assert np.array_equal(found, fd.showdown(seats, game="stud").shares)

@@ -46,11 +46,14 @@ def test_a_score_is_not_compared_with_a_category():
         lambda: scores >= fd.Category.FLUSH,
         lambda: fd.Category.PAIR == scores,  # noqa: SIM300
         lambda: fd.evaluate("As Ks 9d 4c 2h") >= fd.Category.FLUSH,
+        lambda: fd.describe("As Ks 9d 4c 2h").score >= fd.Category.FLUSH,
+        lambda: fd.Category.FLUSH < scores,  # noqa: SIM300
     ):
         with pytest.raises(ValueError, match=r"fd\.category\(scores\)"):
             compare()
     kinds = fd.category(scores)
     assert ((kinds >= fd.Category.FLUSH) == (kinds >= 5)).all()
+    assert fd.Category.PAIR < fd.Category.FLUSH <= 5 < fd.Category.FULL_HOUSE
     assert (kinds - fd.Category.PAIR).min() == -1
 
 

@@ -63,6 +63,10 @@ def first_deal(start: Any, n: int) -> int:
     return first
 
 
+def is_array(value: object) -> bool:
+    return hasattr(value, "__array__") or type(value) is memoryview
+
+
 def is_list(value: object) -> TypeGuard[Sequence[Any]]:
     if type(value) is list:
         return True

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.blocks import blocks
-from fastdeck._support.checks import brief, is_list, plain_array
+from fastdeck._support.checks import brief, is_array, is_list, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import order_of
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
@@ -67,7 +67,7 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
         if not 0 <= cards <= UNKNOWN:
             raise _not_a_card(cards)
         return np.array(cards, np.uint8)
-    if hasattr(cards, "__array__") or isinstance(cards, memoryview):
+    if is_array(cards):
         array = plain_array(cards, "cards")
         if array.dtype.kind not in "OUT" or depth > _DEEPEST:
             return _narrow(array)

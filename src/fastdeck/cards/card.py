@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence, Set
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeAlias, cast, get_args, overload
 
-from fastdeck._support.checks import brief, is_list, plain_array
+from fastdeck._support.checks import brief, is_array, is_list, plain_array
 from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list
 from fastdeck.cards.comparing import ChecksText
@@ -223,7 +223,7 @@ def items_of(cards: Any, depth: int = 0) -> list[Any]:
     """What nested lists, sets and arrays hold. A uint8 array is surely codes, and stays whole."""
     if isinstance(cards, str):
         return [cards]
-    if hasattr(cards, "__array__"):
+    if is_array(cards):
         array = plain_array(cards, "cards")
         if array.dtype == "uint8":
             return [array]

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from fastdeck._support.checks import is_list, plain_array
+from fastdeck._support.checks import is_array, is_list, plain_array
 from fastdeck.cards.arrays import Cards, as_cards, row_name
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import UNKNOWN, Labels
@@ -22,7 +22,7 @@ def _nested_rows(cards: Any, name: str, labels: Labels, index: tuple[int, ...] =
     has_names = labels and str in map(type, cards if isinstance(cards, list | tuple) else [cards])
     if not has_names and (plain := plain_cards(cards)):
         return (), [plain]
-    if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind in "OUT":
+    if is_array(cards) and plain_array(cards, name).dtype.kind in "OUT":
         cards = np.asarray(cards).tolist()
     if isinstance(cards, list | tuple) and len(index) < _DEEPEST:
         parts = [_nested_rows(item, name, labels, (*index, k)) for k, item in enumerate(cards)]
@@ -46,7 +46,7 @@ def _nested_rows(cards: Any, name: str, labels: Labels, index: tuple[int, ...] =
 
 def padded_cards(cards: Any, name: str, labels: Labels = None) -> Cards:
     """Like `as_cards`, but UNKNOWN fills up short rows."""
-    if hasattr(cards, "__array__") and plain_array(cards, name).dtype.kind not in "OUT":
+    if is_array(cards) and plain_array(cards, name).dtype.kind not in "OUT":
         return as_cards(cards)
     shape, rows = _nested_rows(cards, name, labels)
     width = max(map(len, rows), default=0)

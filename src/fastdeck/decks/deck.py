@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan
-from fastdeck._support.checks import DEAL_NUMBERS, brief, is_list, whole_number
+from fastdeck._support.checks import DEAL_NUMBERS, brief, is_array, is_list, whole_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.repeats import check_seed, is_watched
@@ -381,7 +381,7 @@ def composition_of(deck: DeckLike | None, rng: object) -> Composition:
     composition = _joined(deck, rng)
     if deck is None or isinstance(deck, Deck | Composition | str):
         return composition
-    rows: Any = np.asarray(deck) if hasattr(deck, "__array__") else deck
+    rows: Any = np.asarray(deck) if is_array(deck) else deck
     if is_list(rows) and len(rows) > 1 and all(len(as_list(row)) > 1 for row in rows):
         raise InputError(
             f"deck= is one deck, not {len(rows):,} rows: write deck=Deck(rows) to join them, or "

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief
+from fastdeck._support.checks import brief, is_array
 from fastdeck.cards.arrays import as_list
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import UNKNOWN, Labels
@@ -94,7 +94,7 @@ def _calls(
 def _memory_rows(source: Any, labels: Labels) -> RowStream:
     if isinstance(source, Deals):
         source = np.atleast_2d(source.cards)
-    if hasattr(source, "__array__"):
+    if is_array(source):
         array = np.asanyarray(source)
         if array.ndim == 1 and array.dtype.kind in "OUT":
             return RowStream(_stream_batches(array, labels), total=len(array))

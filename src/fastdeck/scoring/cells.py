@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, is_blank, is_list, plain_array
+from fastdeck._support.checks import brief, is_array, is_blank, is_list, plain_array
 from fastdeck._support.machine import check_room
 from fastdeck.cards.arrays import Cards, as_cards, in_row, row_name
 from fastdeck.cards.card import refuse_labelled
@@ -135,7 +135,7 @@ def _read_rows(
 
 def _numeric_cards(cards: Any, name: str, is_column: bool = False) -> Cards | None:
     """None for all but an array of numbers."""
-    if not hasattr(cards, "__array__") or (array := plain_array(cards, name)).dtype.kind in "OUT":
+    if not is_array(cards) or (array := plain_array(cards, name)).dtype.kind in "OUT":
         return None
     if array.dtype.kind == "f" and array.size:  # a column with gaps is made of floats
         check_room(array.size, 8)
@@ -256,5 +256,5 @@ def read_hands(
         cards,
         by_seat,
         np.ndarray(shape, bool, empty),
-        [] if hasattr(hands, "__array__") else unset,
+        [] if is_array(hands) else unset,
     )

@@ -1,6 +1,7 @@
 """Each ranking's distinct hands in order, and the tables that turn a hand's value into a score."""
 
 import functools
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from itertools import combinations
@@ -16,6 +17,15 @@ from fastdeck.rules import Ranking
 Ranks: TypeAlias = tuple[int, ...]
 ACE = 12
 _COMPARISONS = (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal)
+
+
+def _checked(compare: Callable[[Any, Any], Any]) -> Any:
+    def compared(kind: "Category", other: object) -> Any:
+        if type(other) is not Category:
+            kind._refuse_scores(other)
+        return compare(int(kind), int(other) if type(other) is Category else other)
+
+    return compared
 
 
 @public
@@ -36,16 +46,24 @@ class Category(IntEnum):
     STRAIGHT_FLUSH = 8
     FIVE_OF_A_KIND = 9
 
+    def _refuse_scores(self, other: object) -> None:
+        """A comparison with scores would come out the same for nearly every hand."""
+        numbers = np.asarray(other)
+        if numbers.dtype.kind in "iuf" and numbers.max(initial=0) >= len(Category):
+            raise InputError(
+                f"{numbers.max()} is no category. A score is compared with a Category as in "
+                f"fd.category(scores) == fd.Category.{self.name}"
+            )
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        """Refuses a comparison with scores, which would be true of nearly every hand."""
+        for other in inputs if ufunc in _COMPARISONS else ():
+            if other is not self:
+                self._refuse_scores(other)
         plain = [int(each) if isinstance(each, Category) else each for each in inputs]
-        for numbers in map(np.asarray, plain if ufunc in _COMPARISONS else ()):
-            if numbers.dtype.kind in "iuf" and numbers.max(initial=0) >= len(Category):
-                raise InputError(
-                    f"{numbers.max()} is no category. A score is compared with a Category as in "
-                    f"fd.category(scores) == fd.Category.{self.name}"
-                )
         return getattr(ufunc, method)(*plain, **options)
+
+    __lt__, __le__ = _checked(operator.lt), _checked(operator.le)
+    __gt__, __ge__ = _checked(operator.gt), _checked(operator.ge)
 
 
 class HandClass(NamedTuple):
