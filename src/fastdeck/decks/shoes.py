@@ -107,7 +107,7 @@ class Shoes(Pickled):
         def counts(name: str, dtype: str) -> NDArray[Any]:
             return np.array(saved[name], dtype) if name in saved else np.zeros(len(cut), dtype)
 
-        self._composition, self._cut, self._seed = deck, cut.astype(np.uint16), key.seed
+        self._composition, self._cut, self._key = deck, cut.astype(np.uint16), key
         self._dealt, self._reshuffles = counts("dealt", "u2"), counts("reshuffles", "u8")
         cards, kept_out = allocate((len(cut), len(deck.cards))), counts("kept_out", "u2")
         if kept_cards := saved.get("kept_cards"):
@@ -122,7 +122,7 @@ class Shoes(Pickled):
     @property
     def seed(self) -> SeedSequence:
         """Pass it as `rng=` to replay these shoes."""
-        return self._seed
+        return self._key.seed
 
     @property
     def remaining(self) -> NDArray[np.int64]:
@@ -190,7 +190,7 @@ class Shoes(Pickled):
     def __repr__(self) -> str:
         return (
             f"<Shoes: {len(self):,} of {len(self._composition.cards)} cards, "
-            f"{self.past_cut.sum():,} past the cut; rng={seed_text(self._seed)}>"
+            f"{self.past_cut.sum():,} past the cut; rng={seed_text(self.seed)}>"
         )
 
     def _state(self) -> dict[str, Any]:
@@ -198,7 +198,7 @@ class Shoes(Pickled):
         return {
             "stock": tuple(self._composition),
             "cut": self._cut,
-            "seed": seed_state(self._seed),
+            "seed": seed_state(self.seed),
             "dealt": np.frombuffer(dealt, np.uint16),
             "reshuffles": np.frombuffer(reshuffles, np.uint64),
             "kept_out": np.frombuffer(kept_out, np.uint16),

@@ -36,6 +36,8 @@ def _are_plain(seats: Any, game: Game) -> bool:
     if type(seats) is np.ndarray and seats.dtype.kind in "iu":
         return seats.ndim == 2 and seats.shape[1] <= game.hand_size
     for seat in seats:
+        if type(seat) is str and len(seat) <= 2 * game.hand_size and seat.isalnum():
+            continue  # too short to have too many cards
         if cards := plain_cards(seat):
             if len(cards) > game.hand_size:
                 return False
@@ -51,7 +53,7 @@ def _read_table(
     if is_list(seats) and getattr(seats, "dtype", None) != np.object_:
         no_money = folded is None and stakes is None and type(pot) is int and pot == 0
         if no_money and UNKNOWN not in dead and _are_plain(seats, game):
-            return read_known(game, None, seats, board, dead), None
+            return read_known(game, None, seats, board or None, dead or None), None
         if any(isinstance(seat, Holding) for seat in seats):
             raise InputError("equity takes no Holding: simulate the showdowns of its Dealer")
         seats = ["random" if is_unset(seat) else seat for seat in seats]

@@ -15,6 +15,7 @@ from fastdeck.dealing.known import Known
 from fastdeck.odds.figures import EquityFigures, Floats, equity_table
 from fastdeck.odds.seating import TableSeats, plain_seating
 from fastdeck.scoring.pots import NoStakesError, payouts
+from fastdeck.scoring.settling import mean_shares
 
 _PAYOUTS = {"equity": "share", "win": "win", "tie": "tie", "low": "low"}
 
@@ -67,9 +68,7 @@ class Equity(EquityFigures):
         return self._seating.names
 
     def _mean(self, pots: Floats, payout: str) -> Floats:
-        # Not a dot product, which would round differently on each processor.
-        means: Floats = np.add.reduce(pots * _paid(pots.shape, payout), 1) / self._total
-        return means
+        return mean_shares(pots, _paid(pots.shape, payout), self._total)
 
     def _stderr(self, pots: Floats) -> Floats:
         if self.exact or self.trials < 2:

@@ -10,8 +10,8 @@ import numpy as np
 
 from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
-from fastdeck.cards.card import Card, Hand, refuse_labelled
-from fastdeck.cards.names import RANK_WORDS, name_of
+from fastdeck.cards.card import Hand, faces, refuse_labelled
+from fastdeck.cards.names import RANK_WORDS, RED_JOKER, name_of
 from fastdeck.errors import InputError
 from fastdeck.rules import Ranking, Scoring
 from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
@@ -140,7 +140,9 @@ def _described(ranking: Ranking, score: int, chosen: tuple[int, ...], wild: byte
     words = wording(hand, names)
     if stand_ins:
         words += f", with {' and '.join(stand_ins)}"
-    return Description(words, Hand(map(Card, cards)), score, hand.category)
+    return Description(
+        words, Hand(map(faces(None, RED_JOKER + 1).__getitem__, cards)), score, hand.category
+    )
 
 
 def describe(

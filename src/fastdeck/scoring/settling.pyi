@@ -19,3 +19,6 @@ def pay_stakes(
     antes: NDArray[np.float64],
     out: NDArray[np.float64],
 ) -> None: ...
+def mean_shares(
+    tallies: NDArray[np.float64], paid: NDArray[np.float64], total: float
+) -> NDArray[np.float64]: ...

@@ -1,5 +1,8 @@
 """From the hands' values to what each seat gets."""
 
+from numpy import empty
+
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -213,3 +216,27 @@ def pay_stakes(
                 for row in range(rows):
                     for seat in range(rules.seats if pot < counts[row] else 0):
                         out[first + row, seat] += amounts[row][pot] * shares[outcomes[seat][row]]
+
+
+def mean_shares(tallies, paid, double total):
+    """tallies @ paid / total, for contiguous float64. NumPy's product rounds differently on each
+    processor, and its sum takes a third of a small `equity`."""
+    cdef Py_buffer counts, shares, out  # typed memoryviews would take longer than the sums
+    cdef Py_ssize_t seat, outcome, seats = len(tallies), outcomes = len(paid)
+    cdef const double *row
+    cdef double won
+    means = empty(seats)
+    PyObject_GetBuffer(means, &out, PyBUF_SIMPLE)
+    PyBuffer_Release(&out)
+    PyObject_GetBuffer(paid, &shares, PyBUF_SIMPLE)
+    PyBuffer_Release(&shares)
+    PyObject_GetBuffer(tallies, &counts, PyBUF_SIMPLE)
+    PyBuffer_Release(&counts)
+    if counts.len != seats * shares.len or shares.len != 8 * outcomes:
+        raise ValueError("the arrays do not fit each other")
+    for seat in range(seats):
+        won, row = 0, <double *>counts.buf + seat * outcomes
+        for outcome in range(outcomes):
+            won += row[outcome] * (<double *>shares.buf)[outcome]
+        (<double *>out.buf)[seat] = won / total
+    return means
