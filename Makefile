@@ -22,7 +22,7 @@ lint: $(VENV)/built $(VENV)/lint $(VENV)/test-peers docs
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --allowlist .ci/stubtest-allowlist \
-		$(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
+		$(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi' ! -name __init__.pyi)))
 
 # Open site/index.html. Its search works once it is served, as by `.venv/bin/mkdocs serve`.
 docs: $(VENV)/built $(VENV)/docs
