@@ -245,12 +245,13 @@ def set_bits(const uint8_t[:, :, :] cards not None, uint64_t[:, :] out not None,
     """out[i, j] has bit `card` set, for cards below 64 that do not repeat. With `losers` it is the
     hand's losers instead, for cards of the pack."""
     cdef Py_ssize_t i, j, k
-    cdef uint64_t bits[256]
+    cdef uint64_t[256] bits, is_bad
     cdef uint64_t held, repeated = 0
-    cdef uint8_t card, highest = 0, limit = FD_PACK if losers else 64
+    cdef uint8_t card, limit = FD_PACK if losers else 64
     check_fit(cards, out.shape[0], out.shape[1])
     for k in range(256):
         bits[k] = 0 if k >= limit else suit_bit(k) if losers else 1ULL << k
+        is_bad[k] = limit <= k < FD_UNKNOWN
     if cards.strides[0] == 1 and out.strides[0] == 8 and 0 < cards.shape[2] < 256:  # in columns
         with nogil:
             for j in range(cards.shape[1]):
@@ -267,8 +268,7 @@ def set_bits(const uint8_t[:, :, :] cards not None, uint64_t[:, :] out not None,
                 held = 0
                 for k in range(cards.shape[2]):
                     card = cards[i, j, k]
-                    repeated |= held & bits[card]
+                    repeated |= held & bits[card] | is_bad[card]
                     held |= bits[card]
-                    highest = max(highest, past(card))
                 out[i, j] = losers_of(held) if losers else held
-    return highest <= limit and not repeated
+    return not repeated
