@@ -1,6 +1,7 @@
 import random
 from collections import defaultdict
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -40,6 +41,11 @@ def pytest_generate_tests(metafunc):
     if "kernel" in metafunc.fixturenames:
         names = [fd.kernel()] if metafunc.config.getoption("one_kernel") else fd.kernels()
         metafunc.parametrize("kernel", names, indirect=True)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(1)
 
 
 @pytest.fixture

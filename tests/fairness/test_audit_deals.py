@@ -14,11 +14,6 @@ pytest.importorskip("scipy")
 
 
 @pytest.fixture
-def rng():
-    return np.random.default_rng(1)
-
-
-@pytest.fixture
 def path(tmp_path):
     return tmp_path / "deals.csv"
 

@@ -19,11 +19,6 @@ from fastdeck.rules import RULES
 stats = pytest.importorskip("scipy.stats")
 
 
-@pytest.fixture
-def rng():
-    return np.random.default_rng(1)
-
-
 @pytest.mark.parametrize("rig", RIGS)
 def test_each_rig_is_caught_and_named(rig, rng):
     deals, *words = RIGS[rig]

@@ -17,11 +17,6 @@ from fastdeck.fairness.own_streams import STREAMS
 pytest.importorskip("scipy")
 
 
-@pytest.fixture
-def rng():
-    return np.random.default_rng(1)
-
-
 def failed(report):
     return [test.name for test in report.tests if not test.passed]
 
