@@ -1,4 +1,4 @@
-"""From rows to columns and back, ten times as fast as NumPy."""
+"""Copies cards from rows to columns and back with the vector kernels."""
 
 from libc.stdint cimport uint8_t
 

@@ -14,8 +14,8 @@ from libc.string cimport memcpy, memset
 from fastdeck._core.kernels cimport active
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
-    FD_BLOCK, FD_MOST_SEATS, FD_OK, FD_PACK, FD_UNKNOWN, count_bits, fd_outcomes, fd_plan, fd_rows,
-    with_suits,
+    FD_BLOCK, FD_MOST_SEATS, FD_OK, FD_PACK, FD_UNKNOWN, count_bits, fd_outcomes, fd_plan,
+    no_rows, with_suits,
 )
 from fastdeck.ranges.sampler cimport Combo, RangeSampler, Seat
 from fastdeck.odds.runouts cimport MOST_OPEN, Group, Runouts
@@ -234,7 +234,7 @@ cdef class Enumeration:
         while done < trials and not self.poll():
             count = min(trials - done, <uint64_t>FD_BLOCK)
             if self.runouts.kernel.play(
-                plan, &self.runouts.rules, done, count, fd_rows(NULL, 0, 0), &self.runouts.pots
+                plan, &self.runouts.rules, done, count, no_rows(), &self.runouts.pots
             ) != FD_OK:
                 with gil:
                     raise MemoryError
