@@ -6,7 +6,7 @@ import fastdeck as fd
 
 
 def longest_suit(deals):
-    return [max(map(suits.count, range(4))) for suits in fd.suits(deals.hand(0)).tolist()]
+    return [max(map(suits.count, fd.Suit)) for suits in fd.suits(deals.hand(0)).tolist()]
 
 
 for threads in (1, 2):

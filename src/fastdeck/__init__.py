@@ -4,7 +4,7 @@ import lazy_loader
 
 from fastdeck._support.old_names import keep_old_names
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # __init__.pyi lists the public names. Each module loads when one of its names is first used, so a
 # program pays only for its subjects.

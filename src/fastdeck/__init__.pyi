@@ -4,10 +4,12 @@ from ._core.kernels import kernels as kernels
 from ._support.seeds import STREAM_VERSION as STREAM_VERSION
 from .capi import get_include as get_include
 from .cards.arrays import parse_cards as parse_cards
-from .cards.card import Card as Card
-from .cards.card import Hand as Hand
 from .cards.display import format_cards as format_cards
+from .cards.hand import Hand as Hand
+from .cards.named_numbers import Rank as Rank
+from .cards.named_numbers import Suit as Suit
 from .cards.names import UNKNOWN as UNKNOWN
+from .cards.playing_card import Card as Card
 from .cards.ranks_and_suits import ranks as ranks
 from .cards.ranks_and_suits import suits as suits
 from .cards.tallies import CONTROLS as CONTROLS

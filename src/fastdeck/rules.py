@@ -145,6 +145,11 @@ def _spelt(name: str) -> str | None:
     return next((known for known in RULES if _letters(known) == _letters(name)), None)
 
 
+def is_game(name: str) -> bool:
+    """Say whether it spells a built-in game."""
+    return _spelt(name) is not None
+
+
 def game_name(name: object) -> str:
     """The built-in game that `name` spells: "Hold'em" and "short deck" will do."""
     if isinstance(name, str) and (known := name if name in RULES else _spelt(name)):

@@ -6,7 +6,7 @@ from fastdeck._support.progress import Progress
 from fastdeck._support.results import RowIndex
 from fastdeck._support.seeds import Rng
 from fastdeck.cards.arrays import Cards, CardsLike
-from fastdeck.cards.card import OneHand
+from fastdeck.cards.hand import OneHand
 from fastdeck.cards.names import HandStyle, Labels, Style
 from fastdeck.dealing.known import Seat, Seats
 from fastdeck.dealing.search import Condition
@@ -17,9 +17,10 @@ from fastdeck.fairness.sources import Shuffles
 from fastdeck.holdings.bounds import Amount
 from fastdeck.holdings.terms import ShapeLike
 from fastdeck.ranges.range import DealtGame
+from fastdeck.ranges.terms import Terms
 from fastdeck.reading.selection import Columns
 from fastdeck.scoring.scorers import ScoredGame
-from fastdeck.simulation.statistic import Statistic
+from fastdeck.simulation.statistic import Name, Statistic
 
 __all__ = [
     "Amount",
@@ -32,6 +33,7 @@ __all__ = [
     "Executor",
     "HandStyle",
     "Labels",
+    "Name",
     "OneHand",
     "Order",
     "PathLike",
@@ -46,4 +48,5 @@ __all__ = [
     "Statistic",
     "Statistics",
     "Style",
+    "Terms",
 ]

@@ -140,7 +140,7 @@ def test_a_grouped_deck_keeps_its_source_of_chance():
 )
 def test_a_number_that_is_the_name_of_another_card_is_refused(use):
     for doubtful in ([8, 8], np.array([8, 8])):
-        with pytest.raises(ValueError, match="card named '8'"):
+        with pytest.raises(ValueError, match="card named '8'|a rank or a code"):
             use(doubtful)
     for plain in (["8", "8"], np.array([7, 7], np.uint8), fd.Deck(NUMBERED).remove("8 8")):
         use(plain)

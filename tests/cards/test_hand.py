@@ -1,6 +1,7 @@
 import copy
 import pickle
 
+import numpy as np
 import pytest
 
 import fastdeck as fd
@@ -29,19 +30,16 @@ def test_cards_are_found_in_any_notation():
     assert "2♣" in hand and "BJ" not in hand and "Land" not in fd.Hand()
 
 
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda: library().draw(2).count("land"), "not one of this deck's"),
-        (lambda: "Land" in fd.Deck().draw(2), "not a card"),
-        (lambda: "2c2d" in fd.Deck().draw(2), "2 cards"),
-        (lambda: "2c2d" in fd.Deck(), "2 cards"),
-        (lambda: fd.Deck().draw(2).remove("As"), "not in the hand"),
-    ],
-)
-def test_a_slip_is_not_a_card_that_is_absent(call, message):
-    with pytest.raises(ValueError, match=message):
-        call()
+@pytest.mark.parametrize("holder", [fd.Deck(), fd.Deck().draw(52)], ids=["deck", "hand"])
+def test_what_names_no_card_is_absent_and_what_names_several_is_refused(holder):
+    for absent in ("quit", "", "BJ", None, 300, -1):
+        assert absent not in holder and holder.count(absent) == 0
+    for several in ("2c2d", "A", "hearts", fd.Rank.ACE, fd.Suit.CLUBS, fd.Hand("2c 2d")):
+        with pytest.raises(ValueError, match="not one card"):
+            _ = several in holder
+    assert fd.Hand("2d") in holder and holder.index(np.uint8(7)) == 7
+    with pytest.raises(ValueError, match="is not in the"):
+        holder.index("2c", 1)
 
 
 @pytest.mark.parametrize(
@@ -67,26 +65,28 @@ def test_a_name_that_was_appended_is_found():
 
 
 @pytest.mark.parametrize(
-    "compare",
-    [
-        lambda: fd.Card("As") == "As",
-        lambda: fd.Card("2c") != "ace of spades",
-        lambda: "As" in sorted(fd.Deck().draw(52)),
-        lambda: fd.Deck().draw(2) == ["2c", "2d"],
-        lambda: library().draw()[0] == "Land",
-        lambda: library().draw()[0] == "Bolt",
-        lambda: fd.Card(0, "Land") == "Land",
-    ],
-)
-def test_a_card_is_not_compared_with_a_name(compare):
-    with pytest.raises(TypeError, match=r'Card\("As"\).*\.label'):
-        compare()
+    "cards",
+    ["As Ks", ["As", "Ks"], [51, 47], np.array([51, 47]), ("As Ks",), iter([51, "Ks"]),
+     fd.Deck("As Ks")],
+    ids=lambda cards: type(cards).__name__,
+)  # fmt: skip
+def test_a_hand_is_made_from_cards_in_any_form(cards):
+    assert [(type(card), int(card)) for card in fd.Hand(cards)] == [(fd.Card, 51), (fd.Card, 47)]
 
 
-def test_a_hand_is_not_compared_with_names():
-    for hand, text in [(fd.Deck().draw(2), "2c 2d"), (library().draw(2), "Land, Land")]:
-        with pytest.raises(TypeError, match="format_cards"):
-            _ = hand == text
+def test_a_hand_is_extended_by_text():
+    hand, named = fd.Hand({"Ks", "2c"}), library().draw(1)
+    hand += "As Qd"
+    named.extend("Bolt, Storm Crow")
+    assert (str(hand), str(named)) == ("[2c, Ks, As, Qd]", "[Land, Bolt, Storm Crow]")
+
+
+def test_hands_have_no_order():
+    quads, king_high = fd.Hand("2c 2d 2h 2s 3c"), fd.Hand("Kc 9d 7h 5s 3d")
+    for compare in (lambda: quads > king_high, lambda: [0] <= quads, lambda: max(quads, king_high)):  # noqa: SIM300
+        with pytest.raises(TypeError, match="evaluate"):
+            compare()
+    assert max(quads, king_high, key=fd.evaluate) is quads
 
 
 def test_other_comparisons_are_those_of_an_int_and_a_list():
@@ -94,6 +94,6 @@ def test_other_comparisons_are_those_of_an_int_and_a_list():
     assert card == 2 == fd.Card(2) and card != "pass" and card != "" and 1.5 < card < fd.Card("As")
     assert {2: "found"}[card] == "found" and card not in (None, "x", 3)
     assert hand == [0, 1] == copy.copy(hand) == pickle.loads(pickle.dumps(hand, 0))
-    assert hand != "pass" and hand < [0, 2]
+    assert hand != "pass"
     with pytest.raises(TypeError, match="unhashable"):
         hash(hand)

@@ -70,7 +70,7 @@ def nested():
 @pytest.mark.parametrize(
     "cards",
     [[256], [-1], [54], np.array([306]), np.array([-206]), [2**70], [1.0], np.ones(2), [True], None,
-     b"Ah", {"Ah"}, iter([1]), ["AhKd", "2c"], np.ma.array([1], mask=True), nested()],
+     b"Ah", {"Ah": 1}, iter([1]), ["AhKd", "2c"], np.ma.array([1], mask=True), nested()],
     ids=lambda cards: type(cards).__name__,
 )  # fmt: skip
 def test_nothing_wraps_or_is_guessed(cards):

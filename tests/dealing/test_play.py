@@ -25,33 +25,38 @@ MOVES = ["draw", "top", "bottom", "random", "remove", "rest", "shuffle", "jump",
 def test_any_play_matches_a_list(moves):
     cards = [card % 9 for card in range(14)]
     deck, left, out, position, mixes = fd.Deck(cards, rng=1), list(cards), [], 0, 0
+    shown, removals = len(cards), 0
     for move, n in moves:
         if move == "draw":
             n = min(n, len(left))
             assert deck.draw(n) == left[:n]
-            out, left = out + left[:n], left[n:]
+            out, left, shown = out + left[:n], left[n:], max(shown - n, 0)
         elif move in ("top", "bottom", "random"):
             back, out = out[::-1][:n], out[::-1][n:]
             assert deck.put(back, move) is deck
             if move != "random":
+                shown += len(back) if move == "top" or shown == len(left) else 0
                 left = back + left if move == "top" else left + back
             elif back:
                 left, mixes = play.put_at_random(KEY, position, mixes, left, back), mixes + 1
+                shown = 0
         elif move == "remove":
             wanted = left[::-3][:n]
             assert deck.remove(wanted) == wanted
             for card in wanted:
-                left.remove(card)
+                left, shown, removals = play.removed(KEY, position, removals, left, shown, card)
             out += wanted
         elif move == "rest":
             deck.shuffle(gather=False)
             left, mixes = play.shuffled_rest(KEY, position, mixes, left), mixes + 1
+            shown = 0
         elif move == "shuffle":
             deck.shuffle(gather=True)
             left, out, position, mixes = stream.shuffled(KEY, position, cards), [], position + 1, 0
+            shown = removals = 0
         elif move == "jump":
             deck.position = position = 130**n
-            mixes = 0
+            mixes = removals = 0
         else:
             deck = pickle.loads(pickle.dumps(deck))
         assert (list(deck), deck.position) == (left, position)

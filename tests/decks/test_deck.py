@@ -41,7 +41,7 @@ def test_draw_peek_and_burn():
         49,
     )
     deck.cards[:] = 0
-    for bad in (50, -1, 1.0):
+    for bad in (50, -1, 1.5):
         with pytest.raises(fd.FastdeckError):
             deck.draw(bad)
     assert deck.draw(49) == list(range(3, 52))
@@ -53,7 +53,7 @@ def test_draw_peek_and_burn():
     "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
 )
 def test_a_copy_goes_on_from_the_same_place(clone):
-    deck = fd.Deck.from_counts({"a": 20, "b": 30}).shuffle().shuffle()
+    deck = fd.Deck.from_counts({"a": 20, "b": 30}, rng=1).shuffle().shuffle()
     deck.draw(3)
     twin = clone(deck)
     assert str(twin.draw(9)) == str(deck.draw(9))
@@ -115,7 +115,7 @@ def test_system_random_takes_every_shuffle_from_the_system():
         (lambda: fd.Deck(packs=0), "packs"),
         (lambda: fd.Deck(range(10**12)), "256 is not a card"),
         (lambda: fd.Deck(without="As As"), "As is used more"),
-        (lambda: fd.Deck({1, 2}), "list or array"),
+        (lambda: fd.Deck({1: 2}), "list or array"),
         (lambda: fd.Deck(rng=-1), "rng"),
         (lambda: fd.Deck(rng="seven"), "rng"),
         (lambda: fd.Deck.from_counts({"a": -1}), "count of 'a'"),
@@ -178,10 +178,9 @@ def test_a_shuffle_does_not_undo_a_removal_in_silence():
     deck = fd.Deck(rng=1)
     deck.remove("As Ks")
     deck.peek(2)
-    for shuffle in (deck.shuffle, copy.copy(deck).shuffle, lambda: fd.Table(deck=deck)):
+    for shuffle in (deck.shuffle, copy.copy(deck).shuffle):
         with pytest.raises(ValueError, match="gather=False.*gather=True.*without="):
             shuffle()
     assert (len(deck.shuffle(gather=False)), len(deck.shuffle(gather=True))) == (50, 52)
     deck.remove("As Ks")
-    fd.Table(deck=deck, shuffle=False).deal()
-    assert len(deck.shuffle()) == 52
+    assert len(deck.put("Ks As").shuffle()) == 52

@@ -116,7 +116,7 @@ def read_only():
         ({"n": -1}, "n must be at least 0"),
         ({"n": 10**15}, "GB"),
         ({"n": 10**5000}, "n must be at most"),
-        ({"n": 4.0}, "n must be an integer"),
+        ({"n": 4.5}, "n must be an integer"),
         ({"n": True}, "n must be an integer"),
         ({"size": 53}, "too many cards"),
         ({"start": 2**64 - 3}, "last deal number"),

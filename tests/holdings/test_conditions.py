@@ -155,7 +155,7 @@ def test_against_brute_force(seed, method, monkeypatch):
 
 def test_copies_are_dealt_uniformly_in_every_place(kernel):
     deck = [0, 0, 0, 1, 1, 2]
-    hands = {0: Holding.count([0], 1) | Holding.total([0, 1, 5], "6+"), 2: ~Holding.count([1], 2)}
+    hands = {0: Holding.count([0], 1) | Holding.total([0, 1, 5], "6+"), 2: ~Holding.count("2d", 2)}
     orders = Counter(
         order
         for order in itertools.permutations(deck)
@@ -308,7 +308,7 @@ def bridge(**hands):
         (lambda: not OPENING, r"a \| b, a & b and ~a"),
         (lambda: bridge(N=Holding(shape=lambda s, h, d, c: ~int(h >= 4))), "not -1.*`not`"),
         (lambda: bridge(N=Holding(shape=lambda s, h, d, c: (s > 4, h > 3))), "True or False"),
-        (lambda: Holding.count([None, 3], 1), "None is not a card"),
+        (lambda: Holding.count([None, "3"], 1), "None is not a card"),
         (lambda: ~(Holding("As") & OPENING), "count"),
         (lambda: bridge(S=OPENING & ~OPENING), "no deal fits the Holding of S"),
         (lambda: bridge(S=Holding(points=3) & Holding(points=4)), "no deal fits the Holding of S"),
@@ -328,7 +328,7 @@ def bridge(**hands):
         (lambda: Holding.count("As", "2.5"), "integer"),
         (lambda: Holding(losers="7-"), '"5-7" or "5\\+"'),
         (lambda: Holding(points="-5"), "at least 0"),
-        (lambda: Holding(shape="5-4-3-1"), "'5' is not a shape"),
+        (lambda: Holding(shape="5-4-3"), "'5' is not a shape"),
         (lambda: WEAK_TWO.fits([[0, 1], [2, 53]]), "RJ in row 1"),
         (lambda: Holding(losers=1).fits([[0, 1], [2, 2]]), "2h in row 1 is there twice"),
         (lambda: NOTRUMP.fits(np.zeros(52, int)), "at most 13 cards"),

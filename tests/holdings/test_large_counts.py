@@ -7,6 +7,7 @@ import operator
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import fastdeck as fd
@@ -72,7 +73,7 @@ def random_holding(rng, cards, depth=3):
         a, b = (random_holding(rng, cards, depth - 1) for _ in range(2))
         return rng.choice([a | b, a & b, a & ~b, ~a | (b & Holding())])
     if rng.random() < 0.5:
-        return Holding.count(rng.sample(cards, 4), rng.choice([1, "2+", "0-1", "2-3"]))
+        return Holding.count(np.uint8(rng.sample(cards, 4)), rng.choice([1, "2+", "0-1", "2-3"]))
     values = [rng.randrange(-3, 4) / 2 for _ in range(52)]
     return Holding.total(values, rng.choice([0.5, "1+", (None, 0), (-2, 1.5)]))
 

@@ -165,7 +165,7 @@ def test_the_result_keeps_the_index(call, index):
         (H, {"board": ["3c4c5d", "Kh"]}, "single cards beside others"),
         (H, {"board": pl.Series(["3c4c5d", "K"])}, "row 1 of board: 'K'"),
         (H, {"stakes": pd.DataFrame({"b": [1, 2], "a": [3, 4]})}, r"stakes\[\['a', 'b'\]\]"),
-        (H, {"stakes": pd.Series([1, 2])}, "a column has a cell for each position"),
+        (H, {"folded": pd.Series([1, 0])}, "a column has a cell for each position"),
         (H, {"stakes": [pd.Series([1, 2])] * 2}, "stakes is a list of columns"),
         ([["AhAs", "KdKc", []]] * 2, {}, "seat 2 is None in every row"),
         (H.a, {}, "a column has a cell for each position"),

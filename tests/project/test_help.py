@@ -25,7 +25,7 @@ def public():
 
 PUBLIC = dict(public())
 RESULTS = {"Deals", "Description", "Equity", "Estimate", "Report", "Hand", "FastdeckError"}
-RESULTS |= {"Category", "Stage", "Equities", "RangeEquity"}
+RESULTS |= {"Category", "Rank", "Suit", "Stage", "Equities", "RangeEquity"}
 RESULTS |= {"Comparison", "Histogram"}
 
 

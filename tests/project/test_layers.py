@@ -14,7 +14,7 @@ pytestmark = pytest.mark.checkout
 
 PACKAGE = ROOT / "src/fastdeck"
 LAYERS = [
-    {"errors"},
+    {"errors", "_freezing"},
     {"_core"},
     {"_support"},
     {"cards"},

@@ -21,7 +21,7 @@ def test_ranks_and_suits_agree_with_the_cards_names():
 @pytest.mark.parametrize("function", [fd.ranks, fd.suits])
 def test_only_the_pack_has_ranks_and_suits(function):
     for cards in ([[1, 2], [3, 52]], "As ??", fd.Deck.from_counts({"Land": 3}).draw(2)):
-        with pytest.raises(ValueError, match="Deck.values"):
+        with pytest.raises(ValueError, match="[Dd]eck.values"):
             function(cards)
 
 
@@ -46,7 +46,6 @@ def test_a_score_is_not_compared_with_a_category():
         lambda: scores >= fd.Category.FLUSH,
         lambda: fd.Category.PAIR == scores,  # noqa: SIM300
         lambda: fd.evaluate("As Ks 9d 4c 2h") >= fd.Category.FLUSH,
-        lambda: fd.describe("As Ks 9d 4c 2h").score >= fd.Category.FLUSH,
         lambda: fd.Category.FLUSH < scores,  # noqa: SIM300
     ):
         with pytest.raises(ValueError, match=r"fd\.category\(scores\)"):

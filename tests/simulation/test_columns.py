@@ -149,7 +149,7 @@ def test_figures_that_do_not_exist_are_nan():
     ("statistic", "options", "message"),
     [
         (lambda d: {}, {}, "1 to 256"),
-        (lambda d: {1: d.numbers}, {}, "must be text"),
+        (lambda d: {1.5: d.numbers}, {}, "must be text"),
         (lambda d: {"a": d.board}, {}, r"column 'a' must give shape \(9,\),"),
         (lambda d: {"a": d.numbers, "b": np.where(d.numbers == 7, np.inf, 1)}, {}, "'b' gave inf"),
         (lambda d: {str(d.numbers[0]): d.numbers}, {"batch": 5}, "names"),

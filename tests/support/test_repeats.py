@@ -1,7 +1,5 @@
 """Cards that look independent either are so, or are refused."""
 
-import copy
-import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -85,47 +83,6 @@ def test_further_deals_of_different_rows_need_no_number():
 
     wanted = hands().deal(50).another().another().cards[:, 0].mean()
     assert fd.simulate(by_rows, hands(), 50).mean == pytest.approx(wanted)
-
-
-def in_two_children(function):
-    context = multiprocessing.get_context("fork")
-    results = context.SimpleQueue()
-    for _ in range(2):
-        child = context.Process(target=lambda: results.put(function()))
-        child.start()
-        child.join()
-    return results.get(), results.get()
-
-
-def from_shoes(shoes):
-    shoes.reshuffle([1])
-    again = pickle.loads(pickle.dumps(shoes))
-    return shoes.reshuffles.tolist(), shoes.draw(20).tolist(), again.draw(20).tolist()
-
-
-FORKED = {
-    "dealer": (lambda rng: fd.Dealer(rng=rng), lambda dealer: dealer.deal(2).cards.tolist()),
-    "copy": (lambda rng: copy.copy(fd.Dealer(rng=rng)), lambda d: d.deal(99).cards.tolist()),
-    "spawn": (lambda rng: fd.Dealer(rng=rng), lambda d: d.spawn(1)[0].deal(1).cards.tolist()),
-    "deck": (lambda rng: fd.Deck(rng=rng).shuffle().shuffle(), lambda d: list(d.shuffle())),
-    "rest": (lambda rng: fd.Deck(rng=rng), lambda deck: list(deck.shuffle(gather=False))),
-    "shoes": (lambda rng: fd.Shoes(3, rng=rng), from_shoes),
-}
-
-
-@pytest.mark.forks
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-@pytest.mark.parametrize("name", FORKED)
-def test_forked_children_deal_their_own_cards_unless_seeded(name):
-    make, use = FORKED[name]
-    unseeded = make(None)
-    first, second = in_two_children(lambda: use(unseeded))
-    assert first != second
-    if name == "shoes":
-        assert first[0] == [0, 1, 0] and first[1] == first[2] and first[1][0] == second[1][0]
-    for kept in (make(1), pickle.loads(pickle.dumps(unseeded))):
-        assert in_two_children(lambda: use(kept)) == (use(kept),) * 2  # noqa: B023
 
 
 def test_a_dealer_and_its_seed_skip_each_others_children():

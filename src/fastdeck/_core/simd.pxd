@@ -169,6 +169,7 @@ cdef enum:
     PILES_OF_DEALS = 12
     CANDIDATES = 13
     LEADING_HAND = 14
+    REMOVALS = 15
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:

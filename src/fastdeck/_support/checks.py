@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from fastdeck.errors import InputError, InputTypeError
 
 DEAL_NUMBERS = 2**64
+_EXACT_FLOATS = 2**53
 
 
 def brief(value: object) -> str:
@@ -25,6 +26,10 @@ def brief(value: object) -> str:
 def whole_number(value: Any, name: str, least: int = 0, most: int | None = None) -> int:
     if type(value) is int and value >= least and (most is None or value <= most):
         return value
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        if abs(float(value)) > _EXACT_FLOATS:
+            raise InputError(f"{name} is a float so large that it may be rounded: give an int")
+        value = int(value)
     if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
         raise InputTypeError(f"{name} must be an integer, not {brief(value)}")
     try:

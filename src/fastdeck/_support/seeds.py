@@ -43,6 +43,8 @@ def _flattened(numbers: Sequence[Any]) -> list[int]:
         item = waiting.pop()
         if is_list(item):
             waiting += list(item[:_MOST_NUMBERS])[::-1]
+        elif isinstance(item, float | np.floating):
+            raise InputTypeError(f"each number of rng must be an integer, not {item}")
         else:
             flat.append(whole_number(item, "each number of rng"))
         if len(waiting) >= _MOST_NUMBERS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,12 +12,13 @@ from fastdeck._support.blocks import blocks
 from fastdeck._support.checks import brief, is_array, is_list, plain_array
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import order_of
+from fastdeck.cards.named_numbers import NamedNumber
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError, InputTypeError
 
 Cards: TypeAlias = NDArray[np.uint8]
-CardsLike: TypeAlias = str | int | np.integer[Any] | NDArray[Any] | Sequence[Any]
+CardsLike: TypeAlias = str | int | np.integer[Any] | NDArray[Any] | Sequence[Any] | Set[Any]
 
 _DEEPEST = 16
 _CARD = np.dtype(np.uint8)
@@ -63,6 +64,8 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
         read = np.array(read_text(cards, labels), np.uint8)
         # Inside a sequence, the text of one card is a card and any other text is a row.
         return read.reshape(()) if depth and len(read) == 1 else read
+    if isinstance(cards, NamedNumber):
+        raise InputTypeError(f"{type(cards).__name__}.{cards.name} is not a card")
     if isinstance(cards, int) and not isinstance(cards, bool):
         if not 0 <= cards <= UNKNOWN:
             raise _not_a_card(cards)
@@ -72,11 +75,15 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
         if array.dtype.kind not in "OUT" or depth > _DEEPEST:
             return _narrow(array)
         return _read(array.tolist(), labels, flat, depth + 1)
-    if not isinstance(cards, Sequence) or isinstance(cards, bytes | bytearray) or depth > _DEEPEST:
+    is_set = isinstance(cards, set | frozenset)
+    is_listed = isinstance(cards, Sequence) and not isinstance(cards, bytes | bytearray)
+    if not (is_set or is_listed) or depth > _DEEPEST:
         raise InputTypeError(
             f"cards must be text, integers, or a list or array of them, not {brief(cards)}"
         )
     parts = [_read(item, labels, flat, depth + 1) for item in cards]
+    if is_set:
+        parts.sort(key=np.ndarray.tobytes)
     if flat:
         return np.concatenate([np.empty(0, np.uint8), *(part.ravel() for part in parts)])
     for row, part in enumerate(parts):

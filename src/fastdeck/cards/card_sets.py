@@ -6,23 +6,32 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeAlias
 
-from fastdeck._support.checks import brief
+from fastdeck._support.checks import brief, is_list
 from fastdeck.cards.arrays import remove_cards
-from fastdeck.cards.card import items_of, own_codes
-from fastdeck.cards.names import JOKERS, PACK, RANK_OF, SUIT_OF, UNKNOWN, Labels, name_of
-from fastdeck.cards.notation import SEPARATORS, read_text
+from fastdeck.cards.labels import check_number, items_of, own_codes
+from fastdeck.cards.named_numbers import Rank, Suit
+from fastdeck.cards.names import (
+    JOKERS,
+    PACK,
+    RANK_OF,
+    RANK_OF_PLURAL,
+    SUIT_OF,
+    UNKNOWN,
+    Labels,
+    name_of,
+)
+from fastdeck.cards.notation import SEPARATORS, cards_named, codes_called, read_text
 from fastdeck.cards.plain import plain_cards
 from fastdeck.errors import InputError
 
 Member: TypeAlias = int | str  # one card, or a word for several
 
-_PLURALS = {f"{word}s".replace("xs", "xes"): RANK_OF[word] for word in RANK_OF if len(word) > 2}
-_RANKS = {word: bytes(range(4 * k, 4 * k + 4)) for word, k in (RANK_OF | _PLURALS).items()}
+_RANKS = {word: bytes(range(4 * k, 4 * k + 4)) for word, k in (RANK_OF | RANK_OF_PLURAL).items()}
 _SUITS = {word: bytes(range(k, PACK, 4)) for word, k in SUIT_OF.items() if word not in "cdhs"}
 _GROUPS = _RANKS | _SUITS | {"jokers": JOKERS, "joker": JOKERS}
 _WORD = rf"[^\s\ufe0e\ufe0f{re.escape(SEPARATORS)}]+"
 _ANY_JOKER = r"(?i)(?<!black )(?<!red )\bjoker\b"  # which as one card would be the black one
-_COUNTED = rf"(?i)\d\s+(joker|{'|'.join(_PLURALS)})"  # "2 aces" might be a number of copies
+_COUNTED = rf"(?i)\d\s+(joker|{'|'.join(RANK_OF_PLURAL)})"  # "2 aces" might be a number of copies
 
 
 @functools.lru_cache(maxsize=64)
@@ -47,11 +56,28 @@ def _read(text: str) -> tuple[Member, ...]:
     return tuple(members)
 
 
+def refuse_ranks_as_numbers(cards: Any) -> None:
+    """Refuse plain numbers that could all be ranks, as people write them."""
+    numbers = [item for item in items_of(cards) if type(item) is int]
+    if numbers and all(1 <= number <= 14 for number in numbers):
+        raise InputError(
+            f'{brief(numbers[0])} could be a rank or a code: write ranks as text, like "2 7", '
+            "and codes as a uint8 array"
+        )
+
+
+def set_items(cards: Any) -> list[Any]:
+    """List the items of a set, with each `Rank` and `Suit` as its word."""
+    items = items_of(cards)
+    return [item.name.lower() if isinstance(item, Rank | Suit) else item for item in items]
+
+
 def members_of(cards: Any, labels: Labels = None) -> list[Member]:
     """A deck with names of its own has no ranks, suits or jokers."""
-    plain = plain_cards(cards) if labels is None else None
+    items = set_items(cards) if labels is None else items_of(cards)
+    plain = plain_cards(items) if labels is None else None
     members: list[Member] = list(plain or ())
-    for item in items_of(cards) if plain is None else ():
+    for item in items if plain is None else ():
         is_standard = isinstance(item, str) and labels is None
         members += _read(item) if is_standard else own_codes([item], labels)
     if UNKNOWN in members:
@@ -72,17 +98,10 @@ def check_held(members: Iterable[Member], deck: Collection[int], labels: Labels 
             raise InputError(f"{name} is not in the deck")
 
 
-def refuse_ranks_as_numbers(cards: Any) -> None:
-    numbers = [item for item in items_of(cards) if type(item) is int]
-    if numbers and all(1 <= number <= 14 for number in numbers):
-        raise InputError(
-            f'{brief(numbers[0])} could be a rank or a code: write ranks as text, like "2 7", '
-            "and codes as a uint8 array"
-        )
-
-
 def deck_without(deck: bytes, cards: Any, labels: Labels) -> bytes:
     """A rank or a suit takes every copy, and a single card one copy for each mention."""
+    if labels is None:
+        refuse_ranks_as_numbers(cards)
     members = members_of(cards, labels)
     groups = [member for member in members if isinstance(member, str)]
     check_held(groups, deck)
@@ -108,3 +127,30 @@ def set_of_each_card(sets: Sequence[Any], deck: bytes, labels: Labels) -> dict[i
                     f"{brief(cards)}: name each card once"
                 )
     return places
+
+
+def _names_several(text: str, labels: Labels) -> bool:
+    if (cards := cards_named(text, labels)) is not None:
+        return len(cards) > 1
+    return labels is None and text.strip().lower() in _GROUPS
+
+
+def one_sought(card: Any, labels: Labels, held: Iterable[object] = ()) -> Any:
+    """Return what `in`, `count` and `index` compare each card with. They look for one card, so
+    whatever stands for several is refused, unless it is the own name of one that is `held`."""
+    if isinstance(card, str):
+        names = None if labels is None else tuple(labels)
+        if codes_called(card, names) or not _names_several(card, labels) or card in [*held]:
+            return card
+    elif type(card) is int and labels is not None:
+        check_number(card, labels)
+        return card
+    elif is_list(card):
+        if len(card) == 1 and not is_list(card[0]):
+            return one_sought(card[0], labels, held)
+    elif not isinstance(card, Rank | Suit):
+        return card
+    raise InputError(
+        f"{brief(card)} is not one card. Ask about each, as in all(card in hand for card in "
+        'Hand("As Ks")) or any(card.rank == "A" for card in hand)'
+    )

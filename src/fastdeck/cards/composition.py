@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, as_list
-from fastdeck.cards.card import Card, known_cards_in
 from fastdeck.cards.card_sets import deck_without, set_of_each_card
 from fastdeck.cards.names import JOKERS, PACK, UNKNOWN, name_of
+from fastdeck.cards.notation import cards_named
+from fastdeck.cards.playing_card import Card
 from fastdeck.errors import InputError, InputTypeError
 
 MOST_CARDS = 4096
@@ -43,7 +44,8 @@ def checked(composition: Composition) -> Composition:
 
 def named_composition(cards: CardsLike) -> Composition:
     """The deck that some cards make. Cards drawn from a labelled deck keep their labels."""
-    if not isinstance(cards, Card | str) and hasattr(cards, "__index__") and not np.ndim(cards):
+    is_number = hasattr(cards, "__index__") and not getattr(cards, "ndim", 0)
+    if is_number and not isinstance(cards, Card):
         raise InputTypeError(
             f"a deck is a list of cards, not the number {brief(cards)}: write Deck(packs=6) for "
             "six packs, or range(52) for the cards 0 to 51"
@@ -54,7 +56,7 @@ def named_composition(cards: CardsLike) -> Composition:
         if is_list(cards) and any(isinstance(card, str) for card in cards[:MOST_CARDS]):
             raise InputError(f"{error}; for names of your own, use Deck.from_counts") from None
         raise
-    drawn = cards if isinstance(cards, list | tuple) else []
+    drawn = cards if isinstance(cards, list | tuple | set | frozenset) else []
     own = {int(card): card.label for card in drawn if isinstance(card, Card) and card.label}
     if all(label == f"#{code}" for code, label in own.items()):  # none, or only stand-ins
         return checked(Composition(codes))
@@ -76,8 +78,9 @@ def counted_composition(counts: Mapping[str, int]) -> Composition:
 
 
 def refuse_real_names(deck: Composition) -> None:
-    if all(len(known_cards_in(name)) == 1 for name in deck.labels or ()):
-        real = [name_of(known_cards_in(name_of(card, deck.labels))[0]) for card in deck.cards[:53]]
+    named = [cards_named(name, None) or [] for name in deck.labels or ()]
+    if all(len(cards) == 1 and cards != [UNKNOWN] for cards in named):
+        real = [name_of(named[card][0]) for card in deck.cards[: PACK + 1]]
         if len(real) > PACK:
             real[-1] = "..."
         raise InputError(

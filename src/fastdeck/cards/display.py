@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import get_args
 
 import numpy as np
@@ -67,6 +67,8 @@ def deal_line(
 
 def _own_labels(cards: object) -> Iterator[str | None]:
     """The label that each card brings with it, in the order in which `as_cards` reads them."""
+    if isinstance(cards, set | frozenset) and all(isinstance(card, int) for card in cards):
+        cards = sorted(cards)
     if isinstance(cards, list | tuple):
         for part in cards:
             yield from _own_labels(part)
@@ -111,7 +113,11 @@ def format_cards(cards: CardsLike, style: HandStyle = "short", *, labels: Labels
     array = as_cards(cards, labels)
     width = array.shape[-1]
     rows = array.reshape(array.size // max(width, 1), width)
-    own = list(_own_labels(cards)) if labels is None and isinstance(cards, Sequence | int) else []
+    own = (
+        list(_own_labels(cards))
+        if labels is None and isinstance(cards, Sequence | Set | int)
+        else []
+    )
     if any(own):
         # Hands from different decks may give one code different names.
         names = [label or name_of(int(card)) for label, card in zip(own, rows.flat, strict=True)]

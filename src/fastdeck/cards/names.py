@@ -25,6 +25,9 @@ RANK_OF = {
     "deuce": 0,
     "trey": 1,
 }
+RANK_OF_PLURAL = {
+    f"{word}s".replace("xs", "xes"): rank for word, rank in RANK_OF.items() if len(word) > 2
+}
 SUIT_OF = {
     name: suit
     for names in (SUITS, SUIT_SYMBOLS, "♧♢♡♤", SUIT_WORDS, [word[:-1] for word in SUIT_WORDS])

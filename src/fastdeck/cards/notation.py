@@ -8,6 +8,7 @@ from fastdeck._support.checks import brief
 from fastdeck.cards import bridge_notation as bridge
 from fastdeck.cards.names import (
     BLACK_JOKER,
+    JOKERS,
     RANK_OF,
     RANK_WORDS,
     RED_JOKER,
@@ -137,11 +138,20 @@ def _split_labels(line: str, labels: list[str]) -> Iterator[str]:
         runs = [
             ",".join(parts[at : at + n]).strip() for n in range(1, min(most, len(parts) - at) + 1)
         ]
+        runs = [_in_own_case(run, labels) for run in runs]
         count = next((n for n, run in enumerate(runs, 1) if run in labels), 1)
-        words = runs[0].split()
+        words = [_in_own_case(word, labels) for word in runs[0].split()]
         is_words = runs[count - 1] not in labels and {*words} <= {*labels, "??"}
         yield from words if is_words else [runs[count - 1]]
         at += count
+
+
+def _in_own_case(name: str, labels: list[str]) -> str:
+    """Return the deck's spelling of a name, if just one differs from it only in letter case."""
+    if name in labels:
+        return name
+    alike = [label for label in labels if label.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else name
 
 
 def _read_labels(text: str, labels: list[str]) -> list[int]:
@@ -172,3 +182,20 @@ def read_text(text: str, labels: Labels = None) -> list[int]:
         found, at = _read_next(text, folded, at)
         cards += found
     return cards
+
+
+def cards_named(text: str, labels: Labels) -> list[int] | None:
+    """Return the cards that `text` names, or None if it is not cards."""
+    try:
+        return read_text(text, labels)
+    except InputError:
+        return None
+
+
+@functools.lru_cache(maxsize=1024)
+def codes_called(text: str, labels: tuple[str, ...] | None) -> tuple[int, ...]:
+    """Return the codes that equal `text`: the one card that it names, or both for "joker"."""
+    if labels is None and text.strip().lower() == "joker":
+        return tuple(JOKERS)
+    cards = cards_named(text, labels) or []
+    return tuple(cards) if len(cards) == 1 else ()

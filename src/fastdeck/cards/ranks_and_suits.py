@@ -5,11 +5,15 @@ from numpy.typing import NDArray
 
 from fastdeck._support.machine import check_room
 from fastdeck.cards.arrays import CardsLike, as_cards, first_where
-from fastdeck.cards.card import has_labels
-from fastdeck.cards.names import PACK, name_of
+from fastdeck.cards.labels import has_labels
+from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.errors import InputError
 
 _ADVICE = "for other cards, index a table from Deck.values, as in deck.values(...)[cards]"
+_PADDING_ADVICE = (
+    "to leave out unknown cards, pass cards[cards != UNKNOWN]; or add up each row with "
+    "tally(cards, deck.values(...)), which counts them as nothing"
+)
 
 
 def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
@@ -19,13 +23,14 @@ def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
         raise InputError(f"cards with names of their own have no {wanted}; {_ADVICE}")
     if codes.max(initial=0) >= PACK:
         index, where = first_where(codes >= PACK)
-        raise InputError(f"{name_of(int(codes[index]))}{where} has no {wanted}; {_ADVICE}")
+        advice = _PADDING_ADVICE if codes[index] == UNKNOWN else _ADVICE
+        raise InputError(f"{name_of(int(codes[index]))}{where} has no {wanted}; {advice}")
     is_one_code = isinstance(cards, int) or getattr(cards, "ndim", None) == 0
     return codes.astype(np.int16).reshape(() if is_one_code else codes.shape)
 
 
 def ranks(cards: CardsLike) -> NDArray[np.int16]:
-    """Each card's rank, from 0 for a two to 12 for an ace.
+    """Each card's rank, as the number of its `Rank`: from 0 for a two to 12 for an ace.
 
     Parameters
     ----------
@@ -48,7 +53,7 @@ def ranks(cards: CardsLike) -> NDArray[np.int16]:
 
 
 def suits(cards: CardsLike) -> NDArray[np.int16]:
-    """Each card's suit: 0 for clubs, 1 for diamonds, 2 for hearts and 3 for spades.
+    """Each card's suit, as the number of its `Suit`: from 0 for clubs to 3 for spades.
 
     Parameters
     ----------

@@ -15,7 +15,7 @@ from fastdeck._support.checks import brief, checked_out, plain_array, whole_numb
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, order_of
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
-from fastdeck.cards.card import has_labels
+from fastdeck.cards.labels import has_labels
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.sums import add_up, count_kinds, count_suits, set_bits
 from fastdeck.errors import InputError, InputTypeError

@@ -4,22 +4,25 @@ method relies on its critical section, or the GIL, to make it atomic."""
 cimport cython
 from libc.stdint cimport uint64_t
 
-from fastdeck._core.forks cimport own_start
+from fastdeck._core.forks cimport forks_so_far, own_start
 
 
 cdef class Cursor:
     """Unless it `is_seeded`, it moves to a place of its own in a forked process."""
 
     cdef object next
-    cdef uint64_t process_start
+    cdef uint64_t forks
     cdef readonly bint is_seeded
 
     def __cinit__(self, position, bint is_seeded=True):
-        self.next, self.is_seeded, self.process_start = position, is_seeded, own_start()
+        self.next = position
+        self.is_seeded = is_seeded
+        self.forks = forks_so_far()
 
     cdef object current(self):
-        if not self.is_seeded and self.process_start != own_start():
-            self.next = self.process_start = own_start()
+        if not self.is_seeded and self.forks != forks_so_far():
+            self.next = own_start()
+            self.forks = forks_so_far()
         return self.next
 
     @property
@@ -30,7 +33,8 @@ cdef class Cursor:
     @position.setter
     def position(self, number):
         with cython.critical_section(self):
-            self.next, self.process_start = number, own_start()
+            self.next = number
+            self.forks = forks_so_far()
 
     @cython.critical_section
     def take(self, count, end):

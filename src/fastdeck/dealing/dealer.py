@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
 
 from numpy.random import SeedSequence
 
+from fastdeck._core.forks import own_start
 from fastdeck._core.key import Key
 from fastdeck._support.checks import (
     DEAL_NUMBERS,
@@ -322,7 +323,7 @@ class Dealer(ByNumber, Pickled):
         if number is None:
             raise past_the_last_deal(DEAL_NUMBERS, 1)
         try:
-            return stacked_table(self._setup, self._key, number)
+            return stacked_table(self._setup, self._key, number, self._cursor.is_seeded)
         except BaseException:
             self._cursor.give_back(number, number + 1)
             raise
@@ -361,16 +362,26 @@ class Dealer(ByNumber, Pickled):
             "source": SimpleNamespace(fields=fields),
             "position": self.position,
             "spawned": self._spawned.position,
+            "is_seeded": self._cursor.is_seeded,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         fields = state["source"].fields
         setup, key = Setup(Known.from_state(fields["known"])), Key(restore_seed(fields["seed"]))
-        self._start(setup, key, state["position"], state["spawned"])
+        is_seeded = state.get("is_seeded", True)  # earlier releases kept every dealer's place
+        self._start_as_copy(setup, key, state["position"], state["spawned"], is_seeded)
+
+    def _start_as_copy(
+        self, setup: Setup, key: Key, position: int, spawned: int, is_seeded: bool
+    ) -> None:
+        if not is_seeded:
+            position = own_start()
+            spawned = own_start()
+        self._start(setup, key, position, spawned, is_seeded)
 
     def __copy__(self) -> Self:
         twin = type(self).__new__(type(self))
-        twin._start(
+        twin._start_as_copy(
             self._setup, self._key, self.position, self._spawned.position, self._cursor.is_seeded
         )
         return twin

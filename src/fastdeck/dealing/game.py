@@ -9,9 +9,9 @@ from typing import Any, SupportsIndex
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.pickling import Pickled
 from fastdeck.cards.arrays import CardsLike
-from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import MOST_CARDS, Composition
 from fastdeck.cards.display import cards_text
+from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import JOKERS
 from fastdeck.decks.deck import Deck, DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError

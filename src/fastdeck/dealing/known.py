@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike, remove_cards
 from fastdeck.cards.bridge_notation import check_voids
-from fastdeck.cards.card import own_codes, refuse_labelled
+from fastdeck.cards.labels import own_codes, refuse_labelled
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, deck_of, seated

@@ -14,8 +14,6 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
-from fastdeck.cards.card import Card, faces
-from fastdeck.dealing.game import deck_of
 from fastdeck.dealing.known import Known
 from fastdeck.dealing.layout import layout_of
 from fastdeck.decks.bulk import deal_ns
@@ -87,11 +85,6 @@ class Setup:
     def stacking_plan(self) -> Plan:
         """Its rows are every live card, in the order that gives a deal when dealt by hand."""
         return self._plan(self.layout.stacked)
-
-    @LazyAttribute
-    def faces(self) -> tuple[Card, ...]:
-        deck = deck_of(self.known.game)
-        return faces(deck.labels, max(deck.cards) + 1)
 
     def cards(self, key: Key, start: int, n: int, threads: int | None, order: Order = "C") -> Cards:
         out, plan = allocate((n, len(self.known.row)), order=order), self.plan

@@ -12,16 +12,16 @@ from fastdeck._support.checks import brief
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.seeds import child_of
 from fastdeck.cards.arrays import Cards
-from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.display import cards_html, cards_text, table_html
+from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.dealing.layout import Layout, Step, layout_of
 from fastdeck.dealing.setup import Setup
 from fastdeck.decks.deck import Deck, DeckLike, composition_of, full_size, stacked_deck
-from fastdeck.decks.deck_order import draw_codes
+from fastdeck.decks.deck_order import draw_codes, has_removed_cards
 from fastdeck.errors import InputError
 from fastdeck.scoring.showdown import showdown
 from fastdeck.scoring.showdown_result import Showdown
@@ -69,6 +69,12 @@ class Table(Pickled):
         known = read_known(game_of(game), players)
         if not isinstance(deck, Deck):
             deck = Deck(deck_of(known.game) if deck is None else composition_of(deck, None))
+        if shuffle and has_removed_cards(deck):
+            raise InputError(
+                "the table's shuffle would put back the cards that were removed. To keep them out, "
+                "write Table(..., deck=deck.shuffle(gather=False), shuffle=False); to bring them "
+                "back, call deck.shuffle(gather=True) first"
+            )
         layout = layout_of(known, full_size(deck) if shuffle else len(deck))
         self._seat(known.game, known.players, deck.shuffle() if shuffle else deck, layout, None)
 
@@ -187,10 +193,10 @@ class Table(Pickled):
         return copy.deepcopy(self)
 
 
-def stacked_table(setup: Setup, key: Key, number: int) -> Table:
+def stacked_table(setup: Setup, key: Key, number: int, is_seeded: bool) -> Table:
     game = setup.known.game
     order = Composition(setup.stacking_plan.row(key, number).tobytes(), game.labels)
-    deck = stacked_deck(order, setup.faces, lambda: child_of(key.seed, _TABLE_DECKS, number))
+    deck = stacked_deck(order, lambda: child_of(key.seed, _TABLE_DECKS, number), is_seeded)
     table = Table.__new__(Table)
     table._seat(game, setup.known.players, deck, setup.layout, number)
     return table

@@ -14,7 +14,7 @@ from fastdeck._support.orders import Order, checked_order, order_of
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows
-from fastdeck.cards.card import own_codes
+from fastdeck.cards.labels import own_codes
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.decks.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError

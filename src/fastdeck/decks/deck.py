@@ -1,25 +1,25 @@
-"""One deck, shuffled and drawn from by hand. `shuffle` and the cards' order are in DeckOrder."""
+"""One deck: how it is made, copied and stored. Its play is in DeckInPlay and DeckOrder."""
 
 from __future__ import annotations
 
 import functools
 import random
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Literal, Self, SupportsIndex, TypeAlias
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Any, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import NDArray
 
+from fastdeck._core.forks import own_start
 from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan
-from fastdeck._support.checks import DEAL_NUMBERS, brief, is_array, is_list, whole_number
-from fastdeck._support.lazy import LazyAttribute
+from fastdeck._support.checks import DEAL_NUMBERS, is_array, is_list, whole_number
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.repeats import check_seed, is_watched
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
 from fastdeck.cards.arrays import Cards, CardsLike, as_list
-from fastdeck.cards.card import Card, Hand, faces, own_codes
 from fastdeck.cards.composition import (
     SHORT,
     STANDARD,
@@ -33,12 +33,9 @@ from fastdeck.cards.composition import (
     refuse_real_names,
 )
 from fastdeck.cards.display import cards_html, cards_text
-from fastdeck.cards.names import name_of
-from fastdeck.cards.plain import plain_cards
-from fastdeck.decks.deck_order import DeckOrder
+from fastdeck.decks.deck_state import DeckState
+from fastdeck.decks.in_play import DeckInPlay
 from fastdeck.errors import InputError
-
-Source: TypeAlias = Key | random.SystemRandom  # where a deck's shuffles come from
 
 
 class SeededDeckError(InputError):
@@ -51,10 +48,11 @@ def plan_of_first(cards: bytes, count: int) -> Plan:
     return Plan(cards, range(count))
 
 
-class Deck(Pickled, DeckOrder):
+class Deck(Pickled, DeckInPlay):
     """A deck to shuffle and draw from. It lies in order until it is shuffled.
 
-    ``len(deck)``, ``in`` and iteration cover the cards that are left, top card first.
+    It is a read-only sequence of the cards that are left, top card first, so ``len(deck)``, ``in``,
+    ``deck[0]``, ``deck[:3]`` and ``random.choice(deck)`` all work.
 
     Parameters
     ----------
@@ -77,10 +75,6 @@ class Deck(Pickled, DeckOrder):
     (5, 47)
     """
 
-    _composition: Composition
-    _given_rng: bool
-    _find_seed: Callable[[], SeedSequence]
-
     def __init__(
         self,
         cards: DeckLike | None = None,
@@ -92,30 +86,29 @@ class Deck(Pickled, DeckOrder):
     ) -> None:
         full = build_composition(_joined(cards, rng), packs, jokers, without)
         source = rng if isinstance(rng, random.SystemRandom) else key_from(rng)
-        self._set_up(full, source, given_rng=rng is not None, order=full.cards)
-        if rng is None:
-            self._mark_unseeded()
+        as_given = DeckState(full.cards, shown=len(full.cards))
+        self._load(full, as_given, source, is_seeded=rng is not None)
 
-    def _set_up(
-        self, full: Composition, source: Source, given_rng: bool, order: bytes, *progress: Any
-    ) -> None:
-        """`progress` is the rest of a `_snapshot`. A new deck has made none."""
-        self._composition, self._given_rng, vars(self)["_source"] = full, given_rng, source
-        self._load(faces(full.labels, max(full.cards) + 1), order, *progress)
+    @property
+    def _composition(self) -> Composition:
+        return Composition(self._pack, self._labels)
 
-    @LazyAttribute
-    def _source(self) -> Source:
-        """Only a `stacked_deck` has not been given one."""
-        return Key(self._find_seed())
+    def _randomness(self) -> Key | random.SystemRandom:
+        """Return where its shuffles come from. A `stacked_deck` finds its seed only now."""
+        source = self._source
+        if callable(source):
+            source = self._source = Key(source())
+        return source
 
     def _shuffler(self) -> tuple[Plan, Key] | bytes:
         """What `DeckOrder.shuffle` needs: a plan and its key, or else the next order itself."""
-        cards = self._composition.cards
-        if isinstance(self._source, Key):
+        cards = self._pack
+        source = self._randomness()
+        if isinstance(source, Key):
             if is_watched():
-                check_seed(self._source, self.position)
-            return plan_of_first(cards, len(cards)), self._source
-        return bytes(self._source.sample(cards, len(cards)))
+                check_seed(source, self.position)
+            return plan_of_first(cards, len(cards)), source
+        return bytes(source.sample(cards, len(cards)))
 
     @classmethod
     def short(cls, *, rng: Rng | random.SystemRandom = None) -> Self:
@@ -189,175 +182,118 @@ class Deck(Pickled, DeckOrder):
         ('Ace', 'Ten', 'Low')
         """
         counts = group_counts(self._composition, self._left(), groups, rest)
-        rng = self._source.seed if isinstance(self._source, Key) else self._source
-        return self.from_counts(counts, rng=rng if self._given_rng else None)
+        source = self._randomness()
+        rng = source.seed if isinstance(source, Key) else source
+        return self.from_counts(counts, rng=rng if self._is_seeded else None)
 
     @property
     def seed(self) -> SeedSequence | None:
         """Pass it as `rng=` to replay this deck. None with SystemRandom."""
-        return self._source.seed if isinstance(self._source, Key) else None
+        source = self._randomness()
+        return source.seed if isinstance(source, Key) else None
 
     @property
     def position(self) -> int:
         """The deal number that the next shuffle gives. Set it to jump to any shuffle."""
-        _, _, shuffles, _, _ = self._snapshot()
-        return shuffles
+        _, state = self._snapshot()
+        return state.shuffles
 
     @position.setter
     def position(self, number: SupportsIndex) -> None:
         shuffles = whole_number(number, "position", 0, DEAL_NUMBERS - 1)
-        if not isinstance(self._source, Key):
+        if isinstance(self._source, random.SystemRandom):
             raise InputError("a deck with SystemRandom cannot jump to a shuffle: it has no seed")
         self._jump(shuffles)
 
     @property
     def labels(self) -> tuple[str, ...] | None:
         """The name of each code, for a deck with names of its own."""
-        return self._composition.labels
+        return self._labels
 
     @property
     def cards(self) -> Cards:
         """A copy of what is left, top card first."""
         return np.frombuffer(bytearray(self._left()), np.uint8)
 
-    def _left(self) -> bytes:
-        order, top, _, _, _ = self._snapshot()
-        return order[top:]
+    def copy(self) -> Self:
+        """A deck that lies as this one does, and is drawn from by itself.
 
-    def draw(self, n: SupportsIndex = 1) -> Hand:
-        """Take cards from the top. If there are too few, this raises and takes none.
-
-        Parameters
-        ----------
-        n : int
-            How many.
-
-        Returns
-        -------
-        Hand
-            A list of `Card`, top card first.
+        With a seed it gives the same shuffles as this one. Without one, its shuffles are its own.
         """
-        return self._take(n, True)
+        twin = self._twin()
+        vars(twin).update(vars(self))
+        return twin
 
-    def peek(self, n: SupportsIndex = 1) -> Hand:
-        """The `Hand` that ``draw(n)`` would give, left where it is."""
-        return self._take(n, False)
+    __copy__ = copy
 
-    def burn(self, n: SupportsIndex = 1) -> Hand:
-        """Discard the top `n` cards. Returns them as a `Hand`, for the record."""
-        return self._take(n, True)
-
-    def _codes(self, cards: CardsLike) -> bytes:
-        codes = self._own_codes(cards)
-        if codes is None and self.labels is None:
-            codes = plain_cards(cards)
-        return bytes(own_codes(cards, self.labels)) if codes is None else codes
-
-    def _refused(self, codes: bytes, index: int, place: str) -> InputError:
-        card = codes[index]
-        face = name_of(card, self.labels)
-        if card not in self._composition.cards:
-            return InputError(f"{face} is not one of this deck's cards")
-        if held := codes[:index].count(card):
-            return InputError(f"{face} is named more often than it is {place} ({held})")
-        return InputError(f"{face} is not {place}")
-
-    def put(self, cards: CardsLike, where: Literal["top", "bottom", "random"] = "top") -> Self:
-        """Put cards back. If any of them is not out of the deck, this raises and puts back none.
-
-        Parameters
-        ----------
-        cards : cards
-            Top card first, so ``deck.put(deck.draw(3))`` changes nothing.
-        where : "top", "bottom" or "random"
-            With "random", each goes to a place of its own, and the other cards keep their order.
-
-        Returns
-        -------
-        Deck
-            This deck, as in ``deck.put(hand).shuffle(gather=False)``.
-        """
-        if not isinstance(where, str) or where not in ("top", "bottom", "random"):
-            raise InputError(f'where must be "top", "bottom" or "random", not {brief(where)}')
-        codes = self._codes(cards)
-        if (index := self._put(codes, where == "top", where == "random")) >= 0:
-            raise self._refused(codes, index, "out of the deck")
-        return self
-
-    def remove(self, cards: CardsLike) -> Hand:
-        """Take cards out, wherever they lie. If any is not there, this raises and takes none.
-
-        Parameters
-        ----------
-        cards : cards
-            For each mention, the copy nearest the top is taken. As after a search at the table,
-            shuffle the rest if there are copies: those that are left tend to lie deeper.
-
-        Returns
-        -------
-        Hand
-            Those cards. They are out until they are put back or gathered by a shuffle.
-        """
-        codes = self._codes(cards)
-        if (index := self._remove(codes)) >= 0:
-            raise self._refused(codes, index, "in the deck")
-        return Hand(map(self._face, codes))
-
-    def __iter__(self) -> Iterator[Card]:
-        return map(self._face, self._left())
-
-    def __contains__(self, card: CardsLike) -> bool:
-        if len(codes := self._codes([card])) != 1:
-            raise InputError(f"{brief(card)} is {len(codes)} cards, not one")
-        return codes in self._left()
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self._twin()
+        if attributes := vars(self):  # a user's own
+            vars(twin).update(deepcopy(attributes, memo))
+        return twin
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Cards:
         return self.cards.astype(dtype or np.uint8)
 
     def __repr__(self) -> str:
-        left, size = self._left(), len(self._composition.cards)
+        left = self._left()
         top = cards_text(left[:5], self.labels) + (" ..." if len(left) > 5 else "")
         seed = "SystemRandom" if self.seed is None else seed_text(self.seed)
-        return f"<Deck of {size}, {len(left)} left: {top or 'none'}; rng={seed}>"
+        return f"<Deck of {len(self._pack)}, {len(left)} left: {top or 'none'}; rng={seed}>"
 
     def _repr_html_(self) -> str:
         left = self._left()
         return cards_html(left[:60], self.labels) + f" {len(left)} cards"
 
     def _state(self) -> dict[str, Any]:
-        order, top, shuffles, mixes, drawn = self._snapshot()
+        composition, state = self._snapshot()
         return {
-            "stock": tuple(self._composition),
+            "stock": tuple(composition),
             "seed": self.seed and seed_state(self.seed),
-            "given_rng": self._given_rng,
-            "snapshot": (order, top, shuffles),
-            "mixes": mixes,
-            "drawn": drawn,
+            "is_seeded": self._is_seeded,
+            "play": state._asdict(),
+            "attributes": vars(self),
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         source = Key(restore_seed(state["seed"])) if state["seed"] else random.SystemRandom()
-        drawn = state.get("drawn", state["snapshot"][1] > 0)  # earlier releases always gathered
-        snapshot = (*state["snapshot"], state.get("mixes", 0), drawn)
-        self._set_up(Composition(*state["stock"]), source, state["given_rng"], *snapshot)
+        play = DeckState(**state["play"]) if "play" in state else _play_before_0_5(state)
+        is_seeded = state["is_seeded"] if "play" in state else state["given_rng"]
+        self._load(Composition(*state["stock"]), play, source, is_seeded)
+        vars(self).update(state.get("attributes", {}))
+        if not is_seeded and "play" in state:  # the pickles of earlier releases keep their place
+            self._jump(own_start())
+
+
+def _play_before_0_5(state: dict[str, Any]) -> DeckState:
+    """Read an older pickle. It says whether any card was drawn, but not which were removed."""
+    order, top, shuffles = state["snapshot"]
+    mixes = state.get("mixes", 0)
+    return DeckState(
+        order,
+        top,
+        shown=0 if shuffles or mixes else len(order) - top,
+        removed=b"" if state.get("drawn", True) else order[:top],
+        shuffles=shuffles,
+        mixes=mixes,
+    )
 
 
 DeckLike: TypeAlias = Deck | CardsLike
 
 
 def stacked_deck(
-    order: Composition, cards: tuple[Card, ...], find_seed: Callable[[], SeedSequence]
+    order: Composition, find_seed: Callable[[], SeedSequence], is_seeded: bool
 ) -> Deck:
     """A deck that lies in this order. Few are ever shuffled, so its seed is found only then."""
     deck = Deck.__new__(Deck)
-    deck._composition, deck._given_rng, deck._find_seed = order, True, find_seed
-    deck._load(cards, order.cards)
+    deck._load(order, DeckState(order.cards), find_seed, is_seeded)
     return deck
 
 
 def full_size(deck: Deck) -> int:
     """How many cards it has once they are all gathered."""
-    return len(deck._composition.cards)
+    return len(deck._pack)
 
 
 def _joined(deck: DeckLike | None, rng: object) -> Composition:
@@ -368,7 +304,7 @@ def _joined(deck: DeckLike | None, rng: object) -> Composition:
         return deck
     if not isinstance(deck, Deck):
         return named_composition(deck)
-    if deck._given_rng and rng is None:
+    if deck._is_seeded and rng is None:
         raise SeededDeckError(
             "this Deck was given an rng, which would be ignored here: "
             "pass rng= to this call, or use a Deck without one"

@@ -6,7 +6,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
-from fastdeck._core.forks cimport own_start
+from fastdeck._core.forks cimport forks_so_far, own_start
 from fastdeck._core.key cimport Key
 from fastdeck._core.simd cimport (
     DISCARDS, FD_UNKNOWN, MOST_CARDS, MOST_SLOTS, SHOES, fd_draw, fd_draws_per_word, fd_is_fair,
@@ -35,7 +35,7 @@ cdef inline void shuffle_from(
 cdef class ShoeCards:
     """Works in the caller's arrays, each with a row per table. A shoe begins with the cards that
     its last reshuffle kept out, and they count as dealt. Its shuffle is numbered by its
-    reshuffles, plus a shift that only a fork gives it."""
+    reshuffles, plus a shift that only an unseeded copy or fork has."""
 
     cdef fd_source source
     cdef fd_odds odds[MOST_SLOTS]
@@ -43,8 +43,9 @@ cdef class ShoeCards:
     cdef uint8_t[:, ::1] cards
     cdef uint16_t[::1] dealt, kept_out
     cdef uint64_t[::1] reshuffles, shifts
-    cdef uint64_t process_start
-    cdef bint is_seeded
+    cdef uint64_t own_shift  # for the reshuffles to come; 0 until they are copied or forked
+    cdef uint64_t forks
+    cdef readonly bint is_seeded
 
     def __cinit__(
         self, Key key not None, bytes deck not None, uint8_t[:, ::1] cards not None,
@@ -64,7 +65,29 @@ cdef class ShoeCards:
             self.odds[slot] = fd_slot_odds(size, slot)
         self.deck, self.cards, self.dealt, self.reshuffles = deck, cards, dealt, reshuffles
         self.kept_out, self.shifts = kept_out, shifts
-        self.is_seeded, self.process_start = is_seeded, own_start()
+        self.is_seeded = is_seeded
+        self.forks = forks_so_far()
+
+    @cython.critical_section
+    def part_ways(self):
+        """Give an unseeded copy shuffles of its own: at once, if no table has drawn from its
+        present one."""
+        cdef Py_ssize_t table
+        if self.shifts is None:
+            self.shifts = zeros(self.cards.shape[0], "u8")
+        self.own_shift = own_start()
+        self.forks = forks_so_far()
+        for table in range(self.cards.shape[0]):
+            if self.dealt[table] != self.kept_out[table]:
+                return
+        for table in range(self.cards.shape[0]):
+            self.shifts[table] = self.own_shift
+            self.shuffle(table)
+
+    cdef inline int follow_fork(self) except -1:
+        if not self.is_seeded and self.forks != forks_so_far():
+            self.part_ways()
+        return 0
 
     cdef inline fd_pcg stream_of(self, const fd_source *source, Py_ssize_t table) noexcept:
         cdef uint64_t shift = 0 if self.shifts is None else self.shifts[table]
@@ -119,9 +142,7 @@ cdef class ShoeCards:
         nothing, the first of them that has not dealt so many."""
         cdef Py_ssize_t i, table, kept
         cdef uint8_t *shoe
-        cdef bint is_forked = not self.is_seeded and self.process_start != own_start()
-        if is_forked and self.shifts is None:
-            self.shifts = zeros(self.cards.shape[0], "u8")
+        self.follow_fork()
         if in_play is not None and in_play.shape[0] != tables.shape[0]:
             raise ValueError("the arrays do not fit the shoes")
         for i in range(tables.shape[0]):
@@ -135,8 +156,8 @@ cdef class ShoeCards:
             shoe = &self.cards[table, 0]
             memmove(shoe, shoe + self.dealt[table] - kept, kept)
             self.reshuffles[table] += 1
-            if is_forked:
-                self.shifts[table] = own_start()
+            if self.own_shift:
+                self.shifts[table] = self.own_shift
             self.dealt[table] = self.kept_out[table] = kept
             self.shuffle(table)
         return -1
@@ -147,6 +168,7 @@ cdef class ShoeCards:
         cdef Py_ssize_t table, tables = self.cards.shape[0], width = out.shape[1]
         cdef int64_t size = self.source.size
         cdef uint64_t word, padding
+        self.follow_fork()
         if counts.shape[0] != tables or out.shape[0] != tables:
             raise ValueError("the arrays do not fit the shoes")
         for table in range(tables):
@@ -171,6 +193,7 @@ cdef class ShoeCards:
         """The bytes of `dealt`, `reshuffles`, `kept_out` and the cards kept out; and `shifts`."""
         cdef Py_ssize_t table
         cdef bytearray cards = bytearray()
+        self.follow_fork()
         for table in range(self.cards.shape[0]):
             if self.kept_out[table]:
                 cards += (&self.cards[table, 0])[:self.kept_out[table]]

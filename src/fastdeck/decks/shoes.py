@@ -204,8 +204,12 @@ class Shoes(Pickled):
             "kept_out": np.frombuffer(kept_out, np.uint16),
             "kept_cards": kept_cards,
             "shifts": shifts,
+            "is_seeded": self._cards.is_seeded,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
         key = Key(restore_seed(state["seed"]))
-        self._set_up(Composition(*state["stock"]), state["cut"], key, state, is_seeded=True)
+        is_seeded = state.get("is_seeded", True)  # earlier releases kept every shoe's place
+        self._set_up(Composition(*state["stock"]), state["cut"], key, state, is_seeded)
+        if not is_seeded:
+            self._cards.part_ways()

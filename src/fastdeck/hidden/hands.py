@@ -25,8 +25,9 @@ from fastdeck._support.tasks import (
     threads_for,
 )
 from fastdeck.cards.arrays import Cards, CardsLike, row_name
-from fastdeck.cards.card import Hand, has_labels
 from fastdeck.cards.composition import MOST_CARDS
+from fastdeck.cards.hand import Hand
+from fastdeck.cards.labels import has_labels
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.cards.padding import padded_cards
 from fastdeck.decks.deck import Deck, composition_of

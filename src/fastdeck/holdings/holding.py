@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._support.pickling import Pickled
 from fastdeck.cards.arrays import CardsLike, as_cards, as_list, checked_labels, remove_cards
 from fastdeck.cards.bridge_notation import check_voids
-from fastdeck.cards.card import has_labels, items_of, labels_of
+from fastdeck.cards.card_sets import refuse_ranks_as_numbers, set_items
 from fastdeck.cards.composition import MOST_CARDS, Composition
 from fastdeck.cards.display import cards_text
+from fastdeck.cards.labels import has_labels, items_of, labels_of
 from fastdeck.cards.names import PACK, UNKNOWN, Labels
 from fastdeck.cards.tallies import checked_values, tally
 from fastdeck.errors import InputError, InputTypeError
@@ -54,7 +55,8 @@ def _known_cards(cards: CardsLike | None) -> bytes:
 def _counted_cards(cards: Any) -> str | tuple[str | int, ...]:
     """Text stays text, since only the deck can say what its names are."""
     found: list[str | int] = []
-    for card in items_of(sorted(cards, key=str) if isinstance(cards, set | frozenset) else cards):
+    refuse_ranks_as_numbers(cards)
+    for card in set_items(sorted(cards, key=str) if isinstance(cards, set | frozenset) else cards):
         if card is None:
             raise InputError(
                 'None is not a card: the cards come first, as in Holding.count("A", (None, 3))'
@@ -85,7 +87,8 @@ class Holding(Pickled):
     shape : str or function, optional
         Terms such as "5431" (spades, hearts, diamonds, clubs), "5xxx", "any 4333" or "balanced"
         (4333, 4432 and 5332). From left to right, "+" or a comma adds a term's shapes and "-" takes
-        them away. Or a function from the four lengths to whether they will do.
+        them away. "5=3=3=2" is that order, and "5-3-3-2" any order. Or give a function from the
+        four lengths to whether they will do.
     spades, hearts, diamonds, clubs : bound, optional
         How many cards of that suit.
     controls : bound, optional

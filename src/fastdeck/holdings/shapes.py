@@ -18,6 +18,9 @@ SUIT_SIZE = 13
 SHAPE_SUITS = ("spades", "hearts", "diamonds", "clubs")
 _BALANCED = ("any 4333", "any 4432", "any 5332")
 _LONGEST_TEXT = 100_000
+# As bridge players write a shape: 5=3=3=2 in that order, and 5-3-3-2 in any.
+_LENGTH = r"(?:1[0-3]|[\dx])"
+_SPELT_OUT = rf"(?i)(\bany\s*)?\b{_LENGTH}(?P<sign>[-=])(?:{_LENGTH}(?P=sign)){{2}}{_LENGTH}\b"
 
 
 @functools.cache
@@ -38,11 +41,21 @@ def length_bounds(shapes: Iterable[Shape]) -> list[Bounds]:
     return [(min(lengths), max(lengths)) for lengths in zip(*shapes, strict=True)]
 
 
+def _as_term(spelt_out: re.Match[str]) -> str:
+    """Write 5=3=3=2 as 5332, and 5-3-3-2 as any 5332."""
+    lengths = re.findall(r"\d+|x", spelt_out[0].lower())
+    if any(len(length) > 1 for length in lengths):
+        if "x" in lengths or sum(map(int, lengths)) != SUIT_SIZE:
+            raise InputError(f"the shape {spelt_out[0]} must give four lengths that add up to 13")
+        lengths = [length if len(length) == 1 else "x" for length in lengths]
+    return ("any " if spelt_out[1] or spelt_out["sign"] == "-" else "") + "".join(lengths)
+
+
 def read_patterns(text: str) -> Patterns:
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"a shape may have at most {_LONGEST_TEXT:,} characters")
     patterns: Patterns = {}
-    pieces = ["+", *re.split(r"([-+,])", text.translate(MINUS))]
+    pieces = ["+", *re.split(r"([-+,])", re.sub(_SPELT_OUT, _as_term, text.translate(MINUS)))]
     for turn, (sign, written) in enumerate(zip(pieces[::2], pieces[1::2], strict=True)):
         for term in _BALANCED if written.strip().lower() == "balanced" else [written]:
             match = re.fullmatch(r"(any\s*)?([0-9x]{4})", term.strip().lower())

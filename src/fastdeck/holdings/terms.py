@@ -12,9 +12,9 @@ import numpy as np
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import as_list
-from fastdeck.cards.card import items_of
 from fastdeck.cards.card_sets import check_held, codes_of, members_of
 from fastdeck.cards.composition import MOST_CARDS
+from fastdeck.cards.labels import items_of
 from fastdeck.cards.names import JOKERS, UNKNOWN, Labels
 from fastdeck.cards.tallies import CONTROLS
 from fastdeck.errors import InputError, InputTypeError
@@ -180,8 +180,10 @@ class CountTerm:
         return self
 
     def text(self, size: int | None = None) -> str:
-        cards = self.cards if isinstance(self.cards, str) else list(self.cards)
-        return f"Holding.count({cards!r}, {bounds_text(self.bounds, MOST_CARDS)})"
+        cards = repr(self.cards if isinstance(self.cards, str) else list(self.cards))
+        if all(isinstance(card, int) and 1 <= card <= 14 for card in self.cards):
+            cards = f"np.uint8({cards})"  # as plain numbers, they could be ranks
+        return f"Holding.count({cards}, {bounds_text(self.bounds, MOST_CARDS)})"
 
     def state(self) -> dict[str, Any]:
         return {"count": self.cards, "bounds": self.bounds, "has_numbers": self.has_numbers}

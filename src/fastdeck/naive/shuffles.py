@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from fastdeck._support.checks import brief, whole_number
 from fastdeck._support.seeds import Rng, key_from
-from fastdeck.cards.card import Card
 from fastdeck.cards.notation import read_text
+from fastdeck.cards.playing_card import Card
 from fastdeck.errors import InputError, InputTypeError
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.checks import is_list, positive_number
+from fastdeck._support.checks import brief, is_list, positive_number
 from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.progress import Progress, check_progress
 from fastdeck._support.seeds import Rng, key_from
@@ -18,12 +18,13 @@ from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.plain import plain_cards
 from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import Known, Seat, read_known
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.holding import Holding
 from fastdeck.odds.calculation import Calculation, check_method
 from fastdeck.odds.equity_result import Equity
 from fastdeck.odds.seating import TableSeats, most_dealt, seat_row, sizes_of
 from fastdeck.ranges.range import Range
+from fastdeck.rules import is_game
 from fastdeck.scoring.cells import is_empty, is_unset, one_row
 from fastdeck.scoring.positions import read_positions
 
@@ -44,6 +45,20 @@ def _are_plain(seats: Any, game: Game) -> bool:
         elif not (seat is None or (isinstance(seat, (str, Range)) and not is_empty(seat))):
             return False
     return True
+
+
+def _refuse_one_hand(seats: Any, game: object) -> None:
+    """Refuse one hand in place of the seats, where each of its cards would be taken for a seat."""
+    if isinstance(seats, str | Range):
+        is_seat = isinstance(game, Range | list) or (isinstance(game, str) and not is_game(game))
+        example = [str(seats), str(game) if is_seat else "random"]
+        raise InputTypeError(f"seats must be a list, as in equity({brief(example)})")
+    is_one_row = type(seats) is np.ndarray and seats.ndim == 1 and seats.dtype.kind in "iu"
+    if is_one_row or (is_list(seats) and len(seats) and all(isinstance(c, int) for c in seats)):
+        raise InputError(
+            "these are the cards of one hand, and equity takes a list of seats: write "
+            'equity([hand, "random"]), or for one known card a seat, [[card] for card in hand]'
+        )
 
 
 def _read_table(
@@ -131,6 +146,7 @@ def equity(
     check_executor(executor)
     check_progress(progress)
 
+    _refuse_one_hand(seats, game)
     known, seating = _read_table(game_of(game), seats, board, dead, folded, stakes, pot)
     calculation = Calculation(known, seating, exact, sampled)
     if not calculation.is_exact:

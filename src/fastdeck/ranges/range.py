@@ -15,15 +15,17 @@ from fastdeck._support.checks import brief, plain_array, positive_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list, check_rows, first_where
-from fastdeck.cards.card import Hand, faces, refuse_labelled
 from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
+from fastdeck.cards.hand import Hand, hand_of
+from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import PACK
+from fastdeck.cards.playing_card import faces
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.ranges.combos import WHOLE, all_combos, as_set, combo_numbers
 from fastdeck.ranges.four_card_notation import weigh_four_card_hands
 from fastdeck.ranges.grid import grid_html, mean_by_cell
-from fastdeck.ranges.terms import read_terms
+from fastdeck.ranges.terms import Terms, joined_terms, read_terms
 from fastdeck.ranges.text import EMPTY, range_text
 from fastdeck.ranges.two_card_notation import weigh_two_card_hands
 from fastdeck.rules import RULES, game_name
@@ -80,10 +82,11 @@ class Range(Pickled):
 
     Parameters
     ----------
-    text : str
+    text : str, list or dict
         Terms such as AhKh, AKs, QQ+, A5s-A2s, top15% or random, separated by commas or spaces;
         for four cards, such as AAxx, AsKs** or JT98$ds. Each may have a weight from 0 to 1, as in
         AA:0.5, which is kept to six decimals. Where terms overlap, the last one's weight holds.
+        Or give a list of terms, or a dict from terms to their weights.
     game : str or Game, optional
         Decides the size of a hand. By default it is two, unless the text only reads as four.
 
@@ -107,9 +110,8 @@ class Range(Pickled):
     _scaled_up = False  # its weights are then right only in proportion to each other
     _stored_text: str | None = None
 
-    def __init__(self, text: str, game: str | DealtGame | None = None) -> None:
-        if not isinstance(text, str):
-            raise InputTypeError(f"a range must be text, not {brief(text)}")
+    def __init__(self, text: Terms, game: str | DealtGame | None = None) -> None:
+        text = joined_terms(text)
         errors = []
         for self._size in _sizes_for(game):
             weigh, longest = _NOTATIONS[self._size]
@@ -300,8 +302,8 @@ class Range(Pickled):
         return len(self._numbers)
 
     def __iter__(self) -> Iterator[Hand]:
-        cards = faces(None, PACK)
-        return (Hand(map(cards.__getitem__, combo)) for combo in self.combos.tolist())
+        cards = faces(None)
+        return (hand_of(map(cards.__getitem__, combo)) for combo in self.combos.tolist())
 
     def __contains__(self, hand: CardsLike) -> bool:
         try:

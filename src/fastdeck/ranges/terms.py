@@ -1,14 +1,16 @@
 """Splits a range's text into terms and their weights, whatever the size of its hands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from numbers import Real
 from typing import TypeAlias
 
 from fastdeck._support.checks import brief
-from fastdeck.errors import InputError
+from fastdeck.errors import InputError, InputTypeError
 from fastdeck.ranges.combos import WHOLE
 
 Term: TypeAlias = tuple[str, int]  # its hands, and their weight in millionths
+Terms: TypeAlias = str | Collection[str] | Mapping[str, float]
 
 NUMBER = r"(?:\d{1,9}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,3})?"
 _TOKEN = rf"""[\s,;\ufeff]+
@@ -32,6 +34,27 @@ def _weight(number: str, whole: int, term: str) -> int:
             f"percentage with its sign, like AA:{number}%"
         )
     return round(float(number) / whole * WHOLE)
+
+
+def _with_weight(hands: str, weight: object) -> str:
+    if not isinstance(weight, Real) or not 0 <= float(weight) <= 1:
+        raise InputError(f"the weight of {brief(hands)} must be from 0 to 1, not {brief(weight)}")
+    return hands if weight == 1 else f"{float(weight):.6g}({hands})"
+
+
+def joined_terms(terms: Terms) -> str:
+    """Write a list of terms, or a dict of terms and weights, as one text."""
+    if isinstance(terms, str):
+        return terms
+    is_listed = isinstance(terms, Collection) and getattr(terms, "ndim", 1) == 1
+    if not (is_listed and all(isinstance(term, str) for term in terms)):
+        raise InputTypeError(
+            "a range must be text, a list of terms or a dict of terms and weights, not "
+            f"{brief(terms)}; for cards, use Range.from_combos"
+        )
+    if isinstance(terms, Mapping):
+        return ", ".join(_with_weight(hands, weight) for hands, weight in terms.items())
+    return ", ".join(sorted(terms) if isinstance(terms, set | frozenset) else terms)
 
 
 def read_terms(text: str) -> Iterator[Term]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fastdeck._support.checks import brief, is_array, is_blank, is_list, plain_array
 from fastdeck._support.machine import check_room
 from fastdeck.cards.arrays import Cards, as_cards, in_row, row_name
-from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.notation import read_text
 from fastdeck.cards.padding import Nested
@@ -58,7 +58,7 @@ def is_unset(seat: Any) -> bool:
 
 def _is_one_card(cell: Any) -> bool:
     if not isinstance(cell, str):
-        return not (is_nested(cell) or is_blank(cell) or isinstance(cell, Range))
+        return not (is_nested(cell) or is_blank(cell) or isinstance(cell, Range | set | frozenset))
     try:
         return len(plain_cards(cell) or read_text(cell)) == 1
     except InputError:

@@ -8,11 +8,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from fastdeck._support.checks import brief, is_array, is_list
 from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
-from fastdeck.cards.card import Hand, faces, refuse_labelled
-from fastdeck.cards.names import RANK_WORDS, RED_JOKER, name_of
-from fastdeck.errors import InputError
+from fastdeck.cards.hand import Hand, hand_of
+from fastdeck.cards.labels import refuse_labelled
+from fastdeck.cards.names import RANK_WORDS, name_of
+from fastdeck.cards.playing_card import Card, faces
+from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import Ranking, Scoring
 from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
 from fastdeck.scoring.scorers import ScoredGame, check_sizes, hand_scorer, scoring_of
@@ -140,9 +143,26 @@ def _described(ranking: Ranking, score: int, chosen: tuple[int, ...], wild: byte
     words = wording(hand, names)
     if stand_ins:
         words += f", with {' and '.join(stand_ins)}"
-    return Description(
-        words, Hand(map(faces(None, RED_JOKER + 1).__getitem__, cards)), score, hand.category
-    )
+    return Description(words, hand_of(map(faces(None).__getitem__, cards)), score, hand.category)
+
+
+def _one_hand(cards: CardsLike, scoring: Scoring) -> list[int]:
+    """Read one hand, which may come in parts, such as a seat's cards and then the board."""
+    if isinstance(cards, int | np.integer) and not isinstance(cards, Card):
+        raise InputTypeError(
+            f"describe takes a hand's cards, not the number {brief(cards)}: for the kind of hand "
+            "that a score stands for, write category(score).name"
+        )
+    held = as_list(cards)
+    rows: Any = np.asarray(cards) if is_array(cards) else cards
+    if is_list(rows) and len(rows) > 1:
+        sizes = {len(as_list(row)) for row in rows}
+        if min(sizes) >= scoring.cards[0] or (len(sizes) == 1 and min(sizes) > 1):
+            raise InputError(
+                f"describe takes one hand, not {len(rows):,}: write "
+                "[describe(hand, board=board) for hand in hands], or join one hand's parts with +"
+            )
+    return held
 
 
 def describe(
@@ -180,7 +200,9 @@ def describe(
     >>> describe("As 2d 9s 5s 3s", wild="2")
     'flush, ace high, with 2d as Ks'
     """
-    scoring, held, shared = scoring_of(game, wild), as_list(cards), as_list(board)
+    scoring = scoring_of(game, wild)
+    held = _one_hand(cards, scoring)
+    shared = as_list(board)
     refuse_labelled(cards, board)
     if scoring.own and not shared:
         raise InputError("Omaha needs to know whose cards are whose: give the board as board=")

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck.cards.arrays import CardsLike
-from fastdeck.cards.card import OneHand
+from fastdeck.cards.hand import OneHand
 from fastdeck.scoring.scorers import ScoredGame
 
 @overload

@@ -18,6 +18,7 @@ from fastdeck.scoring.frames import FrameCells, check_seat_order, read_frame, sh
 from fastdeck.scoring.stakes import (
     checked_folded,
     checked_money,
+    for_every_seat,
     out_of_the_pot,
     read_by_seat,
     read_numbers,
@@ -162,6 +163,10 @@ def read_positions(
                 f'seat {seat} is None in every row: write "random" if its cards are unknown, or '
                 '"" if nobody sits there'
             )
+    if "stakes" in given and given["stakes"].shape[-1] != held.shape[-2]:
+        given["stakes"] = for_every_seat(
+            given["stakes"], held.shape[-2], empty, given.get("folded")
+        )
     if empty is not None:
         given["folded"] = out_of_the_pot(given, empty)
     if "folded" in given and (nobody := given["folded"].all(axis=-1, keepdims=True)).any():

@@ -1,9 +1,7 @@
 """Each ranking's distinct hands in order, and the tables that turn a hand's value into a score."""
 
 import functools
-import operator
-from collections.abc import Callable, Iterable, Iterator
-from enum import IntEnum
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._support.pickling import public
+from fastdeck.cards.named_numbers import NamedNumber
 from fastdeck.errors import InputError
 from fastdeck.rules import Ranking
 
@@ -19,20 +18,12 @@ ACE = 12
 _COMPARISONS = (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal)
 
 
-def _checked(compare: Callable[[Any, Any], Any]) -> Any:
-    def compared(kind: "Category", other: object) -> Any:
-        if type(other) is not Category:
-            kind._refuse_scores(other)
-        return compare(int(kind), int(other) if type(other) is Category else other)
-
-    return compared
-
-
 @public
-class Category(IntEnum):
+class Category(NamedNumber):
     """The kinds of poker hand, from HIGH_CARD (0) to FIVE_OF_A_KIND (9), which needs a wild card.
 
-    They keep these numbers in games that order them otherwise, so compare scores.
+    They keep these numbers in games that order them otherwise, so compare scores. A category equals
+    its name, as in ``category(score) == "two pair"``.
     """
 
     HIGH_CARD = 0
@@ -45,6 +36,10 @@ class Category(IntEnum):
     FOUR_OF_A_KIND = 7
     STRAIGHT_FLUSH = 8
     FIVE_OF_A_KIND = 9
+
+    @classmethod
+    def _spellings(cls) -> Mapping[str, int]:
+        return _CATEGORY_SPELLINGS
 
     def _refuse_scores(self, other: object) -> None:
         """A comparison with scores would come out the same for nearly every hand."""
@@ -59,11 +54,18 @@ class Category(IntEnum):
         for other in inputs if ufunc in _COMPARISONS else ():
             if other is not self:
                 self._refuse_scores(other)
-        plain = [int(each) if isinstance(each, Category) else each for each in inputs]
-        return getattr(ufunc, method)(*plain, **options)
+        return super().__array_ufunc__(ufunc, method, *inputs, **options)
 
-    __lt__, __le__ = _checked(operator.lt), _checked(operator.le)
-    __gt__, __ge__ = _checked(operator.gt), _checked(operator.ge)
+
+_CATEGORY_SPELLINGS = {kind.name.lower().replace("_", " "): kind for kind in Category} | {
+    "one pair": Category.PAIR,
+    "two pairs": Category.TWO_PAIR,
+    "3 of a kind": Category.THREE_OF_A_KIND,
+    "trips": Category.THREE_OF_A_KIND,
+    "4 of a kind": Category.FOUR_OF_A_KIND,
+    "quads": Category.FOUR_OF_A_KIND,
+    "5 of a kind": Category.FIVE_OF_A_KIND,
+}
 
 
 class HandClass(NamedTuple):

@@ -11,7 +11,8 @@ from fastdeck._support.checks import plain_array
 from fastdeck._support.machine import check_room
 from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import CardsLike, as_cards
-from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.labels import refuse_labelled
+from fastdeck.cards.playing_card import Card
 from fastdeck.cards.rows import for_each_row
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.scoring.rankings import Category, category_steps, category_table
@@ -32,6 +33,12 @@ def evaluate_rows(
     score, deck = hand_scorer(scoring, 1, size, 0).score, scoring.deck.cards
     scores = for_each_row(hands, np.uint16, score, deck, row_ns(scoring, 1, size), threads)
     return scores.view(np.int16)[()]
+
+
+def _are_cards(given: object, array: NDArray[Any]) -> bool:
+    for _ in range(array.ndim):
+        given = given[0] if isinstance(given, list | tuple) else given
+    return isinstance(given, Card | str) or array.dtype == np.uint8
 
 
 @overload
@@ -58,9 +65,14 @@ def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category |
     >>> category(evaluate("2d 6s 6c 3d 10c")).name
     'PAIR'
     """
-    scoring, array = scoring_of(game), plain_array(scores, "scores")
-    table = category_table(scoring.rankings[0])
+    scoring = scoring_of(game)
+    array = plain_array(scores, "scores")
     check_room(array.size, 2)
+    if array.size and _are_cards(scores, array):
+        raise InputTypeError(
+            "category takes scores, and these are cards: write category(evaluate(cards))"
+        )
+    table = category_table(scoring.rankings[0])
     if not array.size:
         return np.zeros(array.shape, np.int16)
     if array.dtype.kind not in "iu":

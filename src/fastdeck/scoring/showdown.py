@@ -157,7 +157,8 @@ def showdown(
     folded : array of bool, shape (..., players), optional
         A folded seat wins nothing, and its cards may be unknown.
     stakes : array of shape (..., players), optional
-        What each seat put in, which makes the main pot and any side pots.
+        What each seat put in, which makes the main pot and any side pots. One number, or a frame's
+        column of numbers, is for every seat.
     pot : number or array of shape (...)
         Money that belongs to no seat, such as antes or earlier streets. It joins the main pot.
     wild : set of cards, optional

@@ -34,9 +34,17 @@ def read_numbers(values: Any, name: str) -> NDArray[Any]:
 
 
 def read_by_seat(values: Any, name: str, seats: int, is_column: bool) -> NDArray[Any]:
-    """A row may end before the empty seats that end the table, or go on with empty cells."""
+    """A row may end before the empty seats that end the table, or go on with empty cells. One
+    stake, or a column of them, is for every seat, and keeps a last axis of one."""
     is_listed = isinstance(values, list | tuple) or getattr(values, "dtype", None) == np.object_
-    has_lists = values.ndim == 1 if is_column else is_listed and any(map(is_nested, values))
+    is_listed = is_listed and getattr(values, "ndim", 1) > 0
+    has_lists = is_listed and any(map(is_nested, values))
+    if name == "stakes" and not has_lists:
+        stakes = read_numbers(values, name)
+        if stakes.ndim == is_column:
+            return stakes[..., None]
+    if is_column:
+        has_lists = values.ndim == 1
     if has_lists:
         shape, cells = unnested(values, name, lambda cell: not is_nested(cell), 2)
         values = np.reshape(cells, shape)
@@ -47,6 +55,18 @@ def read_by_seat(values: Any, name: str, seats: int, is_column: bool) -> NDArray
     if array.shape[-1:] != (seats,):
         raise InputError(f"{name} needs a value for each of {seats} seats, not shape {array.shape}")
     return array
+
+
+def for_every_seat(
+    stake: NDArray[Any],
+    seats: int,
+    empty: NDArray[np.bool_] | None,
+    folded: NDArray[np.bool_] | None,
+) -> NDArray[Any]:
+    """Give each player the one stake of its position. Where nobody sits, there is none."""
+    if empty is None:
+        return np.broadcast_to(stake, (*stake.shape[:-1], seats))
+    return np.where(empty if folded is None else empty & ~folded, 0, stake)
 
 
 def checked_folded(folded: NDArray[Any], empty: NDArray[np.bool_] | None) -> NDArray[np.bool_]:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from fastdeck._support.checks import brief
-from fastdeck.cards.card import refuse_labelled
 from fastdeck.cards.card_sets import check_held, codes_of, members_of, refuse_ranks_as_numbers
 from fastdeck.cards.composition import STANDARD, Composition
+from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import JOKERS
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import HIGH, Scoring

@@ -17,6 +17,7 @@ from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.exact_sums import ExactSums
 from fastdeck.simulation.moments import Floats, Moments, restored_moments
 from fastdeck.simulation.runs import Runs, Simulated
+from fastdeck.simulation.statistic import Name, column_name
 
 _NO_FRACTION = (
     "a fraction needs exact=True, some deal that counts, and one column of whole numbers or "
@@ -38,7 +39,23 @@ class NoFigureError(InputError, AttributeError):
     """It is an AttributeError so that hasattr and debuggers work."""
 
 
-class Comparison(Convertible):
+class _HasMean:
+    """`float` and a format such as ``.2%`` give the mean, if there is just one."""
+
+    def __float__(self) -> float:
+        mean = np.asarray(self.mean)  # type: ignore[attr-defined]
+        if mean.size != 1:
+            raise InputTypeError(
+                f'this estimate has {mean.size} means: choose one, as in estimate["win"] or '
+                "estimate.mean[0]"
+            )
+        return float(mean.item())
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
+
+
+class Comparison(_HasMean, Convertible):
     """A ratio or a difference of two columns of an `Estimate`. To merge runs, add the estimates.
 
     Attributes
@@ -100,9 +117,10 @@ def _exact_comparison(
     return Comparison(title, float(figure), 0.0, pair.n, True, figure if all(pair.whole) else None)
 
 
-class Estimate(Simulated):
+class Estimate(_HasMean, Simulated):
     """What `simulate` found. ``estimate["win"]`` is the estimate of one named column.
 
+    ``float(estimate)`` and ``f"{estimate:.2%}"`` give its mean, if it has just one.
     ``+`` and `sum` merge estimates of the same statistic, and refuse to count a deal twice.
 
     Attributes
@@ -159,20 +177,18 @@ class Estimate(Simulated):
         return self._moments.n
 
     @property
-    def names(self) -> tuple[str, ...]:
+    def names(self) -> tuple[Name, ...]:
         """The columns' names, in the order of `mean`; empty unless the statistic gave a dict."""
         return self._moments.names
 
-    def _columns(self, *names: str) -> Moments | ExactSums:
-        for name in names:
-            if not isinstance(name, str):
-                raise InputTypeError(f"a column is chosen by its name, not by {brief(name)}")
+    def _columns(self, *names: Name) -> Moments | ExactSums:
+        for name in map(column_name, names):
             if self.n and name not in self.names:  # with no deals, no names were seen
                 has = f"only {brief(self.names)}" if self.names else "as the statistic gave no dict"
                 raise NoColumnError(f"there is no column {brief(name)}, {has}")
         return self._moments.select(names) if self.n else self._moments
 
-    def __getitem__(self, name: str) -> Estimate:
+    def __getitem__(self, name: Name) -> Estimate:
         """The estimate of one named column."""
         return Estimate(self._columns(name).unnamed(), self._known, self._runs, self.reached)
 
@@ -181,12 +197,12 @@ class Estimate(Simulated):
     def __contains__(self, name: object) -> bool:
         return name in self.names
 
-    def ratio(self, numerator: str, denominator: str) -> Comparison:
+    def ratio(self, numerator: Name, denominator: Name) -> Comparison:
         """One column's sum over another's, such as winnings for each unit bet.
 
         Parameters
         ----------
-        numerator, denominator : str
+        numerator, denominator : str or int
             The columns' names.
 
         Returns
@@ -205,12 +221,12 @@ class Estimate(Simulated):
             title, above / below, pair.stderr_less(above / below) / abs(below), self.n
         )
 
-    def difference(self, first: str, second: str) -> Comparison:
+    def difference(self, first: Name, second: Name) -> Comparison:
         """One column's mean less another's, such as two strategies' winnings on the same deals.
 
         Parameters
         ----------
-        first, second : str
+        first, second : str or int
             The columns' names.
 
         Returns

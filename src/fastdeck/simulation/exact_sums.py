@@ -13,7 +13,7 @@ from fastdeck._support.tasks import check_stopped
 from fastdeck.distinct.ways import LIMB_BITS, Ways
 from fastdeck.simulation.column_sums import whole_sums
 from fastdeck.simulation.moments import SUMMED_EXACTLY, Floats, check_alike
-from fastdeck.simulation.statistic import Values, columns_of
+from fastdeck.simulation.statistic import Name, Values, columns_of
 from fastdeck.simulation.weighted_sums import UNIT_BITS, weighted_sums
 
 
@@ -24,7 +24,7 @@ class ExactSums(NamedTuple):
     sums: tuple[int, ...]  # for each column, in units of 2 ** -UNIT_BITS
     whole: tuple[bool, ...]  # whether the column has had only whole numbers
     shape: tuple[int, ...] = ()  # of one row of the statistic
-    names: tuple[str, ...] = ()
+    names: tuple[Name, ...] = ()
     squares: tuple[int, ...] = ()  # in the square of that unit; earlier releases kept none
 
     def fractions(self) -> list[Fraction]:
@@ -45,7 +45,7 @@ class ExactSums(NamedTuple):
         spreads = [root / (self.n << UNIT_BITS) for root in roots]
         return np.array(spreads if self.n else np.nan).reshape(self.shape)
 
-    def select(self, names: Sequence[str]) -> "ExactSums":
+    def select(self, names: Sequence[Name]) -> "ExactSums":
         order = [self.names.index(name) for name in names]
         sums, whole = tuple(self.sums[k] for k in order), tuple(self.whole[k] for k in order)
         squares = tuple(self.squares[k] for k in order if self.squares)

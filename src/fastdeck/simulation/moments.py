@@ -13,7 +13,7 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_stopped
 from fastdeck.errors import InputError
 from fastdeck.simulation.column_sums import float_sums, products, whole_sums
-from fastdeck.simulation.statistic import Values
+from fastdeck.simulation.statistic import Name, Values
 
 Floats = NDArray[np.float64]
 SUMMED_EXACTLY = (np.dtype(np.uint8), np.dtype(np.int16))
@@ -22,9 +22,9 @@ _CLOSE, _LOST = 1e-6, 1e-12
 
 
 def check_alike(
-    names: tuple[str, ...],
+    names: tuple[Name, ...],
     shape: tuple[int, ...],
-    more_names: tuple[str, ...],
+    more_names: tuple[Name, ...],
     more_shape: tuple[int, ...],
 ) -> None:
     if set(names) != set(more_names):
@@ -50,7 +50,7 @@ class Moments(NamedTuple):
     squares: Floats  # the sum of squared distances from the mean
     usual: Floats  # the value that most rows have, if there is one
     usual_rows: Floats  # at least this many have it
-    names: tuple[str, ...] = ()
+    names: tuple[Name, ...] = ()
     products: Floats = np.zeros(0)  # like `squares`, for each pair of named columns
     # For each pair, the squares of the first that are left about its best line against the second.
     residuals: Floats = np.zeros(0)
@@ -74,7 +74,7 @@ class Moments(NamedTuple):
         a, b, c, d, e = (np.asarray(field, np.float64)[()] for field in self._by_column())
         return Moments(self.n, a, b, c, d, e, *self[6:])
 
-    def select(self, names: Sequence[str]) -> "Moments":
+    def select(self, names: Sequence[Name]) -> "Moments":
         order = [self.names.index(name) for name in names]
         a, b, c, d, e = (field[order] for field in self._by_column())
         pairs = np.ix_(order, order)
@@ -171,7 +171,7 @@ def moments_of(values: Values) -> Moments:
     return Moments(len(values), *np.array(list(map(_column, values.T)), np.float64).T)
 
 
-def _named_moments(columns: dict[str, NDArray[Any]], rows: int) -> Moments:
+def _named_moments(columns: dict[Name, NDArray[Any]], rows: int) -> Moments:
     distances = allocate((len(columns), rows), np.float64, rows)
     by_column = list(map(_column, columns.values(), distances))
     _, offsets, squares, _, _ = zip(*by_column, strict=True)

@@ -102,7 +102,7 @@ def simulate(
     ----------
     statistic : function
         From `Deals` to numbers or booleans of shape (rows,) or (rows, k), or to a dict of named
-        columns, each of shape (rows,).
+        columns. A name is text or an int, and a column has shape (rows,), or is one number.
     dealer : Dealer
         Its next `n` deals are used, and its position moves on.
     n : int

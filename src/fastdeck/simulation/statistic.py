@@ -12,8 +12,9 @@ from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.search import Condition, meeting
 from fastdeck.errors import InputError, InputTypeError
 
-Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[str, ArrayLike]]
-Values: TypeAlias = NDArray[Any] | dict[str, NDArray[Any]]  # a row for each deal
+Name: TypeAlias = str | int  # of a column
+Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[Any, ArrayLike]]
+Values: TypeAlias = NDArray[Any] | dict[Name, NDArray[Any]]  # a row for each deal
 MOST_NAMES = 256  # each pair of them is summed too
 
 
@@ -36,16 +37,24 @@ def _checked(
     return values
 
 
-def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[str, NDArray[Any]]:
+def column_name(name: object) -> Name:
+    """Return it as plain text or a plain int, which is how results store it."""
+    if isinstance(name, str):
+        return str(name)
+    if isinstance(name, int | np.integer):
+        return int(name)
+    raise InputTypeError(f"a column's name must be text or an int, not {brief(name)}")
+
+
+def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[Name, NDArray[Any]]:
     if not 0 < len(result) <= MOST_NAMES:
         raise InputError(f"the statistic must name 1 to {MOST_NAMES} columns, not {len(result):,}")
-    for name in result:
-        if not isinstance(name, str):
-            raise InputTypeError(f"a column's name must be text, not {brief(name)}")
-    return {
-        name: _checked(values, rows, f"column {brief(name)}", columns=False)
-        for name, values in result.items()
-    }
+    columns = {}
+    for name, values in result.items():
+        if isinstance(values, int | float | np.generic):
+            values = np.full(rows, values)
+        columns[column_name(name)] = _checked(values, rows, f"column {brief(name)}", columns=False)
+    return columns
 
 
 class Answers(NamedTuple):

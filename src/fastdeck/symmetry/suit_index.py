@@ -16,7 +16,7 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, in_row
-from fastdeck.cards.card import refuse_labelled
+from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import PACK
 from fastdeck.cards.rows import for_each_row
 from fastdeck.dealing.game import Game, deck_of, game_of

@@ -1,0 +1,87 @@
+"""What an array of codes forgets: which cards came with names of their own."""
+
+from collections.abc import Iterable, Sequence, Set
+from typing import Any
+
+from fastdeck._support.checks import is_array, is_list, plain_array
+from fastdeck.cards.arrays import CardsLike, as_list
+from fastdeck.cards.names import UNKNOWN, Labels, name_of
+from fastdeck.cards.playing_card import Card, deck_labels
+from fastdeck.errors import InputError
+
+_MOST_ITEMS = 10_000
+_DEEPEST = 16
+_COLLECTIONS = (list, tuple, set, frozenset)
+
+
+def items_of(cards: Any, depth: int = 0) -> list[Any]:
+    """List what nested lists, sets and arrays hold. A uint8 array is codes, and stays whole."""
+    if isinstance(cards, str):
+        return [cards]
+    if is_array(cards):
+        array = plain_array(cards, "cards")
+        if array.dtype == "uint8":
+            return [array]
+        cards = array.tolist()
+    if not (is_list(cards) or isinstance(cards, Set)):
+        return [cards]
+    if len(cards) > _MOST_ITEMS or depth > _DEEPEST:
+        raise InputError(
+            f"a list of cards has at most {_MOST_ITEMS:,} items, {_DEEPEST} lists deep"
+        )
+    items: list[Any] = []
+    for part in cards:
+        items += [part] if isinstance(part, int) else items_of(part, depth + 1)
+    return items
+
+
+def labels_of(cards: Any) -> Labels:
+    """Return the names of a deck, or of the deck that a hand was drawn from, if it has its own."""
+    for _ in range(_DEEPEST):
+        if not isinstance(cards, _COLLECTIONS):
+            break
+        cards = next(iter(cards), None)
+    return deck_labels(cards) if isinstance(cards, Card) else getattr(cards, "labels", None)
+
+
+def check_number(number: int, labels: Sequence[str]) -> None:
+    """Refuse a plain number that is one card's code and another's name."""
+    if (name := str(number)) in labels and name_of(number, labels) != name:
+        raise InputError(
+            f"{number} could be a code or the card named {name!r}: write names as text, like "
+            f"{name!r}, and codes as a uint8 array"
+        )
+
+
+def is_from_deck(card: Card, labels: Labels) -> bool:
+    """Say whether its code means the same card in a deck with these names."""
+    name = labels[card] if labels and card < len(labels) else None
+    return card == UNKNOWN or name == card.label or {name, card.label} == {None, f"#{int(card)}"}
+
+
+def own_codes(cards: CardsLike | None, labels: Labels) -> list[int]:
+    """Read cards as `as_list` does, but refuse what could be taken for another of this deck's."""
+    codes = as_list(cards, labels)
+    for item in [cards] if isinstance(cards, int) else items_of(cards):
+        if type(item) is int and labels is not None:
+            check_number(item, labels)
+        elif isinstance(item, Card) and not is_from_deck(item, labels):
+            raise InputError(f"{item} is from another kind of deck")
+    return codes
+
+
+def has_labels(groups: Iterable[object], depth: int = _DEEPEST + 1) -> bool:
+    """Say whether any of them is, or holds, a card or a deck with names of its own."""
+    for cards in groups:
+        if isinstance(cards, _COLLECTIONS):
+            if depth and has_labels(cards, depth - 1):
+                return True
+        elif getattr(cards, "label", None) or getattr(cards, "labels", None):
+            return True
+    return False
+
+
+def refuse_labelled(*groups: object) -> None:
+    """Refuse cards with names of their own, which poker would read as 2c, 2d and so on."""
+    if has_labels(groups):
+        raise InputError("poker cannot score cards that have names of their own")
