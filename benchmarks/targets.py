@@ -29,12 +29,42 @@ BATCH_READERS += [
 ]
 BATCH_READERS += ["ranks of 7 cards", "the suit index of 7 cards"]
 SIX_SCORES = "score a six-seat showdown"
+SHOWDOWN_LOOP = "a Python loop: shuffle, draw two hands and a board, and see who wins"
+CATEGORY_LOOP = "a Python loop: shuffle, draw seven, and name the kind of hand"
+YARDSTICK = ("one call: draw seven cards", "random.sample")
+ONE_HAND = {
+    "tally of a Hand": 1,
+    "losers of an array": 1,
+    "fits of a Hand": 1,
+    "ranks of text": 1,
+    "counts of a list": 1,
+    "format_cards of a Hand": 1,
+    "evaluate with wild cards": 1,
+    "reshuffle of a list": 1,
+    "redeal of text": 1,
+    "a name in a Hand": 1,
+    "a copy of a Deck": 1,
+    "describe": 0.5,
+    "the showdown of one deal": 0.5,
+    "the showdown of a Table": 0.5,
+    "a deep copy of a Hand": 0.5,
+    "a deal with a Generator": 0.5,
+}
+A_LIST = ["text", "ints", "Hands", "a column of text"]
 # The targets are set for AVX2, so that kernel has the rows that are named just "fastdeck".
 HEADLINE = "avx2" if "avx2" in fd.kernels() else fd.kernels()[0]
 BEST = "fastdeck" if fd.kernels()[0] == HEADLINE else f"fastdeck, {fd.kernels()[0]}"
 ON_INTEL = "Intel" in cpuinfo.get_cpu_info().get("vendor_id_raw", "")
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
+    (SHOWDOWN_LOOP, "fastdeck", "pkrbot", 1.5),
+    (CATEGORY_LOOP, "fastdeck", "pkrbot", 2.5),
+    *((f"one call: {name}", "fastdeck", YARDSTICK, least) for name, least in ONE_HAND.items()),
+    *(
+        (f"score a list of hands as {form}", "fastdeck", "fastdeck, a call for each", 1.5)
+        for form in A_LIST
+    ),
+    ("a board of a PBN file", "fastdeck, load", "fastdeck, save", 0.3),
     *((STUDY + name, "fastdeck", "scalar C", least) for name, least in STUDIES.items()),
     *((STUDY + name, "fastdeck, with tally", "scalar C", 1.7) for name in ("keepable", "combo")),
     (STUDY + "any_pair", "fastdeck, two threads", "fastdeck", 1.6),
@@ -178,6 +208,8 @@ OTHERS = [
 ]
 # The rows that the benchmarks' page leads with: the work, our row, and the peer.
 MAIN = [
+    (SHOWDOWN_LOOP, "fastdeck", "pkrbot"),
+    (CATEGORY_LOOP, "fastdeck", "pkrbot"),
     *((STUDY + name, BEST, "scalar C") for name in STUDIES),
     (SHUFFLE, BEST, "NumPy"),
     (SHUFFLE, BEST, "scalar C"),

@@ -46,9 +46,9 @@ from .rules import Round as Round
 from .rules import Stage as Stage
 from .scoring.description import Description as Description
 from .scoring.description import describe as describe
+from .scoring.evaluation import category as category
 from .scoring.evaluation import evaluate as evaluate
 from .scoring.rankings import Category as Category
-from .scoring.scores import category as category
 from .scoring.showdown import showdown as showdown
 from .scoring.showdown_result import Showdown as Showdown
 from .simulation.estimate import Comparison as Comparison

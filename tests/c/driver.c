@@ -103,7 +103,7 @@ static void showdown(const fd_kernel *kernel) {
     put(kernel->value(&rules, hands, board, count, values));
     for (int i = 0; i < count; i++) {
         const uint16_t *group = values + i / FD_WIDEST * fd_values_size(&rules);
-        if (i % FD_WIDEST == 0) kernel->settle(&rules, group, outcomes[0]);
+        if (i % FD_WIDEST == 0) kernel->settle(&rules, group, FD_WIDEST, outcomes[0]);
         for (int seat = 0; seat < rules.seats; seat++) {
             for (int r = 0; r < rules.ranking_count; r++) {
                 const fd_ranking *tables = &rules.rankings[r];

@@ -1,4 +1,4 @@
-from numpy.random import SeedSequence
+from numpy.random import BitGenerator, SeedSequence
 from typing_extensions import disjoint_base
 
 @disjoint_base
@@ -8,3 +8,5 @@ class Key:
     @property
     def words(self) -> tuple[int, ...]: ...
     def of_ranged_row(self, number: int) -> Key: ...
+
+def entropy_from(bit_generator: BitGenerator) -> int: ...

@@ -4,11 +4,18 @@ from numpy import uint64
 from numpy.random import SeedSequence
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from cpython.long cimport PyLong_AsUnsignedLongLongMask
+from cpython.pycapsule cimport PyCapsule_GetPointer
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from fastdeck._core.simd cimport (
     FD_BLOCK, RANGED_ROWS, fd_next_word, fd_open, fd_pcg, fd_source,
 )
+
+
+cdef struct BitSource:  # the start of NumPy's bitgen_t
+    void *state
+    uint64_t (*next_uint64)(void *state) noexcept nogil
 
 
 cdef inline uint32_t scramble(uint32_t word, uint32_t *factor, uint32_t step) noexcept:
@@ -18,33 +25,65 @@ cdef inline uint32_t scramble(uint32_t word, uint32_t *factor, uint32_t step) no
     return word ^ word >> 16
 
 
-cdef void derive(uint64_t low, uint64_t high, uint64_t *key) noexcept:
-    """SeedSequence(entropy).generate_state(4, uint64) for 128 bits of entropy. NumPy promises
-    never to change that, and its own takes longer than dealing a thousand hands."""
-    cdef uint32_t[4] pool = [<uint32_t>low, low >> 32, <uint32_t>high, high >> 32]
-    cdef uint32_t factor = 0x43B0D7E5U, mixed
-    cdef int i, j
+cdef inline uint32_t mix(uint32_t word, uint32_t other) noexcept:
+    word = 0xCA01F9DDU * word - 0x4973F715U * other
+    return word ^ word >> 16
+
+
+cdef void derive(const uint64_t *entropy, uint64_t *key) noexcept:
+    """Work out SeedSequence(entropy).generate_state(4, uint64), for four words of entropy. NumPy
+    promises never to change that, and its own takes longer than dealing a thousand hands."""
+    cdef uint32_t[8] halves
+    cdef uint32_t[4] pool
+    cdef uint32_t factor = 0x43B0D7E5U
+    cdef int i, j, count = 4
+    for i in range(8):
+        halves[i] = <uint32_t>(entropy[i // 2] >> i % 2 * 32)
+        if halves[i]:
+            count = max(count, i + 1)
     for i in range(4):
-        pool[i] = scramble(pool[i], &factor, 0x931E8875U)
-    for i in range(4):
+        pool[i] = scramble(halves[i], &factor, 0x931E8875U)
+    for i in range(count):
         for j in range(4):
             if i != j:
-                mixed = scramble(pool[i], &factor, 0x931E8875U)
-                mixed = 0xCA01F9DDU * pool[j] - 0x4973F715U * mixed
-                pool[j] = mixed ^ mixed >> 16
+                pool[j] = mix(
+                    pool[j], scramble(pool[i] if i < 4 else halves[i], &factor, 0x931E8875U)
+                )
     factor = 0x8B51F9DDU
     for i in range(4):
         key[i] = scramble(pool[2 * i % 4], &factor, 0x58F38DEDU)
         key[i] |= <uint64_t>scramble(pool[2 * i % 4 + 1], &factor, 0x58F38DEDU) << 32
 
 
+def entropy_from(bit_generator):
+    """Draw the 256 bits of Generator.integers(2**64, size=4, dtype=uint64), lowest word first."""
+    capsule = bit_generator.capsule
+    cdef BitSource *source = <BitSource *>PyCapsule_GetPointer(capsule, "BitGenerator")
+    cdef uint8_t drawn[32]
+    cdef uint64_t word
+    cdef int i, j
+    with bit_generator.lock:
+        for i in range(4):
+            word = source.next_uint64(source.state)
+            for j in range(8):
+                drawn[8 * i + j] = <uint8_t>(word >> 8 * j)
+    return int.from_bytes(drawn[:32], "little")
+
+
 cdef class Key:
     """From a SeedSequence, or from a whole number that stands for its SeedSequence."""
 
     def __init__(self, seed):
-        if type(seed) is int and not (high := seed >> 64) >> 64:
+        cdef uint64_t[4] entropy = [0, 0, 0, 0]
+        cdef int i = 0
+        rest = seed
+        while type(seed) is int and rest and i < 4:
+            entropy[i] = PyLong_AsUnsignedLongLongMask(rest)
+            rest >>= 64
+            i += 1
+        if type(seed) is int and not rest:
             self.entropy = seed
-            derive(seed - (high << 64), high, self.key)
+            derive(entropy, self.key)
         else:
             self.sequence = SeedSequence(seed) if type(seed) is int else seed
             self.key = self.sequence.generate_state(4, uint64).tolist()

@@ -6,8 +6,8 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.simd cimport (
-    MOST_CARDS, PILES, PILES_OF_DEALS, fd_kernel, fd_pile_stream, fd_piles, fd_shuffle_pile,
-    fd_source, rows_of,
+    MOST_CARDS, PILES, PILES_OF_DEALS, fd_kernel, fd_pcg, fd_pile_stream, fd_piles,
+    fd_shuffle_pile, fd_source, rows_of,
 )
 
 
@@ -51,12 +51,16 @@ cdef void shuffle_pile_of_deal(
         fd_shuffle_pile(fd_pile_stream(&source, number, k), pile, count, pile, count)
 
 
-def shuffle_in_place(Key key not None, pile, uint64_t number, uint32_t k):
+def shuffle_in_place(Key key not None, pile, uint64_t number, k):
+    """Shuffle one pile that lies in one piece. `k` is None unless it belongs to a deal."""
     cdef Py_buffer view  # a typed memoryview would take longer than the shuffle
+    cdef fd_source source = key.source(PILES if k is None else PILES_OF_DEALS, 0)
+    cdef fd_pcg stream = fd_pile_stream(&source, number, 0 if k is None else k)
     PyObject_GetBuffer(pile, &view, PyBUF_WRITABLE)
     try:
         if view.len > MOST_CARDS:
             raise ValueError("the pile is too large")
-        shuffle_pile_of_deal(key, <uint8_t *>view.buf, view.len, number, k)
+        if view.len:
+            fd_shuffle_pile(stream, <uint8_t *>view.buf, view.len, <uint8_t *>view.buf, view.len)
     finally:
         PyBuffer_Release(&view)

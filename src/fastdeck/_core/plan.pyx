@@ -9,13 +9,14 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
 from fastdeck._core.aligned cimport aligned_empty
+from fastdeck._core.grids cimport Grid, grid_of, run_of_hands
 from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.pins cimport deal_and_pin
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_NO_MEMORY, FD_OK, FD_SMALL_DECK, FD_UNKNOWN, FD_WIDEST, MOST_CARDS, REDEAL,
     SHUFFLE, Deal, fd_kernel, fd_output, fd_plan, fd_pots, fd_rows, fd_rules, fd_source, fd_status,
-    no_rows, rows_of,
+    no_rows,
 )
 
 
@@ -200,10 +201,11 @@ cdef class Plan:
         return status
 
 
-cdef fd_rows given_pins(Plan plan, const uint8_t[:, :] pins, Py_ssize_t count) except *:
-    if pins is None or pins.shape[0] != count or pins.shape[1] != plan.plan.pins:
+cdef fd_rows given_pins(Plan plan, pins, Py_ssize_t count) except *:
+    cdef Grid cards = grid_of(pins, 1)
+    if cards.shape[0] != 1 or cards.shape[1] != count or cards.shape[2] != plan.plan.pins:
         raise ValueError("the pins do not fit the plan")
-    return rows_of(pins)
+    return run_of_hands(&cards)
 
 
 cdef bint deal_into(Plan plan, Key key, uint64_t start, out, pins) except -1:

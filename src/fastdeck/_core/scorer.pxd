@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from fastdeck._core.simd cimport fd_rules
 
@@ -8,4 +8,7 @@ cdef class Scorer:
     cdef int width
     cdef list tables
 
+    cdef bint settle_one(
+        self, const uint8_t *cards, uint32_t folded, uint16_t *scores, uint16_t *outcomes
+    ) noexcept
     cdef int list_pots(self, tuple contenders, uint32_t *sets) except -1

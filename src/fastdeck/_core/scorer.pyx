@@ -6,14 +6,19 @@ from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastdeck._core.grids cimport Grid, grid_of, run_of_hands, run_of_results
 from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.simd cimport (
     FD_IS_SCORE, FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, FD_WIDEST, REDEAL,
     fd_fill_score_table, fd_kernel, fd_outcomes, fd_pots, fd_ranking, fd_rows, fd_rules,
-    fd_score_table, fd_status, fd_values_size, is_in_columns, rows_of,
+    fd_score_table, fd_status, fd_values_size, is_in_columns, rows_of, take_out,
 )
+
+
+cdef enum:
+    FEW_HANDS = 1  # up to here, setting up the vectors costs more than it saves
 
 GROUP = FD_WIDEST  # rows whose values lie together
 cdef object empty = np.empty
@@ -85,21 +90,44 @@ cdef class Scorer:
         self.rules.own, self.rules.lowest_card = own, lowest_card
         self.rules.flushes_only, self.rules.ranking_count = flushes_only, len(rankings)
 
-    def score(self, const uint8_t[:, :] hands not None, uint16_t[::1] scores not None):
-        """For one seat and no board. False if a row repeats a card, or holds one that the game's
-        deck lacks."""
-        cdef const fd_kernel *kernel = active()
-        cdef fd_rows held = rows_of(hands)
-        cdef int count = scores.shape[0]
+    def score(self, hands, scores):
+        """Score one hand, or rows of them, with no board. Return False if a row repeats a card,
+        or holds one that the game's deck lacks."""
+        cdef Grid cards = grid_of(hands, 1)
+        cdef uint16_t *out = <uint16_t *>run_of_results(&cards, scores, 2)
+        cdef int count = cards.shape[1]
+        cdef const fd_kernel *kernel = active() if count > FEW_HANDS else portable()
         cdef fd_status status
-        if not (
-            hands.shape[0] == scores.shape[0] == count > 0
-            and hands.shape[1] == self.width == self.rules.hole
-        ):
+        if not (cards.shape[1] == count > 0 and cards.shape[2] == self.width == self.rules.hole):
             raise ValueError("the arrays do not fit the rules")
         with nogil:
-            status = kernel.score(&self.rules, held, count, True, &scores[0])
+            status = kernel.score(&self.rules, run_of_hands(&cards), count, True, out)
         return status == FD_OK
+
+    cdef bint settle_one(
+        self, const uint8_t *cards, uint32_t folded, uint16_t *scores, uint16_t *outcomes
+    ) noexcept:
+        """Write one deal's scores, by ranking and seat, and each seat's outcome. `folded` has a
+        bit for each seat that is out. Return False as `score` does."""
+        cdef uint16_t values[FD_MOST_RANKINGS * FD_MOST_SEATS * 2 * FD_WIDEST]
+        cdef uint16_t by_seat[FD_MOST_SEATS * FD_WIDEST]
+        cdef int ranking, seat, seats = self.rules.seats
+        cdef fd_rows board = fd_rows(cards + seats * self.rules.hole, 0, 1)
+        if portable().value(&self.rules, fd_rows(cards, 0, 1), board, 1, values) != FD_OK:
+            return False
+        cdef bint are_scores = values[FD_WIDEST] == FD_IS_SCORE
+        for seat in range(seats):
+            if folded >> seat & 1:
+                take_out(&self.rules, values, seat, 0)
+        portable().settle(&self.rules, values, 1, by_seat)
+        for seat in range(seats):
+            outcomes[seat] = by_seat[seat * FD_WIDEST]
+        for ranking in range(self.rules.ranking_count):
+            write_scores(
+                self.rules.rankings[ranking], values + ranking * seats * 2 * FD_WIDEST,
+                are_scores, 1, seats, scores + ranking * seats
+            )
+        return True
 
     def value(
         self, const uint8_t[:, :] hands not None, const uint8_t[:, :] board not None,

@@ -132,7 +132,7 @@ cdef extern from "kernel.h" nogil:
         Deal deal
         fd_status (*score)(const fd_rules *, fd_rows, int, int, uint16_t *) noexcept nogil
         fd_status (*value)(const fd_rules *, fd_rows, fd_rows, int, uint16_t *) noexcept nogil
-        void (*settle)(const fd_rules *, const uint16_t *, uint16_t *) noexcept nogil
+        void (*settle)(const fd_rules *, const uint16_t *, int, uint16_t *) noexcept nogil
         fd_status (*play)(
             const fd_plan *, const fd_rules *, uint64_t, int, fd_rows, const fd_pots *
         ) noexcept nogil
@@ -193,6 +193,16 @@ cdef inline bint is_in_columns(Py_ssize_t *strides, Py_ssize_t width, Py_ssize_t
     if strides[0] != item and (strides[0] != width * item or strides[1] != item):
         raise ValueError("the result must lie in rows or in columns")
     return strides[0] == item
+
+
+cdef inline void take_out(
+    const fd_rules *rules, uint16_t *values, int seat, int row
+) noexcept nogil:
+    """A value of 0 is no hand, and wins nothing."""
+    cdef int ranking
+    for ranking in range(rules.ranking_count):
+        values[(ranking * rules.seats + seat) * 2 * FD_WIDEST + row] = 0
+        values[((ranking * rules.seats + seat) * 2 + 1) * FD_WIDEST + row] = 0
 
 
 cdef inline uint64_t with_suits(uint64_t cards, const uint8_t *suits) noexcept nogil:

@@ -73,7 +73,7 @@ def is_array(value: object) -> bool:
 
 
 def is_list(value: object) -> TypeGuard[Sequence[Any]]:
-    if type(value) is list:
+    if type(value) is list or type(value) is tuple:
         return True
     if isinstance(value, np.ndarray):
         return value.ndim > 0

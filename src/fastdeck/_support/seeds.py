@@ -11,7 +11,7 @@ from numpy.random import BitGenerator, Generator, RandomState, SeedSequence
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
-from fastdeck._core.key import Key
+from fastdeck._core.key import Key, entropy_from
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.repeats import check_seed, is_watched
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
@@ -60,6 +60,8 @@ def key_from(rng: object, start: int | None = None) -> Key:
     if start is not None and is_watched():
         check_seed(key := key_from(rng), start)
         return key
+    if type(rng) is Generator:
+        return Key(entropy_from(rng.bit_generator))
     if type(rng) is int or isinstance(rng, int | np.integer):
         return Key(whole_number(rng, "rng"))
     if isinstance(rng, SeedSequence):
@@ -68,17 +70,16 @@ def key_from(rng: object, start: int | None = None) -> Key:
         return Key(SeedSequence(_flattened(rng)))
     if isinstance(rng, RandomState):
         words = rng.randint(2**64, size=4, dtype=np.uint64)
-    elif isinstance(rng, Generator | BitGenerator | ISeedSequence):
+        return Key(sum(int(word) << 64 * i for i, word in enumerate(words)))
+    if isinstance(rng, Generator | BitGenerator | ISeedSequence):
         generator = np.random.default_rng(rng)  # type: ignore[arg-type]
-        words = generator.integers(2**64, size=4, dtype=np.uint64)
-    elif isinstance(rng, random.SystemRandom):
+        return Key(entropy_from(generator.bit_generator))
+    if isinstance(rng, random.SystemRandom):
         raise InputTypeError("only Deck takes SystemRandom: a seeded stream is predictable")
-    else:
-        raise InputTypeError(
-            "rng must be None, an integer or a list of them, or a NumPy SeedSequence, Generator, "
-            f"BitGenerator or RandomState, not {brief(rng)}"
-        )
-    return Key(sum(int(word) << 64 * i for i, word in enumerate(words)))
+    raise InputTypeError(
+        "rng must be None, an integer or a list of them, or a NumPy SeedSequence, Generator, "
+        f"BitGenerator or RandomState, not {brief(rng)}"
+    )
 
 
 @contextlib.contextmanager

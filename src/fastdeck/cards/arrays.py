@@ -15,12 +15,14 @@ from fastdeck._support.orders import order_of
 from fastdeck.cards.named_numbers import NamedNumber
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import read_text
+from fastdeck.cards.reader import card_array, row_codes
 from fastdeck.errors import InputError, InputTypeError
 
 Cards: TypeAlias = NDArray[np.uint8]
 CardsLike: TypeAlias = str | int | np.integer[Any] | NDArray[Any] | Sequence[Any] | Set[Any]
 
 _DEEPEST = 16
+_FEW = 64  # cards, which Python looks through sooner than NumPy can start to
 _CARD = np.dtype(np.uint8)
 
 
@@ -60,6 +62,11 @@ def _narrow(array: NDArray[Any]) -> Cards:
 
 
 def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
+    """Read any form, and name any fault. Its parts may still be ones for the compiled reader."""
+    if depth and isinstance(cards, list | tuple):
+        common = card_array(cards, None if labels is None else tuple(labels))
+        if common is not None:
+            return common
     if isinstance(cards, str):
         read = np.array(read_text(cards, labels), np.uint8)
         # Inside a sequence, the text of one card is a card and any other text is a row.
@@ -96,19 +103,27 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
 
 
 def as_cards(cards: CardsLike, labels: Labels = None) -> Cards:
-    """At least one dimension, with any strides. A uint8 array is not copied."""
+    """Read cards as an array of at least one axis, with any strides. One of uint8 is not copied."""
     if type(cards) is np.ndarray and cards.dtype is _CARD and cards.ndim:
         return cards
+    common = card_array(cards, None if labels is None else tuple(labels))
+    if common is not None:
+        return common
     return np.atleast_1d(_read(cards, labels, False, 0))
 
 
 def as_list(cards: CardsLike | None, labels: Labels = None) -> list[int]:
-    """All the cards in order, however they are grouped."""
-    return [] if cards is None else list(_read(cards, labels, True, 0).tobytes())
+    """List all the cards in order, however they are grouped."""
+    if cards is None:
+        return []
+    codes = row_codes(cards, None if labels is None else tuple(labels))
+    return list(_read(cards, labels, True, 0).tobytes() if codes is None else codes)
 
 
 def check_named(cards: Cards, labels: Labels = None) -> None:
     count = RED_JOKER + 1 if labels is None else len(labels)
+    if cards.size <= _FEW and max(cards.tobytes(), default=0) < count:
+        return
     nameless = (cards >= count) & (cards != UNKNOWN)
     if nameless.any():
         index, where = first_where(nameless)

@@ -21,7 +21,7 @@ from fastdeck.cards.names import (
     name_of,
 )
 from fastdeck.cards.notation import SEPARATORS, cards_named, codes_called, read_text
-from fastdeck.cards.plain import plain_cards
+from fastdeck.cards.reader import plain_cards
 from fastdeck.errors import InputError
 
 Member: TypeAlias = int | str  # one card, or a word for several

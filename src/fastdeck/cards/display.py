@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+import functools
+from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
 import numpy as np
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_named, checked_labels
-from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, HandStyle, Labels, name_of
+from fastdeck.cards.lines import LineWriter
+from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, HandStyle, Labels, Style, name_of
 from fastdeck.cards.notation import read_text
+from fastdeck.cards.own_labels import has_labels, shared_labels
 from fastdeck.cards.pbn_text import pbn_lines
 from fastdeck.errors import InputError
 
-_STYLES, _CARD = get_args(HandStyle), np.dtype(np.uint8)
+_STYLES = get_args(HandStyle)
 _FACE = (
     "display:inline-block;min-width:1.9em;margin:1px;padding:.5em .25em;text-align:center;"
     "font:bold 1em sans-serif;border:1px solid #999;border-radius:4px;background:#fff"
@@ -30,9 +33,13 @@ def _pbn(cards: Cards, labels: Labels) -> str:
     return text
 
 
+def _may_need_quotes(labels: Sequence[str]) -> bool:
+    return any("," in label or label != label.strip() for label in labels)
+
+
 def _reads_back(names: list[str], labels: Sequence[str]) -> bool:
-    """With commas between them. If not, they need quotes."""
-    if not any("," in label or label != label.strip() for label in labels):
+    """Say whether they read back with commas between them. If not, they need quotes."""
+    if not _may_need_quotes(labels):
         return True
     try:
         return [name_of(card, labels) for card in read_text(", ".join(names), labels)] == names
@@ -40,14 +47,29 @@ def _reads_back(names: list[str], labels: Sequence[str]) -> bool:
         return False
 
 
+def _gap(labels: Labels, style: Style) -> str:
+    return ", " if style == "long" or labels is not None else " "
+
+
+@functools.lru_cache(maxsize=32)
+def _line_writer(labels: Labels, style: Style) -> LineWriter | None:
+    """Return None for names whose lines must each be looked at."""
+    if labels is not None and _may_need_quotes(labels):
+        return None
+    count = RED_JOKER + 1 if labels is None else len(labels)
+    names: list[str | None] = [None] * (UNKNOWN + 1)
+    for card in (*range(count), UNKNOWN):
+        names[card] = name_of(card, labels, style)
+    return LineWriter(names, _gap(labels, style))
+
+
 def cards_text(cards: Iterable[int], labels: Labels = None, style: HandStyle = "short") -> str:
     if style == "pbn":
         return _pbn(np.fromiter(cards, np.uint8), labels)
-    gap = ", " if style == "long" or labels is not None else " "
     names = [name_of(int(card), labels, style) for card in cards]
     if labels is not None and not _reads_back(names, labels):
         names = [name if name == "??" else '"' + name.replace('"', '""') + '"' for name in names]
-    return gap.join(names)
+    return _gap(labels, style).join(names)
 
 
 def deal_line(
@@ -107,26 +129,36 @@ def format_cards(cards: CardsLike, style: HandStyle = "short", *, labels: Labels
     """
     if style not in _STYLES:
         raise InputError(f"style must be one of {', '.join(_STYLES)}, not {brief(style)}")
-    if style == "pbn" and type(cards) is np.ndarray and cards.dtype == _CARD:
-        return _pbn(cards, labels)
-    labels = checked_labels(getattr(cards, "labels", None) if labels is None else labels)
+    if labels is not None:
+        labels = checked_labels(labels)
+    elif has_labels(cards):
+        labels = shared_labels(cards) or checked_labels(getattr(cards, "labels", None))
+        if labels is None:
+            return _with_own_names(cards, style)
     array = as_cards(cards, labels)
-    width = array.shape[-1]
-    rows = array.reshape(array.size // max(width, 1), width)
-    own = (
-        list(_own_labels(cards))
-        if labels is None and isinstance(cards, Sequence | Set | int)
-        else []
-    )
-    if any(own):
-        # Hands from different decks may give one code different names.
-        names = [label or name_of(int(card)) for label, card in zip(own, rows.flat, strict=True)]
-        by_row = (names[first : first + width] for first in range(0, len(names), width))
-        return "\n".join(cards_text(range(width), row, style) for row in by_row)
     if style == "pbn":
         return _pbn(array, labels)
+    rows = array if array.ndim <= 2 else _as_rows(array)
+    writer = _line_writer(labels, style)
+    if writer is not None and (text := writer.write(rows)) is not None:
+        return text
     check_named(array, labels)
-    return "\n".join(cards_text(row, labels, style) for row in rows)
+    return "\n".join(cards_text(row, labels, style) for row in _as_rows(array))
+
+
+def _as_rows(cards: Cards) -> Cards:
+    width = cards.shape[-1]
+    return cards.reshape(cards.size // max(width, 1), width)
+
+
+def _with_own_names(cards: CardsLike, style: HandStyle) -> str:
+    """Write hands from different decks, which may give one code different names."""
+    array = as_cards(cards)
+    width = array.shape[-1]
+    pairs = zip(_own_labels(cards), array.flat, strict=True)
+    names = [label or name_of(int(card)) for label, card in pairs]
+    by_row = (names[first : first + width] for first in range(0, len(names), width))
+    return "\n".join(cards_text(range(width), row, style) for row in by_row)
 
 
 def card_html(card: int, label: str | None = None) -> str:

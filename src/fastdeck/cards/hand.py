@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import Any, NoReturn, Self, SupportsIndex, TypeAlias, overload
+
+import numpy as np
 
 from fastdeck._support.checks import brief, is_array
 from fastdeck._support.pickling import public
-from fastdeck.cards.arrays import CardsLike, as_list
+from fastdeck.cards.arrays import Cards, CardsLike, as_list
 from fastdeck.cards.card_sets import one_sought
 from fastdeck.cards.equality import EqualsItsName
-from fastdeck.cards.labels import labels_of
 from fastdeck.cards.names import Labels, name_of
-from fastdeck.cards.notation import cards_named
+from fastdeck.cards.notation import cards_named, codes_called
+from fastdeck.cards.own_labels import has_labels, labels_of
 from fastdeck.cards.playing_card import Card, faces
+from fastdeck.cards.reader import plain_cards
 from fastdeck.errors import InputError, InputTypeError
 
 OneHand: TypeAlias = str | Sequence[int]
@@ -24,6 +28,8 @@ def _as_card_objects(cards: Any, labels: Labels = None) -> list[Card]:
     """Read cards in any form. Those that are `Card` already keep their own names."""
     if isinstance(cards, Card):
         return [cards]
+    if labels is None and (codes := plain_cards(cards)) is not None:
+        return list(map(faces(None).__getitem__, codes))
     is_whole = isinstance(cards, str | bytes) or (is_array(cards) and not labels_of(cards))
     if is_whole or not isinstance(cards, Iterable):
         own_faces = faces(None if labels is None else tuple(labels))
@@ -65,6 +71,8 @@ class Hand(EqualsItsName, list[Card]):
         return tuple(dict.fromkeys(names)) or None
 
     def _is_named(self, text: str) -> bool:
+        if not has_labels(self) and (named := plain_cards(text)) is not None:
+            return list(self) == list(named)
         labels = self._own_names()
         codes = cards_named(text, labels)
         if codes is None:
@@ -80,18 +88,30 @@ class Hand(EqualsItsName, list[Card]):
     __lt__ = __le__ = __gt__ = __ge__ = _refuse_order
     __hash__ = None
 
+    def _sought(self, card: object) -> Any:
+        """Return what each card is compared with. A code is quicker than a name for that."""
+        if type(card) is Card:
+            return card
+        if (
+            type(card) is str
+            and not has_labels(self)
+            and len(codes := codes_called(card, None)) == 1
+        ):
+            return codes[0]
+        return one_sought(card, labels_of(self), self)
+
     def __contains__(self, card: object) -> bool:
-        return super().__contains__(one_sought(card, labels_of(self), self))
+        return super().__contains__(self._sought(card))
 
     def count(self, card: int | str, /) -> int:
         """How many copies of `card`, a Card or its name, the hand holds."""
-        return super().count(one_sought(card, labels_of(self), self))
+        return super().count(self._sought(card))
 
     def index(
         self, card: int | str, start: SupportsIndex = 0, stop: SupportsIndex = sys.maxsize, /
     ) -> int:
         """The first place from `start` to `stop` that holds `card`, a Card or its name."""
-        sought = one_sought(card, labels_of(self), self)
+        sought = self._sought(card)
         try:
             return super().index(sought, start, stop)
         except ValueError:
@@ -124,11 +144,27 @@ class Hand(EqualsItsName, list[Card]):
             return hand_of(super().__getitem__(place))
         return super().__getitem__(place)
 
-    def __add__(self, other: list[Any], /) -> Hand:  # type: ignore[override]
+    def __add__(self, other: list[Any] | Cards, /) -> Hand:  # type: ignore[override]
+        if isinstance(other, np.ndarray):  # which would add the codes up
+            other = _as_card_objects(other, labels_of(self))
         return hand_of([*self, *other]) if isinstance(other, list) else NotImplemented
 
     def __radd__(self, other: list[Any], /) -> Hand:
         return hand_of([*other, *self]) if isinstance(other, list) else NotImplemented
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        are_cards = set(map(type, self)) <= {Card}  # which never change, and so need no copies
+        list.extend(twin, self if are_cards else deepcopy(list(self), memo))
+        if attributes := vars(self):
+            vars(twin).update(deepcopy(attributes, memo))
+        return twin
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        list.extend(twin, self)
+        vars(twin).update(vars(self))
+        return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (), vars(self) or None, iter(self)

@@ -1,4 +1,4 @@
-# Hands along two axes, which are read a seat at a time, and how they are added up.
+# How the values of a run of hands are added up.
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
@@ -9,16 +9,6 @@ ctypedef fused summand:
     int64_t
     uint64_t
     double
-
-
-cdef inline fd_rows hands_at(
-    const uint8_t[:, :, :] cards, Py_ssize_t first, Py_ssize_t seat
-) noexcept nogil:
-    if not cards.shape[2]:
-        return fd_rows(<const uint8_t *>b"", 0, 1)
-    return fd_rows(
-        &cards[first, seat, 0], cards.strides[0], cards.strides[2] if cards.shape[2] > 1 else 1
-    )
 
 
 cdef inline uint8_t past(uint8_t card) noexcept nogil:

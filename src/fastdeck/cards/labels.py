@@ -1,17 +1,20 @@
 """What an array of codes forgets: which cards came with names of their own."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
 from typing import Any
 
+import numpy as np
+
 from fastdeck._support.checks import is_array, is_list, plain_array
-from fastdeck.cards.arrays import CardsLike, as_list
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list
 from fastdeck.cards.names import UNKNOWN, Labels, name_of
-from fastdeck.cards.playing_card import Card, deck_labels
+from fastdeck.cards.own_labels import has_labels
+from fastdeck.cards.playing_card import Card
+from fastdeck.cards.reader import card_array
 from fastdeck.errors import InputError
 
 _MOST_ITEMS = 10_000
 _DEEPEST = 16
-_COLLECTIONS = (list, tuple, set, frozenset)
 
 
 def items_of(cards: Any, depth: int = 0) -> list[Any]:
@@ -33,15 +36,6 @@ def items_of(cards: Any, depth: int = 0) -> list[Any]:
     for part in cards:
         items += [part] if isinstance(part, int) else items_of(part, depth + 1)
     return items
-
-
-def labels_of(cards: Any) -> Labels:
-    """Return the names of a deck, or of the deck that a hand was drawn from, if it has its own."""
-    for _ in range(_DEEPEST):
-        if not isinstance(cards, _COLLECTIONS):
-            break
-        cards = next(iter(cards), None)
-    return deck_labels(cards) if isinstance(cards, Card) else getattr(cards, "labels", None)
 
 
 def check_number(number: int, labels: Sequence[str]) -> None:
@@ -70,18 +64,15 @@ def own_codes(cards: CardsLike | None, labels: Labels) -> list[int]:
     return codes
 
 
-def has_labels(groups: Iterable[object], depth: int = _DEEPEST + 1) -> bool:
-    """Say whether any of them is, or holds, a card or a deck with names of its own."""
-    for cards in groups:
-        if isinstance(cards, _COLLECTIONS):
-            if depth and has_labels(cards, depth - 1):
-                return True
-        elif getattr(cards, "label", None) or getattr(cards, "labels", None):
-            return True
-    return False
-
-
 def refuse_labelled(*groups: object) -> None:
     """Refuse cards with names of their own, which poker would read as 2c, 2d and so on."""
     if has_labels(groups):
         raise InputError("poker cannot score cards that have names of their own")
+
+
+def standard_cards(cards: CardsLike) -> Cards:
+    """Read cards as `as_cards` does, but refuse any that have names of their own."""
+    if type(cards) is np.ndarray or (array := card_array(cards, None, False)) is None:
+        array = as_cards(cards)
+        refuse_labelled(cards)
+    return array

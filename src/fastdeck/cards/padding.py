@@ -9,7 +9,7 @@ from fastdeck._support.checks import is_array, is_list, plain_array
 from fastdeck.cards.arrays import Cards, as_cards, row_name
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.names import UNKNOWN, Labels
-from fastdeck.cards.plain import plain_cards
+from fastdeck.cards.reader import card_array, plain_cards
 from fastdeck.errors import FastdeckError, InputError
 
 Nested: TypeAlias = tuple[tuple[int, ...], list[Any]]  # the leading shape, and each row
@@ -46,6 +46,11 @@ def _nested_rows(cards: Any, name: str, labels: Labels, index: tuple[int, ...] =
 
 def padded_cards(cards: Any, name: str, labels: Labels = None) -> Cards:
     """Like `as_cards`, but UNKNOWN fills up short rows."""
+    if type(cards) is np.ndarray and cards.dtype.kind == "u":
+        return as_cards(cards)
+    even = card_array(cards, None if labels is None else tuple(labels))
+    if even is not None:
+        return even
     if is_array(cards) and plain_array(cards, name).dtype.kind not in "OUT":
         return as_cards(cards)
     shape, rows = _nested_rows(cards, name, labels)

@@ -12,12 +12,14 @@ from fastdeck.cards.display import card_html
 from fastdeck.cards.equality import EqualsItsName
 from fastdeck.cards.named_numbers import Rank, Suit
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Style, name_of
-from fastdeck.cards.notation import cards_named, codes_called
+from fastdeck.cards.notation import codes_called
+from fastdeck.cards.own_labels import learn_cards
 from fastdeck.errors import InputError, InputTypeError
 
 _RANKS = tuple(Rank)
 _SUITS = tuple(Suit)
 _STYLES = get_args(Style)
+_SHORT_NAMES = tuple(map(name_of, range(UNKNOWN + 1)))
 
 
 @public
@@ -112,7 +114,7 @@ class Card(EqualsItsName, int):
         return True
 
     def __repr__(self) -> str:
-        return format(self, "short")
+        return self._label or _SHORT_NAMES[self]
 
     __str__ = __repr__
 
@@ -137,12 +139,10 @@ class Card(EqualsItsName, int):
 
 def _is_rank(card: object) -> bool:
     """Say whether it is a rank alone. A plain number is a card's code."""
-    return isinstance(card, Rank) or (isinstance(card, str) and not cards_named(card, None))
+    return isinstance(card, Rank) or (isinstance(card, str) and not codes_called(card, None))
 
 
-@functools.lru_cache(maxsize=32)
-def faces(labels: tuple[str, ...] | None) -> tuple[Card, ...]:
-    """Return the Card for each code. Those that have no name get one such as "#60"."""
+def _make_faces(labels: tuple[str, ...] | None) -> tuple[Card, ...]:
     cards = []
     for code in range(UNKNOWN):
         is_standard = labels is None and code <= RED_JOKER
@@ -152,6 +152,13 @@ def faces(labels: tuple[str, ...] | None) -> tuple[Card, ...]:
     return (*cards, Card._of(UNKNOWN, None))
 
 
-def deck_labels(card: Card) -> tuple[str, ...] | None:
-    """Return the names of the deck that it was drawn from, if that has its own."""
-    return card._deck_labels
+_STANDARD_FACES = _make_faces(None)
+_own_faces = functools.lru_cache(maxsize=32)(_make_faces)
+
+
+def faces(labels: tuple[str, ...] | None) -> tuple[Card, ...]:
+    """Return the Card for each code. Those that have no name get one such as "#60"."""
+    return _STANDARD_FACES if labels is None else _own_faces(labels)
+
+
+learn_cards(Card, _STANDARD_FACES[: RED_JOKER + 1])

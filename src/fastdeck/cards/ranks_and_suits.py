@@ -5,10 +5,12 @@ from numpy.typing import NDArray
 
 from fastdeck._support.machine import check_room
 from fastdeck.cards.arrays import CardsLike, as_cards, first_where
-from fastdeck.cards.labels import has_labels
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
+from fastdeck.cards.own_labels import has_labels
+from fastdeck.cards.reader import plain_cards
 from fastdeck.errors import InputError
 
+_RANKS, _SUITS = np.divmod(np.arange(PACK, dtype=np.int16), 4)
 _ADVICE = "for other cards, index a table from Deck.values, as in deck.values(...)[cards]"
 _PADDING_ADVICE = (
     "to leave out unknown cards, pass cards[cards != UNKNOWN]; or add up each row with "
@@ -16,10 +18,19 @@ _PADDING_ADVICE = (
 )
 
 
+def _look_up(cards: CardsLike, table: NDArray[np.int16]) -> NDArray[np.int16] | None:
+    """A table is quicker for one hand or card, and slower for a batch. Faults give None."""
+    is_one_code = isinstance(cards, int)
+    codes = plain_cards([cards] if is_one_code else cards)
+    if not codes or max(codes) >= PACK:
+        return None
+    return table[codes[0]] if is_one_code else table.take(np.frombuffer(codes, np.uint8))
+
+
 def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
     codes = as_cards(cards)
     check_room(codes.size, 2)
-    if has_labels([cards]):
+    if has_labels(cards):
         raise InputError(f"cards with names of their own have no {wanted}; {_ADVICE}")
     if codes.max(initial=0) >= PACK:
         index, where = first_where(codes >= PACK)
@@ -47,6 +58,8 @@ def ranks(cards: CardsLike) -> NDArray[np.int16]:
     >>> ranks("2c Td As").tolist()
     [0, 8, 12]
     """
+    if (found := _look_up(cards, _RANKS)) is not None:
+        return found
     found = _signed_codes(cards, "rank")
     found >>= 2
     return found[()]
@@ -70,6 +83,8 @@ def suits(cards: CardsLike) -> NDArray[np.int16]:
     >>> suits("2c Td As").tolist()
     [0, 1, 3]
     """
+    if (found := _look_up(cards, _SUITS)) is not None:
+        return found
     found = _signed_codes(cards, "suit")
     found &= 3
     return found[()]

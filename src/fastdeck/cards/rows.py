@@ -1,28 +1,78 @@
-"""A number for each row of cards, on threads, in the memory order of the cards."""
+"""The runners that work out a result for each row of cards, in the memory order of the cards.
+
+Each is given a compiled `Fill`, which takes a single hand as readily as a batch. So a single hand
+goes the short way, through `for_one_hand`, and needs none of a batch's setting up.
+"""
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from fastdeck._support.blocks import Block, blocks
 from fastdeck._support.broadcasting import flat_rows
 from fastdeck._support.machine import allocate
-from fastdeck._support.orders import order_of
+from fastdeck._support.orders import Order, order_of
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards, check_rows
+from fastdeck.errors import InputError
+
+# It writes the results for some hands, and returns False if it meets a bad card.
+Fill: TypeAlias = Callable[[Cards, NDArray[Any]], bool]
+
+
+def for_one_hand(
+    hand: Cards, dtype: DTypeLike, fill: Fill, shape: tuple[int, ...] = ()
+) -> NDArray[Any] | None:
+    """Return None for a batch, and for a bad hand, whose fault the long way will name."""
+    if hand.ndim > 1:
+        return None
+    result = np.empty(shape, dtype)
+    return result if fill(hand, result) else None
+
+
+def on_two_axes(hands: Cards) -> Cards:
+    """Give hands two leading axes, so that the seats of a batch need no copy."""
+    leading = hands.shape[:-1]
+    return hands.reshape(math.prod(leading[:1]), math.prod(leading[1:]), hands.shape[-1])
+
+
+def order_for(hands: Cards) -> Order:
+    """Past two leading axes, only a result in rows can be taken on two axes without a copy."""
+    return order_of(hands) if hands.ndim <= 3 else "C"
+
+
+def for_each_hand(
+    hands: Cards,
+    dtype: DTypeLike,
+    fill: Fill,
+    refuse: Callable[[Block], InputError],
+    passes: int = 1,
+) -> NDArray[Any]:
+    """Run quick work on this thread. `fill` takes three axes, and `refuse` explains a fault."""
+    if (found := for_one_hand(hands, dtype, fill)) is not None:
+        return found
+    found = allocate(hands.shape[:-1], dtype, order=order_for(hands))
+    for block in blocks(found.shape, hands.shape[-1] * passes):
+        part = on_two_axes(hands[block])
+        if not fill(part, found[block].reshape(part.shape[:2])):
+            raise refuse(block)
+    return found if hands.ndim <= 3 else np.asarray(found, order=order_of(hands))
 
 
 def for_each_row(
     cards: Cards,
     dtype: DTypeLike,
-    write: Callable[[Cards, NDArray[Any]], bool],
+    write: Fill,
     deck: bytes,
     row_ns: float,
     threads: int | None,
 ) -> NDArray[Any]:
-    """`write` takes two axes of cards, and returns False if `deck` cannot supply some row."""
+    """Run work on threads. `write` takes two axes, and fails if `deck` cannot supply some row."""
+    if (found := for_one_hand(cards, dtype, write)) is not None:
+        return found
     leading, order = cards.shape[:-1], order_of(cards)
     count = math.prod(leading)
     # The seats of a batch in columns cannot be joined without a copy, so they go in turn.

@@ -13,15 +13,18 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from fastdeck._support.blocks import Block, blocks, index_in_whole
 from fastdeck._support.checks import brief, checked_out, plain_array, whole_number
 from fastdeck._support.machine import allocate
-from fastdeck._support.orders import Order, order_of
+from fastdeck._support.orders import order_of
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, row_name
-from fastdeck.cards.labels import has_labels
 from fastdeck.cards.names import PACK, RED_JOKER, UNKNOWN, Labels, name_of
-from fastdeck.cards.sums import add_up, count_kinds, count_suits, set_bits
+from fastdeck.cards.own_labels import has_labels
+from fastdeck.cards.rows import for_each_hand, for_one_hand, on_two_axes, order_for
+from fastdeck.cards.sums import add_up, count_kinds, count_losers, count_suits, set_bits
 from fastdeck.errors import InputError, InputTypeError
 
 _LONGEST_HAND = 2**15 - 1
 _MASK_BITS = 64
+_INT64 = np.dtype(np.int64)
+_FLOAT64 = np.dtype(np.float64)
 _AT_ONCE = 2**22  # cards of one hand, so that Ctrl-C is seen between the parts of a longer one
 
 HCP = np.maximum(np.arange(PACK) // 4 - 8, 0)
@@ -36,33 +39,6 @@ def _short_hands(cards: CardsLike) -> Cards:
     if hands.shape[-1] > _LONGEST_HAND:
         raise InputError(f"a hand may have at most {_LONGEST_HAND:,} cards")
     return hands
-
-
-def _on_two_axes(hands: Cards) -> Cards:
-    """As sums.pyx takes them. Two axes, so that the seats of a batch need no copy."""
-    leading = hands.shape[:-1]
-    return hands.reshape(math.prod(leading[:1]), math.prod(leading[1:]), hands.shape[-1])
-
-
-def _order_for(hands: Cards) -> Order:
-    """Past two leading axes, only a result in rows can be taken on two axes without a copy."""
-    return order_of(hands) if hands.ndim <= 3 else "C"
-
-
-def for_each_hand(
-    hands: Cards,
-    dtype: DTypeLike,
-    fill: Callable[[Cards, NDArray[Any]], bool],
-    refuse: Callable[[Block], InputError],
-    passes: int = 1,
-) -> NDArray[Any]:
-    """A number for each hand, in their memory order. `fill` returns False for a bad card."""
-    found = allocate(hands.shape[:-1], dtype, order=_order_for(hands))
-    for block in blocks(found.shape, hands.shape[-1] * passes):
-        part = _on_two_axes(hands[block])
-        if not fill(part, found[block].reshape(part.shape[:2])):
-            raise refuse(block)
-    return found if hands.ndim <= 3 else np.asarray(found, order=order_of(hands))
 
 
 def _refuse(
@@ -105,7 +81,7 @@ def checked_values(values: ArrayLike) -> NDArray[Any]:
         raise InputTypeError("values must be a list or array of numbers, one for each card")
     if given.ndim != 1 or len(given) > 256:
         raise InputError(f"values must have one number for each card, not shape {given.shape}")
-    return given[:UNKNOWN]
+    return given if len(given) < 256 else given[:UNKNOWN]
 
 
 def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]:
@@ -130,22 +106,29 @@ def tally(cards: CardsLike, values: ArrayLike) -> NDArray[np.int64 | np.float64]
     """
     hands = as_cards(cards)
     given = checked_values(values)
-    table = np.zeros(256, np.float64 if given.dtype.kind == "f" else np.int64)
-    if given.size and table.dtype == np.int64:
-        largest = max(int(given.max()), -int(given.min()))
-        if largest * max(hands.shape[-1], 1) >= 2**63:
-            raise InputError(f"values as large as {largest} could overflow an int64 sum")
-    if (size := hands.shape[-1]) > _AT_ONCE:
+    size = hands.shape[-1]
+    are_floats = given.dtype.kind == "f"
+    if size > _AT_ONCE or given.dtype.kind == "u":
+        _check_no_overflow(given, size)
+    if size > _AT_ONCE:
         parts = (hands[..., first : first + _AT_ONCE] for first in range(0, size, _AT_ONCE))
         return functools.reduce(np.add, (tally(part, given) for part in parts))
-    table[: len(given)] = given
 
     def refuse(block: Block) -> InputError:
+        _check_no_overflow(given, size)
         fault = f"has no value: values has {len(given)} entries. Deck.values makes a whole table"
         return _refuse(hands, block, _beyond(len(given)), fault, _labels_for(len(given)))
 
-    fill = functools.partial(add_up, table, len(given))
-    return for_each_hand(hands, table.dtype, fill, refuse)[()]
+    dtype = _FLOAT64 if are_floats else _INT64
+    fill = functools.partial(add_up, np.asarray(given, dtype), are_floats)
+    return for_each_hand(hands, dtype, fill, refuse)[()]
+
+
+def _check_no_overflow(values: NDArray[Any], size: int) -> None:
+    if values.size and values.dtype.kind != "f":
+        largest = max(int(values.max()), -int(values.min()))
+        if largest * max(size, 1) >= 2**63:
+            raise InputError(f"values as large as {largest} could overflow an int64 sum")
 
 
 def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
@@ -167,13 +150,15 @@ def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
     [1, 0, 0, 2]
     """
     hands = _short_hands(cards)
+    if (lengths := for_one_hand(hands, np.int16, count_suits, (4,))) is not None:
+        return lengths
     # Stored suit by suit, where NumPy reduces over the last axis ten times as fast.
     by_suit = allocate((4, *hands.shape[:-1]), np.int16, math.prod(hands.shape[:-1]))
     if hands.ndim == 3 and order_of(hands) == "F":
         by_suit = by_suit.reshape(4, *hands.shape[1::-1]).swapaxes(1, 2)
     for block in blocks(hands.shape[:-1], hands.shape[-1]):
-        part = _on_two_axes(hands[block])
-        if not count_suits(part, by_suit[:, *block].reshape(4, *part.shape[:2])):
+        part = on_two_axes(hands[block])
+        if not count_suits(part, by_suit[:, *block].reshape(4, *part.shape[:2]).transpose(1, 2, 0)):
             raise _refuse(hands, block, _beyond(RED_JOKER + 1), "has no suit")
     return by_suit.transpose(*range(1, by_suit.ndim), 0)
 
@@ -192,7 +177,7 @@ def _count_type(dtype: DTypeLike) -> tuple[np.dtype[Any], int]:
 
 
 def _count_block(hands: Cards, block: Block, out: NDArray[Any]) -> NDArray[Any]:
-    part, kinds = _on_two_axes(hands[block]), out.shape[-1]
+    part, kinds = on_two_axes(hands[block]), out.shape[-1]
     if not count_kinds(part, out.reshape(*part.shape[:2], kinds)):
         fault = f"is not one of {kinds} kinds; kinds= sets that"
         raise _refuse(hands, block, _beyond(kinds), fault, _labels_for(kinds))
@@ -230,12 +215,15 @@ def counts(
     [[1, 0, 2], [0, 2, 0]]
     """
     hands, width = _short_hands(cards), whole_number(kinds, "kinds", 1, UNKNOWN)
+    is_usual = dtype is None and out is None
+    if is_usual and (copies := for_one_hand(hands, np.int16, count_kinds, (width,))) is not None:
+        return copies
     if dtype is None:
         dtype = out.dtype if isinstance(out, np.ndarray) else np.int16
     (kind, most), (*leading, size) = _count_type(dtype), hands.shape
     shape = (*leading, width)
     if out is None:
-        result = allocate(shape, kind, order=_order_for(hands))
+        result = allocate(shape, kind, order=order_for(hands))
     else:
         result = checked_out(out, shape, kind, strided=True)
         hands = hands.copy("K") if np.may_share_memory(hands, out) else hands
@@ -256,7 +244,7 @@ def counts(
     direct = direct and is_packed and result.flags.aligned
     for block in blocks(shape[:-1], size + width):
         if direct:
-            _count_block(hands, block, result[block].view(kind.str.replace("i", "u")))
+            _count_block(hands, block, result[block])
         else:
             result[block] = counted_apart(block)
     return result
@@ -279,22 +267,17 @@ def masks(cards: CardsLike) -> NDArray[np.uint64]:
     >>> bin(masks("2c 2h 3c"))
     '0b10101'
     """
-    return _as_sets(cards, _MASK_BITS, f"has no bit: a mask has {_MASK_BITS}")[()]
-
-
-def _as_sets(cards: CardsLike, limit: int, fault: str) -> NDArray[np.uint64]:
-    """Masks; or if the `limit` is a pack's, the losers that are worked out from those."""
     hands = _short_hands(cards)
 
     def refuse(block: Block) -> InputError:
-        if (too_high := _beyond(limit))(hands[block]).any():
-            return _refuse(hands, block, too_high, fault)
-        twice = "is there twice" if limit == PACK else "is there twice; counts allows copies"
-        return _refuse(hands, block, _after_copies(1), twice, () if has_labels([cards]) else None)
+        if (too_high := _beyond(_MASK_BITS))(hands[block]).any():
+            return _refuse(hands, block, too_high, f"has no bit: a mask has {_MASK_BITS}")
+        labels = () if has_labels(cards) else None
+        return _refuse(
+            hands, block, _after_copies(1), "is there twice; counts allows copies", labels
+        )
 
-    return for_each_hand(
-        hands, np.uint64, functools.partial(set_bits, losers=limit == PACK), refuse
-    )
+    return for_each_hand(hands, np.uint64, set_bits, refuse)[()]
 
 
 def losers(hands: CardsLike) -> NDArray[np.int64]:
@@ -317,4 +300,12 @@ def losers(hands: CardsLike) -> NDArray[np.int64]:
     >>> int(losers("AK842.K.Q93.8754"))
     7
     """
-    return _as_sets(hands, PACK, "has no place in a bridge hand").view(np.int64)[()]
+    cards = _short_hands(hands)
+
+    def refuse(block: Block) -> InputError:
+        if (too_high := _beyond(PACK))(cards[block]).any():
+            return _refuse(cards, block, too_high, "has no place in a bridge hand")
+        labels = () if has_labels(hands) else None
+        return _refuse(cards, block, _after_copies(1), "is there twice", labels)
+
+    return for_each_hand(cards, np.int64, count_losers, refuse)[()]

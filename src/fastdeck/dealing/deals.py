@@ -182,6 +182,10 @@ class Deals(Pickled):
         """
         key, rows = self._seeded_key(), self.cards.shape[:-1]
         cards = read_piles(piles, self._known.game.labels)
+        if not rows and cards.ndim == 1 and type(k) is int:
+            pile = cards.copy()
+            shuffle_in_place(key, pile, int(self._numbers[0]), further_number(k))
+            return pile
         which = shuffle_numbers(0 if k is None else k, rows)
         if cards.shape[:-1] not in (rows, (), (1,) * len(rows)):
             raise InputError(
@@ -191,12 +195,8 @@ class Deals(Pickled):
         check_further("reshuffle", key, self._numbers, k)
         out: Cards = allocate((*rows, cards.shape[-1]), order=order_of(cards))
         own = self._numbers
-        if len(own) == 1:
-            out[...] = cards
-            shuffle_in_place(key, out.ravel(), int(own[0]), which.item())
-        else:
-            numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)
-            fill_piles(key, which, numbers, cards, out, 1)
+        numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)
+        fill_piles(key, which, numbers, cards, out, 1)
         return out
 
     def showdown(

@@ -9,7 +9,7 @@ from fastdeck.cards.arrays import CardsLike, remove_cards
 from fastdeck.cards.bridge_notation import check_voids
 from fastdeck.cards.labels import own_codes, refuse_labelled
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
-from fastdeck.cards.plain import plain_cards
+from fastdeck.cards.reader import plain_cards
 from fastdeck.dealing.game import Game, deck_of, seated
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.conditions import SeatHolding

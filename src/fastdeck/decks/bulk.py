@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import SupportsIndex
 
 import numpy as np
@@ -13,12 +14,13 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, checked_order, order_of
 from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows, remove_cards
 from fastdeck.cards.labels import own_codes
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.decks.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError
 
+_UNKNOWN = bytes([UNKNOWN])
 FEW = 64  # deals that need no tasks
 
 
@@ -135,6 +137,20 @@ def deal(
     return _first_cards(cards, width, n, rng, start, threads, out, order)
 
 
+@functools.lru_cache(maxsize=32)
+def _redealing_plan(pack: bytes, size: int) -> Plan:
+    return Plan(pack, range(size), pinned=range(size))
+
+
+def _redeal_one(known: Cards, pack: bytes, labels: Labels, rng: Rng, number: int) -> Cards:
+    if not (rng is None or type(rng) is int):  # one row is checked sooner than a generator rewinds
+        remove_cards(pack, known.tobytes().translate(None, _UNKNOWN), labels)
+    out = np.empty(len(known), np.uint8)
+    if not _redealing_plan(pack, len(known)).deal(key_from(rng, number), number, out, known):
+        check_rows(known[None], pack + _UNKNOWN * len(known), labels, 0, ())
+    return out
+
+
 def redeal(
     cards: CardsLike,
     *,
@@ -167,6 +183,8 @@ def redeal(
     if labels and isinstance(cards, list):
         own_codes(cards[:1000], labels)  # refuses a number that is another card's name
     _check_fits(known.shape[-1], pack)
+    if known.ndim == 1 and known.size:
+        return _redeal_one(known, pack, labels, rng, first_deal(start, 1))
     rows = flat_rows(known, known.shape[:-1])
     n, size = rows.shape
     number = first_deal(start, n)
@@ -176,12 +194,12 @@ def redeal(
     with rewound_on_error(rng):
         key = key_from(rng, number)
         if size:
-            plan = Plan(pack, range(size), pinned=range(size))
+            plan = _redealing_plan(pack, size)
 
             def fill(first: int, stop: int) -> None:
                 part = rows[first:stop]
                 if not plan.deal(key, number + first, out[first:stop], part):
-                    supply = pack + bytes([UNKNOWN]) * size
+                    supply = pack + _UNKNOWN * size
                     check_rows(part, supply, labels, first, known.shape[:-1])
 
             run_rows(fill, n, 3 * deal_ns(len(pack), size), threads)

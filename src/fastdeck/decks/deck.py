@@ -315,7 +315,7 @@ def _joined(deck: DeckLike | None, rng: object) -> Composition:
 def composition_of(deck: DeckLike | None, rng: object) -> Composition:
     """The cards that `deck=` means, for a call with this `rng=`."""
     composition = _joined(deck, rng)
-    if deck is None or isinstance(deck, Deck | Composition | str):
+    if deck is None or isinstance(deck, (Deck, Composition, str)):
         return composition
     rows: Any = np.asarray(deck) if is_array(deck) else deck
     if is_list(rows) and len(rows) > 1 and all(len(as_list(row)) > 1 for row in rows):

@@ -14,8 +14,8 @@ from fastdeck.cards.hand import Hand
 from fastdeck.cards.labels import is_from_deck, own_codes
 from fastdeck.cards.names import RED_JOKER, UNKNOWN, name_of
 from fastdeck.cards.notation import codes_called
-from fastdeck.cards.plain import plain_cards
 from fastdeck.cards.playing_card import Card
+from fastdeck.cards.reader import plain_cards
 from fastdeck.decks.deck_order import DeckOrder, Place
 from fastdeck.errors import InputError, InputTypeError
 

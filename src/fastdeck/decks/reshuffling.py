@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._core.copying import copy_cards
 from fastdeck._core.key import Key
-from fastdeck._core.piles import shuffle_piles
+from fastdeck._core.piles import shuffle_in_place, shuffle_piles
 from fastdeck._support.broadcasting import flat_rows
 from fastdeck._support.checks import checked_out, first_deal, plain_array, whole_number
 from fastdeck._support.machine import allocate
@@ -125,6 +125,11 @@ def reshuffle(
     if isinstance(piles, Deck):
         composition_of(piles, rng)  # refuses to ignore the deck's own seed
     cards, threads = read_piles(piles), check_threads(threads)
+    if cards.ndim == 1 and size is None and out is None:
+        pile = cards.copy()
+        number = first_deal(start, 1)
+        shuffle_in_place(key_from(rng, number), pile, number, None)
+        return pile
     *leading, width = cards.shape
     shape = (*leading, width if size is None else whole_number(size, "size", 0, MOST_CARDS))
     first = first_deal(start, rows := math.prod(leading))

@@ -27,15 +27,16 @@ from fastdeck._support.tasks import (
 from fastdeck.cards.arrays import Cards, CardsLike, row_name
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.cards.hand import Hand
-from fastdeck.cards.labels import has_labels
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
+from fastdeck.cards.own_labels import has_labels
 from fastdeck.cards.padding import padded_cards
 from fastdeck.decks.deck import Deck, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.hidden.rows import FAULTS, SEAT_LIMIT, STREAM_WORLDS, TABLE_BYTES, HiddenRows
 
 _MEASURED_CARDS = 1 << 18  # at a time, so that Ctrl-C is seen
-_BOOL, _CARD, _INT64 = map(np.dtype, (np.bool_, np.uint8, np.int64))  # quick to compare
+_BOOL = np.dtype(np.bool_)  # a dtype is quicker to compare than a type
+_INT64 = np.dtype(np.int64)
 _ROW_NS, _LIMB_NS, _CARD_NS = 500, 3, 3
 
 
@@ -140,10 +141,9 @@ def deal_hidden(
     """
     if isinstance(unseen, Deck):
         composition_of(unseen, rng)  # refuses to ignore the deck's own seed
-    if voids is not None and isinstance(unseen, Deck | Hand) and has_labels([unseen]):
+    if voids is not None and isinstance(unseen, Deck | Hand) and has_labels(unseen):
         raise InputError("cards with names of their own have no suit for voids; use allowed=")
-    is_plain = type(unseen) is np.ndarray and unseen.dtype == _CARD and unseen.ndim
-    cards: Any = unseen if is_plain else padded_cards(unseen, "unseen")
+    cards = padded_cards(unseen, "unseen")
     hands = _hand_sizes(sizes)
     seats, worlds, threads = hands.shape[-1], deal_count(n), check_threads(threads)
     if cards.shape[-1] > MOST_CARDS:

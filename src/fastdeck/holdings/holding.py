@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
-from fastdeck.cards.arrays import CardsLike, as_cards, as_list, checked_labels, remove_cards
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list, checked_labels, remove_cards
 from fastdeck.cards.bridge_notation import check_voids
 from fastdeck.cards.card_sets import refuse_ranks_as_numbers, set_items
 from fastdeck.cards.composition import MOST_CARDS, Composition
 from fastdeck.cards.display import cards_text
-from fastdeck.cards.labels import has_labels, items_of, labels_of
+from fastdeck.cards.labels import items_of
 from fastdeck.cards.names import PACK, UNKNOWN, Labels
+from fastdeck.cards.own_labels import has_labels, labels_of
 from fastdeck.cards.tallies import checked_values, tally
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.bounds import Amount, finite_number, open_bounds, whole_bounds
@@ -37,7 +41,7 @@ MOST_TERMS, DEEPEST = 256, 32
 
 
 def _known_cards(cards: CardsLike | None) -> bytes:
-    if has_labels([cards]):
+    if has_labels(cards):
         raise InputError("a Holding cannot take cards with names of their own; use Holding.count")
     numbers = cards if isinstance(cards, tuple) and len(cards) == 2 else [cards]
     if all(type(number) is int for number in numbers):
@@ -201,19 +205,26 @@ class Holding(Pickled):
         ndarray of bool, shape (...)
             True where a hand meets the condition, and has any known `cards`.
         """
-        labels = checked_labels(labels_of(hands) if labels is None else labels)
-        cards, term = as_cards(hands, labels), self._term
-        if (size := cards.shape[-1]) > MOST_CARDS:
+        names = labels_of(hands) if labels is None else checked_labels(labels)
+        cards = as_cards(hands, names)
+        size = cards.shape[-1]
+        if size > MOST_CARDS:
             raise InputError(f"a hand may have at most {MOST_CARDS:,} cards, not {size:,}")
+        sizes = _known_sizes(cards) if self._has_shapes else (size,)
+        return self._test_for(size, sizes, names)(cards)[()]
+
+    @LazyAttribute
+    def _has_shapes(self) -> bool:
+        return any(term.shape is not None for term in _bridge_terms(self._term))
+
+    @LazyAttribute
+    def _test_for(self) -> Callable[[int, tuple[int, ...], Labels], HandTest]:
+        """Setting up a test takes many times as long as testing one hand, so a few are kept."""
+        term = self._term
         if known := set(self._cards) - {UNKNOWN}:
             held = (CountTerm((card,), (1, MOST_CARDS)) for card in known)
             term = JoinedTerms("and", (term, *held))
-        sizes = {size}
-        if any(each.shape is not None for each in _bridge_terms(term)):
-            held_cards = np.asarray(tally(cards, np.ones(UNKNOWN, int)))
-            sizes = set(range(held_cards.min(initial=size), held_cards.max(initial=0) + 1)) or sizes
-        condition = term.condition(Hands(tuple(sorted(sizes)), labels, sizes != {size}))
-        return HandTest(condition, size)(cards)[()]
+        return functools.lru_cache(maxsize=16)(functools.partial(_hand_test, term))
 
     def _parts(self, word: str) -> tuple[Term, ...]:
         if word != "and" and self._cards:
@@ -269,6 +280,19 @@ class Holding(Pickled):
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._cards, self._term = state["cards"], restore_term(state)
+
+
+def _known_sizes(hands: Cards) -> tuple[int, ...]:
+    """List the numbers of known cards, from the fewest that any hand has to the most."""
+    size = hands.shape[-1]
+    if hands.ndim == 1:
+        return (size - hands.tobytes().count(UNKNOWN),)
+    known = tally(hands, np.ones(UNKNOWN, int))
+    return tuple(range(known.min(initial=size), known.max(initial=0) + 1)) or (size,)
+
+
+def _hand_test(term: Term, size: int, known_sizes: tuple[int, ...], labels: Labels) -> HandTest:
+    return HandTest(term.condition(Hands(known_sizes, labels, known_sizes != (size,))), size)
 
 
 def _is_empty(term: Term) -> bool:

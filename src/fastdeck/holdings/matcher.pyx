@@ -4,8 +4,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from fastdeck._core.grids cimport Grid, grid_of, hands_at, result_at, results_for
 from fastdeck._core.simd cimport fd_rows
-from fastdeck.cards.hand_rows cimport add_hands, hands_at
+from fastdeck.cards.hand_rows cimport add_hands
 from fastdeck.cards.losers cimport losers_of
 
 
@@ -83,22 +84,21 @@ cdef class Matcher:
         memcpy(fits, stack[1], count)
         return not bad
 
-    def fill(self, const uint8_t[:, :, :] hands not None, uint8_t[:, :] out not None):
-        """Whether each hand fits. False if one has a card without a value."""
-        cdef uint8_t fits[MATCHED]
+    def fill(self, hands, fits):
+        """Write whether each hand fits. Return False if one has a card without a value."""
+        cdef Grid cards = grid_of(hands, 1)
+        cdef Grid out = results_for(&cards, fits, 1, 2)
+        cdef uint8_t matched[MATCHED]
         cdef Py_ssize_t first = 0, i, j, count
         cdef bint valued = True
-        if (
-            hands.shape[0] != out.shape[0] or hands.shape[1] != out.shape[1]
-            or hands.shape[2] != self.size
-        ):
-            raise ValueError("the arrays do not fit each other")
+        if cards.shape[2] != self.size:
+            raise ValueError("the hands have the wrong size")
         with nogil:
-            while first < hands.shape[0]:
-                count = min(hands.shape[0] - first, MATCHED)
-                for j in range(hands.shape[1]):
-                    valued &= self.match(hands_at(hands, first, j), count, fits)
+            while first < cards.shape[0]:
+                count = min(cards.shape[0] - first, MATCHED)
+                for j in range(cards.shape[1]):
+                    valued &= self.match(hands_at(&cards, first, j), count, matched)
                     for i in range(count):
-                        out[first + i, j] = fits[i]
+                        (<uint8_t *>result_at(&out, first + i, j))[0] = matched[i]
                 first += count
         return valued

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from fastdeck._support.blocks import Block
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.names import PACK, UNKNOWN
-from fastdeck.cards.tallies import for_each_hand, losers, tally
+from fastdeck.cards.rows import for_each_hand
+from fastdeck.cards.tallies import losers, tally
 from fastdeck.errors import InputError
 from fastdeck.holdings.conditions import Formula, leaves
 from fastdeck.holdings.matcher import Matcher, Step
@@ -108,5 +109,4 @@ class HandTest:
             tally(hands, np.zeros(kinds_valued(self._condition), int))  # which names the card
             return InputError("the cards changed while they were being read")
 
-        found = for_each_hand(hands, np.uint8, self._matcher.fill, refuse, len(self._leaves))
-        return found.view(np.bool_)
+        return for_each_hand(hands, np.bool_, self._matcher.fill, refuse, len(self._leaves))

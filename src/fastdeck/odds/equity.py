@@ -15,7 +15,7 @@ from fastdeck._support.seeds import Rng, key_from
 from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.cards.plain import plain_cards
+from fastdeck.cards.reader import plain_cards
 from fastdeck.dealing.game import Game, game_of
 from fastdeck.dealing.known import Known, Seat, read_known
 from fastdeck.errors import InputError, InputTypeError

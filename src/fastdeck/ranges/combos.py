@@ -35,5 +35,10 @@ def combo_numbers(hands: NDArray[Any]) -> NDArray[np.intp]:
     return np.asarray(_CHOOSE[np.arange(1, hands.shape[1] + 1), np.sort(hands)].sum(axis=1))
 
 
+def combo_number(cards: list[int]) -> int:
+    """Number one hand, as `combo_numbers` would."""
+    return sum(map(math.comb, sorted(cards), range(1, len(cards) + 1)))
+
+
 def as_set(cards: bytes) -> np.uint64:
     return np.uint64(sum([1 << card for card in set(cards) if card < PACK]))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.names import RANK_OF, SUITS
-from fastdeck.cards.plain import plain_cards
+from fastdeck.cards.reader import plain_cards
 from fastdeck.errors import InputError
 from fastdeck.ranges.combos import all_combos, as_set, combo_numbers
 from fastdeck.ranges.terms import Term

@@ -22,7 +22,7 @@ from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import PACK
 from fastdeck.cards.playing_card import faces
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.ranges.combos import WHOLE, all_combos, as_set, combo_numbers
+from fastdeck.ranges.combos import WHOLE, all_combos, as_set, combo_number, combo_numbers
 from fastdeck.ranges.four_card_notation import weigh_four_card_hands
 from fastdeck.ranges.grid import grid_html, mean_by_cell
 from fastdeck.ranges.terms import Terms, joined_terms, read_terms
@@ -314,7 +314,7 @@ class Range(Pickled):
             wanted = Range(hand, GAME_OF_SIZE[self._size])
             return bool(self._millionths[wanted._numbers].all())
         sound = len(cards) == len(set(cards)) == self._size and max(cards) < PACK
-        return sound and bool(self._millionths[combo_numbers(np.array([cards]))[0]])
+        return sound and bool(self._millionths[combo_number(cards)])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Range) and self._packed == other._packed

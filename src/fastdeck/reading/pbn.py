@@ -7,11 +7,14 @@ from fastdeck._support.checks import brief
 from fastdeck.cards.bridge_notation import SEATS
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.cards.notation import read_text
+from fastdeck.cards.reader import plain_cards
 from fastdeck.errors import InputError
+from fastdeck.reading.pbn_tags import without_other_tags
 from fastdeck.reading.rows import Line, NumberedRow, RowStream, batched
 
 _TOKEN = r"""(?P<string>"(?:\\.|[^"\\])*+"?) | (?P<commentary>\{[^}]*+\}?) | (?P<comment>;.*)
     | [\[\]] | [^\s"{;\[\]]+"""
+_DEAL_TAG = re.compile(r'\[Deal ("[^"\\]*+")\]\n')  # as nearly every program writes it
 _DASHES = str.maketrans("–—", "--")
 _STRAY_DEAL = r'"?[NESW]:(?:[AKQJT\d-]*+\.){3}'
 PBN_START = r'(?m)^(?:% *PBN|(?:\{[^{}\n]*\})? *\[ *[A-Za-z]\w*\s*")'
@@ -20,7 +23,7 @@ PBN_START = r'(?m)^(?:% *PBN|(?:\{[^{}\n]*\})? *\[ *[A-Za-z]\w*\s*")'
 def _tokens(lines: Iterable[Line]) -> Iterator[tuple[int, str]]:
     """Without comments and commentary. An empty token is the empty line between two games."""
     token, opened, hides_a_deal = re.compile(_TOKEN, re.VERBOSE), 0, False
-    for number, line in lines:
+    for number, line in without_other_tags(lines):
         line = line.lstrip("\ufeff")
         if opened:
             inside, closed, line = line.partition("}")
@@ -33,6 +36,10 @@ def _tokens(lines: Iterable[Line]) -> Iterator[tuple[int, str]]:
             continue
         elif not line.strip():
             yield number, ""
+            continue
+        elif tag := _DEAL_TAG.fullmatch(line):
+            yield from ((number, "["), (number, "Deal"), (number, tag[1]), (number, "]"))
+            continue
         for match in token.finditer(line):
             if match.lastgroup == "commentary":
                 opened = 0 if match[0].endswith("}") else number
@@ -43,6 +50,8 @@ def _tokens(lines: Iterable[Line]) -> Iterator[tuple[int, str]]:
 
 
 def _read_deal(token: str) -> bytes:
+    if token[0] == token[-1] == '"' and token[2:3] == ":" and (plain := plain_cards(token[1:-1])):
+        return plain
     match = re.fullmatch(r'"\s*(?:([NESWnesw]:[^"]*)|\??\s*)"', token)
     for turn, hand in enumerate(match[1][2:].split() if match and match[1] else ()):
         if not re.fullmatch(r"(?i)-|(?:[\dTJQKA-]*\.){3}[\dTJQKA-]*", hand.translate(_DASHES)):

@@ -18,13 +18,12 @@ from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.notation import read_text
 from fastdeck.cards.padding import Nested
-from fastdeck.cards.plain import plain_cards
+from fastdeck.cards.reader import plain_cards, read_cells
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
 from fastdeck.ranges.range import Range
 from fastdeck.ranges.seats import read_seat
 from fastdeck.rules import RULES
 from fastdeck.scoring.frames import read_frame
-from fastdeck.scoring.plain_cells import read_cells
 
 _DEEPEST = 8
 _COMMON = {list, str, int, float, bool, type(None)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from itertools import combinations, product
 from typing import Any, Self
@@ -9,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from fastdeck._support.checks import brief, is_array, is_list
+from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import CardsLike, as_list, remove_cards
 from fastdeck.cards.hand import Hand, hand_of
@@ -17,6 +19,7 @@ from fastdeck.cards.names import RANK_WORDS, name_of
 from fastdeck.cards.playing_card import Card, faces
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import Ranking, Scoring
+from fastdeck.scoring.one_position import score_seat
 from fastdeck.scoring.rankings import ACE, Category, HandClass, hand_classes
 from fastdeck.scoring.scorers import ScoredGame, check_sizes, hand_scorer, scoring_of
 from fastdeck.scoring.showdown import score_hands
@@ -31,8 +34,6 @@ class Description(str):
 
     Attributes
     ----------
-    cards : Hand
-        The cards that play, the most telling first.
     score : int
         As `evaluate` gives it.
     category : Category or None
@@ -41,17 +42,23 @@ class Description(str):
         In hi-lo, the low hand if there is one. The other attributes are of the high hand.
     """
 
-    cards: Hand
     score: int
     category: Category
     low: Description | None
+    _source: tuple[Scoring, bytes, bytes]  # the scoring, the seat's cards and the board
 
     def __new__(
         cls, words: str, cards: Hand, score: int, category: Any, low: Description | None = None
     ) -> Self:
         self = super().__new__(cls, words)
-        self.cards, self.score, self.category, self.low = cards, score, category, low
+        vars(self).update(cards=cards, score=score, category=category, low=low)
         return self
+
+    @LazyAttribute
+    def cards(self) -> Hand:
+        """The cards that play, the most telling first."""
+        scoring, held, shared = self._source
+        return _describe_fully(scoring, list(held), list(shared)).cards
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self), self.cards, self.score, self.category, self.low)
@@ -200,6 +207,8 @@ def describe(
     >>> describe("As 2d 9s 5s 3s", wild="2")
     'flush, ace high, with 2d as Ks'
     """
+    if wild is None and (scored := score_seat(cards, board, game)) is not None:
+        return _describe_score(*scored)
     scoring = scoring_of(game, wild)
     held = _one_hand(cards, scoring)
     shared = as_list(board)
@@ -209,6 +218,26 @@ def describe(
     check_sizes(game, len(held), len(shared))
     remove_cards(scoring.deck.cards, held + shared)
     hand_scorer(scoring, 1, len(held), len(shared))  # refuses too few cards, or too many
+    return _describe_fully(scoring, held, shared)
+
+
+@functools.lru_cache(maxsize=8192)
+def _words(ranking: Ranking, score: int) -> str:
+    wording, names = _WORDING[ranking]
+    return wording(hand_classes(ranking)[score - 1], names)
+
+
+def _describe_score(score: int, scoring: Scoring, held: bytes, shared: bytes) -> Description:
+    """The words follow from the score. The cards that play are slow to find, and can wait."""
+    ranking = scoring.rankings[0]
+    description = str.__new__(Description, _words(ranking, score))
+    category = hand_classes(ranking)[score - 1].category
+    source = scoring, held, shared
+    vars(description).update(score=score, category=category, low=None, _source=source)
+    return description
+
+
+def _describe_fully(scoring: Scoring, held: list[int], shared: list[int]) -> Description:
     choices = _choices(scoring, held, shared)
     own = scoring.own or scoring.cards[0]
     rows = np.array(choices, np.uint8)

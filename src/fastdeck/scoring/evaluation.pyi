@@ -1,10 +1,11 @@
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.hand import OneHand
+from fastdeck.scoring.rankings import Category
 from fastdeck.scoring.scorers import ScoredGame
 
 @overload
@@ -26,3 +27,11 @@ def evaluate(
     threads: int | None = None,
 ) -> NDArray[np.int16]:
     """The score of the best five in each row of `cards`, with any `wild` cards. Higher wins."""
+
+@overload
+def category(scores: int | np.integer[Any], game: str | ScoredGame = "holdem") -> Category:
+    """The kind of hand that a score of `game` stands for."""
+
+@overload
+def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> NDArray[np.int16]:
+    """The number of the `Category` that each of the `scores` of `game` stands for."""

@@ -1,60 +1,12 @@
-"""`evaluate`. It is compiled because a Python call would take as long as scoring a hand."""
-
-import numpy as np
+"""`evaluate` and `category`. They are compiled because a Python call would take as long as scoring
+a hand."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t
 
 from fastdeck._support.tasks import check_threads
-from fastdeck.errors import InputError
-from fastdeck.rules import RULES
-from fastdeck.scoring.scores import evaluate_rows
-from fastdeck.scoring.rankings import hand_classes
-from fastdeck.scoring.scorers import scorer_for
+from fastdeck.scoring.scores import categories_of_scores, evaluate_rows
 
-from fastdeck._core.kernels cimport portable
-from fastdeck._core.scorer cimport Scorer
-from fastdeck._core.simd cimport FD_OK, fd_rows
-from fastdeck.cards.plain cimport read_plain
-
-
-cdef enum:
-    MOST = 7
-
-cdef dict prepared = {}  # by built-in game: a scorer for each number of cards, and each score
-
-
-cdef tuple prepare(scoring):
-    scorers = [None] * (MOST + 1)
-    if scoring is None or len(scoring.rankings) > 1:
-        return scorers, None
-    for size in range(MOST + 1):
-        try:
-            scorers[size] = scorer_for(scoring, 1, size, 0)
-        except InputError:
-            pass
-    return scorers, list(np.arange(len(hand_classes(scoring.rankings[0])) + 1, dtype=np.int16))
-
-
-cdef object score_one(cards, game):
-    """The score, or None if the call is unusual or wrong in any way."""
-    cdef uint8_t hand[MOST]
-    cdef uint16_t score
-    cdef Py_ssize_t size = read_plain(cards, hand, MOST)
-    cdef list scorers, scores
-    if size < 0 or type(game) is not str:
-        return None
-    ready = prepared.get(game)
-    if ready is None:
-        if game not in RULES:
-            return None
-        ready = prepared.setdefault(game, prepare(RULES[game].scoring))
-    scorers, scores = <tuple>ready
-    cdef Scorer scorer = scorers[size]
-    cdef fd_rows rows = fd_rows(&hand[0], 0, 1)
-    if scorer is None or portable().score(&scorer.rules, rows, 1, True, &score) != FD_OK:
-        return None
-    return scores[score]
+from fastdeck.scoring.one_position cimport category_of, score_one
 
 
 @cython.binding(True)
@@ -88,3 +40,28 @@ def evaluate(cards, game="holdem", *, wild=None, threads=None):
         check_threads(threads)
     score = score_one(cards, game) if wild is None else None
     return evaluate_rows(cards, game, threads, wild) if score is None else score
+
+
+@cython.binding(True)
+def category(scores, game="holdem"):
+    """The kind of hand that each score stands for.
+
+    Parameters
+    ----------
+    scores : int or array of ints
+        As `evaluate` gives them.
+    game : str or Game
+        The game that they were scored for.
+
+    Returns
+    -------
+    Category, or an array of their numbers as int16
+
+    Examples
+    --------
+    >>> from fastdeck import evaluate
+    >>> category(evaluate("2d 6s 6c 3d 10c")).name
+    'PAIR'
+    """
+    kind = category_of(scores, game)
+    return categories_of_scores(scores, game) if kind is None else kind

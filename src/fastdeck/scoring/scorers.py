@@ -101,6 +101,7 @@ def _wild_scorer(wild: bytes, size: int) -> WildScorer:
     return WildScorer(scorer_for(HIGH, 1, size, 0), wild, size)
 
 
+@functools.lru_cache(maxsize=16)
 def hand_scorer(scoring: Scoring, seats: int, hole: int, board: int) -> Scorer | WildScorer:
     """For finished hands."""
     if not scoring.wild:

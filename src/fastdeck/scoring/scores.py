@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._support.checks import plain_array
 from fastdeck._support.machine import check_room
 from fastdeck._support.tasks import check_threads
-from fastdeck.cards.arrays import CardsLike, as_cards
-from fastdeck.cards.labels import refuse_labelled
+from fastdeck.cards.arrays import CardsLike
+from fastdeck.cards.labels import standard_cards
 from fastdeck.cards.playing_card import Card
 from fastdeck.cards.rows import for_each_row
 from fastdeck.errors import InputError, InputTypeError
@@ -23,16 +23,17 @@ from fastdeck.scoring.settling import categories_of
 def evaluate_rows(
     cards: CardsLike, game: str | ScoredGame, threads: int | None, wild: CardsLike | None
 ) -> np.int16 | NDArray[np.int16]:
-    threads, scoring, hands = check_threads(threads), scoring_of(game, wild), as_cards(cards)
-    refuse_labelled(cards)
+    """Do the work of `evaluate`, for any input."""
+    threads = check_threads(threads)
+    scoring = scoring_of(game, wild)
+    hands = standard_cards(cards)
     if scoring.own:
         raise InputError("Omaha needs to know whose cards are whose: use showdown(hands, board)")
     if len(scoring.rankings) > 1:
         raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
     size = hands.shape[-1]
     score, deck = hand_scorer(scoring, 1, size, 0).score, scoring.deck.cards
-    scores = for_each_row(hands, np.uint16, score, deck, row_ns(scoring, 1, size), threads)
-    return scores.view(np.int16)[()]
+    return for_each_row(hands, np.int16, score, deck, row_ns(scoring, 1, size), threads)[()]
 
 
 def _are_cards(given: object, array: NDArray[Any]) -> bool:
@@ -41,30 +42,8 @@ def _are_cards(given: object, array: NDArray[Any]) -> bool:
     return isinstance(given, Card | str) or array.dtype == np.uint8
 
 
-@overload
-def category(scores: int | np.integer[Any], game: str | ScoredGame = ...) -> Category: ...
-@overload
-def category(scores: ArrayLike, game: str | ScoredGame = ...) -> NDArray[np.int16]: ...
-def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> Category | NDArray[np.int16]:
-    """The kind of hand that each score stands for.
-
-    Parameters
-    ----------
-    scores : int or array of ints
-        As `evaluate` gives them.
-    game : str or Game
-        The game that they were scored for.
-
-    Returns
-    -------
-    Category, or an array of their numbers as int16
-
-    Examples
-    --------
-    >>> from fastdeck import evaluate
-    >>> category(evaluate("2d 6s 6c 3d 10c")).name
-    'PAIR'
-    """
+def categories_of_scores(scores: ArrayLike, game: str | ScoredGame) -> Category | NDArray[np.int16]:
+    """Do the work of `category`, for any input."""
     scoring = scoring_of(game)
     array = plain_array(scores, "scores")
     check_room(array.size, 2)

@@ -9,7 +9,7 @@ from libc.string cimport memcpy
 from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
     FD_MOST_RANKINGS, FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, FD_WIDEST, fd_kernel, fd_outcomes,
-    fd_rules, fd_values_size, is_in_columns,
+    fd_rules, fd_values_size, is_in_columns, take_out,
 )
 
 
@@ -59,9 +59,9 @@ def pay(
     cdef const payout *paid = &table[0]
     with nogil:
         for group in range((rows + FD_WIDEST - 1) // FD_WIDEST):
-            kernel.settle(&rules, &values[group, 0], &outcomes[0][0])
-            to = &out[group * FD_WIDEST, 0]
             count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
+            kernel.settle(&rules, &values[group, 0], count, &outcomes[0][0])
+            to = &out[group * FD_WIDEST, 0]
             if in_columns:
                 for seat in range(seats):
                     write_rows(outcomes[seat], paid, count, 1, &out[group * FD_WIDEST, seat])
@@ -126,14 +126,6 @@ def side_pots(const double[::1] stakes not None, const uint32_t[::1] bits not No
         raise ValueError("the arrays do not fit each other")
     cdef int count = make_pots(&stakes[0], &bits[0], stakes.shape[0], pot, amounts, contenders)
     return [(amounts[k], contenders[k]) for k in range(count)]
-
-
-cdef void take_out(const fd_rules *rules, uint16_t *values, int seat, int row) noexcept nogil:
-    """A value of 0 is no hand, and wins nothing."""
-    cdef int ranking
-    for ranking in range(rules.ranking_count):
-        values[(ranking * rules.seats + seat) * 2 * FD_WIDEST + row] = 0
-        values[((ranking * rules.seats + seat) * 2 + 1) * FD_WIDEST + row] = 0
 
 
 def fold(uint16_t[:, ::1] values not None, const uint8_t[:, :] folded not None):
@@ -212,7 +204,7 @@ def pay_stakes(
                     for seat in range(rules.seats if pot < counts[row] else 0):
                         if not contenders[row][pot] >> seat & 1:
                             take_out(&rules, contending, seat, row)
-                kernel.settle(&rules, contending, &outcomes[0][0])
+                kernel.settle(&rules, contending, rows, &outcomes[0][0])
                 for row in range(rows):
                     for seat in range(rules.seats if pot < counts[row] else 0):
                         out[first + row, seat] += amounts[row][pot] * shares[outcomes[seat][row]]

@@ -19,6 +19,7 @@ from fastdeck.errors import InputError
 from fastdeck.ranges.combos import as_set
 from fastdeck.rules import RULES, Scoring, game_name
 from fastdeck.scoring.cells import SeatSizes
+from fastdeck.scoring.one_position import settle_position
 from fastdeck.scoring.positions import Positions, read_positions
 from fastdeck.scoring.scorers import (
     MOST_SEATS,
@@ -176,7 +177,12 @@ def showdown(
     >>> showdown(["Ah8h", "AsQc"], "Jd 7h Jc Kh Ks").shares
     array([0.5, 0.5])
     """
-    scoring, threads = scoring_of(game, wild), check_threads(threads)
+    if wild is None and threads is None:
+        settled = settle_position(hands, board, game, folded, stakes, pot)
+        if settled is not None:
+            return settled
+    scoring = scoring_of(game, wild)
+    threads = check_threads(threads)
     given = read_positions(_sizes_of(game), hands, board, None, folded, stakes, pot)
     (rows, seats, hole), shown = given.hands.shape, given.board.shape[1]
     fits = given.folded is None or seats * hole + shown <= min(len(scoring.deck.cards), PACK)

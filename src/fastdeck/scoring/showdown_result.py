@@ -39,11 +39,13 @@ def _signed(scores: NDArray[Any]) -> NDArray[Any]:
 
 
 def _as_values(by_ranking: list[NDArray[Any]]) -> NDArray[np.uint16]:
-    """Scores laid out as the kernels' values, which they can stand for."""
+    """Lay scores out as the kernels' values, which they can stand for."""
     scores = np.concatenate(by_ranking, axis=-1)
     hands = scores.shape[-1]
-    rows = scores.reshape(math.prod(scores.shape[:-1]), hands)
-    groups = np.pad(rows, [(0, -len(rows) % GROUP), (0, 0)]).reshape(-1, GROUP, hands)
+    count = math.prod(scores.shape[:-1])
+    rows = np.zeros((count + -count % GROUP, hands), np.uint16)
+    rows[:count] = scores.reshape(count, hands)
+    groups = rows.reshape(-1, GROUP, hands)
     values = np.zeros((len(groups), hands, 2, GROUP), np.uint16)
     values[:, :, 0] = groups.transpose(0, 2, 1)
     return values.reshape(len(groups), hands * 2 * GROUP)
@@ -63,6 +65,7 @@ class Showdown(ResultWithRows):
 
     _scorer: Scorer  # which turns the values into scores
     _ranking: Ranking | None = None  # of `scores`
+    _rankings = 1  # or 2, if the pot is split
     _order: Order = "C"
     _money: tuple[FlatRows, FlatRows] | None = None  # the stakes and the pot, a row a deal
 
@@ -90,9 +93,10 @@ class Showdown(ResultWithRows):
         run_rows(fill_rows, len(out), 4 * self._shape[-1], 1)
         return np.asarray(out.reshape(self._shape), order=self._order)
 
-    @property
-    def _rankings(self) -> int:
-        return int(self._values.shape[1] // (self._shape[-1] * 2 * GROUP))
+    @LazyAttribute
+    def _values(self) -> NDArray[np.uint16]:
+        """A batch is given these. A showdown that has its scores already makes them from those."""
+        return _as_values([self.scores, self.low_scores][: self._rankings])
 
     @property
     def _shares(self) -> NDArray[np.float64]:
@@ -128,6 +132,8 @@ class Showdown(ResultWithRows):
     @LazyAttribute
     def winners(self) -> NDArray[np.bool_]:
         """True for each seat that gets any of the main pot."""
+        if len(self._shape) == 1:
+            return self.shares.astype(np.bool_)
         return self._paid((self._shares > 0).view(np.uint8)).view(np.bool_)
 
     @LazyAttribute
@@ -189,14 +195,18 @@ class Showdown(ResultWithRows):
             self._ranking = Ranking(ranking)
         if stakes is not None:
             self._money = stakes, np.zeros((stakes.shape[0], 1)) if pot is None else pot
-        self._values = _as_values(list(scores.values()))
+        self._rankings = len(scores)
+        vars(self)["_values"] = _as_values(list(scores.values()))
 
 
 def showdown_of_values(
     given: Positions, values: NDArray[np.uint16], scorer: Scorer | WildScorer, ranking: Ranking
 ) -> Showdown:
     result = Showdown.__new__(Showdown)
-    result._shape, result._values = (*given.shape, given.hands.shape[1]), values
+    seats = given.hands.shape[1]
+    result._shape = (*given.shape, seats)
+    result._rankings = values.shape[1] // (seats * 2 * GROUP)
+    vars(result)["_values"] = values
     if isinstance(scorer, WildScorer):  # its values are scores, which any scorer passes through
         scorer = scorer_for(HIGH, result._shape[-1], 1, 4)
     result._scorer, result._ranking, result._order = scorer, ranking, given.order()

@@ -18,6 +18,10 @@ def wild_cards(wild: Any) -> bytes:
     """Their codes, rising."""
     if wild is None:
         return b""
+    return _named_wild_cards(wild) if type(wild) is str else _read_wild_cards(wild)
+
+
+def _read_wild_cards(wild: Any) -> bytes:
     if type(wild) is int or isinstance(wild, np.integer):
         raise InputTypeError(f'wild={brief(wild)} could be a rank or a code: write text, like "2"')
     refuse_labelled(wild)
@@ -25,6 +29,9 @@ def wild_cards(wild: Any) -> bytes:
     codes = sorted(codes_of(members_of(wild)))
     check_held(codes[-1:], STANDARD.cards + JOKERS)
     return bytes(codes)
+
+
+_named_wild_cards = functools.lru_cache(maxsize=32)(_read_wild_cards)
 
 
 @functools.lru_cache(maxsize=32)

@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
+from fastdeck._core.grids cimport Grid, grid_of, run_of_hands, run_of_results
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
     FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_IS_SCORE, FD_RANK_SETS, FD_WIDEST, fd_rows, fd_score_table,
@@ -104,15 +105,17 @@ cdef class WildScorer:
             best = max(best, flushes[<uint16_t>(suits >> 16 * suit)])
         return best
 
-    def score(self, const uint8_t[:, :] hands not None, uint16_t[::1] scores not None):
-        cdef fd_rows rows = rows_of(hands)
+    def score(self, hands, results):
+        cdef Grid cards = grid_of(hands, 1)
+        cdef uint16_t *scores = <uint16_t *>run_of_results(&cards, results, 2)
+        cdef fd_rows rows = run_of_hands(&cards)
         cdef Py_ssize_t row
         cdef Hand hand
         cdef bint scored = True
-        if hands.shape[0] != scores.shape[0] or hands.shape[1] != self.size:
+        if cards.shape[2] != self.size:
             raise ValueError("the arrays do not fit the rules")
         with nogil:
-            for row in range(scores.shape[0]):
+            for row in range(cards.shape[1]):
                 if rows.step == 1 and self.size == 7:  # constants unroll the loop
                     hand = self.with_cards(Hand(0, 0, 0), fd_rows(rows.cards, 0, 1), 0, 7)
                 else:

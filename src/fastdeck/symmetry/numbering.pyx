@@ -5,6 +5,8 @@ from libc.math cimport cbrt, sqrt
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
+from fastdeck._core.grids cimport Grid, grid_of, run_of_hands, run_of_results
+from fastdeck._core.simd cimport fd_rows
 from fastdeck.symmetry.suits cimport INDEX_BITS, MOST_ROUNDS, Suits, take_digit
 
 
@@ -236,21 +238,27 @@ cdef class Numbering:
         number[0] = number_of_keys(self, keys)
         return True
 
-    def number(self, const uint8_t[:, :] cards not None, uint64_t[::1] out not None):
-        """False if a row repeats a card, or holds one that the deck lacks."""
-        cdef Py_ssize_t stride = cards.strides[0], step = cards.strides[1]
+    def number(self, deals, numbers):
+        """Number one deal, or rows of them. Return False if a row repeats a card, or holds one
+        that the deck lacks."""
+        cdef Grid cards = grid_of(deals, 1)
+        cdef uint64_t *out = <uint64_t *>run_of_results(&cards, numbers, 8)
+        cdef fd_rows rows = run_of_hands(&cards)
         cdef uint64_t keys[4 * TOGETHER]
+        cdef const uint8_t *start
         cdef Py_ssize_t first = 0, row, count
         cdef bint numbered = True
-        if cards.shape[0] != out.shape[0] or cards.shape[1] != self.width:
+        if cards.shape[2] != self.width:
             raise ValueError("the arrays do not fit the rounds")
         with nogil:
-            while first < out.shape[0] and numbered:
+            while first < cards.shape[1] and numbered:
+                start = rows.cards + first * rows.stride
                 if self.suits.steps == NULL:
-                    count, numbered = 1, self.number_spaced(&cards[first, 0], step, &out[first])
+                    count = 1
+                    numbered = self.number_spaced(start, rows.step, &out[first])
                 else:
-                    count = min(out.shape[0] - first, TOGETHER)
-                    numbered = add_rounds(self, &cards[first, 0], stride, step, count, keys)
+                    count = min(cards.shape[1] - first, TOGETHER)
+                    numbered = add_rounds(self, start, rows.stride, rows.step, count, keys)
                     for row in range(count if numbered else 0):
                         out[first + row] = number_of_keys(self, keys + 4 * row)
                 first += count

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Callable
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,8 +15,8 @@ from fastdeck._support.checks import brief, is_list, plain_array, whole_number
 from fastdeck._support.machine import allocate
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.tasks import check_threads, run_rows
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, in_row
-from fastdeck.cards.labels import refuse_labelled
+from fastdeck.cards.arrays import Cards, CardsLike, in_row
+from fastdeck.cards.labels import standard_cards
 from fastdeck.cards.names import PACK
 from fastdeck.cards.rows import for_each_row
 from fastdeck.dealing.game import Game, deck_of, game_of
@@ -96,13 +96,14 @@ class SuitIndex(Pickled):
         -------
         ndarray of uint64, shape (...)
         """
-        threads, deals = check_threads(threads), as_cards(cards)
-        refuse_labelled(cards)
+        threads = check_threads(threads)
+        deals = standard_cards(cards)
         width = deals.shape[-1]
         if width != sum(self.rounds):
             raise InputError(f"a deal of {self!r} has {sum(self.rounds)} cards, not {width}")
-        row_ns, pack = _ROUND_NS * len(self.rounds), _pack_of(self._ranks)
-        return for_each_row(deals, np.uint64, self._numbering.number, pack, row_ns, threads)[()]
+        row_ns = _ROUND_NS * len(self.rounds)
+        number = self._numbering.number
+        return for_each_row(deals, np.uint64, number, self._pack, row_ns, threads)[()]
 
     def _by_number(
         self,
@@ -111,8 +112,12 @@ class SuitIndex(Pickled):
         row: NDArray[Any],
         threads: int | None,
     ) -> NDArray[Any]:
-        """`row` has the shape and type of one number's answer."""
-        threads, given = check_threads(threads), plain_array(numbers, "numbers")
+        """`row` is room for one number's answer."""
+        threads = check_threads(threads)
+        if type(numbers) in (int, np.uint64) and 0 <= (single := cast(int, numbers)) < self.size:
+            write(np.array([single], np.uint64), row[None])
+            return row[()]
+        given = plain_array(numbers, "numbers")
         if given.dtype.kind in "fO" and not isinstance(numbers, np.ndarray):
             # NumPy makes floats of a list with both small and huge numbers.
             given = np.array(numbers, object)
@@ -188,6 +193,7 @@ class SuitIndex(Pickled):
 
     def _restore(self, state: dict[str, Any]) -> None:
         self.rounds, self._ranks = state["rounds"], state["ranks"]
+        self._pack = _pack_of(self._ranks)
         self._numbering, self.size = _numbering(self.rounds, self._ranks)
 
 

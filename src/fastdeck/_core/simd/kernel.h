@@ -164,8 +164,8 @@ typedef struct {
     /* Every seat's values, always checked. A kernel may give scores instead, as FD_IS_SCORE says. */
     fd_status (*value)(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
                        uint16_t *values);
-    /* From the values of FD_WIDEST rows to their outcomes, by seat and row. */
-    void (*settle)(const fd_rules *rules, const uint16_t *values, uint16_t *outcomes);
+    /* From the values of up to FD_WIDEST rows to their outcomes, by seat and row. */
+    void (*settle)(const fd_rules *rules, const uint16_t *values, int rows, uint16_t *outcomes);
     /* Deal, value and add to `pots`. */
     fd_status (*play)(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
                       fd_rows pins, const fd_pots *pots);

@@ -124,8 +124,8 @@ INLINE void store_values(const fd_rules *rules, table_values values, size_t row,
         }
 }
 
-INLINE void settle_group(const fd_rules *rules, const uint16_t *stored, uint16_t *out) {
-    for (int lane = 0; lane < FD_WIDEST; lane += WIDE_LANES) {
+INLINE void settle_group(const fd_rules *rules, const uint16_t *stored, int rows, uint16_t *out) {
+    for (int lane = 0; lane < rows; lane += WIDE_LANES) {
         table_values values;
         u16v outcomes[FD_MOST_SEATS], largest[FD_MOST_RANKINGS];
         const uint16_t *from = stored + lane;
@@ -141,14 +141,14 @@ INLINE void settle_group(const fd_rules *rules, const uint16_t *stored, uint16_t
 }
 
 /* The commonest tables have their loops unrolled. */
-OUTLINE void settle(const fd_rules *rules, const uint16_t *stored, uint16_t *out) {
+OUTLINE void settle(const fd_rules *rules, const uint16_t *stored, int rows, uint16_t *out) {
     const fd_rules two = {.seats = 2, .ranking_count = 1}, six = {.seats = 6, .ranking_count = 1};
     if (rules->ranking_count == 1 && rules->seats == 2)
-        settle_group(&two, stored, out);
+        settle_group(&two, stored, rows, out);
     else if (rules->ranking_count == 1 && rules->seats == 6)
-        settle_group(&six, stored, out);
+        settle_group(&six, stored, rows, out);
     else
-        settle_group(rules, stored, out);
+        settle_group(rules, stored, rows, out);
 }
 
 OUTLINE void play_out(const fd_rules *rules, const fd_runouts *runouts, const fd_pots *pots) {

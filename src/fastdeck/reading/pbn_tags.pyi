@@ -1,0 +1,3 @@
+from collections.abc import Iterable, Iterator
+
+def without_other_tags(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]: ...

@@ -1,0 +1,206 @@
+"""Scores one hand, or settles one position, with none of a batch's setting up.
+
+Each function returns None if the call is unusual or wrong in any way. The long way then serves it,
+or names the fault.
+"""
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport int16_t, uint8_t, uint16_t
+
+from fastdeck.errors import FastdeckError
+from fastdeck.scoring.pots import payouts
+from fastdeck.scoring.rankings import Category, category_table, hand_classes
+from fastdeck.scoring.scorers import check_sizes, scorer_for, scoring_of
+from fastdeck.scoring.showdown_result import Showdown
+
+from fastdeck._core.grids cimport grid_of
+from fastdeck._core.kernels cimport portable
+from fastdeck._core.scorer cimport Scorer
+from fastdeck._core.simd cimport FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, fd_rows
+from fastdeck.cards.reader cimport read_plain, read_plain_rows
+
+
+cdef enum:
+    MOST_GAMES = 64
+
+cdef object empty = np.empty, int16 = np.int16, new = object.__new__
+cdef object SCORE = np.dtype(np.int16), SHARE = np.dtype(np.float64)
+
+
+@cython.final
+cdef class Seating:
+    """What scores so many seats, hole cards and board cards of one game."""
+
+    cdef Scorer scorer
+    cdef const double[::1] shares  # by outcome
+    cdef tuple shape
+
+
+@cython.final
+cdef class Prepared:
+    """What is kept for one game."""
+
+    cdef object game  # which keeps its id from being used again
+    cdef object scoring, ranking
+    cdef dict seatings
+    cdef list scores, categories  # by score, and None until they are needed
+
+    cdef Seating seating(self, int seats, int hole, int shown):
+        """Return None if the game has no such positions."""
+        cdef Seating seating = None
+        key = (seats * 64 + hole) * 64 + shown
+        found = self.seatings.get(key, self)
+        if found is not self:
+            return found
+        try:
+            check_sizes(self.game, hole, shown)
+            scorer = scorer_for(self.scoring, seats, hole, shown)
+        except FastdeckError:
+            pass
+        else:
+            seating = Seating()
+            seating.scorer = scorer
+            seating.shares = payouts(seats, len(self.scoring.rankings)).share
+            seating.shape = (seats,)
+        return self.seatings.setdefault(key, seating)
+
+
+cdef dict games = {}
+
+
+cdef Prepared prepared(game):
+    # A Game is slow to compare, so it is known by its id.
+    key = game if type(game) is str else id(game)
+    cdef Prepared ready = games.get(key)
+    if ready is not None:
+        return ready
+    try:
+        scoring = scoring_of(game)
+    except FastdeckError:
+        return None
+    ready = Prepared()
+    ready.game = game
+    ready.scoring = scoring
+    ready.ranking = scoring.rankings[0]
+    ready.seatings = {}
+    if len(games) >= MOST_GAMES:
+        games.clear()
+    return games.setdefault(key, ready)
+
+
+cdef object score_one(cards, game):
+    cdef uint8_t hand[FD_PACK]
+    cdef uint16_t score
+    cdef Py_ssize_t size = read_plain(cards, hand, FD_PACK)
+    cdef Prepared ready = prepared(game) if size > 0 else None
+    cdef Seating seating = None if ready is None else ready.seating(1, size, 0)
+    if seating is None or seating.scorer.rules.ranking_count > 1:
+        return None
+    if portable().score(&seating.scorer.rules, fd_rows(&hand[0], 0, 1), 1, True, &score) != FD_OK:
+        return None
+    if ready.scores is None:
+        ready.scores = list(np.arange(len(hand_classes(ready.ranking)) + 1, dtype=int16))
+    return ready.scores[score]
+
+
+cdef object category_of(score, game):
+    if type(score) is not int16 and not (type(score) is int and 0 < score < 1 << 15):
+        return None
+    cdef Py_ssize_t place = score
+    cdef Prepared ready = prepared(game)
+    if ready is None:
+        return None
+    if ready.categories is None:
+        kinds = list(Category)
+        ready.categories = [kinds[kind] for kind in category_table(ready.ranking).tolist()]
+    return ready.categories[place] if 0 < place < len(ready.categories) else None
+
+
+def score_seat(cards, board, game):
+    """Return a seat's score, its game's scoring, its own codes and the board's. A game with two
+    rankings gives None."""
+    cdef uint8_t codes[FD_PACK]
+    cdef uint16_t score, outcome
+    cdef Py_ssize_t hole = read_plain(cards, codes, FD_PACK)
+    if hole <= 0:
+        return None
+    cdef Py_ssize_t shown = 0 if board is None else read_plain(board, codes + hole, FD_PACK - hole)
+    cdef Prepared ready = prepared(game) if shown >= 0 else None
+    cdef Seating seating = None if ready is None else ready.seating(1, hole, shown)
+    if seating is None or seating.scorer.rules.ranking_count > 1:
+        return None
+    if not seating.scorer.settle_one(codes, 0, &score, &outcome):
+        return None
+    return score, ready.scoring, codes[:hole], codes[hole:hole + shown]
+
+
+cdef object score_array(const uint16_t *scores, int seats):
+    array = empty(seats, SCORE)
+    cdef int16_t *out = <int16_t *>grid_of(array, 2).data
+    cdef int seat
+    for seat in range(seats):
+        out[seat] = scores[seat]
+    return array
+
+
+cdef long folded_seats(folded, int seats) except -2:
+    """Return a bit for each seat that has folded, or -1."""
+    cdef long bits = 0
+    cdef int seat
+    if folded is None:
+        return 0
+    if type(folded) is not list or len(folded) != seats:
+        return -1
+    for seat, has_folded in enumerate(folded[:seats]):
+        if type(has_folded) is not bool:
+            return -1
+        bits |= <long>(has_folded is True) << seat
+    return -1 if bits + 1 == 1 << seats else bits
+
+
+cdef tuple money_of(stakes, pot, int seats):
+    """Return the stakes and the pot as a `Showdown` keeps them."""
+    cdef list amounts = [*stakes, pot] if type(stakes) is list else [stakes] * seats + [pot]
+    if len(amounts) != seats + 1:
+        return None
+    for amount in amounts:
+        if not ((type(amount) is int or type(amount) is float) and 0 <= amount < 1e18):
+            return None
+    row = np.array([amounts], SHARE)
+    return row[:, :seats], row[:, seats:]
+
+
+def settle_position(hands, board, game, folded, stakes, pot):
+    """Return the `Showdown` of one position whose cards are all known."""
+    cdef uint8_t codes[FD_PACK]
+    cdef uint16_t scores[FD_MOST_RANKINGS * FD_MOST_SEATS]
+    cdef uint16_t outcomes[FD_MOST_SEATS]
+    cdef Py_ssize_t hole = 0, held = read_plain_rows(hands, codes, FD_PACK, &hole)
+    if held <= 0 or hole < 2:  # single cards may have been meant as one hand
+        return None
+    cdef Py_ssize_t shown = 0 if board is None else read_plain(board, codes + held, FD_PACK - held)
+    cdef int seat, seats = held // hole
+    cdef Prepared ready = prepared(game) if shown >= 0 else None
+    cdef Seating seating = None if ready is None else ready.seating(seats, hole, shown)
+    cdef long out_of_the_pot = -1 if seating is None else folded_seats(folded, seats)
+    if out_of_the_pot < 0 or not seating.scorer.settle_one(codes, out_of_the_pot, scores, outcomes):
+        return None
+    shares = empty(seats, SHARE)
+    cdef double *out = <double *>grid_of(shares, 8).data
+    for seat in range(seats):
+        out[seat] = seating.shares[outcomes[seat]]
+    result = new(Showdown)
+    if not (stakes is None and type(pot) is int and pot == 0):
+        result._money = money_of(0 if stakes is None else stakes, pot, seats)
+        if result._money is None:
+            return None
+    result._shape = seating.shape
+    result._ranking = ready.ranking
+    result.shares = shares
+    result.scores = score_array(scores, seats)
+    if seating.scorer.rules.ranking_count > 1:
+        result._rankings = 2
+        result.low_scores = score_array(scores + seats, seats)
+    return result

@@ -1,6 +1,0 @@
-from collections.abc import Callable
-from typing import Any
-
-def read_cells(
-    cells: list[Any], read: Callable[[int], bytes | None], parts: int = ..., longest: int = ...
-) -> tuple[bytearray, int, bytearray]: ...
