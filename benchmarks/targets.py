@@ -50,6 +50,7 @@ ONE_HAND = {
     "a deep copy of a Hand": 0.5,
     "a deal with a Generator": 0.5,
 }
+ON_A_CLUSTER = "processor time of a study: "
 A_LIST = ["text", "ints", "Hands", "a column of text"]
 # The targets are set for AVX2, so that kernel has the rows that are named just "fastdeck".
 HEADLINE = "avx2" if "avx2" in fd.kernels() else fd.kernels()[0]
@@ -57,6 +58,10 @@ BEST = "fastdeck" if fd.kernels()[0] == HEADLINE else f"fastdeck, {fd.kernels()[
 ON_INTEL = "Intel" in cpuinfo.get_cpu_info().get("vendor_id_raw", "")
 # The work, our row, the peer's row (with its work, if that is another), and the least ratio.
 TARGETS = [
+    *(
+        (ON_A_CLUSTER + name, "fastdeck, on Dask", "fastdeck", 1 / 1.2)
+        for name in ("showdowns", "temporaries")
+    ),
     (SHOWDOWN_LOOP, "fastdeck", "pkrbot", 1.5),
     (CATEGORY_LOOP, "fastdeck", "pkrbot", 2.5),
     *((f"one call: {name}", "fastdeck", YARDSTICK, least) for name, least in ONE_HAND.items()),

@@ -1,4 +1,6 @@
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -91,7 +93,7 @@ def test_errors_can_be_caught_in_compiled_code():
 
 @numba.njit(nogil=True)
 def reshuffle(dealer, pile, number, k):
-    dealer.reshuffle(pile, number)
+    dealer.reshuffle(pile, number, 0)
     dealer.reshuffle(pile, number, k=k)
 
 
@@ -99,7 +101,7 @@ def test_reshuffle_gives_pythons_cards_or_an_error():
     dealer, cards = fd.Dealer(rng=1), np.arange(200, 256, dtype=np.uint8)[::-1].copy()
     pile, deal = cards.copy(), dealer[2**63 + 5]
     reshuffle(dealer, pile, np.uint64(2**63 + 5), 9)
-    assert np.array_equal(pile, deal.reshuffle(deal.reshuffle(cards), 9))
+    assert np.array_equal(pile, deal.reshuffle(deal.reshuffle(cards, 0), 9))
     for arguments, message in [
         ((cards[::2], 0, 0), "contiguous"),
         ((np.zeros(4097, np.uint8), 0, 0), "4,096"),
@@ -113,17 +115,50 @@ def test_reshuffle_gives_pythons_cards_or_an_error():
             reshuffle(dealer, wrong, 0, 0)
 
 
-def test_a_row_of_columns_is_scored_and_a_bad_one_raises_from_prange():
-    @numba.njit(parallel=True)
-    def scores(cards):
-        found = np.zeros(len(cards), np.int16)
-        for row in numba.prange(len(cards)):
-            found[row] = fd.evaluate(cards[row])
-        return found
+@numba.njit(parallel=True)
+def scores_in_prange(cards):
+    found = np.zeros(len(cards), np.int16)
+    for row in numba.prange(len(cards)):
+        found[row] = fd.evaluate(cards[row])
+    return found
 
-    for bad in (3, 900, slice(None)):
-        cards = fd.deal(1000, 7, rng=1, order="F")
-        assert np.array_equal(scores(cards), fd.evaluate(cards))
-        cards[bad, 1] = cards[bad, 0]
-        with pytest.raises(ValueError, match="twice"):
-            scores(cards)
+
+def with_a_card_twice(cards, rows):
+    cards = cards.copy("F")
+    cards[rows, 1] = cards[rows, 0]
+    return cards
+
+
+BAD_ROWS = pytest.mark.parametrize("bad", [3, 900, slice(None)])
+
+
+@BAD_ROWS
+def test_a_bad_row_in_prange_raises_in_the_main_thread_that_called_it(bad):
+    cards = fd.deal(1000, 7, rng=1, order="F")
+    assert np.array_equal(scores_in_prange(cards), fd.evaluate(cards))
+    with pytest.raises(ValueError, match="twice"):
+        scores_in_prange(with_a_card_twice(cards, bad))
+
+
+@BAD_ROWS
+def test_in_another_thread_it_scores_minus_one_and_troubles_no_other(bad):
+    cards = fd.deal(1000, 7, rng=1, order="F")
+    wanted = scores_in_prange(cards)
+    wanted[bad] = -1
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(scores_in_prange, with_a_card_twice(cards, bad))
+        while not running.done():
+            time.sleep(0.001)
+    assert np.array_equal(running.result(), wanted)
+    time.sleep(0.02)  # a later loop of the main thread's is then looked at afresh
+
+
+@BAD_ROWS
+def test_simulate_raises_for_it_on_any_thread(bad):
+    def statistic(deals):
+        return scores_in_prange(with_a_card_twice(deals.cards, bad))
+
+    with ThreadPoolExecutor(1) as pool:
+        for options in ({}, {"executor": pool}):
+            with pytest.raises(ValueError, match="twice"):
+                fd.simulate(statistic, fd.Dealer.from_deck(range(52), 7), 1000, **options)

@@ -70,7 +70,7 @@ def test_another_depends_on_the_seed_and_number_alone(options):
 def test_further_deals_are_independent():
     dealer = fd.Dealer(fd.Game("cut", [fd.Round("cut", hand=1)], deck=range(3)), 1, rng=1)
     deals = dealer[0:50_000]
-    others = [deals.another(), deals.another(1), deals.another().another()]
+    others = [deals.another(0), deals.another(1), deals.another(0).another(0)]
     others.append(dealer.spawn(1)[0][0:50_000])
     cards = np.hstack([deals.cards, *(other.cards for other in others)])
     assert_distributed(cards, Counter(product(range(3), repeat=5)))
@@ -80,7 +80,7 @@ def batches():
     dealer = fd.Dealer(rng=1)
     for size in (1, 3, 64, 65, 5000):
         for deals in dealer.batches(3 * size, size):
-            yield from (deals.cards, deals.another().cards, deals[[0]].cards)
+            yield from (deals.cards, deals.another(0).cards, deals[[0]].cards)
             yield from (deals.showdown().shares, fd.counts(deals.board, dtype="f4"))
     yield from (dealer.deal(9, where=lambda d: d.board[:, 0] > 9).cards, fd.shuffled(4))
 
@@ -105,5 +105,5 @@ for deals in fd.Dealer(rng=1).batches(20_001, 1000):
 def test_batches_that_are_turned_into_columns_are_aligned():
     dealer = fd.Dealer.from_deck(range(9), 3, rng=1)
     picked = dealer.deal(50, order="F")
-    listed = [*dealer.every_deal(7, order="F"), *(picked[::k].another() for k in range(2, 9))]
+    listed = [*dealer.every_deal(7, order="F"), *(picked[::k].another(0) for k in range(2, 9))]
     assert {deals.cards.ctypes.data % 64 for deals in listed} == {0}

@@ -36,7 +36,7 @@ def test_every_kind_of_dealer(kernel, name):
         wanted, found = rows.deal(n), columns.deal(n, order="F")
         assert wanted.cards.flags.c_contiguous
         assert_columns(found.cards, wanted.cards)
-    assert_columns(found.another().cards, wanted.another().cards)
+    assert_columns(found.another(0).cards, wanted.another(0).cards)
     for index in (wanted.numbers % 3 == 0, [5, -1, 5]):
         assert_columns(found[index].cards, wanted[index].cards)
         assert_columns(found[index].another(2).cards, wanted[index].another(2).cards)

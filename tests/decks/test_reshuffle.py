@@ -67,7 +67,7 @@ def test_each_order_is_as_likely_and_the_shuffles_of_one_seed_are_independent():
     alone = fd.reshuffle(np.broadcast_to(pile, (200_000, 4)), rng=1)
     parts = [
         deals.cards,
-        deals.reshuffle(pile),
+        deals.reshuffle(pile, 0),
         deals.reshuffle(pile, 1),
         alone,
         np.roll(alone, 1, 0),
@@ -109,7 +109,7 @@ def test_any_form_of_piles():
     assert fd.reshuffle(["As Ks", "2c"], rng=1)[1].tolist() == [0, 255]
     assert fd.reshuffle([[], []], 2).tolist() == [[255, 255]] * 2
     deals = fd.Dealer.from_deck(fd.Deck.from_counts({"Copper": 7, "Estate": 3}), 5).deal(2)
-    assert deals.reshuffle(["Estate, Estate", ["Copper"]]).tolist() == [[1, 1], [0, 255]]
+    assert deals.reshuffle(["Estate, Estate", ["Copper"]], 0).tolist() == [[1, 1], [0, 255]]
 
 
 @pytest.mark.parametrize(
@@ -120,14 +120,17 @@ def test_any_form_of_piles():
         (lambda rng: fd.reshuffle([[1], [2]], rng=rng, start=2**64 - 1), "last deal"),
         (lambda rng: fd.reshuffle([1, 2], rng=rng, out=np.zeros(3, "u1")), "shape"),
         (lambda rng: fd.reshuffle(np.broadcast_to(np.uint8(1), (10**12, 9)), rng=rng), "GB"),
-        (lambda _: fd.Dealer().deal(3).reshuffle(np.zeros((3, 2, 5), int)), "its own k"),
+        (lambda _: fd.Dealer().deal(3).reshuffle(np.zeros((3, 2, 5), int), 0), "its own k"),
         (lambda _: fd.Dealer().deal(3).reshuffle([1, 2], -1), "k must be"),
-        (lambda _: next(fd.Dealer.from_deck(range(4), 1).every_deal()).reshuffle([1]), "no seed"),
-        (lambda _: fd.Dealer().reshuffle([1, 2], 0), "pile must be a NumPy array"),
-        (lambda _: fd.Dealer().reshuffle(np.arange(5), 0), "pile must have dtype uint8"),
-        (lambda _: fd.Dealer().reshuffle(np.zeros(8, "u1")[::2], 0), "contiguous"),
-        (lambda _: fd.Dealer().reshuffle(np.zeros((2, 2), "u1"), 0), "shape"),
-        (lambda _: fd.Dealer().reshuffle(np.zeros(5000, "u1"), 0), "at most 4,096"),
+        (
+            lambda _: next(fd.Dealer.from_deck(range(4), 1).every_deal()).reshuffle([1], 0),
+            "no seed",
+        ),
+        (lambda _: fd.Dealer().reshuffle([1, 2], 0, 0), "pile must be a NumPy array"),
+        (lambda _: fd.Dealer().reshuffle(np.arange(5), 0, 0), "pile must have dtype uint8"),
+        (lambda _: fd.Dealer().reshuffle(np.zeros(8, "u1")[::2], 0, 0), "contiguous"),
+        (lambda _: fd.Dealer().reshuffle(np.zeros((2, 2), "u1"), 0, 0), "shape"),
+        (lambda _: fd.Dealer().reshuffle(np.zeros(5000, "u1"), 0, 0), "at most 4,096"),
     ],
 )
 def test_bad_input_changes_nothing(call, message):

@@ -69,6 +69,7 @@ def private_names_used(text):
     own |= {node.target.id for node in nodes if isinstance(getattr(node, "target", 0), ast.Name)}
     own |= {node.attr for node in attributes if getattr(node.value, "id", "") == "self"}
     used = {node.attr for node in attributes} - own - {"_asdict", "_replace", "_getframe"}
+    used -= {"_make", "_current_frames"}
     used |= {node.name for node in nodes if isinstance(node, ast.alias)}
     return {name for name in used if name.startswith("_") and not name.endswith("_")}
 

@@ -1,5 +1,6 @@
 """A run that goes on from its checkpoint ends as an unbroken run does."""
 
+import errno
 import functools
 import os
 import pickle
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 import fastdeck as fd
+from fastdeck.export.files import replacing
 from fastdeck.simulation import histogram
 
 
@@ -96,7 +98,7 @@ def test_an_error_in_the_statistic_keeps_what_was_done(tmp_path):
     with pytest.raises(MemoryError):
         fd.simulate(fragile, holdem(), **options)
     firsts.clear()
-    assert fd.simulate(fragile, holdem(), **options).n == 500 and firsts == [5, 305, 405]
+    assert fd.simulate(fragile, holdem(), **options).n == 500 and firsts == [5, 5, 305, 405]
 
 
 def test_ctrl_c_in_the_middle_of_adding_counts_nothing_twice(tmp_path, monkeypatch):
@@ -155,13 +157,13 @@ def paying_later(deals):
         ({"dealer": holdem(rng=2)}, "rng=1, not 2"),
         ({"dealer": holdem(start=1005)}, "start=5, not 1005"),
         ({"dealer": holdem(hands={1: "JJ+"})}, "other seats or known cards"),
-        ({"n": 2000}, "n=1000, not 2000"),
+        ({"n": 999}, "n=1000, not 999"),
         ({"batch": None}, "batch=500, not None"),
         ({"target_stderr": 1}, "target_stderr=None"),
         ({"where": no_twos}, "another where="),
         ({"bins": 3}, "function=simulate, not histogram"),
-        ({"statistic": paying(2.000001)}, "first batch differs"),
-        ({"statistic": paying_later}, "another statistic: its source"),
+        ({"statistic": paying(2.000001)}, "prize has changed"),
+        ({"statistic": paying_later}, "the statistic has changed"),
     ],
 )
 def test_the_file_of_another_call_is_refused(tmp_path, change, message):
@@ -180,7 +182,7 @@ def test_what_shares_a_line_with_a_lambda_may_change(tmp_path):
     first = run(lambda deals: deals.board, holdem(), threads=1)
     again = run(lambda deals: deals.board, holdem(), threads=2, progress=lambda count: None)
     assert again.to_dict() == first.to_dict()
-    with pytest.raises(ValueError, match="source"):
+    with pytest.raises(ValueError, match="the statistic has changed"):
         run(lambda deals: deals.board + 0, holdem())
 
 
@@ -210,3 +212,63 @@ def test_a_path_that_cannot_serve_is_found_at_once(tmp_path):
     ]:
         with pytest.raises(kind, match=message):
             fd.simulate(highest, holdem(), 10**15, checkpoint=path)
+
+
+def test_a_longer_run_goes_on_from_the_file(tmp_path):
+    run = functools.partial(fd.simulate, highest, start=0, checkpoint=tmp_path / "study")
+    done = 0
+    for n in (10, 100_000, 700_000):
+        told = []
+        found = run(holdem(), n, progress=told.append)
+        assert found.mean == pytest.approx(holdem()[0:n].cards.max(axis=1).mean(), rel=1e-13)
+        assert found.n == sum(told) == n and told[0] == (done or n)
+        done = n
+
+
+def test_a_smaller_target_goes_on_to_where_it_would_have_stopped(tmp_path):
+    run = functools.partial(fd.simulate, highest, holdem(), 10**9, start=0)
+    rough = run(target_stderr=0.01, checkpoint=tmp_path / "study")
+    fine = run(target_stderr=0.003, checkpoint=tmp_path / "study")
+    assert rough.n < fine.n and fine.to_dict() == run(target_stderr=0.003).to_dict()
+    with pytest.raises(ValueError, match=r"target_stderr=0\.003, not 0\.01"):
+        run(target_stderr=0.01, checkpoint=tmp_path / "study")
+
+
+@pytest.mark.parametrize("rng", [None, np.random.SeedSequence([1, 2], spawn_key=(3,))])
+def test_an_unseeded_dealer_takes_the_files_seed(tmp_path, rng):
+    run = functools.partial(fd.simulate, highest, n=900, batch=100, checkpoint=tmp_path / "study")
+    first, second = fd.Dealer(rng=rng, start=7), fd.Dealer()
+    with pytest.raises(KeyboardInterrupt):
+        run(first, progress=stop_after(3))
+    assert run(second).to_dict() == fd.simulate(highest, first, 900, batch=100).to_dict()
+    assert (second.deal(1).cards == first.deal(1).cards).all()
+
+
+def test_a_run_can_be_saved_after_every_sixteen_batches():
+    told, dealer = [], fd.Dealer.from_deck(range(52), 1)
+    fd.simulate(lambda d: np.ones(len(d), bool), dealer, 10**8, progress=told.append)
+    assert max(told) == 16 * told[0]
+
+
+def test_a_full_disk_loses_neither_the_answer_nor_the_earlier_file(tmp_path, monkeypatch, caplog):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "study"
+    run = functools.partial(fd.simulate, highest, holdem(), 900, start=0, batch=100)
+    with pytest.raises(KeyboardInterrupt):
+        run(checkpoint=path, progress=stop_after(3))
+    earlier = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    assert run(checkpoint=path).to_dict() == run().to_dict()
+    assert path.read_bytes() == earlier and os.listdir(tmp_path) == ["study"]
+    assert "No space left" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["study", "a long name, " * 5])
+def test_the_next_run_removes_what_a_killed_one_left(tmp_path, name):
+    killed = [replacing(str(tmp_path / each)) for each in (name, name + "2")]
+    for writing in killed:
+        writing.__enter__().close()
+    fd.simulate(highest, holdem(), 9, checkpoint=tmp_path / name)
+    assert len(list(tmp_path.glob(".*.part"))) == 1  # the other run's

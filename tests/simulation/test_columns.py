@@ -102,7 +102,7 @@ def test_intervals_cover_the_truth_as_often_as_they_should():
 @pytest.mark.parametrize("options", [{}, {"batch": 700}, {"batch": 700, "target_stderr": 0.02}])
 def test_the_same_bits_everywhere(options):
     def run(**how):
-        statistic = lambda deals: wager(deals.another())  # noqa: E731
+        statistic = lambda deals: wager(deals.another(0))  # noqa: E731
         return figures(fd.simulate(statistic, fd.Dealer(rng=1), 200_000, **options, **how))
 
     with ThreadPoolExecutor(2) as pool:

@@ -189,7 +189,7 @@ def test_holdings_hold():
     assert fd.simulate(lambda deals: deals.cards[:, 2], dealer, exact=True).tried == rows
 
 
-@pytest.mark.parametrize("cards", [[1] * 9, [60], [40, 2], [299], [290, 10]])
+@pytest.mark.parametrize("cards", [[1] * 9, [60], [40, 2], [299], [290, 9]])
 def test_ways_past_64_bits(cards):
     dealer, dealt = fd.Dealer.from_deck([0] * 150 + [1] * 100 + [2] * 50, cards), sum(cards)
     total, left = 1, 300
@@ -272,7 +272,7 @@ def suits_in_turn(deals):
             {"statistic": suits_in_turn, "dealer": fd.Dealer.from_deck([0] * 999 + [1, 2, 3], 3)},
             "order",
         ),
-        ({"statistic": lambda deals: deals.another().cards}, "further cards"),
+        ({"statistic": lambda deals: deals.another(0).cards}, "further cards"),
         (
             {"statistic": lambda deals: deals.numbers, "dealer": fd.Dealer.from_deck(SHOE, 1)},
             "deal numbers",

@@ -1,5 +1,6 @@
 """An exact answer is refused if it depends on the order within a round, and only then."""
 
+import functools
 import math
 import random
 from collections import defaultdict
@@ -158,8 +159,21 @@ def test_a_seat_that_is_too_rare_to_deal_is_still_listed(rounds, monkeypatch, tm
 
     twelve, eleven = math.comb(60, 12), math.comb(60, 11) * 940
     assert run(12) == run(12) == Fraction(twelve, twelve + eleven)
-    with pytest.raises(ValueError, match="first batch differs"):
+    with pytest.raises(ValueError, match="lands has changed"):
         run(11)
     refuses(lambda deals: deals.numbers > 2**20, dealer, "more than the cards|the cards alone")
     if rounds == 12:
         refuses(lambda deals: deals.cards[:, 0] == 0, dealer)
+
+
+@pytest.mark.parametrize("function", [fd.simulate, functools.partial(fd.histogram, bins=2)])
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        lambda deals: (deals.cards == fd.parse_cards("Qs As Ts Ks Js")).all(axis=1),
+        lambda deals: (deals.cards == "As").any(axis=1),
+    ],
+)
+def test_an_answer_that_never_varied_needs_every_order_to_have_been_tried(function, statistic):
+    with pytest.raises(ValueError, match=r"not every order|depends on the order"):
+        function(statistic, fd.Dealer.from_deck(fd.Deck(), 5), exact=True)

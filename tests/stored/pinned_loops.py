@@ -10,7 +10,7 @@ JSON, PICKLE = FIXTURES / "v2/loops.json", FIXTURES / "v2/loops.pickle"
 
 
 def columns(deals):
-    return {"a": deals.board[:, 0] / 7, "b": deals.another().board[:, 0] > 9}
+    return {"a": deals.board[:, 0] / 7, "b": deals.another(0).board[:, 0] > 9}
 
 
 def objects():
@@ -39,7 +39,7 @@ def what_it_does(kept):
     return {
         "deck": [deck.peek(9), deck.shuffle(gather=False).draw(9), deck.shuffle().draw(9)],
         "shoes": [drawn, shoes.draw(5).tolist(), shoes.remaining.tolist()],
-        "another": [kept["another"].cards.tolist(), kept["another"].another().cards.tolist()],
+        "another": [kept["another"].cards.tolist(), kept["another"].another(0).cards.tolist()],
         "estimate": [estimate.n, estimate["a"].mean, difference.mean, difference.stderr],
         "ratio": [kept["ratio"].mean, kept["ratio"].stderr],
         "histogram": [histogram.below, histogram.counts.tolist(), histogram.quantile(0.5)],

@@ -11,7 +11,7 @@ import fastdeck as fd
 from stored.first_release import FIXTURES
 
 
-# The checkpoints know these two by their source, so they must stay as they are.
+# The checkpoints know what these two do, so they must stay as they are.
 def columns(deals):
     return {"root": np.sqrt(deals.cards.max(axis=1) + 0.5), "low": deals.cards.min(axis=1)}
 
@@ -39,7 +39,7 @@ NAMES = ["mean", "counts", "exact_mean", "exact_counts"]
 def test_a_run_goes_on_from_a_stored_checkpoint(tmp_path, monkeypatch, name):
     path, told = shutil.copy(FIXTURES / f"v4/checkpoint_{name}.pickle", tmp_path), []
     unbroken = run(name)
-    monkeypatch.setattr("fastdeck.simulation.batches.batch_size", lambda setup: 64)
+    monkeypatch.setattr("fastdeck.simulation.runner.batch_size", lambda setup: 64)
     found = run(name, checkpoint=path, progress=told.append)
     assert told[0] == 2 * told[1]
     for field, value in unbroken.to_dict().items():

@@ -41,7 +41,7 @@ def test_a_client_is_sized_by_its_cluster(monkeypatch):
     distributed = pytest.importorskip("distributed")
 
     def columns(deals):
-        return {"a": np.sqrt(deals.board[:, 0] + 0.1), "b": deals.another().board[:, 0]}
+        return {"a": np.sqrt(deals.board[:, 0] + 0.1), "b": deals.another(0).board[:, 0]}
 
     def run(**options):
         ratio = fd.simulate(columns, fd.Dealer(rng=1), 9000, batch=100, **options).ratio("a", "b")

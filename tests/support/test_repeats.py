@@ -40,10 +40,55 @@ def test_one_seed_and_start_cannot_serve_two_batches(name):
     assert run(lambda _: {}).n == 2000
 
 
-@pytest.mark.parametrize("fresh", [lambda: fd.Deck(rng=0).shuffle(), lambda: fd.Shoes(2, rng=0)])
-def test_nor_can_a_seeded_deck_or_shoes(fresh):
+@pytest.mark.parametrize(
+    "draw", [lambda rng: fd.Deck(rng=rng).shuffle().draw(), lambda rng: fd.Shoes(1, rng=rng).draw()]
+)
+def test_nor_can_a_seeded_deck_or_shoes_and_the_advice_works(draw):
+    def run(seed):
+        return fd.simulate(lambda d: np.full(len(d), draw(seed(d))[0]), hands(), 2000, batch=500)
+
+    with pytest.raises(ValueError, match=r"rng=\[deals.numbers\[0\], 1\]"):
+        run(lambda deals: 0)
+    assert run(lambda deals: [deals.numbers[0], 1]).std > 0
+
+
+OTHER = fd.Dealer(rng=7)
+SHARED = {
+    "a slice": lambda deals: fd.Dealer(rng=7)[: len(deals)],
+    "an outer dealer": lambda deals: OTHER[: len(deals)],
+    "a list": lambda deals: OTHER[list(range(len(deals)))],
+    "one deal": lambda deals: OTHER[3],
+    "a table": lambda deals: fd.Dealer(rng=7).table(),
+    "a search": lambda deals: fd.Dealer(rng=7).deal(5, where=lambda d: d.board[:, 0] > 9),
+    "equity": lambda deals: fd.equity(["AhKh", "random"], trials=10, rng=7),
+    "equities": lambda deals: fd.equities([["AhKh", "random"]] * 9, trials=1, rng=7),
+    "an overlap": lambda deals: fd.deal(8 * len(deals), 1, rng=7, start=deals.numbers[0]),
+    "on threads": lambda deals: fd.deal(10**5, 1, rng=7, start=deals.numbers[0], threads=2),
+}
+APART = {
+    "by number": lambda deals: OTHER[deals.numbers],
+    "moving on": lambda deals: OTHER.deal(5),
+    "searching on": lambda deals: OTHER.deal(5, where=lambda d: d.board[:, 0] > 9),
+    "twice in one batch": lambda deals: [OTHER[deals.numbers], OTHER[deals.numbers]],
+    "exact equity": lambda deals: fd.equities([["AhKh", "QsQd"]], "2h7h9c", rng=7),
+    "spaced": lambda deals: fd.deal(8 * len(deals), 1, rng=7, start=8 * deals.numbers[0]),
+    "further": lambda deals: deals.reshuffle(deals.another(0).cards, 0),
+}
+
+
+def run_with(dealing):
+    return fd.simulate(lambda deals: [dealing(deals), keep(deals)][1], hands(), 300, batch=100)
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_any_deals_that_two_batches_share_are_refused(name):
     with pytest.raises(ValueError, match="another batch"):
-        fd.simulate(lambda deals: np.full(len(deals), len(fresh())), hands(), 2000, batch=500)
+        run_with(SHARED[name])
+
+
+@pytest.mark.parametrize("name", APART)
+def test_deals_that_no_two_batches_share_are_let_be(name):
+    assert run_with(APART[name]).n == 300
 
 
 def test_nor_on_threads_or_an_executor_or_in_a_search():
@@ -64,25 +109,17 @@ def keep(deals):
 
 
 def test_further_deals_must_be_numbered():
-    for second in (lambda d: d.another(), lambda d: d[keep(d)].another(), lambda d: d[5].another()):
-        with pytest.raises(ValueError, match=r"another\(0\) and deals.another\(1\)"):
-            fd.simulate(lambda d: [keep(d.another()), second(d)][0], hands(), 1000)  # noqa: B023
-    with pytest.raises(ValueError, match=r"reshuffle\(piles, 1\)"):
-        fd.simulate(lambda d: d.reshuffle(d.cards) == d.reshuffle(d.cards), hands(), 1000)
+    deals = hands().deal(5)
+    pile = np.arange(5, dtype=np.uint8)
+    for call in (deals.another, lambda: deals.reshuffle(pile), lambda: hands().reshuffle(pile, 0)):
+        with pytest.raises(TypeError, match="'k'"):
+            call()
 
     def three_mulligans(d):
-        return ~keep(d) & ~keep(d.another()) & ~keep(d.another(1))
+        return ~keep(d) & ~keep(d.another(0)) & ~keep(d.another(1))
 
     once = 1 - fd.simulate(keep, hands(), exact=True).mean
     assert_near(fd.simulate(three_mulligans, hands(), 200_000).mean, once**3, 200_000)
-
-
-def test_further_deals_of_different_rows_need_no_number():
-    def by_rows(deals):
-        return np.array([deal.another().another().cards[0] for deal in deals])
-
-    wanted = hands().deal(50).another().another().cards[:, 0].mean()
-    assert fd.simulate(by_rows, hands(), 50).mean == pytest.approx(wanted)
 
 
 def test_a_dealer_and_its_seed_skip_each_others_children():

@@ -1,9 +1,12 @@
 """A seed as the stream's key."""
 
+from contextvars import ContextVar
+
 from numpy import uint64
 from numpy.random import SeedSequence
 
 cimport cython
+from cpython.contextvars cimport get_value
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -11,6 +14,12 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from fastdeck._core.simd cimport (
     FD_BLOCK, RANGED_ROWS, fd_next_word, fd_open, fd_pcg, fd_source,
 )
+
+
+# While a user's statistic or condition runs, this is a list of the deals that it has made.
+NOTES = ContextVar("notes", default=None)
+MOST_NOTES = 1024  # a function may deal once for every row
+cdef object notes_variable = NOTES
 
 
 cdef struct BitSource:  # the start of NumPy's bitgen_t
@@ -71,11 +80,15 @@ def entropy_from(bit_generator):
 
 
 cdef class Key:
-    """From a SeedSequence, or from a whole number that stands for its SeedSequence."""
+    """The key of a SeedSequence, or of a whole number that stands for its SeedSequence.
 
-    def __init__(self, seed):
+    Unless it `is_watched`, its deals are never taken for repeats.
+    """
+
+    def __init__(self, seed, bint is_watched=True):
         cdef uint64_t[4] entropy = [0, 0, 0, 0]
         cdef int i = 0
+        self.is_watched = is_watched
         rest = seed
         while type(seed) is int and rest and i < 4:
             entropy[i] = PyLong_AsUnsignedLongLongMask(rest)
@@ -106,6 +119,21 @@ cdef class Key:
     def words(self):
         return tuple([self.key[i] for i in range(4)])
 
+    cpdef int note(self, uint32_t purpose, int size, uint64_t start, uint64_t count) except -1:
+        """Tell the watch in _support/repeats.py, if it is on, that these deals are being made."""
+        notes = get_value(notes_variable)
+        if notes is not None and self.is_watched and count and len(notes) < MOST_NOTES:
+            notes.append(((*self.words, purpose, size), start, <object>start + count))
+        return 0
+
+    def unwatched(self):
+        """Return the same key, for deals that are made but may not be used."""
+        cdef Key twin = Key.__new__(Key)
+        twin.key = self.key
+        twin.entropy = self.entropy
+        twin.sequence = self.sequence
+        return twin
+
     def of_ranged_row(self, uint64_t number):
         """The key of a row of `equities` that has a range."""
         cdef fd_source source = self.source(RANGED_ROWS, 0)
@@ -113,7 +141,7 @@ cdef class Key:
         return Key(sum([<object>fd_next_word(&stream) << shift for shift in (0, 32, 64, 96)]))
 
     def __reduce__(self):
-        return Key, (self.seed if self.entropy is None else self.entropy,)
+        return Key, (self.seed if self.entropy is None else self.entropy, self.is_watched)
 
     cdef fd_source source(self, uint32_t purpose, int size) noexcept nogil:
         cdef fd_source source

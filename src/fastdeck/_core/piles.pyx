@@ -32,6 +32,8 @@ def shuffle_piles(
         and cards.strides[0] >= 0
     ):
         raise ValueError("the arrays do not fit each other")
+    if k is None:
+        key.note(PILES, 0, start, piles.count)
     piles.source = key.source(PILES if k is None else PILES_OF_DEALS, 0)
     piles.k, piles.k_step = &first_shuffle, 0
     if k is not None:
@@ -56,6 +58,8 @@ def shuffle_in_place(Key key not None, pile, uint64_t number, k):
     cdef Py_buffer view  # a typed memoryview would take longer than the shuffle
     cdef fd_source source = key.source(PILES if k is None else PILES_OF_DEALS, 0)
     cdef fd_pcg stream = fd_pile_stream(&source, number, 0 if k is None else k)
+    if k is None:
+        key.note(PILES, 0, number, 1)
     PyObject_GetBuffer(pile, &view, PyBUF_WRITABLE)
     try:
         if view.len > MOST_CARDS:

@@ -27,6 +27,7 @@ cdef class Plan:
     cdef int16_t *columns
     cdef Sampler sampler
 
+    cpdef int note(self, Key key, uint64_t start, uint64_t count) except -1
     cdef fd_plan keyed(self, Key key) noexcept nogil
     cdef int next_span(
         self, const fd_kernel *kernel, const fd_plan *plan, uint64_t start, uint64_t left,

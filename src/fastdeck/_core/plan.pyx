@@ -22,6 +22,7 @@ from fastdeck._core.simd cimport (
 
 cdef enum:
     FEW_DEALS = 4  # up to here, setting up the vectors costs more than it saves
+    NOTED_NUMBERS = 16  # of a list of deal numbers
     SCRATCH = 1 << 15  # bytes of deals that are made together to pick a few from
 
 PILOT_DEALS = 4096  # that are tried under the all-zero key, to choose a sampler
@@ -125,6 +126,8 @@ cdef class Plan:
             raise ValueError("the output does not fit the plan")
         if self.plan.source.purpose == REDEAL:
             raise ValueError("a redeal needs pins")
+        for row in range(min(count, <size_t>NOTED_NUMBERS)):
+            self.note(key, numbers[row], 1)
         with nogil:
             while stop < count and status == FD_OK:
                 first, stop = stop, stop + 1
@@ -138,6 +141,10 @@ cdef class Plan:
                     memcpy(&out[row, 0], scratch + (numbers[row] - start) * width, width)
         if status != FD_OK:
             raise MemoryError
+
+    cpdef int note(self, Key key, uint64_t start, uint64_t count) except -1:
+        """Note these deals of this plan, as `Key.note` does."""
+        return key.note(self.plan.source.purpose, self.plan.source.size, start, count)
 
     cdef fd_plan keyed(self, Key key) noexcept nogil:
         cdef fd_plan plan = self.plan
@@ -229,6 +236,7 @@ cdef bint deal_into(Plan plan, Key key, uint64_t start, out, pins) except -1:
             raise ValueError("the output does not fit the plan")
         if plan.plan.source.purpose == REDEAL:
             rows = given_pins(plan, pins, count)
+        plan.note(key, start, count)
         if count <= FEW_DEALS:
             status = plan.fill(kernel, key, start, count, rows, to)
         else:

@@ -199,6 +199,7 @@ cdef class Scorer:
         cdef int cell, kinds = fd_outcomes(&self.rules), rows = pots.count * self.rules.seats
         cdef Py_buffer view  # a typed memoryview would take as long as a hundred trials
         cdef double tally
+        plan.note(key, start, count)
         counts = empty((rows, kinds))
         PyObject_GetBuffer(counts, &view, PyBUF_WRITABLE)
         pots.tallies = <uint64_t *>memset(view.buf, 0, view.len)

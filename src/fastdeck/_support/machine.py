@@ -105,11 +105,3 @@ def allocate(
     except (MemoryError, OverflowError, ValueError):
         size = math.prod(shape) * np.dtype(dtype).itemsize
         raise _too_large(shape[0] if rows is None else rows, size) from None
-
-
-@functools.cache
-def keep_freed_memory() -> None:
-    """glibc hands freed memory back to the system once there is twice as much as in the largest
-    block freed so far. Without one large block, each batch would fault its arrays in afresh."""
-    with contextlib.suppress(MemoryError):
-        np.empty(16 << 20, np.uint8)

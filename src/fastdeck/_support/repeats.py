@@ -1,67 +1,70 @@
-"""Refuses random cards that a user's statistic or condition would get twice, as if they were new.
+"""Refuses seeded cards that two batches of one run would both get, as if they were new.
 
-The errors of a mean are only right if its rows are independent.
+The errors of a mean are only right if its rows are independent. A `Key` notes each span of deal
+numbers that it deals, while a user's function runs, and a `Ledger` compares the batches' spans.
 """
 
-from collections.abc import Callable
-from contextvars import ContextVar
-from typing import Any, TypeAlias, TypeVar
+import bisect
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fastdeck._core.key import Key
+from fastdeck._core.key import MOST_NOTES, NOTES
 from fastdeck.errors import InputError
 
-T = TypeVar("T")
-Seeds: TypeAlias = dict[tuple[Any, ...], int]  # a run's seeds and starts, and the batch of each
-_MOST_SEEDS = 1024  # a function may make one for every row
-# One call of the user's function: its run's seeds, its batch, and for each source of further cards
-# the numbers of the deals that have had them.
-_Call: TypeAlias = tuple[Seeds, int, dict[tuple[Any, ...], Any]]
-_call: ContextVar[_Call | None] = ContextVar("call", default=None)
-is_watched = _call.get
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+Stream: TypeAlias = tuple[int, ...]  # a key's words, a purpose, and the size of a deck
 
 
-def watched(function: Callable[[Any], T], deals: Any, seeds: Seeds, batch: int) -> T:
-    """function(deals), for the batch of that number in the run that `seeds` belongs to."""
-    token = _call.set((seeds, batch, {}))
+class Use(NamedTuple):
+    """Some deal numbers of one stream, from `start` up to but not including `stop`."""
+
+    stream: Stream
+    start: int
+    stop: int
+
+
+def _joined(uses: Iterable[Use]) -> list[Use]:
+    """Join spans that touch or overlap. One batch may use the same cards as often as it likes."""
+    joined: list[Use] = []
+    for use in sorted(uses):
+        if joined and joined[-1].stream == use.stream and use.start <= joined[-1].stop:
+            joined[-1] = joined[-1]._replace(stop=max(joined[-1].stop, use.stop))
+        else:
+            joined.append(use)
+    return joined
+
+
+class Ledger:
+    """The seeded deals that some batches have used. Once it is full, it only checks."""
+
+    def __init__(self) -> None:
+        self.uses: list[Use] = []  # in order, and none overlaps another
+
+    def enter(self, uses: Iterable[Use]) -> None:
+        """Add those of other batches, and refuse any deal that is here already."""
+        for use in _joined(uses):
+            place = bisect.bisect(self.uses, use)
+            near = slice(max(place - 1, 0), place + 1)
+            for other in self.uses[near]:
+                if other.stream == use.stream and other.start < use.stop and use.start < other.stop:
+                    raise InputError(
+                        f"deal {max(use.start, other.start):,} of one seed was used for another "
+                        "batch too, so both would get the same cards. Use deals.another(k) or "
+                        "deals.reshuffle(piles, k); or, for one row a deal, add "
+                        "start=deals.numbers[0]; or give each batch its own seed, as in "
+                        "rng=[deals.numbers[0], 1]"
+                    )
+            if len(self.uses) < MOST_NOTES:
+                self.uses[near] = _joined([*self.uses[near], use])
+
+
+def watched(function: Callable[[Argument], Result], deals: Argument, uses: list[Use]) -> Result:
+    """Call function(deals), and add the seeded deals that it makes to `uses`."""
+    notes: list[tuple[Stream, int, int]] = []
+    token = NOTES.set(notes)
     try:
         return function(deals)
     finally:
-        _call.reset(token)
-
-
-def add_seed(seeds: Seeds, seed: tuple[Any, ...], batch: int) -> None:
-    if len(seeds) < _MOST_SEEDS:
-        seeds.setdefault(seed, batch)
-    if seeds.get(seed, batch) != batch:
-        raise InputError(
-            "this seed and start were used for another batch too, so both would get the same "
-            "cards. Use deals.another() or deals.reshuffle(), or add start=deals.numbers[0]"
-        )
-
-
-def check_seed(key: Key, start: int) -> None:
-    if call := _call.get():
-        seeds, batch, _ = call
-        add_seed(seeds, (*key.words, start), batch)
-
-
-def check_further(method: str, key: Key, numbers: range | NDArray[np.uint64], k: Any) -> None:
-    """For `Deals.another` and `Deals.reshuffle`, where no `k` stands for 0."""
-    if (call := _call.get()) is None or (k is not None and np.count_nonzero(k)):
-        return
-    source, (_, _, served) = (method, *key.words), call
-    if source not in served:  # mostly the only call, so no set is made for it
-        served[source] = numbers
-        return
-    if not isinstance(served[source], set):
-        served[source] = set(map(int, served[source]))
-    if k is None and not served[source].isdisjoint(map(int, numbers)):
-        start = "another(" if method == "another" else "reshuffle(piles, "
-        raise InputError(
-            f"a second {method}() on the same deals would repeat the first. "
-            f"Number them, as in deals.{start}0) and deals.{start}1)"
-        )
-    served[source].update(map(int, numbers))
+        NOTES.reset(token)
+        uses += map(Use._make, notes)

@@ -1,5 +1,6 @@
 """From whatever `rng=` was given to the stream's key."""
 
+import ast
 import contextlib
 import os
 import random
@@ -13,7 +14,6 @@ from numpy.typing import NDArray
 
 from fastdeck._core.key import Key, entropy_from
 from fastdeck._support.checks import brief, is_list, whole_number
-from fastdeck._support.repeats import check_seed, is_watched
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
 
 Rng: TypeAlias = (
@@ -52,14 +52,10 @@ def _flattened(numbers: Sequence[Any]) -> list[int]:
     raise InputError(f"rng must hold fewer than {_MOST_NUMBERS:,} numbers")
 
 
-def key_from(rng: object, start: int | None = None) -> Key:
-    """Call this after every other check, since it draws from a generator. Give `start` if the
-    rows from there are dealt at once, so that a statistic cannot get them for two batches."""
+def key_from(rng: object) -> Key:
+    """Return the key of `rng`. It draws from a generator, so call it after every check."""
     if rng is None:
         return Key(int.from_bytes(os.urandom(16)))
-    if start is not None and is_watched():
-        check_seed(key := key_from(rng), start)
-        return key
     if type(rng) is Generator:
         return Key(entropy_from(rng.bit_generator))
     if type(rng) is int or isinstance(rng, int | np.integer):
@@ -122,3 +118,12 @@ def seed_text(seed: SeedSequence) -> str:
     options += f", pool_size={pool_size}" if pool_size != 4 else ""
     plain = isinstance(entropy, int) and not options
     return str(entropy) if plain else f"SeedSequence({entropy}{options})"
+
+
+def seed_from_text(text: str) -> SeedSequence:
+    """Read what `seed_text` wrote."""
+    written = ast.parse(text, mode="eval").body
+    if not isinstance(written, ast.Call):
+        return SeedSequence(ast.literal_eval(written))
+    options = {str(option.arg): ast.literal_eval(option.value) for option in written.keywords}
+    return SeedSequence(ast.literal_eval(written.args[0]), **options)

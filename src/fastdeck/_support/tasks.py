@@ -10,7 +10,7 @@ import itertools
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -109,7 +109,9 @@ def _on_threads(
     try:
         own = take()
         while len(helpers) < threads - 1 and (job := take()):
-            helpers.append(threading.Thread(target=help_with, args=[job], name="fastdeck"))
+            # In the caller's context, a helper's deals are watched as the caller's are.
+            in_context = copy_context().run
+            helpers.append(threading.Thread(None, in_context, "fastdeck", [help_with, job]))
             try:
                 helpers[-1].start()
             except RuntimeError:  # the system has no more threads; the result is the same
@@ -134,11 +136,11 @@ def _on_threads(
             _wait_for(helper)
 
 
-def _bundles(spans: Iterable[Span], size: int) -> Iterator[Span]:
+def _bundles(spans: Iterable[Span], size: Callable[[int], int]) -> Iterator[Span]:
     bundle: list[Span] = []
     for span in spans:
         bundle.append(span)
-        if span[1] - bundle[0][0] >= size:
+        if span[1] - bundle[0][0] >= size(bundle[0][0]):
             yield tuple(bundle)
             bundle = []
     if bundle:
@@ -165,13 +167,13 @@ def run_tasks(
     total: Any = None,
     until: Callable[[Any, int], bool] | None = None,
     executor: Executor | None = None,
-    bundle: int = 0,
+    bundle: Callable[[int], int] = lambda first: 0,
 ) -> tuple[Any, int]:
     """Call task(*span) for each span, and `merge` the results in order into `total`, which by
     default is the first of them. It ends early at an error, or once `until(total, stop)` is true.
 
     Returns the total, and where the last span that it holds stops. Neighbouring spans go to an
-    executor together until they cover `bundle`.
+    executor together until they cover bundle(the first one's start).
     """
     stopped: list[bool] = []
     run, stop = functools.partial(_run_bundle, task, stopped), 0

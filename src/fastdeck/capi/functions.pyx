@@ -3,12 +3,15 @@
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
+from libc.time cimport CLOCKS_PER_SEC, clock, clock_t
 
+from fastdeck.capi.callers import is_main_threads_loop
 from fastdeck.dealing.dealer import parts_of
 from fastdeck.errors import InputError
 from fastdeck.scoring.scorers import scorer_for, scoring_of
 from fastdeck.symmetry.suit_index import numbering_of
 
+from fastdeck._core.faults cimport record_fault
 from fastdeck._core.kernels cimport active
 from fastdeck._core.key cimport Key
 from fastdeck._core.piles cimport shuffle_pile_of_deal
@@ -138,6 +141,7 @@ cdef int suit_number(
 
 
 cdef bint is_pending = False
+cdef clock_t next_look = 0
 
 
 cdef int raise_pending(void *message) except -1:
@@ -146,16 +150,24 @@ cdef int raise_pending(void *message) except -1:
     raise InputError((<const char *>message).decode())
 
 
+cdef void raise_after_loop(const char *message) noexcept with gil:
+    """Python can be asked to raise an error later, but only in the main thread."""
+    global is_pending, next_look
+    next_look = clock() + CLOCKS_PER_SEC // 100  # a look takes as long as thousands of rows
+    if is_main_threads_loop() and not is_pending:
+        is_pending = Py_AddPendingCall(raise_pending, <void *>message) == 0
+        next_look = 0
+
+
 cdef int should_raise(const char *message, int in_prange) noexcept nogil:
     """Numba's own threads lose an exception, and a `prange` on the calling thread turns it into a
-    SystemError. So there Python is asked to raise it as soon as the loop has ended."""
-    global is_pending
-    cdef bint is_numbas_thread = PyGILState_GetThisThreadState() == NULL
-    if (is_numbas_thread or in_prange) and not is_pending:
-        is_pending = True
-        if Py_AddPendingCall(raise_pending, <void *>message):
-            is_pending = False
-    return is_numbas_thread or not in_prange
+    SystemError. So there the fault is recorded, and the loop goes on."""
+    if not in_prange and PyGILState_GetThisThreadState() != NULL:
+        return True
+    record_fault(message)
+    if not is_pending and clock() >= next_look:
+        raise_after_loop(message)
+    return False
 
 
 find_table()

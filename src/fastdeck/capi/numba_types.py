@@ -117,7 +117,7 @@ def _checked(score: int, in_prange: int) -> np.int16:
         _refuse("a hand is scored from 5 to 7 cards", in_prange)
     elif score < 0:
         _refuse("a card is in the hand twice, or is not one of the 52", in_prange)
-    return np.int16(max(score, 0))
+    return np.int16(max(score, -1))
 
 
 # Inlined, so that the caller is done with the row before anything can raise. Otherwise Numba counts
@@ -206,15 +206,15 @@ def _fill(dealer: Any, out: Any, start: Any) -> Any:
 
     def compiled(dealer: Any, out: Any, start: Any) -> None:
         if not out.flags.c_contiguous:
-            _refuse("out must be C-contiguous, not strided")
+            return _refuse("out must be C-contiguous, not strided")
         if start < 0:
-            _refuse("start must be at least 0")
+            return _refuse("start must be at least 0")
         status = _deal(dealer, out, np.uint64(start))
         if status == _BAD_SIZE:
             _refuse("out must have a column for each card of a deal")
-        if status == _BAD_START:
+        elif status == _BAD_START:
             _refuse("these deals pass the last deal number, 2**64 - 1")
-        if status < 0:
+        elif status < 0:
             raise MemoryError
 
     return compiled
@@ -233,19 +233,19 @@ def _shuffle(typing: Any, dealer: Any, pile: Any, number: Any, k: Any) -> Any:
 
 
 @overload_method(DealerType, "reshuffle")
-def _reshuffle(dealer: Any, pile: Any, number: Any, k: Any = 0) -> Any:
+def _reshuffle(dealer: Any, pile: Any, number: Any, k: Any) -> Any:
     is_cards = isinstance(pile, types.Array) and pile.dtype == types.uint8 and pile.ndim == 1
     if not (is_cards and pile.mutable):
         raise TypingError(f"pile must be a writable uint8 array of one axis, not {pile}")
-    if not all(isinstance(n, int | types.Integer | types.Omitted) for n in (number, k)):
+    if not all(isinstance(n, types.Integer) for n in (number, k)):
         raise TypingError(f"number and k must be integers, not {number} and {k}")
 
-    def compiled(dealer: Any, pile: Any, number: Any, k: Any = 0) -> None:
+    def compiled(dealer: Any, pile: Any, number: Any, k: Any) -> None:
         if not pile.flags.c_contiguous:
             _refuse("pile must be C-contiguous, not strided")
-        if number < 0 or k < 0 or k > 2**32 - 1:
+        elif number < 0 or k < 0 or k > 2**32 - 1:
             _refuse("number must be at least 0, and k from 0 to 2**32 - 1")
-        if _shuffle(dealer, pile, np.uint64(number), np.uint32(k)):
+        elif _shuffle(dealer, pile, np.uint64(number), np.uint32(k)):
             _refuse("a pile holds at most 4,096 cards")
 
     return compiled
@@ -273,8 +273,8 @@ def _number(index: Any, cards: Any) -> Any:
         status, number = _suit_number(index, cards)
         if status == _BAD_SIZE:
             _refuse("a deal must have as many cards as the index's rounds")
-        if status < 0:
+        elif status < 0:
             _refuse("a card is in the deal twice, or is not in the deck")
-        return number
+        return np.uint64(2**64 - 1) if status else number
 
     return compiled

@@ -76,7 +76,7 @@ class ByNumber:
             lambda a, b: plan.deal(key, first + a, rows[a:b]), len(rows), setup.deal_ns, threads
         )
 
-    def reshuffle(self, pile: Cards, number: SupportsIndex, k: SupportsIndex = 0) -> None:
+    def reshuffle(self, pile: Cards, number: SupportsIndex, k: SupportsIndex) -> None:
         """Shuffle one pile in place, as ``dealer[number].reshuffle(pile, k)`` does; in Numba too.
 
         Parameters
@@ -86,7 +86,7 @@ class ByNumber:
         number : int
             The number of the deal that the pile belongs to.
         k : int
-            Which shuffle of that deal.
+            Which shuffle of that deal, from 0. The same `k` moves the cards in the same way.
         """
         cards = pile.size if isinstance(pile, np.ndarray) else 0
         check_pile_size(checked_out(pile, (cards,), name="pile").size)

@@ -23,7 +23,6 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.orders import Order, checked_order
 from fastdeck._support.pickling import Pickled
 from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.repeats import is_watched
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
 from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import CardsLike
@@ -35,7 +34,7 @@ from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.game import Game, game_of, game_of_rounds
 from fastdeck.dealing.known import Known, Seats, read_known
-from fastdeck.dealing.reservations import Reservation, WatchedCursor
+from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
 from fastdeck.dealing.setup import Setup
@@ -146,9 +145,6 @@ class Dealer(ByNumber, Pickled):
     ) -> None:
         self._setup, self._key = setup, key
         self._cursor, self._spawned = Cursor(position, is_seeded), Cursor(int(spawned), is_seeded)
-        if is_seeded and is_watched():
-            self._cursor = WatchedCursor(position)
-            self._cursor.key = key
 
     @property
     def game(self) -> Game:
@@ -392,3 +388,13 @@ def parts_of(dealer: Dealer) -> tuple[Setup, Key, Cursor]:
     if not isinstance(dealer, Dealer):
         raise InputTypeError(f"dealer must be a Dealer, not {brief(dealer)}")
     return dealer._setup, dealer._key, dealer._cursor
+
+
+def take_seed(dealer: Dealer, key: Key, position: int) -> None:
+    """Make an unseeded dealer stand after deals that were made for it under `key`."""
+    if dealer._key.words == key.words:
+        position = max(position, dealer.position)
+    else:
+        vars(dealer).pop("_seed", None)
+        dealer._key = key
+    dealer.position = position

@@ -15,7 +15,6 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, in_order, order_of, take_rows
 from fastdeck._support.pickling import Pickled
-from fastdeck._support.repeats import check_further
 from fastdeck._support.results import RowIndex, checked_rows
 from fastdeck._support.seeds import child_of, restore_seed, seed_state
 from fastdeck.cards.arrays import Cards, CardsLike
@@ -133,26 +132,25 @@ class Deals(Pickled):
             )
         return self._key
 
-    def another(self, k: SupportsIndex | None = None) -> Deals:
+    def another(self, k: SupportsIndex) -> Deals:
         """For each row, a further and independent deal of the same game, as after a mulligan.
 
-        It has the dealer's known cards, ranges and holdings, but need not meet a `where=`. It
-        depends on the seed, the row's deal number and `k` alone.
+        It comes from a fresh deck, so it may share cards with this deal. It has the dealer's known
+        cards, ranges and holdings, but need not meet a `where=`. It depends on the seed, the row's
+        deal number and `k` alone.
 
         Parameters
         ----------
-        k : int, optional
+        k : int
             Which further deal, from 0. The same `k` gives the same cards, so count up for more.
-            A statistic may leave it out only once for the same deals.
 
         Returns
         -------
         Deals
             With the same shape and `numbers`, and a seed of their own.
         """
-        own, which = self._seeded_key(), further_number(0 if k is None else k)
-        check_further("another", own, self._numbers, k)
-        key = Key(child_of(own.seed, _FURTHER_DEALS, which))
+        seed = child_of(self._seeded_key().seed, _FURTHER_DEALS, further_number(k))
+        key = Key(seed, is_watched=False)  # its deals have these numbers, which no other batch has
         if self._setup is None:
             self._setup = Setup(self._known)
         if self.cards.ndim == 1:
@@ -161,7 +159,7 @@ class Deals(Pickled):
             cards = numbered_cards(self._setup, key, self._numbers, order_of(self.cards))
         return Deals(self._known, key, cards, self._numbers, self._setup)
 
-    def reshuffle(self, piles: CardsLike, k: ArrayLike | None = None) -> Cards:
+    def reshuffle(self, piles: CardsLike, k: ArrayLike) -> Cards:
         """Shuffle a pile for each deal, such as its discards.
 
         A pile's order depends on the seed, its deal's number and `k` alone, and is independent of
@@ -171,9 +169,9 @@ class Deals(Pickled):
         ----------
         piles : cards of shape (n, cards), or one pile for all
             As for `fastdeck.reshuffle`.
-        k : int, or array of shape (n,), optional
+        k : int, or array of shape (n,)
             Which shuffle of each deal, from 0. The same `k` moves the cards in the same way, so
-            count up. A statistic may leave it out only once for the same deals.
+            count up.
 
         Returns
         -------
@@ -186,13 +184,12 @@ class Deals(Pickled):
             pile = cards.copy()
             shuffle_in_place(key, pile, int(self._numbers[0]), further_number(k))
             return pile
-        which = shuffle_numbers(0 if k is None else k, rows)
+        which = shuffle_numbers(k, rows)
         if cards.shape[:-1] not in (rows, (), (1,) * len(rows)):
             raise InputError(
                 f"piles needs one pile for each deal, so shape {(*rows, cards.shape[-1])}, not "
                 f"{cards.shape}; for several piles a deal, give each its own k"
             )
-        check_further("reshuffle", key, self._numbers, k)
         out: Cards = allocate((*rows, cards.shape[-1]), order=order_of(cards))
         own = self._numbers
         numbers = own.start if isinstance(own, range) and own.step == 1 else number_array(own)

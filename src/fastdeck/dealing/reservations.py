@@ -2,20 +2,8 @@
 
 from typing import Self
 
-from fastdeck._core.key import Key
 from fastdeck._support.checks import DEAL_NUMBERS, past_the_last_deal
-from fastdeck._support.repeats import check_seed
 from fastdeck.dealing.cursor import Cursor
-
-
-class WatchedCursor(Cursor):
-    """For a seeded dealer that is made inside a statistic, and so perhaps for every batch."""
-
-    key: Key
-
-    def take(self, count: int, end: int) -> int | None:
-        check_seed(self.key, self.position)
-        return super().take(count, end)
 
 
 class Reservation:

@@ -10,7 +10,7 @@ from fastdeck._core.key import Key
 from fastdeck._support.checks import row_mask
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, take_rows
-from fastdeck._support.repeats import Seeds, watched
+from fastdeck._support.repeats import Ledger, Use, watched
 from fastdeck.dealing.deals import Deals, deals_from
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.reservations import Reservation
@@ -20,9 +20,10 @@ from fastdeck.errors import InputError
 Condition: TypeAlias = Callable[[Deals], NDArray[Any]]
 
 
-def meeting(where: Condition, deals: Deals, seeds: Seeds, batch: int) -> NDArray[np.bool_]:
+def meeting(where: Condition, deals: Deals, uses: list[Use]) -> NDArray[np.bool_]:
+    """Say which deals meet the condition. Any seeded deals that it makes are added to `uses`."""
     deals.cards.flags.writeable = False  # a condition that sorts in place would change them
-    return row_mask(watched(where, deals, seeds, batch), len(deals), "where")
+    return row_mask(watched(where, deals, uses), len(deals), "where")
 
 
 def next_deals(
@@ -41,7 +42,8 @@ def next_deals(
     cards, numbers = allocate((n, len(setup.known.row)), order=order), allocate((n,), np.uint64)
     # Small batches first, so that a request for a few deals does not pay for thousands.
     size, kept, tried, since_kept = max(256, 2 * n), 0, 0, 0
-    largest, seeds = batch_size(setup), Seeds()
+    largest = batch_size(setup)
+    ledger = Ledger()
     while kept < n:
         if since_kept >= limit:
             raise InputError(
@@ -50,11 +52,16 @@ def next_deals(
             )
         size = max(1, min(size, largest, limit - since_kept, reserved.left()))
         start = reserved.take(size)
-        deals = deals_from(setup, key, start, size, threads, order)
-        rows = np.flatnonzero(meeting(where, deals, seeds, start))[: n - kept]
+        # Deals past the last one that is kept are given back, and so are no repeats next time.
+        tried_cards = setup.cards(key.unwatched(), start, size, threads, order)
+        deals = Deals(setup.known, key, tried_cards, range(start, start + size), setup)
+        uses: list[Use] = []
+        rows = np.flatnonzero(meeting(where, deals, uses))[: n - kept]
+        ledger.enter(uses)
         kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
         if len(rows):
             since_kept = size - 1 - int(rows[-1])
+            setup.plan.note(key, start, int(rows[-1]) + 1)
             if kept == n:
                 reserved.keep_only_to(start + int(rows[-1]) + 1)
             take_rows(deals.cards, rows, cards[kept - len(rows) : kept])

@@ -48,10 +48,10 @@ def _first_cards(
     rows, threads = deal_count(n), check_threads(threads)
     first = first_deal(start, rows)
     if out is None and threads is None and order == "C" and size and rows <= FEW:
-        return plan_of_first(cards, size).rows(key_from(rng, first), first, rows)
+        return plan_of_first(cards, size).rows(key_from(rng), first, rows)
     shape, order = (rows, size), checked_order(order)
     result = allocate(shape, order=order) if out is None else checked_out(out, shape)
-    key = key_from(rng, first)
+    key = key_from(rng)
     if size:
         plan, row_ns = plan_of_first(cards, size), deal_ns(len(cards), size)
         run_rows(lambda a, b: plan.deal(key, first + a, result[a:b]), rows, row_ns, threads)
@@ -146,7 +146,7 @@ def _redeal_one(known: Cards, pack: bytes, labels: Labels, rng: Rng, number: int
     if not (rng is None or type(rng) is int):  # one row is checked sooner than a generator rewinds
         remove_cards(pack, known.tobytes().translate(None, _UNKNOWN), labels)
     out = np.empty(len(known), np.uint8)
-    if not _redealing_plan(pack, len(known)).deal(key_from(rng, number), number, out, known):
+    if not _redealing_plan(pack, len(known)).deal(key_from(rng), number, out, known):
         check_rows(known[None], pack + _UNKNOWN * len(known), labels, 0, ())
     return out
 
@@ -192,7 +192,7 @@ def redeal(
     out: Cards = allocate((n, size), order=order)
     # Bad rows are found while dealing, by when a caller's generator has been drawn from.
     with rewound_on_error(rng):
-        key = key_from(rng, number)
+        key = key_from(rng)
         if size:
             plan = _redealing_plan(pack, size)
 

@@ -17,7 +17,6 @@ from fastdeck._core.key import Key
 from fastdeck._core.plan import Plan
 from fastdeck._support.checks import DEAL_NUMBERS, is_array, is_list, whole_number
 from fastdeck._support.pickling import Pickled
-from fastdeck._support.repeats import check_seed, is_watched
 from fastdeck._support.seeds import Rng, key_from, restore_seed, seed_state, seed_text
 from fastdeck.cards.arrays import Cards, CardsLike, as_list
 from fastdeck.cards.composition import (
@@ -105,8 +104,6 @@ class Deck(Pickled, DeckInPlay):
         cards = self._pack
         source = self._randomness()
         if isinstance(source, Key):
-            if is_watched():
-                check_seed(source, self.position)
             return plan_of_first(cards, len(cards)), source
         return bytes(source.sample(cards, len(cards)))
 

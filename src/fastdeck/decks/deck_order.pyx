@@ -193,6 +193,8 @@ cdef class DeckOrder:
             self.current += 1
         else:
             self.refill()
+        if self.plan is not None:
+            self.plan.note(self.key, self.shuffles, 1)
         self.top = self.shown = self.mixes = self.removals = 0
         self.removed = b""
         self.shuffles += 1

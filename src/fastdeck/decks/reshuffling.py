@@ -128,7 +128,7 @@ def reshuffle(
     if cards.ndim == 1 and size is None and out is None:
         pile = cards.copy()
         number = first_deal(start, 1)
-        shuffle_in_place(key_from(rng, number), pile, number, None)
+        shuffle_in_place(key_from(rng), pile, number, None)
         return pile
     *leading, width = cards.shape
     shape = (*leading, width if size is None else whole_number(size, "size", 0, MOST_CARDS))
@@ -138,7 +138,7 @@ def reshuffle(
     )
     if out is not None and np.may_share_memory(cards, out) and not _is_same_array(cards, out):
         cards = cards.copy()
-    fill_piles(key_from(rng, first), None, first, cards, result, threads)
+    fill_piles(key_from(rng), None, first, cards, result, threads)
     return result
 
 

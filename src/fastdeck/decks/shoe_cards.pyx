@@ -55,6 +55,7 @@ cdef class ShoeCards:
         cdef int slot, size = len(deck)
         if size > MOST_CARDS:
             raise ValueError("the deck is too large")
+        key.note(SHOES, size, 0, 1)
         self.source = key.source(SHOES, size)
         if cards.shape[1] != size or not (
             cards.shape[0] == dealt.shape[0] == reshuffles.shape[0] == kept_out.shape[0]

@@ -97,7 +97,7 @@ class Shoes(Pickled):
         size = len(composition.cards)
         tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
-        self._set_up(composition, cuts, key_from(rng, 0), {}, is_seeded=rng is not None)
+        self._set_up(composition, cuts, key_from(rng), {}, is_seeded=rng is not None)
 
     def _set_up(
         self, deck: Composition, cut: NDArray[Any], key: Key, saved: dict[str, Any], is_seeded: bool

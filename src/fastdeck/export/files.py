@@ -2,7 +2,9 @@
 
 import contextlib
 import errno
+import glob
 import os
+import zlib
 from collections.abc import Iterator
 from typing import BinaryIO, TypeAlias
 
@@ -16,6 +18,7 @@ from fastdeck.export.schema import Batches, Schema
 from fastdeck.export.tables import write_parquet
 
 PathLike: TypeAlias = str | os.PathLike[str]
+_LONGEST_STEM = 40
 
 
 def write_npy(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
@@ -34,10 +37,25 @@ _FORMATS = {
 }
 
 
+def _hidden_stem(path: str) -> str:
+    """Return how the names of a file's unfinished copies begin. No other file's begin so."""
+    folder, name = os.path.split(path)
+    if len(name) > _LONGEST_STEM:
+        name = f"{name[:_LONGEST_STEM]}{zlib.crc32(os.fsencode(name)):08x}"
+    return os.path.join(folder, f".{name}.")
+
+
+def remove_unfinished_copies(path: str) -> None:
+    """Delete what a process left behind that was killed while it was `replacing` this file."""
+    for copy in glob.glob(glob.escape(_hidden_stem(path)) + "[0-9a-f]" * 8 + ".part"):
+        with contextlib.suppress(OSError):
+            os.remove(copy)
+
+
 @contextlib.contextmanager
 def replacing(path: str) -> Iterator[BinaryIO]:
-    folder, name = os.path.split(path)
-    temporary = os.path.join(folder, f".{name[:40]}.{os.urandom(4).hex()}.part")
+    """Give a file to write, which takes the place of `path` only once it is whole."""
+    temporary = f"{_hidden_stem(path)}{os.urandom(4).hex()}.part"
     try:
         with open(temporary, "xb") as file:
             if os.path.exists(path):

@@ -9,6 +9,7 @@ from os import PathLike
 from typing import SupportsIndex
 
 from fastdeck._support.checks import deal_count, positive_number
+from fastdeck._support.freed_memory import ReusedMemory
 from fastdeck._support.progress import Advance, Progress, check_progress, progress_bar
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.composition import STANDARD, Composition
@@ -189,9 +190,10 @@ def audit(
             if isinstance(source, str | PathLike):
                 shown = audited.row_text(sample[0])
                 notes.append(f"{stream.unit.title()} {first.numbers[0]} was read as {shown}.")
-            for rows in itertools.chain([first], batches):
-                counts.add(rows)
-            counts.close()
+            with ReusedMemory():
+                for rows in itertools.chain([first], batches):
+                    counts.add(rows)
+                counts.close()
     notes += [*stream.notes, *assumed]
     if n is not None and counts.n + counts.faulty < n:
         notes.append(f"The source ended before the {n:,} decks asked for.")

@@ -6,7 +6,6 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.machine import keep_freed_memory
 from fastdeck.cards.arrays import Cards
 from fastdeck.fairness import counting
 from fastdeck.fairness.audited_deck import AuditedDeck
@@ -28,7 +27,6 @@ _FAULTS_NAMED, _STRETCHES_NAMED = 5, 9
 
 class Counts:
     def __init__(self, deck: AuditedDeck, questions: tuple[Question, ...] = ()) -> None:
-        keep_freed_memory()
         self.deck, self.n, self.survey = deck, 0, Survey(deck, questions)
         codes = deck.as_standard
         self.ranks_and_suits = None if codes is None else RanksAndSuits(deck, codes)

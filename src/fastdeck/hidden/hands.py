@@ -178,12 +178,12 @@ def deal_hidden(
 
     is_small = job_ns < WORTH_A_THREAD_NS and worlds <= part and not progress
     if is_small and (rng is None or type(rng) is int):  # no tasks, and nothing to rewind
-        fault, row = dealer.deal(key_from(rng, first), first, out, 0, rows, part, [])
+        fault, row = dealer.deal(key_from(rng), first, out, 0, rows, part, [])
         if fault:
             raise _refusal(fault, row, leading, arrays)
         return out
     with rewound_on_error(rng):
-        key = key_from(rng, first)
+        key = key_from(rng)
         room = int(usable_memory() / 4 / (8 * dealer.most_limbs + 1))  # each thread has a table
         workers = max(1, min(threads_for(threads, job_ns), room))
         spans = _spans(rows, worlds, part, job_ns, workers) if rows else ()

@@ -167,6 +167,7 @@ cdef class HiddenRows:
             n, width = view.shape[view.ndim - 3], view.shape[view.ndim - 1]
             size, parts = view.shape[view.ndim - 2] * width, max((n + part - 1) // part, 1)
             arrays = Arrays.__new__(Arrays, self, first // parts, (stop + parts - 1) // parts)
+            key.note(HIDDEN, 0, start + first // parts, (stop - 1) // parts + 1 - first // parts)
             work = new_workspace()
             work.halves.kernel = kernel
             with nogil:

@@ -122,6 +122,6 @@ class Calculation:
             merge=np.add,
             until=lambda pots, done: bool(target and result(pots, done).reached),
             executor=executor,
-            bundle=0 if target is None else int(min(expected, task_ns / trial_ns)),
+            bundle=lambda _: 0 if target is None else int(min(expected, task_ns / trial_ns)),
         )
         return result(pots, done)

@@ -17,6 +17,9 @@ from fastdeck.scoring.settling cimport make_pots
 
 # The first axis of the results. Those before STDERR are also the second axis of `payouts`.
 cdef enum:
+    NOTED_ROWS = 256  # of each call, for the watch on seeds
+
+cdef enum:
     EQUITY, WIN, TIE, LOW, STDERR, WINNINGS
 
 
@@ -239,6 +242,8 @@ cdef class RowSolver:
             and payouts.shape[2] == fd_outcomes(&self.rules)
         ):
             raise ValueError("the arrays do not fit each other")
+        for index in range(min(rows, <Py_ssize_t>NOTED_ROWS)):
+            key.note(POSITIONS, 0, numbers[index], trials[index] and not exact[index])
         with nogil:
             for index in range(rows):
                 if not trials[index]:

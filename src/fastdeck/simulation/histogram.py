@@ -19,11 +19,12 @@ from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike
-from fastdeck.simulation.batches import Job, summarise_every_deal, summarise_sample
 from fastdeck.simulation.binning import count_whole, find_bins
 from fastdeck.simulation.histogram_result import BinCounts, Histogram
+from fastdeck.simulation.job import read_job
 from fastdeck.simulation.moments import Floats, check_alike
-from fastdeck.simulation.statistic import Values
+from fastdeck.simulation.runner import summarise
+from fastdeck.simulation.statistic import Answers, Question
 
 MOST_BINS = 1 << 24  # in all the columns
 _FEW_CELLS, _MOST_LISTS = 1 << 18, 1024
@@ -112,7 +113,9 @@ class _Bins(NamedTuple):
             return values
         return values.astype(np.uint8 if values.dtype == np.bool_ else np.float64)
 
-    def add(self, total: _Total | None, values: Values, deals: Deals) -> _Total:
+    def add(self, total: _Total | None, answers: Answers) -> _Total:
+        _, deals, values = answers
+        assert values is not None
         if isinstance(values, dict):
             raise InputTypeError("a histogram has no named columns: give shape (rows, k) instead")
         if values[0].size * self.bins > MOST_BINS:
@@ -136,6 +139,12 @@ class _Bins(NamedTuple):
         if total and part:
             total.add(part)
         return total or part
+
+    def is_constant(self, total: _Total | None) -> bool:
+        if total is None or self.edges is not None:  # values may vary within a bin
+            return False
+        cells = np.atleast_2d(total.cells())
+        return bool((np.count_nonzero(cells, axis=1) == 1).all() and not cells[:, [0, -1]].any())
 
     def is_enough(self, total: _Total | None) -> bool:
         return False
@@ -183,10 +192,19 @@ def histogram(
     >>> histogram(points, Dealer("bridge", rng=1), 100_000, bins=38).quantile(0.5)
     10.0
     """
-    job = Job(
-        statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress, order
+    job = read_job(
+        Question(statistic, where),
+        n=n,
+        exact=exact,
+        start=start,
+        batch=batch,
+        threads=threads,
+        executor=executor,
+        checkpoint=checkpoint,
+        progress=progress,
+        order=order,
     )
     counts = _Bins(*_checked_bins(bins))
-    total, known, runs = (summarise_every_deal if exact else summarise_sample)(counts, dealer, job)
+    total, known, runs = summarise(counts, dealer, job)
     cells = np.zeros(counts.bins + 2, np.int64) if total is None else total.cells()
     return Histogram(cells, counts.edges, known, runs)

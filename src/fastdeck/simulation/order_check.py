@@ -88,12 +88,12 @@ class OrderCheck:
         self._bounds = np.cumsum([0, *map(len, self._groups)], dtype=np.int64)
         self._orders = math.prod(math.factorial(len(group)) for group in self._groups)
         most = min(_MOST_ORDERS, _ORDERS_FOR_EACH_IN_A_BATCH * (batch or _MOST_ORDERS))
-        self._tries_all = self._orders <= 2 or every.has_few_orders(most)
+        self.tries_every_order = self._orders <= 2 or every.has_few_orders(most)
         self._tries_falling = rows <= most
         self._usual: dict[str, Any] = {}
         self._has_sample = setup.can_be_dealt()
         if self._has_sample:
-            more = 0 if self._tries_all else min(every.batch // 2, 8 * self._size)
+            more = 0 if self.tries_every_order else min(every.batch // 2, 8 * self._size)
             self._try_random_deals(setup, more)
 
     def _try_random_deals(self, setup: Setup, more: int) -> None:
@@ -101,7 +101,9 @@ class OrderCheck:
 
         def dealt(start: int, stop: int) -> Iterator[tuple[Cards, Answers, int]]:
             for first in range(start, stop, self._size):
-                cards = setup.cards(Key(0), first, min(self._size, stop - first), 1)
+                cards = setup.cards(
+                    Key(0, is_watched=False), first, min(self._size, stop - first), 1
+                )
                 yield cards, self._answers_for(cards, first), first
 
         few = list(dealt(0, _FIRST_TRIALS))
@@ -116,7 +118,7 @@ class OrderCheck:
 
     def _answers(self, deals: Deals) -> Answers:
         """The user's functions may write their next answers into the same arrays."""
-        kept, deals, values = self._question.answers(deals, {})
+        kept, deals, values = self._question.answers(deals, [])
         return Answers(copy.copy(kept), deals, copy.deepcopy(values))
 
     def _answers_for(self, cards: Cards, first_number: int) -> Answers:
@@ -188,12 +190,14 @@ class OrderCheck:
         """For a batch of distinct deals, which begins at row `first` of the job."""
         cards, deals = deals.cards, ordered(deals, self._order)
         if self._has_sample and not self._groups:
-            return self._question.answers(deals, {})
+            return self._question.answers(deals, [])
         if cards is deals.cards:  # the statistic could change them
             cards = cards.copy()
         found = self._answers(deals)
         trials = (
-            self._every_order(cards) if self._tries_all else self._some_orders(cards, found, first)
+            self._every_order(cards)
+            if self.tries_every_order
+            else self._some_orders(cards, found, first)
         )
         for rows, other in trials:
             self._compare(cards, found, rows, other)

@@ -17,11 +17,12 @@ from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike
-from fastdeck.simulation.batches import Job, summarise_every_deal, summarise_sample
 from fastdeck.simulation.estimate import Estimate
 from fastdeck.simulation.exact_sums import NO_SUMS, ExactSums, exact_sums_of
+from fastdeck.simulation.job import read_job
 from fastdeck.simulation.moments import NO_ROWS, Moments, moments_of
-from fastdeck.simulation.statistic import Statistic, Values, by_name
+from fastdeck.simulation.runner import summarise
+from fastdeck.simulation.statistic import Answers, Question, Statistic, by_name
 
 _LARGEST = np.finfo(np.float64).max
 _VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is believed
@@ -53,7 +54,9 @@ class _Mean(NamedTuple):
     def empty(self) -> Any:
         return NO_SUMS if self.exact else NO_ROWS
 
-    def add(self, total: Any, values: Values, deals: Deals) -> Any:
+    def add(self, total: Any, answers: Answers) -> Any:
+        _, deals, values = answers
+        assert values is not None
         if self.exact:
             for name, column in by_name(values).items():
                 if column.dtype.kind == "f" and not (np.abs(column) <= _LARGEST).all():
@@ -70,6 +73,9 @@ class _Mean(NamedTuple):
 
     def merge(self, total: Any, part: Any) -> Any:
         return total.merge(part)
+
+    def is_constant(self, total: Any) -> bool:
+        return bool(total.n and not total.std.any())
 
     def is_enough(self, total: Any) -> bool:
         if self.target is None:
@@ -129,8 +135,8 @@ def simulate(
         if it does not say so itself.
     checkpoint : str or path, optional
         A file for the totals so far. It is written about every ten seconds, at Ctrl-C or an error,
-        and at the end. The same call goes on from it, and gives what an unbroken run gives. The
-        file of any other call is refused.
+        and at the end. The same call goes on from it, and gives what an unbroken run gives. So does
+        one with a larger `n` or a smaller target. The file of any other study is refused.
     progress : bool, function or None
         True shows a bar, and None shows one on a terminal. A function is called with each count
         of deals done.
@@ -154,12 +160,21 @@ def simulate(
     Fraction(1, 17)
     """
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
-    job = Job(
-        statistic, n, exact, start, where, batch, threads, executor, checkpoint, progress, order
+    job = read_job(
+        Question(statistic, where),
+        n=n,
+        exact=exact,
+        start=start,
+        batch=batch,
+        threads=threads,
+        executor=executor,
+        checkpoint=checkpoint,
+        progress=progress,
+        order=order,
     )
     if exact and target is not None:
         raise InputError("exact=True leaves no error, so it takes no target_stderr")
     mean = _Mean(exact, target)
-    total, known, runs = (summarise_every_deal if exact else summarise_sample)(mean, dealer, job)
+    total, known, runs = summarise(mean, dealer, job)
     reached = None if target is None else mean.is_enough(total)
     return Estimate(total if exact else total.stored(), known, runs, reached)

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastdeck._core.faults import faults_so_far, latest_fault
 from fastdeck._support.checks import brief, plain_array
-from fastdeck._support.repeats import Seeds, watched
+from fastdeck._support.repeats import Use, watched
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.search import Condition, meeting
 from fastdeck.errors import InputError, InputTypeError
@@ -16,6 +17,7 @@ Name: TypeAlias = str | int  # of a column
 Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[Any, ArrayLike]]
 Values: TypeAlias = NDArray[Any] | dict[Name, NDArray[Any]]  # a row for each deal
 MOST_NAMES = 256  # each pair of them is summed too
+_CALLS_WITH_FAULTS = 3
 
 
 def _checked(
@@ -69,12 +71,27 @@ class Question(NamedTuple):
     statistic: Statistic
     where: Condition | None
 
-    def answers(self, deals: Deals, seeds: Seeds, batch: int = 0) -> Answers:
-        kept = None if self.where is None else meeting(self.where, deals, seeds, batch)
+    def answers(self, deals: Deals, uses: list[Use]) -> Answers:
+        """Call them on one batch. Any seeded deals that they make are added to `uses`."""
+        faults = faults_so_far()
+        answers = self._answers(deals, uses)
+        return answers if faults == faults_so_far() else self._answers_without_fault(deals)
+
+    def _answers_without_fault(self, deals: Deals) -> Answers:
+        """A fault may be another thread's, but then it would hardly come again with every call."""
+        for _ in range(_CALLS_WITH_FAULTS):
+            faults = faults_so_far()
+            answers = self._answers(deals, [])
+            if faults == faults_so_far():
+                return answers
+        raise InputError(f"in a parallel loop of Numba's, {latest_fault()}")
+
+    def _answers(self, deals: Deals, uses: list[Use]) -> Answers:
+        kept = None if self.where is None else meeting(self.where, deals, uses)
         deals = deals if kept is None else deals[kept]
         if not (rows := len(deals.cards)):
             return Answers(kept, deals, None)
-        result = watched(self.statistic, deals, seeds, batch)
+        result = watched(self.statistic, deals, uses)
         if type(result) is not np.ndarray and isinstance(result, Mapping):  # which is slow to ask
             return Answers(kept, deals, _named_columns(result, rows))
         return Answers(kept, deals, _checked(result, rows))

@@ -1,0 +1,1 @@
+cdef void record_fault(const char *message) noexcept nogil

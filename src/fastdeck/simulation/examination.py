@@ -1,0 +1,99 @@
+"""What a checkpoint knows a study by: all that its functions reach, and their first batch."""
+
+import pickle
+import random
+import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from fastdeck.dealing.dealer import Dealer
+from fastdeck.decks.deck import Deck
+from fastdeck.decks.shoes import Shoes
+from fastdeck.errors import InputError
+from fastdeck.simulation.reach import PYTHON, Part, Reach, with_writes
+from fastdeck.simulation.statistic import Answers, Question, columns_of, rounding
+
+# For each column of one batch: a sum that any change of a value moves, and how far another
+# processor's rounding might move it.
+Fingerprint: TypeAlias = list[tuple[float, float]]
+
+
+class Fingerprinter:
+    """Stands for a summary, and keeps the fingerprint of the latest batch."""
+
+    def empty(self) -> Fingerprint:
+        return []
+
+    def add(self, total: Fingerprint, answers: Answers) -> Fingerprint:
+        assert answers.values is not None
+        weights = 2 + np.sin(answers.deals.numbers % 2**32)
+        fingerprint = []
+        with np.errstate(all="ignore"):  # the run itself refuses what is not finite
+            for column in columns_of(answers.values):
+                terms = column * weights
+                slack = np.abs(terms).sum() * max(rounding(column), 1e-13)
+                fingerprint.append((float(terms.sum()), float(slack)))
+        return fingerprint
+
+
+def are_alike(one: Fingerprint, other: Fingerprint) -> bool:
+    """Say whether they differ by no more than rounding."""
+    if len(one) != len(other):
+        return False
+    pairs = zip(one, other, strict=True)
+    return not any(abs(total - other_total) > slack for (total, slack), (other_total, _) in pairs)
+
+
+class Examination(NamedTuple):
+    """What `examine` found."""
+
+    fingerprint: Fingerprint
+    parts: list[Part]
+    python: str
+    seconds: float  # that one batch took
+
+
+def _standing(source: object) -> object:
+    """Return how far a source of randomness has been drawn from."""
+    if isinstance(source, Dealer):
+        return source.position
+    if isinstance(source, Deck):
+        return source.position, source.cards.tobytes()
+    if isinstance(source, Shoes):
+        return source.reshuffles.tobytes(), source.remaining.tobytes()
+    if isinstance(source, random.Random):
+        return None if isinstance(source, random.SystemRandom) else source.getstate()
+    return pickle.dumps(source)
+
+
+def _refusal(fault: str) -> InputError:
+    return InputError(
+        f"{fault}, so a run that went on from a checkpoint would be wrong. Take further cards from "
+        "deals.another(k) or deals.reshuffle(piles, k), or by number, as in other[deals.numbers]"
+    )
+
+
+def reached_by(question: Question) -> Reach:
+    """Walk all that the user's functions can reach."""
+    given = question._asdict().items()
+    return Reach({name: function for name, function in given if function is not None})
+
+
+def examine(question: Question, first_batch: Callable[[], Fingerprint], *_: int) -> Examination:
+    """Call the functions twice on the same deals. That shows whether they have state, and which of
+    the things that they reach are only their buffers. It is a task, to run where the others do."""
+    before = reached_by(question)
+    fingerprint = first_batch()
+    standings = [_standing(source) for _, source in before.sources]
+    began = time.monotonic()
+    again = first_batch()
+    seconds = time.monotonic() - began
+    for (name, source), standing in zip(before.sources, standings, strict=True):
+        if _standing(source) != standing:
+            raise _refusal(f"each batch moves {name} on")
+    if not are_alike(fingerprint, again):
+        raise _refusal("the statistic gave other values when it was called again on the same deals")
+    parts = with_writes(before.parts, reached_by(question).parts)
+    return Examination(fingerprint, parts, PYTHON, seconds)
