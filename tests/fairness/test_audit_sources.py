@@ -301,11 +301,17 @@ def test_the_command_names_bad_input(run, line, message):
         run(line)
 
 
-@pytest.mark.parametrize("form", ["{i},{codes}", "ann's {names} took 3s"])
-def test_the_flag_that_a_refusal_suggests_can_be_pasted(run, saved, capsys, form):
+@pytest.mark.parametrize(
+    ("form", "flag", "value"),
+    [
+        ("{i},{codes}", "--columns", ",".join(map(str, range(1, 53)))),
+        ("ann's {names} took 3s", "--pattern", '"s (.*) took"'),
+    ],
+)
+def test_a_refusal_ends_with_the_flag_to_give(run, saved, capsys, form, flag, value):
     rows = zip(range(300), numbers(","), NAMES, strict=True)
     saved([form.format(i=i, codes=codes, names=names) for i, codes, names in rows])
-    with pytest.raises(fd.FastdeckError, match="try --") as refusal:
+    with pytest.raises(fd.FastdeckError, match=f"{flag}$"):
         run("decks.txt")
-    assert run(f"decks.txt --json {str(refusal.value).rpartition('try ')[2]}") == 0
+    assert run(f"decks.txt --json {flag} {value}") == 0
     assert json.loads(capsys.readouterr().out)["p_value"] == audit(DECKS).p_value

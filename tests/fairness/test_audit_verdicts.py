@@ -76,7 +76,7 @@ def test_a_card_that_is_dealt_too_seldom_fails_a_partial_deal(rng):
     assert "left out" in str(report)
 
 
-@pytest.mark.parametrize("missing", [0, 20, 51])
+@pytest.mark.parametrize("missing", [1, 20, 51])
 def test_a_card_that_is_never_dealt_is_still_taken_to_be_in_the_deck(rng, missing):
     report = audit(fair(rng, 3000, [card for card in range(52) if card != missing], 5))
     assert (report.deck_size, report.passed) == (52, False)

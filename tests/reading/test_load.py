@@ -208,3 +208,28 @@ def test_a_record_that_would_be_refused_as_input_still_opens(tmp_path, suffix):
     schema.about["hands"] = ["AA@0.5", "AA:0,55", "AxKx", "AKQ.-.T98.J4"]
     save(path, schema, [deals], 3)
     assert b"AA@0.5" in path.read_bytes() and by_hand(fd.load(path)) == by_hand(deals.cards)
+
+
+def test_a_pbn_deal_may_repeat_the_last(loaded):
+    assert (
+        loaded(f'[Deal "{DEAL}"]\n\n[Deal "#"]\n').tolist() == [fd.parse_cards(DEAL).tolist()] * 2
+    )
+
+
+@pytest.mark.parametrize("again", ['[Board "{0}"]\n[Deal "{1}"]', '[Deal "#"] [Board "#"]'])
+def test_the_audit_counts_a_board_once_and_load_gives_every_table(tmp_path, again):
+    pytest.importorskip("scipy")
+    deals = enumerate(fd.format_cards(fd.shuffled(300, rng=1), "pbn").splitlines(), 1)
+    tables = "\n\n".join(['[Board "{0}"]\n[Deal "{1}"]', again, again])
+    (path := tmp_path / "pairs.pbn").write_text("\n\n".join(tables.format(*deal) for deal in deals))
+    report = fd.audit(path)
+    assert report.passed and report.n == 300 and "600 such games" in " ".join(report.notes)
+    assert len(fd.load(path)) == 900
+
+
+def test_a_lottery_of_51_is_not_taken_for_a_pack():
+    pytest.importorskip("scipy")
+    draws = fd.deal(1000, 5, deck=range(1, 52), rng=1)
+    with pytest.raises(ValueError, match="deck="):
+        fd.audit(draws)
+    assert fd.audit(draws, deck=range(1, 52)).passed

@@ -1,7 +1,6 @@
-"""The rule for where a file has its cards: what is read, and what is refused with what advice."""
+"""The rule for where a file has its cards: what is read, and what is refused."""
 
 import json
-import re
 
 import numpy as np
 import pytest
@@ -54,6 +53,15 @@ READ = [
     "Deals / won,Seat0 1,SEAT0_0 / 1,45,51 / # a remark / won,Seat0 1,SEAT0_0 / 0,21,20.0",
     "hand,seat0_0,seat0_1 / #101,51,45 / #102,20,21",
     "deal,me_0,me_1,bet / 0,51,45,5 / 1,20,21,10",
+    "deal,seat0_0,seat0_1,bet_0,bet_1 / 0,51,45,5,10 / 1,20,21,10,5",
+    "room,hand / #poker,As Kd / #cash game,7c 7d",
+    "#poker: As Kd / #seed: none / #cash: 7c 7d",
+    'As Kd,"a, b / c" / 7c 7d,d',
+    'hand,note / As Kd,"a, b / c" / 7c 7d,',
+    "hand,won / As Kd,1 / \ufeffhand,won / -,- / [], / 7c 7d,0",
+    "As Kd / \ufeff# more / \ufeff7c 7d",
+    json.dumps({"seat0_0": {"5": "As", "9": "7c"}, "seat0_1": {"5": "Kd", "9": "7d"}}),
+    json.dumps({"seat0_0": [51, 20], "seat0_1": [45, 21]}),
     json.dumps([["A♠", "K♦"], ["7♣", "7♦"]]),
     json.dumps(["As Kd", "7c 7d"]),
     json.dumps([[[51], [45]], [[20], [21]]], indent=1),
@@ -119,53 +127,76 @@ def late(header, row, slip):
     return " / ".join([header, *[row] * 150, slip])
 
 
-ASKED = [
-    ("numbers,bonus / 09-34-40,19 / 13-31-02,7", "line 2: no column", [[9, 34, 40], [13, 31, 2]]),
-    ("year,month,day,a,b / 2019,1,5,9,34", "line 2: no column", [[9, 34]]),
-    ("month day a b / 1 5 9 34", "line 1: 'month'", [[1, 5, 9, 34]]),
-    ("a;b;prize / 9;34;1,10", "line 2: no column", [[9, 34]]),
-    ("9;34;1,10 / 5;2;2,20", "line 1, column 2: '1,10' is not one card", [[9, 34], [5, 2]]),
-    ("c1,c2,stake / 51,45,5 / 20,21,10", "line 2: no column", TWO),
-    ("1,51,45 / 2,20,21", "line 1: the first column counts", TWO),
-    ("9 51 45 / 8 20 21", "line 1: the first column counts", TWO),
-    ("0,1,2 / 1,51,45 / 2,20,21", "line 2: the first column counts", TWO),
-    ("Mon,51,45 / Tue,20,21", "line 1, column 0: 'Mon'", TWO),
-    ("As Kd took 3s / 7c 7d took 4s", "line 1: 'took'", TWO),
-    ("As dealt: As Kd / As dealt: 7c 7d", "line 1: the label 'As dealt:' holds a card", TWO),
-    ("in 3s: A♠ K♦ / in 4s: 7♣ 7♦", "line 1: the label", TWO),
-    ("ann shows As, Kd / bob shows 7c, 7d", "line 1: 'ann'", TWO),
-    ("12:30 house=As player=Kd / 12:31 house=7c player=7d", "line 1: '12:30'", TWO),
-    ("game 7 [51, 45] / game 9 [20, 21]", "line 1.*'game'", TWO),
-    ("As Kd / 2c / 7c 7d", "line 2 has 1 cards, but line 1 has 2", TWO),
-    ("As Kd / Ah Kx / 7c 7d", "line 2: 'Kx'", TWO),
-    ("hand / AKs / As Kd / 7c 7d", "line 2: 'AKs'", TWO),
-    ("hand,won / AKs,1 / As Kd,0 / 7c 7d,1", "line 2, column 'hand'", TWO),
-    ("51-45 / 20-21", "line 1: '51-45'", TWO),
-    ("01/05/19 51 45 / 02/05/19 20 21", "line 1: ", TWO),
-    ("AhKx / AsKd / 7c7d", "line 1: 'Kx'", TWO),
-    ("As Kd / 7c 7d / Total 2", "line 3: 'Total'", TWO),
-    ("hand,board / As Kd,2c 7d 9h / AKs,", "line 3, column 'hand': 'AKs'", [[0, 21, 30]]),
-    ("hand,board / As Kd,2c 7d 9h / 7c 7d,", "line 3, column 'board'", TWO),
-    ("hand,board / As Kd,2c 7d 9h / 7c 7d,2c 2d 2h 2s", "line 3 has 6 cards", TWO),
-    ("hand,x / As Kd,2c / 7c 7d,77", "line 3, column 'x': '77'", TWO),
-    ("deal,seat0_0,seat0_1 / 0,As, / 1,7c,", "line 2, column 'seat0_1'", [[51], [20]]),
-    ("seat0_1,seat0_0,river / Kd,As,2c", "line 2, column 'river': '2c'", [[51, 45, 0]]),
-    ("seat0_0,seat0_1,river / 51,45,2c", "line 2, column 'river': '2c'", [[51, 45]]),
-    (late("hand,note", "As Kd,", "As Kd,7c"), "line 152, column 'note'", TWO[:1] * 151),
-    (late("a,b", "As,Kd", "As,Kd 7c"), "line 152 has 3 cards", None),
-    ('{"id": 7, "hand": [51, 45]} / {"id": 8, "hand": [20, 21]}', "line 1: no column", TWO),
-    ('{"g1": ["As", "Kd"], "g2": ["7c", "7d"]}', "line 1: this JSON is one object", TWO),
-    ("deals: [['As', 'Kd'], ['7c', '7d']]", "line 1: lists within lists", None),
+LISTED, PATTERN = r".*\. Say which hold the cards, with columns=\[\.\.\.\]$", ".*give pattern=$"
+NO_MORE = "[^=]*$"
+RANDOM_CODES = " / ".join(",".join(map(str, row)) for row in fd.deal(30, 3, rng=1).tolist())
+REFUSED = [
+    ("date,main,extra / 1/2/2020,4|9|17,9", r"'main' \('4\|9\|17'\), 'extra' \('9'\)" + LISTED),
+    ("numbers,bonus / 09-34-40,19 / 13-31-02,7", "line 2: no column" + LISTED),
+    ("year,month,day,a,b / 2019,1,5,9,34", "line 2: no column" + LISTED),
+    ("month day a b / 1 5 9 34", "line 1: 'month'" + PATTERN),
+    ("a;b;prize / 9;34;1,10", "line 2: no column" + LISTED),
+    ("9;34;1,10 / 5;2;2,20", "line 1, column 2: '1,10' is not one card" + LISTED),
+    ("c1,c2,stake / 51,45,5 / 20,21,10", "line 2: no column" + LISTED),
+    ("1,51,45 / 2,20,21", "line 1: the first column counts" + LISTED),
+    ("9 51 45 / 8 20 21", "line 1: the first column counts" + PATTERN),
+    ("0,1,2 / 1,51,45 / 2,20,21", "line 2: the first column counts" + LISTED),
+    ("Mon,51,45 / Tue,20,21", "line 1, column 0: 'Mon'" + LISTED),
+    ("As Kd took 3s / 7c 7d took 4s", "line 1: 'took'" + PATTERN),
+    ("As dealt: As Kd / As dealt: 7c 7d", "line 1: the label 'As dealt:' holds a card" + PATTERN),
+    ("in 3s: A♠ K♦ / in 4s: 7♣ 7♦", "line 1: the label" + PATTERN),
+    ("ann shows As, Kd / bob shows 7c, 7d", "line 1: 'ann'" + PATTERN),
+    ("12:30 house=As player=Kd / 12:31 house=7c player=7d", "line 1: '12:30'" + PATTERN),
+    ("game 7 [51, 45] / game 9 [20, 21]", "line 1.*'game'" + PATTERN),
+    ('deal 1 "E:K743.AKQT.32.K93 - - -"', "line 1: " + PATTERN),
+    ("K7o / 88 / T4s / 55", "line 1: " + PATTERN),
+    ("As Kd 7c / 2h 3h 9s / Qd Jc", "line 3 has 2 cards, but line 1 has 3$"),
+    ("As Kd / Ah Kx / 7c 7d", "line 2: 'Kx'" + PATTERN),
+    ("hand / AKs / As Kd / 7c 7d", "line 2: 'AKs'" + PATTERN),
+    ("hand,won / AKs,1 / As Kd,0 / 7c 7d,1", "line 2, column 'hand'" + NO_MORE),
+    ("c1,c2,c3 / As,Kd,2c / 7c,Jx,9h", "line 3, column 'c2': 'Jx'" + NO_MORE),
+    ("51-45 / 20-21", "line 1: '51-45'" + PATTERN),
+    ("01/05/19 51 45 / 02/05/19 20 21", "line 1: " + PATTERN),
+    ("AhKx / AsKd / 7c7d", "line 1: 'Kx'" + PATTERN),
+    ("As Kd / 7c 7d / Total 2", "line 3: 'Total'" + PATTERN),
+    ("hand,board / As Kd,2c 7d 9h / AKs,", "line 3, column 'hand': 'AKs'" + NO_MORE),
+    ("hand,board / As Kd,2c 7d 9h / 7c 7d,", "line 3, column 'board'" + NO_MORE),
+    ("hand,board / As Kd,2c 7d 9h / 7c 7d,2c 2d 2h 2s", "line 3 has 6 cards" + NO_MORE),
+    ("hand,x / As Kd,2c / 7c 7d,77", "line 3, column 'x': '77'" + NO_MORE),
+    ("hand,think_time / As Kd,3s / 7c 7d,5s", "'think_time' may be cards or times" + LISTED),
+    ("hand,took / As Kd,3s / 7c 7d,5s / 2c 2d,10s", "'took' may be cards or times" + LISTED),
+    ("deal,seat0_0,seat0_1 / 0,As, / 1,7c,", "line 2, column 'seat0_1'" + NO_MORE),
+    ("seat0_1,seat0_0,river / Kd,As,2c", "line 2, column 'river': '2c'" + LISTED),
+    ("seat0_0,seat0_1,river / 51,45,2c", "line 2, column 'river': '2c'" + LISTED),
+    ("seat0_0,seat0_1,river / 51,45,0", "'river' could be a card of every row" + LISTED),
+    ("seat0_0,seat0_1,last / " + RANDOM_CODES, "'last' could be a card of every row" + LISTED),
+    ("deal,seat0_1,board_0 / 0,51,45", "seat0_0 is missing" + LISTED),
+    ("seat0_1,seat1_0,seat1_1 / As,Kd,2c", "seat0_0 is missing" + LISTED),
+    ("seat0_0,board_0,board_2 / As,Kd,2c", "board_1 is missing" + LISTED),
+    (late("hand,note", "As Kd,", "As Kd,7c"), "line 152, column 'note'" + LISTED),
+    (late("a,b", "As,Kd", "As,Kd 7c"), "line 152 has 3 cards" + NO_MORE),
+    ('{"id": 7, "hand": [51, 45]} / {"id": 8, "hand": [20, 21]}', "line 1: no column" + LISTED),
+    ('{"g1": ["As", "Kd"], "g2": ["7c", "7d"]}', 'line 1: this JSON is one object.*"records"$'),
+    ("deals: [['As', 'Kd'], ['7c', '7d']]", "line 1: lists within lists" + PATTERN),
 ]
 
 
-@pytest.mark.parametrize(("text", "cause", "cards"), ASKED, ids=[case[0][:40] for case in ASKED])
-def test_a_refusal_names_the_cause_and_its_advice_reads_the_file(load, text, cause, cards):
-    with pytest.raises(fd.FastdeckError, match=cause) as refusal:
+@pytest.mark.parametrize(("text", "message"), REFUSED, ids=[case[0][:40] for case in REFUSED])
+def test_a_refusal_names_the_cause_and_chooses_nothing(load, text, message):
+    with pytest.raises(fd.FastdeckError, match=message):
         load(text)
-    pasted = re.search(r"try ((?:columns|pattern)=.*)$", str(refusal.value))[1]
-    if cards is not None:
-        assert eval(f"load(text, {pasted})", {"load": load, "text": text}) == cards
+
+
+@given(st.lists(st.tuples(st.integers(1, 3), st.integers(0, 5)), min_size=1, max_size=8))
+def test_chosen_columns_are_padded_to_their_longest(load, sizes):
+    rows = [(list(range(hand)), list(range(9, 9 + board))) for hand, board in sizes * 2]
+    lines = [f"{fd.format_cards(hand)},{fd.format_cards(board) or '-'}" for hand, board in rows]
+    widths = np.max(sizes, axis=0)
+    padded = [
+        [card for part, n in zip(row, widths, strict=True) for card in [*part, *[255] * 5][:n]]
+        for row in rows
+    ]
+    assert load(" / ".join(["hand,board", *lines]), columns=["hand", "board"]) == padded
 
 
 HAND = {"columns": ["hand"]}
@@ -182,10 +213,10 @@ HAND = {"columns": ["hand"]}
         ("hand,note / As Kd,a,b", HAND, "line 2 has 3 cells, not 2"),
         ("As Kd,1 / hand,won / 7c 7d,0", HAND, "line 1 holds cards"),
         ("hand,won / As Kd,1 / 77,0", HAND, "line 3, column 'hand': '77'"),
-        ("date,1,2,3 / Mon,9,34,40", {"columns": [1, 2, 3]}, r"header.*columns=\['1', '2', '3'\]"),
+        ("date,1,2,3 / Mon,9,34,40", {"columns": [1, 2, 3]}, "may be a header.*names, as text"),
         ("a,b / 1,2", {"columns": ["c"]}, r"no column 'c' among \['a', 'b'\]"),
         ("a,b / 1,2", {"columns": ["1"]}, "no column '1'"),
-        ("Mon,As,Kd / Tue,7c,7d", {"columns": ["1", "2"]}, r"no header.*columns=\[1, 2\]"),
+        ("Mon,As,Kd / Tue,7c,7d", {"columns": ["1", "2"]}, r"no header.*1 \('As'\), 2 \('Kd'\)"),
         ("," * 9000 + "a / " + "," * 9000 + "As", {}, "8,192 columns"),
         ("a,a / 1,2", {"columns": ["a"]}, "more than one column"),
         ("a,b / 1,2", {"columns": ["a", 0]}, "twice"),

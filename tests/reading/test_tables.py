@@ -7,7 +7,7 @@ import pytest
 from helpers import output_of
 
 import fastdeck as fd
-from fastdeck.reading.frames import read_frame
+from fastdeck.reading.frames import read_table
 from fastdeck.reading.selection import Selection
 
 DEALS = fd.Dealer("holdem", 2, rng=1).deal(200)
@@ -40,7 +40,7 @@ def test_json(tmp_path, indent):
 
 
 def cards_in(frame, labels=None, **options):
-    stream = read_frame(frame, labels, Selection(**options))
+    stream = read_table(frame, labels, Selection(**options))
     return np.concatenate([rows.cards for rows in stream.batches]).tolist()
 
 
@@ -78,7 +78,7 @@ def test_frames_follow_the_rule(frame):
     assert cards_in(frame({"id": [1, 2], "hand": two}), columns=("hand",)) == two
     assert cards_in(frame({"0": [51, 20], "1": [45, 21]})) == two
     for columns, message in (
-        ({"a": [51, 20], "b": [45, 21], "stake": [5, 9]}, r'columns=\["a", "b"\]$'),
+        ({"a": [51, 20], "b": [45, 21], "stake": [5, 9]}, r"'stake' \('5'\).*columns=\[\.\.\.\]$"),
         ({"0": [1, 2], "1": [45, 21]}, "counts the rows"),
         ({"seat0_0": [51, 300]}, "row 1, column 'seat0_0': '300'"),
         ({"seat0_0": [51, 20], "seat0_1": [45, None]}, "row 1, column 'seat0_1'"),
@@ -101,3 +101,10 @@ def test_narwhals_is_imported_only_for_a_frame():
     pytest.importorskip("scipy")
     code = "import sys; fd.audit(fd.deal(300, 2).tolist()); print('narwhals' in sys.modules)"
     assert output_of(code) == "False"
+
+
+@pytest.mark.parametrize("names", [False, True])
+def test_pandas_default_json_has_a_row_for_each_deal(tmp_path, names):
+    pytest.importorskip("pandas")
+    DEALS[:3].to_pandas(names=names).to_json(tmp_path / "deals")
+    assert np.array_equal(fd.load(tmp_path / "deals"), DEALS.cards[:3])

@@ -219,7 +219,7 @@ def test_a_game_of_ones_own_is_scored_as_the_game_it_names(kernel):
         rows = zip(deals.hands.tolist(), deals.board.tolist(), strict=True)
         expected = np.array([poker.shares(*row, scoring) for row in rows], float)
         assert deals.showdown().shares == pytest.approx(expected)
-        assert fd.equity([None] * 3, game, trials=100, rng=1).equity == pytest.approx(
+        assert fd.equity(["random"] * 3, game, trials=100, rng=1).equity == pytest.approx(
             expected.mean(0)
         )
 

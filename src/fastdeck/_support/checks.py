@@ -10,6 +10,7 @@ from typing import Any, TypeGuard
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from fastdeck._support.frames import read_frame
 from fastdeck.errors import InputError, InputTypeError
 
 DEAL_NUMBERS = 2**64
@@ -81,6 +82,13 @@ def is_list(value: object) -> TypeGuard[Sequence[Any]]:
 
 
 def plain_array(value: Any, name: str) -> NDArray[Any]:
+    """Read any list, array, frame or column as an ordinary NumPy array."""
+    if type(value) is np.ndarray:
+        return value
+    # Names mean nothing here, so pandas may repeat them, though narwhals may not.
+    has_unique_names = getattr(getattr(value, "columns", None), "is_unique", True)
+    if hasattr(value, "__array__") and has_unique_names and (frame := read_frame(value)):
+        return frame.cells
     # Not isinstance, which would import numpy.ma on first use.
     if hasattr(value, "mask") and isinstance(value, np.ndarray):
         raise InputTypeError(f"{name} cannot be a masked array: its mask would be lost")
@@ -122,10 +130,3 @@ def checked_out(
     if not (strided or out.flags.c_contiguous or out.flags.f_contiguous):
         raise InputError(f"{name} must be contiguous, in rows or in columns, and not strided")
     return out
-
-
-def is_blank(cell: object) -> bool:
-    """Whether it is how Python, NumPy or pandas writes an empty cell."""
-    if isinstance(cell, float | np.floating):
-        return bool(cell != cell)
-    return cell is None or type(cell).__name__ in ("NAType", "NaTType")

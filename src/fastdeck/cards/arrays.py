@@ -61,6 +61,30 @@ def _narrow(array: NDArray[Any]) -> Cards:
     return cards
 
 
+def refuse_filled_blanks(cells: NDArray[Any], name: str) -> None:
+    """Refuse a 0 among cells of text. It is what `fillna(0)` leaves, and would be read as 2c."""
+    if cells.dtype != object or cells.ndim not in (1, 2):
+        return
+    kinds = set(map(type, cells.flat))
+    if str not in kinds or not any(
+        kind in (int, float) or issubclass(kind, np.number) for kind in kinds
+    ):
+        return
+    columns = cells.reshape(len(cells), -1).T
+    for column in columns:
+        numbers = [
+            (row, cell)
+            for row, cell in enumerate(column.tolist())
+            if type(cell) in (int, float) or isinstance(cell, np.number)
+            if cell == cell
+        ]
+        if numbers and not any(number for _, number in numbers):
+            raise InputError(
+                f"row {numbers[0][0]} of {name} has the number 0 among text: leave an empty cell "
+                'blank, or write "2c" for the two of clubs'
+            )
+
+
 def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
     """Read any form, and name any fault. Its parts may still be ones for the compiled reader."""
     if depth and isinstance(cards, list | tuple):
@@ -81,6 +105,7 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
         array = plain_array(cards, "cards")
         if array.dtype.kind not in "OUT" or depth > _DEEPEST:
             return _narrow(array)
+        refuse_filled_blanks(array, "cards")
         return _read(array.tolist(), labels, flat, depth + 1)
     is_set = isinstance(cards, set | frozenset)
     is_listed = isinstance(cards, Sequence) and not isinstance(cards, bytes | bytearray)

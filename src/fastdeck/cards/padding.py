@@ -23,7 +23,7 @@ def _nested_rows(cards: Any, name: str, labels: Labels, index: tuple[int, ...] =
     if not has_names and (plain := plain_cards(cards)):
         return (), [plain]
     if is_array(cards) and plain_array(cards, name).dtype.kind in "OUT":
-        cards = np.asarray(cards).tolist()
+        cards = plain_array(cards, name).tolist()
     if isinstance(cards, list | tuple) and len(index) < _DEEPEST:
         parts = [_nested_rows(item, name, labels, (*index, k)) for k, item in enumerate(cards)]
         for place, (shape, _) in enumerate(parts):

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.machine import check_room
+from fastdeck._support.machine import allocate
+from fastdeck._support.orders import order_of
 from fastdeck.cards.arrays import CardsLike, as_cards, first_where
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.cards.own_labels import has_labels
@@ -29,7 +30,7 @@ def _look_up(cards: CardsLike, table: NDArray[np.int16]) -> NDArray[np.int16] | 
 
 def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
     codes = as_cards(cards)
-    check_room(codes.size, 2)
+    signed: NDArray[np.int16] = allocate(codes.shape, np.int16, order=order_of(codes))
     if has_labels(cards):
         raise InputError(f"cards with names of their own have no {wanted}; {_ADVICE}")
     if codes.max(initial=0) >= PACK:
@@ -37,7 +38,8 @@ def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
         advice = _PADDING_ADVICE if codes[index] == UNKNOWN else _ADVICE
         raise InputError(f"{name_of(int(codes[index]))}{where} has no {wanted}; {advice}")
     is_one_code = isinstance(cards, int) or getattr(cards, "ndim", None) == 0
-    return codes.astype(np.int16).reshape(() if is_one_code else codes.shape)
+    signed[...] = codes
+    return signed.reshape(()) if is_one_code else signed
 
 
 def ranks(cards: CardsLike) -> NDArray[np.int16]:

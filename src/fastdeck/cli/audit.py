@@ -13,7 +13,6 @@ import random
 import re
 import runpy
 import secrets
-import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -82,15 +81,15 @@ def column_list(text: str) -> Any:
 
 @contextlib.contextmanager
 def _advice_as_flags() -> Iterator[None]:
-    """So that what a refusal suggests can be pasted into a shell."""
+    """Spell the argument that a refusal ends with as the command takes it."""
     try:
         yield
     except InputError as error:
-        if match := re.fullmatch(r"(?s)(.*try )(columns|pattern)=(?:r'(.*)'|(.*))", str(error)):
-            raise InputError(
-                f"{match[1]}--{match[2]} {shlex.quote(match[3] or match[4])}"
-            ) from None
-        raise
+        flags = re.sub(r"columns=\[\.\.\.\]$", "--columns", str(error))
+        flags = re.sub("pattern=$", "--pattern", flags)
+        if flags == str(error):
+            raise
+        raise InputError(flags) from None
 
 
 def _named_deck(text: str) -> Composition:

@@ -15,7 +15,7 @@ from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.conditions import SeatHolding
 from fastdeck.holdings.holding import Holding, needs_bridge, seat_holding
 from fastdeck.holdings.matching import kinds_valued
-from fastdeck.ranges.range import Range
+from fastdeck.ranges.range import Range, check_top
 from fastdeck.ranges.seats import read_seat
 
 Seat: TypeAlias = CardsLike | Range | Holding | None
@@ -101,7 +101,9 @@ def _read_seat(game: Game, seat: CardsLike | Range | None) -> bytes | Range:
             return _codes(game, seat)
     elif not isinstance(seat, Range):
         return _codes(game, seat)
-    return read_seat(seat, range_size(game))
+    held = read_seat(seat, range_size(game))
+    check_top(seat, len(deck_of(game).cards))
+    return held
 
 
 def _too_many(cards: bytes, size: int, holder: str) -> InputError:

@@ -166,7 +166,8 @@ def audit(
     check_progress(progress)
     # Only the deck's cards matter here, so one with an rng of its own is welcome.
     composition = None if deck is None else composition_of(deck, rng=0)
-    statistics, selection = check_statistics(statistics), selection_of(columns, pattern)
+    statistics = check_statistics(statistics)
+    selection = selection_of(columns, pattern)._replace(is_for_audit=True)
     source, played = _own_game(source) if game is None else (source, game_of(game))
     if played is None and players is not None:
         raise InputError("players= needs game=")

@@ -49,6 +49,7 @@ def _pack_of_partial_deals(common: list[int], shown: int, spelling: Spelling) ->
     in_a_run = spelling != "names" and len(common) == high - low + 1
     # These are as likely a whole pack without its aces, or without two of its cards.
     nearly_whole = in_a_run and low <= 4 and len(common) in (48, 50)
+    nearly_whole |= in_a_run and (low, high) == (1, PACK - 1)  # a lottery, or a pack without 2c
     if len(plain) == 4 * len(ranks) and ranks in _STRIPPED_PACKS:
         return bytes(common)
     if in_a_run and low == 1 and high < PACK - 1 and not nearly_whole:

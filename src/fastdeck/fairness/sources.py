@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, is_array
+from fastdeck._support.checks import brief, is_array, plain_array
 from fastdeck.cards.arrays import as_list
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import UNKNOWN, Labels
@@ -18,7 +18,7 @@ from fastdeck.dealing.deals import Deals
 from fastdeck.decks.deck import Deck
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.reading.files import open_deals
-from fastdeck.reading.frames import read_frame
+from fastdeck.reading.frames import read_table
 from fastdeck.reading.rows import (
     NumberedRow,
     Rows,
@@ -46,7 +46,7 @@ def _item_cards(item: Any, first: int, labels: Labels) -> NDArray[Any]:
             return np.frombuffer(bytes(item), np.uint8)
     if isinstance(item, Deals):
         return item.cards
-    if not isinstance(item, np.ndarray | str) and (frame := read_frame(item, labels, Selection())):
+    if not isinstance(item, np.ndarray | str) and (frame := read_table(item, labels, Selection())):
         parts = [rows.cards for rows in frame.batches]
         return np.concatenate(parts) if parts else np.empty((0, 0), np.uint8)
     return item if isinstance(item, np.ndarray) else cards_from(item, first, labels)
@@ -95,7 +95,7 @@ def _memory_rows(source: Any, labels: Labels) -> RowStream:
     if isinstance(source, Deals):
         source = np.atleast_2d(source.cards)
     if is_array(source):
-        array = np.asanyarray(source)
+        array = plain_array(source, "source")
         if array.ndim == 1 and array.dtype.kind in "OUT":
             return RowStream(_stream_batches(array, labels), total=len(array))
         check_shape(array)
@@ -115,7 +115,7 @@ def open_source(
     labels = composition and composition.labels
     if isinstance(source, str | os.PathLike):
         return open_deals(source, labels, selection)
-    if stream := read_frame(source, labels, selection):
+    if stream := read_table(source, labels, selection):
         return contextlib.nullcontext(stream)
     selection.refuse("this source")
     if callable(source) and composition:

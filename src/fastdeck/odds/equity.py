@@ -8,6 +8,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fastdeck._support.blanks import is_blank
 from fastdeck._support.checks import brief, is_list, positive_number
 from fastdeck._support.executors import Executor, check_executor
 from fastdeck._support.progress import Progress, check_progress
@@ -25,7 +26,7 @@ from fastdeck.odds.equity_result import Equity
 from fastdeck.odds.seating import TableSeats, most_dealt, seat_row, sizes_of
 from fastdeck.ranges.range import Range
 from fastdeck.rules import is_game
-from fastdeck.scoring.cells import is_empty, is_unset, one_row
+from fastdeck.scoring.cells import one_row
 from fastdeck.scoring.positions import read_positions
 
 
@@ -42,7 +43,7 @@ def _are_plain(seats: Any, game: Game) -> bool:
         if cards := plain_cards(seat):
             if len(cards) > game.hand_size:
                 return False
-        elif not (seat is None or (isinstance(seat, (str, Range)) and not is_empty(seat))):
+        elif not isinstance(seat, (str, Range)) or is_blank(seat):
             return False
     return True
 
@@ -71,7 +72,6 @@ def _read_table(
             return read_known(game, None, seats, board or None, dead or None), None
         if any(isinstance(seat, Holding) for seat in seats):
             raise InputError("equity takes no Holding: simulate the showdowns of its Dealer")
-        seats = ["random" if is_unset(seat) else seat for seat in seats]
     given = read_positions(sizes_of(game), seats, board, dead, folded, stakes, pot, single=True)
     most_dealt(game, given)
     return seat_row(game, given, 0)

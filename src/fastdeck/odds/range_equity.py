@@ -16,7 +16,7 @@ from fastdeck.cards.arrays import Cards, CardsLike, remove_cards
 from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN
-from fastdeck.dealing.game import Game, game_of
+from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.dealing.known import read_known
 from fastdeck.errors import FastdeckError, InputError
 from fastdeck.export.files import PathLike
@@ -25,7 +25,7 @@ from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, w
 from fastdeck.odds.seating import scorer_of
 from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
-from fastdeck.ranges.range import Range, hand_size_of
+from fastdeck.ranges.range import Range, check_top, hand_size_of
 from fastdeck.ranges.seats import read_seat
 from fastdeck.scoring.cells import is_nested, one_row
 from fastdeck.scoring.scorers import scoring_of
@@ -206,6 +206,8 @@ def range_equity(
     known = read_known(played, 2, [None, None], one_row(board, "board"), gone)
     shown, unseen = known.row.replace(bytes([UNKNOWN]), b""), known.unseen()
     (ours, title), (theirs, opponent) = _read(hands, "hands"), _read(against, "against")
+    for given in (hands, against):
+        check_top(given, len(deck_of(played).cards))
     if len(unseen) + len(shown) < 9:
         raise InputError(f"too many cards: the deck has only {len(unseen)} left to deal")
 

@@ -57,7 +57,9 @@ def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
 @functools.lru_cache(maxsize=64)
 def sizes_of(game: Game) -> SeatSizes:
     refuse_wilds(scoring_of(game))  # that, or having no showdown, is the first thing to say
-    return SeatSizes(game.name, range_size(game), game.hand_size, game.board_size)
+    return SeatSizes(
+        game.name, range_size(game), game.hand_size, game.board_size, len(deck_of(game).cards)
+    )
 
 
 def most_dealt(game: Game, given: Positions) -> int:

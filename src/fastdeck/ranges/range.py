@@ -112,6 +112,8 @@ class Range(Pickled):
 
     def __init__(self, text: Terms, game: str | DealtGame | None = None) -> None:
         text = joined_terms(text)
+        if isinstance(game, str):
+            check_top(text, len(RULES[game_name(game)].deck.cards))
         errors = []
         for self._size in _sizes_for(game):
             weigh, longest = _NOTATIONS[self._size]
@@ -343,6 +345,18 @@ class Range(Pickled):
         hands = np.array(list(by_hand), np.uint8).reshape(-1, self._size)
         self._millionths[combo_numbers(hands)] = list(by_hand.values())
         self._stored_text, self._scaled_up = state["text"], state.get("scaled_up", False)
+
+
+def check_top(hands: object, pack: int) -> None:
+    """Refuse a term such as top10% for a deck of `pack` cards that is not hold'em's."""
+    if pack == PACK or not isinstance(hands, str | Range):
+        return
+    text = hands if isinstance(hands, str) else vars(hands).get("_text", "")
+    if term := re.search(r"(?i)top\s?[\d.]+%", text):
+        raise InputError(
+            f"{term[0]} goes by hold'em's order of hands, and this deck has {pack} cards: list "
+            'the hands that you mean, as in "TT+,AQs+"'
+        )
 
 
 def hand_size_of(hands: Range) -> int:

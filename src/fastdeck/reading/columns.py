@@ -3,53 +3,91 @@
 import itertools
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from fastdeck.cards.bridge_notation import SEATS
 from fastdeck.reading.selection import plain_name
 
 INDEXES = ("", "Unnamed: 0")  # pandas' index, as it is written and as it is read back
+NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,3})")  # such as board_4
+_COMPASS = list(SEATS.lower())
+Groups: TypeAlias = dict[str, dict[int, int]]  # for board_4: groups["board"][4] is its place
+
+
+def _groups(header: Sequence[str]) -> Groups:
+    """Gather the numbered columns. There are none if one of them repeats."""
+    groups: Groups = {}
+    for place, name in enumerate(map(plain_name, header)):
+        match = NUMBERED.fullmatch(name)
+        if match and groups.setdefault(match[1], {}).setdefault(int(match[2]), place) != place:
+            return {}
+    return groups
+
+
+def _compass_seats(groups: Groups) -> list[str]:
+    """A game may seat them in another order, which shows if nobody has moved the columns."""
+    places = [group[card] for group in groups.values() for card in sorted(group)]
+    is_unmoved = places == sorted(places) and list(groups) != sorted(groups)
+    return list(groups) if len(groups) == len(_COMPASS) and is_unmoved else _COMPASS
+
+
+def _numbered_seats(groups: Groups) -> list[str]:
+    seats = [name for name in groups if re.fullmatch(r"seat\d+", name)]
+    return sorted(seats, key=lambda name: (len(name), name))
+
+
+def _seats(header: Sequence[str], groups: Groups) -> list[str] | None:
+    """Say which groups are the seats, in order. Return None if the names are not ours."""
+    is_board_last = "board" not in list(groups)[:-1]
+    others = {name: group for name, group in groups.items() if name != "board"}
+    if numbered := _numbered_seats(others):
+        return numbered
+    # A game's own seats may have any names, so those need the deal number to show they are ours.
+    has_deal = "deal" in map(plain_name, header)
+    if set(_COMPASS) <= set(others):
+        are_alike = len(set(map(len, others.values()))) == 1
+        has_more_seats = has_deal and are_alike and is_board_last and len(others) > len(_COMPASS)
+        return list(others) if has_more_seats else _compass_seats(others)
+    return list(others) if has_deal or not others else None
+
+
+def _first_missing(groups: Groups, seats: list[str]) -> str | None:
+    hand_size = max((max(groups[seat]) + 1 for seat in seats), default=0)
+    sizes = dict.fromkeys(seats, hand_size) | {"board": max(groups.get("board", [-1])) + 1}
+    for name, size in sizes.items():
+        for card in range(size):
+            if card not in groups[name]:
+                return f"{name}_{card}"
+    return None
 
 
 def own_columns(header: Sequence[str]) -> list[int]:
-    """Where columns such as seat0_0 and board_4 are, in the order of `Deals.cards`."""
-    groups: dict[str, dict[int, int]] = {}
-    header = [plain_name(name) for name in header]
-    for at, name in enumerate(header):
-        match = re.fullmatch(r"(.+)_(0|[1-9][0-9]{0,3})", name)
-        if match and groups.setdefault(match[1], {}).setdefault(int(match[2]), at) != at:
-            return []
-    is_board_last = "board" not in list(groups)[:-1]
-    board = groups.pop("board", {})
-    seats = sorted((s for s in groups if re.fullmatch(r"seat\d+", s)), key=lambda s: (len(s), s))
-    if not seats and {*SEATS.lower()} <= {*groups}:
-        seats = list(SEATS.lower())
-        # A game may seat them in another order, which shows if nobody has moved the columns.
-        places = [group[k] for group in groups.values() for k in sorted(group)]
-        if len(groups) == len(seats) and places == sorted(places) and [*groups] != sorted(groups):
-            seats = list(groups)
-    # A game's own seats may have any names, so those need the deal number to show they are ours.
-    are_alike = len({len(group) for group in groups.values()}) == 1
-    if "deal" in header and (
-        not seats or (len(groups) > len(seats) and are_alike and is_board_last)
-    ):
-        seats = list(groups)
-    elif not seats and groups:
+    """Find where columns such as seat0_0 and board_4 are, in the order of `Deals.cards`."""
+    groups = _groups(header)
+    seats = _seats(header, groups)
+    if seats is None or _first_missing(groups, seats):
         return []
-    parts = [*(groups[seat] for seat in seats), board]
-    is_whole = all(sorted(part) == list(range(len(part))) for part in parts)
-    if not is_whole or len({len(groups[seat]) for seat in seats}) > 1:
-        return []
-    return [part[k] for part in parts for k in range(len(part))]
+    parts = [groups.get(name, {}) for name in (*seats, "board")]
+    return [part[card] for part in parts for card in range(len(part))]
+
+
+def missing_own_column(header: Sequence[str]) -> str | None:
+    """Name a gap in the numbering of fastdeck's own columns. Those of others may count from 1."""
+    groups = _groups(header)
+    seats = _numbered_seats(groups) or [seat for seat in _COMPASS if seat in groups]
+    counts_from_zero = any(0 in groups.get(name, ()) for name in (*seats, "board"))
+    is_ours = "seat0" in seats or (counts_from_zero and (len(seats) > 1 or "board" in groups))
+    return _first_missing(groups, seats) if is_ours else None
 
 
 def is_numbered(header: Sequence[str]) -> bool:
-    """Whether these are the names that pandas or polars gives, with any index."""
+    """Say whether these are the names that pandas or polars gives, with any index."""
     names = [name.removeprefix("column_") for name in header if name not in INDEXES]
     first = int(names[:1] == ["1"] and "column_1" in header)
-    return bool(names) and names == [str(k + first) for k in range(len(names))]
+    return bool(names) and names == [str(first + place) for place in range(len(names))]
 
 
 def counts_rows(numbers: Sequence[int]) -> bool:
-    """Up or down. Many rows may skip some numbers, as a filtered table does."""
-    steps = {b - a for a, b in itertools.pairwise(numbers)}
+    """Say whether they count up or down. Many rows may skip some, as a filtered table does."""
+    steps = {later - earlier for earlier, later in itertools.pairwise(numbers)}
     return steps in ({1}, {-1}) or (len(numbers) >= 10 and min(steps) * max(steps) > 0)

@@ -9,14 +9,14 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck.cards.arrays import Cards, checked_labels
-from fastdeck.cards.names import Labels
+from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike, check_path
 from fastdeck.reading.csv_file import read_lines
@@ -39,7 +39,8 @@ from fastdeck.reading.selection import Columns, Selection, selection_of
 
 _LONGEST_LINE = 2**18
 _LIN = r"(?im)(?:^|\|)md\|\d?[SHDC,]"
-_NPY, _PARQUET = b"\x93NUMPY", b"PAR1"
+_NPY = b"\x93NUMPY"
+_PARQUET = b"PAR1"
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")  # .xlsx or .zip; .gz; .xls
 
 
@@ -61,36 +62,41 @@ def _read_npy(path: PathLike, labels: Labels) -> RowStream:
             yield from array_batches(mapped()[first : first + step], first, labels)
 
     whole = mapped()
-    (total, width), itemsize = whole.shape, whole.itemsize
+    total, width = whole.shape
+    itemsize = whole.itemsize
     return RowStream(batches(), total=total, width=width)
 
 
 def _lines(lines: Iterable[str]) -> Iterator[Line]:
-    for numbered in enumerate(lines, 1):
-        if len(numbered[1]) >= _LONGEST_LINE:
-            raise InputError(f"line {numbered[0]} is too long: the file needs one deck a line")
-        yield numbered
+    for number, line in enumerate(lines, 1):
+        if len(line) >= _LONGEST_LINE:
+            raise InputError(f"line {number} is too long: the file needs one deck a line")
+        # Files that were joined together each bring their byte-order mark.
+        yield number, line if line.isascii() else line.replace("\ufeff", "")
 
 
 def read_text_file(text: TextIO, labels: Labels, selection: Selection) -> RowStream:
-    names, start = names_for(labels), text.read(_LONGEST_LINE) + text.readline(_LONGEST_LINE)
+    """Read an open file of any format that is text."""
+    names = names_for(labels)
+    start = text.read(_LONGEST_LINE) + text.readline(_LONGEST_LINE)
     head = io.StringIO(start).readlines()
     lines = _lines(itertools.chain(head, iter(functools.partial(text.readline, _LONGEST_LINE), "")))
     if selection.pattern is not None:
         return read_matches(lines, names, selection.pattern)
     if labels is None and re.search(PBN_START, start):
         selection.refuse("a PBN file")
-        return read_pbn(lines)
+        return read_pbn(lines, selection.is_for_audit)
     if "|" in start and re.search(_LIN, start):
         raise InputError("this is a LIN file, which fastdeck cannot read: export the deals as PBN")
-    if stream := read_json(head, text, lines, names, selection.columns):
+    if stream := read_json(head, text, lines, names, selection):
         return stream
     sample = itertools.islice((line for line in _lines(head) if not is_skipped(line[1])), SAMPLE)
-    return read_lines(lines, list(sample), names, selection.columns)
+    return read_lines(lines, list(sample), names, selection)
 
 
 @contextlib.contextmanager
 def open_deals(path: PathLike, labels: Labels, selection: Selection) -> Iterator[RowStream]:
+    """Open a file of any format, and give its rows as they are read."""
     check_path(path)
     with open(path, "rb") as file:
         start = file.peek(len(_NPY))
@@ -109,6 +115,36 @@ def open_deals(path: PathLike, labels: Labels, selection: Selection) -> Iterator
             # Bytes that do not decode are harmless in a title, and are refused among the cards.
             with io.TextIOWrapper(file, json.detect_encoding(start), "replace") as text:
                 yield read_text_file(text, labels, selection)
+
+
+def _widened(cards: bytearray, sizes: Sequence[int], wider: Sequence[int]) -> bytearray:
+    """Pad each column of some rows from one of `sizes` to one of `wider`."""
+    rows = np.frombuffer(cards, np.uint8).reshape(-1, sum(sizes))
+    ends = np.repeat(np.cumsum(sizes), np.subtract(wider, sizes))
+    return bytearray(np.insert(rows, ends, UNKNOWN, axis=1))
+
+
+def _joined_rows(stream: RowStream) -> Cards:
+    cards = bytearray()
+    width = first_number = 0
+    for rows in stream.batches:
+        size = rows.cards.shape[1]
+        if not cards:
+            width = size
+            first_number = rows.numbers[0]
+        elif size > width and stream.column_sizes:
+            cards = _widened(cards, stream.column_sizes[width], stream.column_sizes[size])
+            width = size
+        elif size != width:
+            raise InputError(
+                f"{stream.unit} {rows.numbers[0]} has {size} cards, "
+                f"but {stream.unit} {first_number} has {width}"
+            )
+        if stream.flaws:
+            raise InputError(stream.flaws[0])
+        cards += rows.cards.tobytes()
+    shape = (len(cards) // width, width) if cards else (0, stream.width)
+    return np.frombuffer(cards, np.uint8).reshape(shape)
 
 
 def load(
@@ -130,8 +166,9 @@ def load(
         them, since it holds the names but not their codes.
     columns : list of str or int, optional
         The columns of a table, or the keys of JSON records, that hold the cards, in order. Text
-        is a name, and an int is a place from 0. A cell may hold several cards. By default these
-        are fastdeck's own columns, or else those in which every cell is cards by name.
+        is a name, and an int is a place from 0. A cell may hold several cards, and UNKNOWN pads
+        each column to its longest. By default these are fastdeck's own columns, or else those in
+        which every cell is cards by name.
     pattern : str, optional
         A regular expression whose groups hold the cards. Each match is a row, and a line without
         one is skipped.
@@ -146,7 +183,7 @@ def load(
     ------
     ValueError
         If a line cannot be read, the rows differ in length, or the file does not show where its
-        cards are. The message names the line, and a `columns` or `pattern` that may serve.
+        cards are. The message names the line or the cell.
 
     Examples
     --------
@@ -156,19 +193,8 @@ def load(
     ...     fd.load(f"{folder}/boards.pbn").shape
     (16, 52)
     """
-    cards, first = bytearray(), None
     with open_deals(path, checked_labels(labels), selection_of(columns, pattern)) as stream:
-        for rows in stream.batches:
-            first = first or (rows.numbers[0], rows.cards.shape[1])
-            if rows.cards.shape[1] != first[1]:
-                raise InputError(
-                    f"{stream.unit} {rows.numbers[0]} has {rows.cards.shape[1]} cards, "
-                    f"but {stream.unit} {first[0]} has {first[1]}{stream.advice()}"
-                )
-            if stream.flaws:
-                raise InputError(stream.flaws[0])
-            cards += rows.cards.tobytes()
-    width = first[1] if first else stream.width
-    if not width:
+        cards = _joined_rows(stream)
+    if not cards.shape[1]:
         raise InputError(f"{os.fspath(path)} holds no cards")
-    return np.frombuffer(cards, np.uint8).reshape(-1, width)
+    return cards

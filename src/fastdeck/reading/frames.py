@@ -1,118 +1,136 @@
-"""Reads pandas, polars and Arrow frames, and Parquet files."""
+"""Reads the rows of pandas, polars and Arrow frames, and of Parquet files."""
+
+from __future__ import annotations
 
 import contextlib
 import itertools
 import json
-import sys
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from fastdeck._support.extras import need
-from fastdeck.cards.arrays import checked_labels
+from fastdeck._support.frames import Column, Table, as_narwhals, column_cells
+from fastdeck.cards.arrays import Cards, checked_labels
 from fastdeck.cards.names import UNKNOWN, Labels
 from fastdeck.errors import InputError
+from fastdeck.reading.column_choice import Sample
 from fastdeck.reading.columns import own_columns
 from fastdeck.reading.notations import names_for
-from fastdeck.reading.rows import BATCH_CARDS, SAMPLE, Rows, RowStream, batched
+from fastdeck.reading.rows import BATCH_CARDS, SAMPLE, Record, Rows, RowStream, batched
 from fastdeck.reading.selection import Selection
-from fastdeck.reading.table import CardColumns, Record
+from fastdeck.reading.table import TableReader
 
-_LIBRARIES = ("pandas", "polars", "pyarrow")
 _TEXT_ROWS = 4096  # made at a time
 
 
-def _text(cell: Any) -> str:
-    is_list = isinstance(cell, list | tuple | np.ndarray)
-    return "\n".join(map(_text, cell)) if is_list else str(cell)
+class _Recorded(NamedTuple):
+    """What a table keeps beside its cells."""
+
+    about: object = None  # what fastdeck recorded
+    indexes: tuple[object, ...] = ()  # the names of pandas' index
 
 
-def _texts(column: Any) -> list[str]:
-    cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
-    return ["" if is_null else _text(cell) for cell, is_null in cells]
+def _text(cell: object) -> str:
+    if isinstance(cell, list | tuple | np.ndarray):
+        return "\n".join(str(None) if item is None else _text(item) for item in cell)
+    return "" if cell is None or cell != cell else str(cell)
 
 
-def _records(part: Any, first: int) -> Iterator[Record]:
+def _texts(column: Column) -> list[str]:
+    return list(map(_text, column_cells(column).tolist()))
+
+
+def _records(part: Table, first: int) -> Iterator[Record]:
     for start in range(0, len(part), _TEXT_ROWS):
         columns = map(_texts, part[start : start + _TEXT_ROWS].iter_columns())
         yield from enumerate(zip(*columns, strict=True), first + start)
 
 
-def _batches(table: CardColumns, parts: Iterable[Any], numeric: list[int]) -> Iterator[Rows]:
-    """Columns of valid codes are taken whole. Anything else is read as the cells of a file are."""
+def _as_codes(part: Table, table: TableReader, numeric: set[int]) -> Cards | None:
+    """Take columns of valid codes whole. Return None if any cell needs reading."""
+    columns = list(part.iter_columns())
+    if not numeric.issuperset(table.columns):
+        return None
+    codes = [column_cells(columns[place]) for place in table.columns]
+    if not all(
+        each.dtype.kind in "iu" and 0 <= each.min() <= each.max() <= UNKNOWN for each in codes
+    ):
+        return None
+    for place in set(table.others) - numeric:
+        if any(map(table.names.is_cards, _texts(columns[place]))):
+            return None
+    return np.stack(codes, 1, dtype=np.uint8, casting="unsafe")
+
+
+def _batches(table: TableReader, parts: Iterable[Table], numeric: set[int]) -> Iterator[Rows]:
     first = 0
     for part in filter(len, parts):
-        columns, numbers = list(part.iter_columns()), range(first, first + len(part))
-        codes = [columns[k].to_numpy() for k in table.columns if k in numeric]
-        valid = [c for c in codes if c.dtype.kind in "iu" and 0 <= c.min() <= c.max() <= UNKNOWN]
-        others = (text for k in table.others if k not in numeric for text in _texts(columns[k]))
-        if len(valid) == len(table.columns) and not any(map(table.names.is_cards, others)):
-            yield Rows(np.stack(codes, 1, dtype=np.uint8, casting="unsafe"), numbers)
+        if (codes := _as_codes(part, table, numeric)) is not None:
+            yield Rows(codes, range(first, first + len(part)))
         else:
             yield from batched(table.rows(_records(part, first)))
-        first = numbers.stop
+        first += len(part)
 
 
 def _read(
-    parts: Iterator[Any], about: Any, indexes: list[Any], labels: Labels, selection: Selection
+    parts: Iterator[Table], recorded: _Recorded, labels: Labels, selection: Selection
 ) -> RowStream:
-    """`about` is what fastdeck recorded, and `indexes` names the columns of pandas' index."""
     selection.refuse("a table", columns_too=False)
-    part = next(parts)
-    header = [str(name) for name in part.columns]
+    about, indexes = recorded
+    first_part = next(parts)
+    header = [str(name) for name in first_part.columns]
     if not selection.columns:
         header = ["" if name in indexes else name for name in header]
         if (about or "deal" in indexes) and own_columns([*header, "deal"]):
             header.append("deal")  # which shows that seats with any names are ours
     labels = labels or checked_labels(about.get("labels") if isinstance(about, dict) else None)
-    texts = [k for k, column in enumerate(part.iter_columns()) if not column.dtype.is_numeric()]
-    numeric = sorted({*range(len(header))} - {*texts})
-    sample = list(_records(part[:SAMPLE], 0))
-    table = CardColumns(header, sample, names_for(labels), selection.columns, "row", numeric)
+    columns = enumerate(first_part.iter_columns())
+    numeric = set(range(len(header))) - {k for k, each in columns if not each.dtype.is_numeric()}
+    records = list(_records(first_part[:SAMPLE], 0))
+    table = TableReader(Sample(header, records, names_for(labels), "row", numeric), selection)
     table.stream.spelling = "names" if table.notation is table.names else "codes"
-    table.stream.batches = _batches(table, itertools.chain([part], parts), numeric)
+    table.stream.batches = _batches(table, itertools.chain([first_part], parts), numeric)
     return table.stream
 
 
-def _recorded(schema: Any) -> tuple[Any, list[Any]]:
-    """In an Arrow schema, by fastdeck itself or by pandas for it."""
-    metadata, pandas = schema.metadata or {}, schema.pandas_metadata or {}
-    attributes = pandas.get("attributes") or json.loads(metadata.get(b"PANDAS_ATTRS", b"{}"))
+def _recorded_in(schema: Any) -> _Recorded:
+    """Read what an Arrow schema holds, from fastdeck itself or from pandas on its behalf."""
+    metadata = schema.metadata or {}
+    of_pandas = schema.pandas_metadata or {}
+    attributes = of_pandas.get("attributes") or json.loads(metadata.get(b"PANDAS_ATTRS", b"{}"))
     about = json.loads(metadata.get(b"fastdeck", b"null")) or attributes.get("fastdeck")
-    return about, pandas.get("index_columns", [])
+    return _Recorded(about, tuple(of_pandas.get("index_columns", ())))
 
 
-def read_frame(source: Any, labels: Labels, selection: Selection) -> RowStream | None:
-    """None if `source` is not a frame."""
-    if not any(kind.__module__.startswith(_LIBRARIES) for kind in type(source).__mro__):
+def read_table(source: Any, labels: Labels, selection: Selection) -> RowStream | None:
+    """Read the rows of a frame. Return None if `source` is not one."""
+    found = as_narwhals(source)
+    if found is None:
         return None
     import narwhals.stable.v2 as nw
 
-    if (arrow := sys.modules.get("pyarrow")) and isinstance(source, arrow.RecordBatch):
-        source = arrow.table(source)
-    try:
-        frame = nw.from_native(source, eager_only=True, pass_through=True)
-    except nw.exceptions.DuplicateError:
-        raise InputError("more than one column has the same name") from None
-    if not isinstance(frame, nw.DataFrame):
+    if not isinstance(frame := found, nw.DataFrame):
         return None
-    about, indexes = None, list[Any]()
+    recorded = _Recorded()
     if frame.implementation.is_pandas():
-        about, indexes = source.attrs.get("fastdeck"), list(source.index.names)
+        recorded = _Recorded(source.attrs.get("fastdeck"), tuple(source.index.names))
     elif frame.implementation.is_pyarrow():
-        about, indexes = _recorded(source.schema)
+        recorded = _recorded_in(source.schema)
     step = max(BATCH_CARDS // max(len(frame.columns), 1), SAMPLE)
     parts = (frame[start : start + step] for start in range(0, max(len(frame), 1), step))
-    stream = _read(parts, about, indexes, labels, selection)
+    stream = _read(parts, recorded, labels, selection)
     stream.total = len(frame)
     return stream
 
 
 def read_parquet(file: BinaryIO, labels: Labels, selection: Selection) -> RowStream:
+    """Read the rows of a Parquet file, a part at a time."""
     import narwhals.stable.v2 as nw
 
-    pa, parquet = (need(module, "Parquet") for module in ("pyarrow", "pyarrow.parquet"))
+    pa = need("pyarrow", "Parquet")
+    parquet = need("pyarrow.parquet", "Parquet")
 
     @contextlib.contextmanager
     def explained() -> Iterator[None]:
@@ -121,7 +139,7 @@ def read_parquet(file: BinaryIO, labels: Labels, selection: Selection) -> RowStr
         except (pa.ArrowException, OSError, ValueError, AttributeError) as error:
             raise InputError(f"{file.name} is not a readable Parquet file: {error}") from None
 
-    def parts() -> Iterator[Any]:
+    def parts() -> Iterator[Table]:
         with explained():
             # By row group, or the reader would keep all that it has read.
             for group in range(reader.num_row_groups):
@@ -131,8 +149,8 @@ def read_parquet(file: BinaryIO, labels: Labels, selection: Selection) -> RowStr
 
     with explained():
         reader = parquet.ParquetFile(file)
-        about, indexes = _recorded(reader.schema_arrow)
+        recorded = _recorded_in(reader.schema_arrow)
     step = max(BATCH_CARDS // max(len(reader.schema_arrow), 1), SAMPLE)
-    stream = _read(parts(), about, indexes, labels, selection)
+    stream = _read(parts(), recorded, labels, selection)
     stream.total = reader.metadata.num_rows
     return stream

@@ -2,19 +2,25 @@
 
 import itertools
 import json
+import operator
 import re
 from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeAlias
 
 from fastdeck.errors import InputError
+from fastdeck.reading.column_choice import Sample
 from fastdeck.reading.columns import own_columns
 from fastdeck.reading.layout import is_skipped
 from fastdeck.reading.notations import Notation
 from fastdeck.reading.patterns import read_pieces
-from fastdeck.reading.rows import SAMPLE, Line, RowStream
-from fastdeck.reading.table import CardColumns, Wanted
+from fastdeck.reading.rows import SAMPLE, Line, Record, RowStream
+from fastdeck.reading.selection import Selection
+from fastdeck.reading.table import TableReader
 
-_LONGEST, _DEEPEST = 2**28, 16
+Item: TypeAlias = tuple[int, object]  # a deal or a record, with its number
+_LONGEST = 2**28
+_DEEPEST = 16
+_ONE_ITEM = r"\s*(\[.*\]|\{.*\})\s*"
 _START = r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["\[{]|$))'  # [As Kd] and [1, 2, 3] are plain text
 
 
@@ -27,8 +33,8 @@ def _parsed(text: str, line: int) -> Any:
         raise InputError(f"line {line}: this JSON is nested too deeply, or too large") from None
 
 
-def _leaves(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
-    """A record within a record gives keys such as hands.N. The cards of a list share its key."""
+def _leaves(value: object, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+    """Yield each key and its text. Inner records give keys such as hands.N; a list shares one."""
     if depth > _DEEPEST:
         raise InputError("this JSON is nested too deeply")
     if isinstance(value, dict):
@@ -41,52 +47,77 @@ def _leaves(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, st
         yield key[1:], value if isinstance(value, str) else json.dumps(value)
 
 
-def _read(
-    items: Iterator[tuple[int, Any]], names: Notation, wanted: Wanted, unit: str
-) -> RowStream:
+def _read(items: Iterator[Item], names: Notation, selection: Selection, unit: str) -> RowStream:
     sample = list(itertools.islice(items, SAMPLE))
     items = itertools.chain(sample, items)
-    keys = list({key: None for _, item in sample for key, _ in _leaves(item)})
+    keys = list(dict.fromkeys(key for _, item in sample for key, _ in _leaves(item)))
     if not any(keys):
-        if wanted:
+        if selection.columns:
             raise InputError("columns= is for a table or JSON records, not a list of deals")
-        return read_pieces(
-            ((k, [x for _, x in _leaves(item)] or [""]) for k, item in items), names, unit
-        )
+        deals = ((number, [text for _, text in _leaves(item)] or [""]) for number, item in items)
+        return read_pieces(deals, names, unit)
 
-    def cells(item: Any) -> list[str]:
-        groups = itertools.groupby(_leaves(item), lambda leaf: leaf[0])
+    def cells(item: object) -> list[str]:
+        groups = itertools.groupby(_leaves(item), operator.itemgetter(0))
         found = {key: "\n".join(text for _, text in leaves) for key, leaves in groups}
         row = [found.pop(key, "") for key in keys]
-        return row + [text for text in found.values() if not wanted and names.is_cards(text)]
+        # Cards under a key that the sample lacks make the row too long, and so are refused.
+        strays = [] if selection.columns else list(filter(names.is_cards, found.values()))
+        return row + strays
 
-    table = CardColumns(keys, [(k, cells(item)) for k, item in sample], names, wanted, unit)
+    records: list[Record] = [(number, cells(item)) for number, item in sample]
+    table = TableReader(Sample(keys, records, names, unit), selection)
     if not own_columns(keys):
-        sizes = (len(table.notation[cells(sample[0][1])[k]]) for k in table.columns)
+        _, first = records[0]
+        sizes = (len(table.notation[first[place]]) for place in table.columns)
         table.stream.labelled_places = frozenset(itertools.accumulate(sizes))
-    return table.streaming(table.rows((k, cells(item)) for k, item in items))
+    return table.streaming(table.rows((number, cells(item)) for number, item in items))
+
+
+def _records_in(one: dict[str, Any], selection: Selection, line: int) -> list[object]:
+    """Read a file that is one object: a record, or fastdeck's own columns as pandas writes them."""
+    if own_columns(list(one)):
+        if all(isinstance(column, list) for column in one.values()):
+            one = {name: dict(enumerate(column)) for name, column in one.items()}
+        if all(isinstance(column, dict) for column in one.values()):
+            rows = dict.fromkeys(row for column in one.values() for row in column)
+            return [{name: column.get(row) for name, column in one.items()} for row in rows]
+    elif not selection.columns:
+        raise InputError(
+            f"line {line}: this JSON is one object, and not a list of deals or records: save the "
+            'list itself, or from pandas, give orient="records"'
+        )
+    return [one]
+
+
+def _json_lines(head: list[str], names: Notation) -> list[Line]:
+    """Return the first lines from where JSON begins, after any comments and titles."""
+    kept = [(number, line) for number, line in enumerate(head[:SAMPLE], 1) if not is_skipped(line)]
+    for place, (_, line) in enumerate(kept):
+        if re.match(_START, line):
+            return kept[place:]
+        if names.holds_a_card(line) or re.search(r"\d[\s,;|]+\d", line):
+            break
+    return []
 
 
 def read_json(
-    head: list[str], text: TextIO, lines: Iterator[Line], names: Notation, wanted: Wanted
+    head: list[str], text: TextIO, lines: Iterator[Line], names: Notation, selection: Selection
 ) -> RowStream | None:
-    """None unless JSON begins the file, after any comments and titles."""
-    kept = [(at, line) for at, line in enumerate(head[:SAMPLE]) if not is_skipped(line)]
-    while kept and not re.match(_START, kept[0][1]):
-        if names.holds_a_card(title := kept.pop(0)[1]) or re.search(r"\d[\s,;|]+\d", title):
-            return None
-    if not kept:
+    """Return None unless the file is JSON. `text` has what follows `head`, and `lines` has both."""
+    if not (kept := _json_lines(head, names)):
         return None
-    at = kept[0][0]
-    if len(kept) > 1 and all(re.fullmatch(r"\s*(\[.*\]|\{.*\})\s*", line) for _, line in kept[:2]):
-        items = ((k, _parsed(line, k)) for k, line in lines if k > at and not is_skipped(line))
-        return _read(items, names, wanted, "line")
-    found = _parsed("".join(head[at:]) + text.read(_LONGEST), at + 1)
-    if isinstance(found, dict) and not (wanted or own_columns(list(found))):
-        raise InputError(
-            f"line {at + 1}: this JSON is one object, and not a list of deals or records; if each "
-            r"deal is a list on one line, try pattern=r'\[([^\[\]]+)\]'"
+    first, _ = kept[0]
+    if len(kept) > 1 and all(re.fullmatch(_ONE_ITEM, line) for _, line in kept[:2]):
+        items = (
+            (number, _parsed(line, number))
+            for number, line in lines
+            if number >= first and not is_skipped(line)
         )
-    if isinstance(found, dict) or all(isinstance(x, str) and len(names[x]) == 1 for x in found):
-        found = [found]  # one record, or the cards of one deal
-    return _read(enumerate(found), names, wanted, "item")
+        return _read(items, names, selection, "line")
+    found = _parsed("".join(head[first - 1 :]) + text.read(_LONGEST), first)
+    if isinstance(found, dict):
+        found = _records_in(found, selection, first)
+    elif all(isinstance(item, str) and len(names[item]) == 1 for item in found):
+        found = [found]  # the cards of one deal
+    return _read(enumerate(found), names, selection, "item")

@@ -6,10 +6,16 @@ from libc.string cimport memchr, memcpy
 cdef enum:
     SLOT_BITS = 14
     MOST_CARDS = 4096
+    MOST_COLUMNS = 2 * MOST_CARDS
+    ANY = -1
+    NONE = -2
+
+ANY_SIZE = ANY
+UNREAD = NONE
 
 
 cdef inline bint is_quoted(const uint8_t *start, const uint8_t *end) noexcept:
-    """With a quote at each end, and none between."""
+    """Say whether it has a quote at each end, and none between."""
     return start[0] == c'"' and memchr(start + 1, c'"', end - start - 1) == end - 1
 
 
@@ -20,44 +26,52 @@ cdef inline str word_at(const uint8_t *start, const uint8_t *end, bint unquote):
 
 cdef class Lookup:
     """`known` gives the cards of each word, and may grow. Words lie between `gaps`. For a table,
-    `wanted` says of each column whether it is read, and no other may hold what `names` reads."""
+    `wanted` has each column's number of cards, or ANY_SIZE, or UNREAD. An unread column may not
+    hold what `names` reads."""
 
     cdef uint64_t keys[1 << SLOT_BITS]  # the bytes of short words that name one card
     cdef uint8_t cards[1 << SLOT_BITS]
     cdef bint is_gap[256]
     cdef object known, names
-    cdef bytes wanted
+    cdef int wanted[MOST_COLUMNS]
+    cdef Py_ssize_t columns
 
-    def __cinit__(self, known, str gaps not None, bytes wanted not None=b"", names=None):
-        self.known, self.wanted, self.names = known, wanted, names
+    def __cinit__(self, known, str gaps not None, wanted=(), names=None):
+        self.known = known
+        self.names = names
+        for size in wanted[:MOST_COLUMNS]:
+            self.wanted[self.columns] = size
+            self.columns += 1
         for gap in gaps.encode("ascii") + b"\n\0":
             self.is_gap[gap] = True
 
     def read(self, str line not None):
-        """The line's cards; none at all if it must be parsed."""
+        """Return the line's cards, or none at all if it must be parsed."""
         cdef bytes text = line.encode(), found
         cdef const uint8_t *at = text
         cdef const uint8_t *end = at + len(text)
         cdef const uint8_t *start
-        cdef const char *wanted = self.wanted
         cdef uint8_t row[MOST_CARDS]
-        cdef Py_ssize_t count = 0, column = 0, columns = len(self.wanted)
+        cdef Py_ssize_t count = 0, before, column = 0, columns = self.columns
         cdef uint64_t key, slot
         cdef uint8_t bits
         cdef bint has_letters, has_quotes = columns and memchr(at, c'"', end - at) != NULL
         if memchr(at, 0, end - at):
             return b""
         while at < end:
-            start, key, bits = at, 0, 0
+            start = at
+            key = bits = 0
+            before = count
             while not self.is_gap[at[0]]:  # the text ends in a zero
-                key, bits = key << 8 | at[0], bits | at[0]
+                key = key << 8 | at[0]
+                bits |= at[0]
                 at += 1
             slot = key * 0x9E3779B97F4A7C15ULL >> 64 - SLOT_BITS
             if 0 < columns <= column:
                 return b""
             if has_quotes and memchr(start, c'"', at - start) and not is_quoted(start, at):
                 return b""
-            if columns and not wanted[column]:
+            if columns and self.wanted[column] == NONE:
                 has_letters = bits >= 64  # every letter comes after that
                 if has_letters and self.names is not None:
                     if self.names[word_at(start, at, has_quotes)]:
@@ -71,8 +85,12 @@ cdef class Lookup:
                 if found is None or (columns and not found) or count + len(found) > MOST_CARDS:
                     return b""
                 if len(found) == 1 and at - start <= 8:
-                    self.keys[slot], self.cards[slot] = key, found[0]
+                    self.keys[slot] = key
+                    self.cards[slot] = found[0]
                 memcpy(row + count, <const char *>found, len(found))
                 count += len(found)
-            at, column = at + 1, column + 1
+            if columns and 0 <= self.wanted[column] != count - before:
+                return b""
+            at += 1
+            column += 1
         return row[:count] if column >= columns else b""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from fastdeck._support.blanks import is_blank
 from fastdeck._support.checks import brief
 from fastdeck.cards.names import PACK, UNKNOWN, Labels, name_of
 from fastdeck.cards.notation import SEPARATORS, read_text
@@ -25,12 +26,12 @@ class Notation(dict[str, bytes]):
     word = re.compile(f"{_LETTER}+")
 
     def read(self, text: str) -> list[int]:
-        """Raises an error that names the word at fault."""
+        """Read the cards, or raise an error that names the word at fault."""
         try:
             return [_PLAIN[word] for word in text.split()]
         except KeyError:
             pass
-        if text.strip() == "-":  # in a file this is a blank, and not an unknown bridge hand
+        if is_blank(text):  # even "-", which elsewhere is an unknown bridge hand
             return []
         return read_text(re.sub(r"[{}<>=*`\x1a]", " ", text))
 
@@ -44,6 +45,7 @@ class Notation(dict[str, bytes]):
         return self.setdefault(text, cards) if len(text) < 64 else cards
 
     def fault(self, text: str) -> str:
+        """Say why the text gave no cards."""
         try:
             self.read(text)
         except InputError as error:
@@ -53,16 +55,20 @@ class Notation(dict[str, bytes]):
         return f"{brief(text.strip())} has no card" if text.strip() else "it has no card"
 
     def is_cards(self, text: str) -> bool:
-        """Marks such as x and ? are not enough, though they could be unknown cards."""
+        """Say whether it is cards alone. Marks such as x and ? could be, but are not enough."""
         return bool(self[text].strip(bytes([UNKNOWN])) or (self[text] and "??" in text))
 
     def holds_a_card(self, text: str) -> bool:
+        """Say whether any part of it is a card."""
         return any(map(self.is_cards, self.word.findall(text))) or bool(re.search(_HIDDEN, text))
 
 
 class OwnNames(Notation):
+    """Reads a deck's own names, as they were given or as a spreadsheet holds them."""
+
     def __init__(self, labels: Sequence[str]) -> None:
-        self.labels, self._codes = labels, {"??": UNKNOWN}
+        self.labels = labels
+        self._codes = {"??": UNKNOWN}
         folded = [label.lower() for label in labels]
         for code, label in enumerate(labels):
             if folded.count(folded[code]) == 1:
@@ -83,7 +89,7 @@ class OwnNames(Notation):
 
 
 class Numbers(Notation):
-    """Dashes part numbers only where the user has said that these are cards, and not a date."""
+    """Reads numbers. Dashes part them only if the user has said that they are cards, not a date."""
 
     def __init__(self, dashes: bool = False) -> None:
         self._dashes = dashes
@@ -92,7 +98,7 @@ class Numbers(Notation):
         if self._dashes:
             text = re.sub(r"(?<=\d) ?- ?(?=\d)", " ", text)
         cards = []
-        for word in re.findall(r'[^\s,;|\[\]()"\ufeff\u200b\x1a]+', text):
+        for word in re.findall(r'[^\s,;|\[\]()"\u200b\x1a]+', text):
             match = re.fullmatch(_NUMBER, word)
             if not (match and (number := float(match[2])).is_integer() and number < UNKNOWN):
                 raise InputError(f"{brief(word)} is not a card's number, from 0 to {UNKNOWN - 1}")
@@ -101,4 +107,5 @@ class Numbers(Notation):
 
 
 def names_for(labels: Labels) -> Notation:
+    """Return the reader for a deck's names."""
     return Notation() if labels is None else OwnNames(labels)

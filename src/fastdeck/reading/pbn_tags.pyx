@@ -18,11 +18,11 @@ cdef bint is_other_tag(str line) except -1:
     return quotes == 2 and line.find("[", 1) < 0
 
 
-def without_other_tags(lines):
+def without_other_tags(lines, bint keeps_boards):
     """Yield the numbered lines that need reading. The first tag is kept, to show there was one."""
     cdef bint has_tags = False
     for numbered in lines:
-        if is_other_tag(numbered[1]):
+        if is_other_tag(numbered[1]) and not (keeps_boards and numbered[1][1:6].lower() == "board"):
             if has_tags:
                 continue
             has_tags = True

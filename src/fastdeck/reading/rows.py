@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +16,7 @@ from fastdeck.errors import FastdeckError, InputError
 Spelling: TypeAlias = Literal["names", "codes", "numbers"]
 Line: TypeAlias = tuple[int, str]  # with its number
 NumberedRow: TypeAlias = tuple[int, bytes]
+Record: TypeAlias = tuple[int, Sequence[str]]  # a row's number and its cells
 
 SAMPLE = 100  # rows, from which a file's layout is taken; every later row is held to it
 BATCH_CARDS = 2**21
@@ -30,6 +31,8 @@ class Rows(NamedTuple):
 
 @dataclasses.dataclass
 class RowStream:
+    """The rows of one source, which are read as `batches` is."""
+
     batches: Iterator[Rows]
     unit: str = "row"  # what a row's number counts
     total: int | None = None
@@ -38,11 +41,12 @@ class RowStream:
     labelled_places: frozenset[int] = frozenset()  # the cards that follow a word such as "board"
     notes: list[str] = dataclasses.field(default_factory=list)  # they grow as batches are read
     flaws: list[str] = dataclasses.field(default_factory=list)  # for `load` to refuse
-    advice: Callable[[], str] = str  # the end of a refusal
+    # If columns are padded: for each width that a row has had, the cards in each of its columns.
+    column_sizes: dict[int, tuple[int, ...]] = dataclasses.field(default_factory=dict)
 
 
 def batched(rows: Iterable[NumberedRow], most: int = 4096) -> Iterator[Rows]:
-    """Starts a new batch wherever the rows' length changes."""
+    """Gather rows, and start a new batch wherever the rows' length changes."""
     for size, alike in itertools.groupby(rows, lambda row: len(row[1])):
         while part := list(itertools.islice(alike, most)):
             numbers, cards = zip(*part, strict=True)
@@ -50,7 +54,7 @@ def batched(rows: Iterable[NumberedRow], most: int = 4096) -> Iterator[Rows]:
 
 
 def cards_from(part: Any, first: int, labels: Labels) -> Cards:
-    """The cards of the part of a source that starts at row `first`."""
+    """Read the part of a source that starts at row `first`."""
     try:
         return as_cards(part, labels)
     except FastdeckError as error:
@@ -58,11 +62,13 @@ def cards_from(part: Any, first: int, labels: Labels) -> Cards:
 
 
 def check_shape(array: NDArray[Any]) -> None:
+    """Refuse an array that is not rows of cards."""
     if array.ndim != 2:
         raise InputError(f"decks must have shape (decks, cards), not {array.shape}")
 
 
 def array_batches(array: NDArray[Any], first: int, labels: Labels) -> Iterator[Rows]:
+    """Read an array whose first row has the number `first`."""
     check_shape(array)
     step = max(BATCH_CARDS // max(array.shape[1], 1), 1)
     for start in range(0, len(array), step):

@@ -12,11 +12,15 @@ Columns: TypeAlias = Sequence[str | SupportsIndex]
 
 
 class Selection(NamedTuple):
+    """The user's `columns` or `pattern`, and what the rows are wanted for."""
+
     columns: tuple[str | int, ...] | None = None
     pattern: re.Pattern[str] | None = None
+    # `load` pads the columns and gives every row. An audit must see short rows, and a board once.
+    is_for_audit: bool = False
 
     def refuse(self, what: str, columns_too: bool = True) -> None:
-        """For a source that has no lines of text, and perhaps no named columns."""
+        """Refuse them for a source that has no lines of text, and perhaps no named columns."""
         if self.pattern is not None:
             raise InputError(f"pattern= is for a text file, not {what}")
         if self.columns is not None and columns_too:
@@ -24,6 +28,7 @@ class Selection(NamedTuple):
 
 
 def selection_of(columns: Columns | None, pattern: str | re.Pattern[str] | None) -> Selection:
+    """Check the two arguments."""
     if columns is not None and pattern is not None:
         raise InputError("give columns= or pattern=, not both")
     if pattern is not None:
@@ -42,13 +47,14 @@ def selection_of(columns: Columns | None, pattern: str | re.Pattern[str] | None)
 
 
 def plain_name(name: str) -> str:
-    """As a spreadsheet's user might retype a name."""
+    """Fold a name's case and spaces, which a spreadsheet's user might retype."""
     return "_".join(name.casefold().split())
 
 
 def named_columns(columns: Sequence[str | int], header: Sequence[str]) -> list[int]:
-    """Text is always a name, and an int always a place."""
-    found, folded = [], list(map(plain_name, header))
+    """Find the columns' places. Text is always a name, and an int always a place."""
+    found = []
+    folded = list(map(plain_name, header))
     for column in columns:
         if isinstance(column, int):
             places = [column] if column < len(header) else []

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from fastdeck._support.checks import brief
 from fastdeck.errors import InputError
@@ -11,7 +12,7 @@ from fastdeck.reading.columns import counts_rows
 from fastdeck.reading.layout import is_skipped
 from fastdeck.reading.lookup import Lookup
 from fastdeck.reading.notations import GIVE_LABELS, MOST_REMEMBERED, Notation, Numbers
-from fastdeck.reading.patterns import advice
+from fastdeck.reading.patterns import GIVE_A_PATTERN
 from fastdeck.reading.rows import Line, NumberedRow, RowStream, batched
 
 _PREFIX = re.compile(r"\s*#\d+\b:?|(?:[^:]*+:)+?\s")
@@ -21,63 +22,97 @@ _MIXED_GAPS = (r"\d,\d", r"\d[\s;|]+\d")
 _ANY_DIGIT = str.maketrans("123456789", "0" * 9)
 
 
+class _Parsed(NamedTuple):
+    prefix: str  # the label before the line's cards
+    parts: list[bytes]  # the cards between its other labels
+
+
 class TextFile:
     """`is_whole` says whether all of `sample` can be read, below its first few `titles`."""
 
     def __init__(self, sample: list[Line], titles: int, names: Notation) -> None:
-        self._titles, self._sample, self._names = sample[:titles], sample[titles:], names
-        self._notation, rows = names, [self._cards(line, names) for _, line in self._sample]
-        self._is_counted, numbers = False, Numbers()
+        self._titles = sample[:titles]
+        self._sample = sample[titles:]
+        self._names = self._notation = names
+        self._is_counted = False
+        self._known: dict[str, bytes] = {}  # the cards of each word that can be looked up
+        self._prefixes: set[str] = set()  # the labels that have begun lines, with 0 for each digit
+        rows = self._sample_rows(names)
         if not all(rows):
-            by_number = [self._cards(line, numbers) for _, line in self._sample]
+            numbers = Numbers()
+            by_number = self._sample_rows(numbers)
             if sum(map(bool, by_number)) > sum(map(bool, rows)):
-                self._notation, rows = numbers, by_number
+                self._notation = numbers
+                rows = by_number
+                _, last_line = sample[-1]
                 firsts = [row[0] for row in rows if row]
-                self._is_counted = counts_rows(firsts) and not _PREFIX.match(sample[-1][1])
+                self._is_counted = counts_rows(firsts) and not _PREFIX.match(last_line)
         self.is_whole = all(rows) and not self._is_counted
+
+    def _sample_rows(self, notation: Notation) -> list[bytes]:
+        rows = [b""] * len(self._sample)
+        for place, (_, line) in enumerate(self._sample):
+            with contextlib.suppress(InputError):
+                rows[place] = b"".join(self._parse(line, notation).parts)
+        return rows
 
     def _holds_a_card(self, label: str) -> bool:
         """A deal's number is no card, even if the deck has such names."""
         return not label.strip(": ").isdigit() and self._names.holds_a_card(label.strip(": "))
 
-    def _parts(self, line: str, notation: Notation) -> tuple[str, list[bytes]]:
-        """The label before the line's cards, and the cards between its other labels."""
+    def _prefix_of(self, line: str, notation: Notation) -> str:
+        if notation[line] or not (match := _PREFIX.match(line)):
+            return ""
+        # Two cards before a label, as in "As Kd board:", are cards. One could be a word.
+        leading = notation[_LABEL.split(line, maxsplit=1)[0]]
+        if len(leading) >= 2:
+            return ""
+        if leading or self._holds_a_card(match[0]):
+            raise InputError(f"the label {brief(match[0].strip())} holds a card")
+        return match[0]
+
+    def _parse(self, line: str, notation: Notation) -> _Parsed:
         if re.search(r"\[\s*\[", line):
             raise InputError("lists within lists must be valid JSON, alone in the file")
-        prefix, cards = "", notation[line]
-        if not cards and (match := _PREFIX.match(line)):
-            # Two cards before a label, as in "As Kd board:", are cards. One could be a word.
-            leading = notation[_LABEL.split(line, maxsplit=1)[0]]
-            if len(leading) < 2:
-                prefix, line = match[0], line[match.end() :]
-                if leading or self._holds_a_card(prefix):
-                    raise InputError(f"the label {brief(prefix.strip())} holds a card")
-                cards = notation[line]
+        prefix = self._prefix_of(line, notation)
+        line = line[len(prefix) :]
         if notation is not self._names and all(re.search(gap, line) for gap in _MIXED_GAPS):
             raise InputError("a comma between two digits could be a decimal point")
-        if cards:
-            return prefix, [cards]
+        if cards := notation[line]:
+            return _Parsed(prefix, [cards])
         if prefix.strip(": ").isdigit():  # as fastdeck deal prints it
             line = line.replace("board ", "board: ")
         if label := next(filter(self._holds_a_card, _LABEL.findall(line)), None):
             raise InputError(f"the label {brief(label)} holds a card")
         texts = [text for text in _LABEL.split(line) if text.strip(" \t\n,;|")] or [""]
-        if not all(parts := [notation[text] for text in texts]):
+        parts = [notation[text] for text in texts]
+        if not all(parts):
             raise InputError(notation.fault(texts[parts.index(b"")]))
-        return prefix, parts
+        return _Parsed(prefix, parts)
 
-    def _cards(self, line: str, notation: Notation) -> bytes:
-        with contextlib.suppress(InputError):
-            return b"".join(self._parts(line, notation)[1])
-        return b""
-
-    def _advice(self) -> str:
-        return advice([line for _, line in self._sample], self._names)
+    def _parse_and_learn(self, number: int, line: str) -> bytes:
+        """Parse a line, and keep its words, so that later lines need only be looked up."""
+        notation = self._notation
+        try:
+            prefix, parts = self._parse(line, notation)
+        except InputError as error:
+            note = "" if self._names.holds_a_card(line) or self._known else f" {GIVE_LABELS}"
+            raise InputError(f"line {number}: {error}{note}{GIVE_A_PATTERN}") from None
+        cards = b"".join(parts)
+        words = re.findall(r"[^ \t,;|\n]{1,32}", line[len(prefix) :])
+        labels = [word for word in words if re.fullmatch(r"board|\D+:", word)]
+        found = {word: notation[word] for word in words if notation[word] or word in labels}
+        # Some names, such as those with spaces, mean something else word by word.
+        is_plain = b"".join(found.get(word, b"") for word in words) == cards
+        if is_plain and len(self._known) + len(self._prefixes) < MOST_REMEMBERED:
+            self._known.update(found)
+            self._prefixes.add(prefix.translate(_ANY_DIGIT))
+        return cards
 
     def _rows(self, lines: Iterator[Line]) -> Iterator[NumberedRow]:
-        notation, known, prefixes = self._notation, dict[str, bytes](), set[str]()
-        look_up = Lookup(known, " \t,;|").read
-        titles = {line.strip("\ufeff \n") for _, line in self._titles}
+        look_up = Lookup(self._known, " \t,;|").read
+        prefixes = self._prefixes
+        titles = {line.strip() for _, line in self._titles}  # which joined files repeat
         for number, line in lines:
             label, colon, rest = line.partition(": ")
             is_label = label.isdigit() or (colon and f"{label.translate(_ANY_DIGIT)}: " in prefixes)
@@ -85,34 +120,21 @@ class TextFile:
             if not cards and (match := _PREFIX.match(line)):
                 is_known = match[0].translate(_ANY_DIGIT) in prefixes
                 cards = look_up(line[match.end() :]) if is_known else b""
-            if not cards:
-                if is_skipped(line) or line.strip("\ufeff \n") in titles:  # files may be joined
-                    continue
-                try:
-                    prefix, parts = self._parts(line, notation)
-                except InputError as error:
-                    note = "" if self._names.holds_a_card(line) or known else f" {GIVE_LABELS}"
-                    raise InputError(f"line {number}: {error}{note}{self._advice()}") from None
-                cards = b"".join(parts)
-                words = re.findall(r"[^ \t,;|\n]{1,32}", line[len(prefix) :])
-                labels = [word for word in words if re.fullmatch(r"board|\D+:", word)]
-                found = {word: notation[word] for word in words if notation[word] or word in labels}
-                # Some names, such as those with spaces, mean something else word by word.
-                is_plain = b"".join(found.get(word, b"") for word in words) == cards
-                if is_plain and len(known) + len(prefixes) < MOST_REMEMBERED:
-                    known.update(found)
-                    prefixes.add(prefix.translate(_ANY_DIGIT))
-            yield number, cards
+            if cards:
+                yield number, cards
+            elif not (is_skipped(line) or line.strip() in titles):
+                yield number, self._parse_and_learn(number, line)
 
     def read(self, lines: Iterator[Line]) -> RowStream:
-        stream = RowStream(batched(self._rows(lines)), "line", advice=self._advice)
+        """Read the whole file, from its first line."""
+        stream = RowStream(batched(self._rows(lines)), "line")
         stream.spelling = "names" if self._notation is self._names else "numbers"
         for number, line in self._titles:
             stream.notes.append(f"Skipped as a title: line {number}, {brief(line.strip())}.")
         for number, line in self._sample[:1]:
             if self._is_counted:
-                raise InputError(f"line {number}: the first column counts the rows{self._advice()}")
+                raise InputError(f"line {number}: the first column counts the rows{GIVE_A_PATTERN}")
             with contextlib.suppress(InputError):  # which the rows then raise
-                sizes = map(len, self._parts(line, self._notation)[1])
+                sizes = map(len, self._parse(line, self._notation).parts)
                 stream.labelled_places = frozenset(itertools.accumulate(sizes))
         return stream

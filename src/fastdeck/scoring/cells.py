@@ -11,19 +11,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, is_array, is_blank, is_list, plain_array
+from fastdeck._support.blanks import is_blank
+from fastdeck._support.checks import brief, is_array, is_list, plain_array
+from fastdeck._support.frames import read_frame
 from fastdeck._support.machine import check_room
-from fastdeck.cards.arrays import Cards, as_cards, in_row, row_name
+from fastdeck.cards.arrays import Cards, as_cards, in_row, refuse_filled_blanks, row_name
 from fastdeck.cards.labels import refuse_labelled
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.notation import read_text
 from fastdeck.cards.padding import Nested
 from fastdeck.cards.reader import plain_cards, read_cells
 from fastdeck.errors import FastdeckError, InputError, InputTypeError
-from fastdeck.ranges.range import Range
+from fastdeck.ranges.range import Range, check_top
 from fastdeck.ranges.seats import read_seat
 from fastdeck.rules import RULES
-from fastdeck.scoring.frames import read_frame
 
 _DEEPEST = 8
 _COMMON = {list, str, int, float, bool, type(None)}
@@ -38,16 +39,13 @@ class SeatSizes(NamedTuple):
     ranged: int  # as for `read_seat`
     hand: int = 0
     board: int | None = None
+    pack: int = PACK  # how many cards its deck has
 
 
 def is_nested(cell: Any) -> bool:
     if type(cell) in _COMMON:  # which are told apart quickly
         return type(cell) is list
     return is_list(cell) or len(getattr(cell, "shape", ())) > 0
-
-
-def is_empty(cell: Any) -> bool:
-    return not cell.strip() if isinstance(cell, str) else is_blank(cell)
 
 
 def is_unset(seat: Any) -> bool:
@@ -67,7 +65,7 @@ def _is_one_card(cell: Any) -> bool:
 def _is_one_row(cell: Any) -> bool:
     if not is_nested(cell) or plain_cards(cell) or isinstance(cell, range):  # which may be endless
         return True
-    return all(_is_one_card(item) or is_empty(item) for item in cell)
+    return all(_is_one_card(item) or is_blank(item) for item in cell)
 
 
 def unnested(
@@ -95,9 +93,18 @@ def unnested(
     return shape, cells
 
 
+def _refuse_zero(parts: list[Any]) -> None:
+    """Beside the text of several cards, a 0 is a blank that was filled in."""
+    if any(type(part) in (int, float, np.float64, np.int64) and part == 0 for part in parts):
+        raise InputError(
+            f'{brief(parts)} has the number 0 among text: leave an empty cell blank, or write "2c" '
+            "for the two of clubs"
+        )
+
+
 def _joined(cell: Any, depth: int = _DEEPEST) -> bytes | None:
     """All its cards, however they are grouped; None if it is empty."""
-    if is_empty(cell):
+    if is_blank(cell):
         return None
     if isinstance(cell, str):
         if cell in RULES:
@@ -109,6 +116,11 @@ def _joined(cell: Any, depth: int = _DEEPEST) -> bytes | None:
         if len(cell) > _MOST_IN_A_CELL:
             raise InputError(f"too many cards: a list of {len(cell):,}")
         parts = list(cell)
+        if any(
+            isinstance(part, str) and not _is_one_card(part) and not is_blank(part)
+            for part in parts
+        ):
+            _refuse_zero(parts)
         cards, _, empty = read_cells(parts, lambda k: _joined(parts[k], depth - 1), len(parts) or 1)
         return None if all(empty) else bytes(cards)
     refuse_labelled(cell)
@@ -183,6 +195,7 @@ def shared_cards(cards: Any, name: str, axes: int, is_column: bool) -> Cards:
     if (found := _numeric_cards(cards, name, is_column)) is not None:
         return found
     if is_column:
+        refuse_filled_blanks(cards, name)
         shape, cells, parts = cards.shape[:1], cards.ravel().tolist(), max(cards.shape[1], 1)
     elif _is_shared(cards, name):
         return np.array(one_row(cards, name), np.uint8)
@@ -197,6 +210,7 @@ def _seat_cells(hands: Any, game: SeatSizes, single: bool, is_column: bool) -> N
             raise InputTypeError(f'seats must be a list like ["AhAs", "KdKc"], not {brief(hands)}')
         return (len(hands),), list(hands)
     if getattr(hands, "ndim", 0) > 1 and (is_column or not len(hands)):
+        refuse_filled_blanks(hands, "hands")
         shape, cells = hands.shape, hands.ravel().tolist()
     else:
         shape, cells = unnested(hands, "hands", _is_one_row, 2 * is_column)
@@ -228,10 +242,11 @@ def read_hands(
     ranges: dict[int, Range] = {}
 
     def read(place: int) -> bytes | None:
-        if not isinstance(seat := cells[place], str | Range) or is_empty(seat):
+        if not isinstance(seat := cells[place], str | Range) or is_blank(seat):
             return _joined(seat)
         if seat not in seen:
             seen[seat] = read_seat(seat, game.ranged, game.board is None)
+            check_top(seat, game.pack)
         if isinstance(held := seen[seat], bytes):
             return held
         ranges[place] = held

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastdeck._support.broadcasting import FlatRows, common_shape, flat_rows
+from fastdeck._support.frames import FrameCells, read_frame
 from fastdeck._support.machine import check_room
 from fastdeck._support.orders import Order, order_of
 from fastdeck.cards.arrays import Cards, first_where
@@ -14,7 +15,7 @@ from fastdeck.cards.names import UNKNOWN
 from fastdeck.errors import InputError
 from fastdeck.ranges.seats import OMAHA_ADVICE
 from fastdeck.scoring.cells import SeatSizes, is_nested, read_hands, shared_cards
-from fastdeck.scoring.frames import FrameCells, check_seat_order, read_frame, shared_index
+from fastdeck.scoring.frames import check_seat_order, shared_index
 from fastdeck.scoring.stakes import (
     checked_folded,
     checked_money,
@@ -79,7 +80,9 @@ def _frames_among(arguments: dict[str, Any], single: bool) -> tuple[dict[str, Fr
     if single:  # a column is then a frame's row, whose index names the seats
         if "hands" in frames and frames["hands"].names:
             raise InputError("seats is a frame, with a row for each position; equities takes those")
-        check_seat_order({k: list(f.index) for k, f in by_seat.items() if f.index is not None})
+        check_seat_order(
+            {k: list(f.row_labels) for k, f in by_seat.items() if f.row_labels is not None}
+        )
         return {}, None
     check_seat_order({name: frame.names for name, frame in by_seat.items()})
     return frames, shared_index(frames)
@@ -160,8 +163,8 @@ def read_positions(
     for seat in unset:
         if folded is None or not given["folded"][..., seat].all():
             raise InputError(
-                f'seat {seat} is None in every row: write "random" if its cards are unknown, or '
-                '"" if nobody sits there'
+                f'seat {seat} is None{"" if single else " in every row"}: write "random" if its '
+                "cards are unknown, or leave it out if nobody sits there"
             )
     if "stakes" in given and given["stakes"].shape[-1] != held.shape[-2]:
         given["stakes"] = for_every_seat(

@@ -6,6 +6,9 @@ from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+from fastdeck._support.machine import allocate
+from fastdeck._support.orders import order_of
+
 from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
     FD_MOST_RANKINGS, FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, FD_WIDEST, fd_kernel, fd_outcomes,
@@ -75,7 +78,8 @@ def pay(
 
 def categories_of(const int16_t[:, ::1] steps not None, scores):
     """By `category_steps`. Ten comparisons in vectors take less time than one look-up."""
-    found = scores.astype("int16")
+    found = allocate(scores.shape, "int16", order=order_of(scores))
+    found[...] = scores
     cdef int16_t[::1] flat = found.ravel("K")
     cdef int16_t own[2][KINDS]
     cdef int16_t kind

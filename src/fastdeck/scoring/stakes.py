@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck._support.checks import brief, is_blank, plain_array
+from fastdeck._support.blanks import is_blank
+from fastdeck._support.checks import brief, plain_array
 from fastdeck._support.machine import check_room
 from fastdeck.cards.arrays import first_where
 from fastdeck.errors import InputError, InputTypeError
@@ -17,8 +18,9 @@ def read_numbers(values: Any, name: str) -> NDArray[Any]:
     """An empty cell is NaN."""
     array, kinds = plain_array(values, name), "biuf" if name == "folded" else "iuf"
     check_room(array.size, 8)
-    if array.dtype == object:  # as from Decimals, or a frame with nullable or mixed columns
-        cells = [np.nan if is_blank(cell) else cell for cell in array.flat]
+    if array.dtype.kind in "OU":  # as from Decimals, or a frame with nullable or mixed columns
+        given = np.array(values, object) if array.dtype.kind == "U" else array
+        cells = [np.nan if is_blank(cell) else cell for cell in given.flat]
         for cell in cells:
             is_flag = isinstance(cell, bool | np.bool_)
             if "b" not in kinds if is_flag else not isinstance(cell, numbers.Number):
@@ -47,7 +49,8 @@ def read_by_seat(values: Any, name: str, seats: int, is_column: bool) -> NDArray
         has_lists = values.ndim == 1
     if has_lists:
         shape, cells = unnested(values, name, lambda cell: not is_nested(cell), 2)
-        values = np.reshape(cells, shape)
+        has_text = str in set(map(type, cells))
+        values = np.array(cells, object if has_text else None).reshape(shape)
     array = read_numbers(values, name)
     if array.ndim > 1 and array.shape[-1] != seats and not np.nan_to_num(array[..., seats:]).any():
         missing = np.full((*array.shape[:-1], seats), np.nan)
