@@ -76,6 +76,8 @@ class TableReader:
         strays = [k for k in self.others if _has_a_word(cells[k]) and self.names.is_cards(cells[k])]
         cards = b"".join(parts)
         has_sizes_right = len(cards) == len(parts) or not self.has_one_each
+        if cards and self.sizes == list(map(len, parts)):
+            return cards
         if self.sizes is None and all(parts) and not strays and has_sizes_right:
             return cards
         unread = [place for place, part in zip(self.columns, parts, strict=True) if not part]
