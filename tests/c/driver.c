@@ -56,7 +56,11 @@ static fd_rules next_rules(void) {
         rules.rankings[r].rung = next_array(2, NULL);
         rules.rankings[r].colex = next_array(2, NULL);
         rules.rankings[r].ladder = next_array(2, NULL);
+        int steps;
+        rules.rankings[r].steps = next_array(2, &steps);
+        if (!steps) rules.rankings[r].steps = NULL;
     }
+    rules.are_scores = 0;
     return rules;
 }
 
@@ -101,17 +105,29 @@ static void showdown(const fd_kernel *kernel) {
     uint16_t *values = calloc(count / FD_WIDEST + 1, fd_values_size(&rules) * sizeof *values);
     uint16_t outcomes[FD_MOST_SEATS][FD_WIDEST];
     put(kernel->value(&rules, hands, board, count, values));
+    uint16_t *scores = calloc(count * rules.seats, sizeof *scores);
+    double *shares = calloc(count * rules.seats, sizeof *shares);
+    if (rules.rankings[0].steps && kernel->to_scores)
+        kernel->to_scores(&rules, values, count, scores, count);
+    if (rules.ranking_count == 1)
+        kernel->share_out(&rules, values, count, 0, (char *)shares, count * sizeof *shares);
     for (int i = 0; i < count; i++) {
         const uint16_t *group = values + i / FD_WIDEST * fd_values_size(&rules);
         if (i % FD_WIDEST == 0) kernel->settle(&rules, group, FD_WIDEST, outcomes[0]);
         for (int seat = 0; seat < rules.seats; seat++) {
             for (int r = 0; r < rules.ranking_count; r++) {
                 const fd_ranking *tables = &rules.rankings[r];
-                const uint16_t *major = group + (r * rules.seats + seat) * 2 * FD_WIDEST;
+                const uint16_t *major = group + (r * rules.seats + seat) * fd_hand_size(&rules);
                 major += i % FD_WIDEST;
-                put(tables->ladder[tables->rung[major[0]] + tables->colex[major[FD_WIDEST]]]);
+                if (tables->steps && kernel->to_scores)
+                    put(scores[seat * count + i]);
+                else
+                    put(tables->ladder[tables->rung[major[0]] + tables->colex[major[FD_WIDEST]]]);
             }
-            put(outcomes[seat][i % FD_WIDEST]);
+            const int outcome = outcomes[seat][i % FD_WIDEST];
+            if (rules.ranking_count == 1 && shares[seat * count + i] != (outcome ? 1.0 / outcome : 0))
+                exit(3);
+            put(outcome);
         }
     }
 }

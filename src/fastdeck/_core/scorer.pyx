@@ -11,9 +11,9 @@ from fastdeck._core.kernels cimport active, portable
 from fastdeck._core.key cimport Key
 from fastdeck._core.plan cimport Plan
 from fastdeck._core.simd cimport (
-    FD_IS_SCORE, FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, FD_WIDEST, REDEAL,
-    fd_fill_score_table, fd_kernel, fd_outcomes, fd_pots, fd_ranking, fd_rows, fd_rules,
-    fd_score_table, fd_status, fd_values_size, is_in_columns, rows_of, take_out,
+    FD_MOST_RANKINGS, FD_MOST_SEATS, FD_OK, FD_PACK, FD_SCORE_STEPS, FD_WIDEST, REDEAL,
+    fd_fill_score_table, fd_hand_size, fd_kernel, fd_outcomes, fd_pots, fd_ranking, fd_rows,
+    fd_rules, fd_score_table, fd_status, is_in_columns, rows_of, take_out,
 )
 
 
@@ -32,20 +32,79 @@ cdef uint16_t score_by_kernel(void *rules, const uint8_t *cards, int count) noex
 
 
 cdef inline void write_scores(
-    fd_ranking tables, const uint16_t *values, bint are_scores, size_t rows, const size_t seats,
-    uint16_t *out
+    const fd_ranking *tables, const uint16_t *values, size_t rows, const size_t seats, uint16_t *out
 ) noexcept nogil:
+    """Write one group's rows. With no `tables`, the values are scores already."""
     cdef size_t row, seat
     cdef const uint16_t *major
-    for row in range(rows if are_scores else 0):
-        for seat in range(seats):
-            out[row * seats + seat] = values[2 * seat * FD_WIDEST + row]
-    for row in range(0 if are_scores else rows):
+    cdef fd_ranking own
+    if tables == NULL:
+        for row in range(rows):
+            for seat in range(seats):
+                out[row * seats + seat] = values[seat * FD_WIDEST + row]
+        return
+    own = tables[0]
+    for row in range(rows):
         for seat in range(seats):
             major = values + 2 * seat * FD_WIDEST + row
-            out[row * seats + seat] = tables.ladder[
-                <size_t>tables.rung[major[0]] + tables.colex[major[FD_WIDEST]]
+            out[row * seats + seat] = own.ladder[
+                <size_t>own.rung[major[0]] + own.colex[major[FD_WIDEST]]
             ]
+
+
+cdef inline void write_group(
+    const fd_ranking *tables, const uint16_t *values, size_t rows, size_t seats, uint16_t *out
+) noexcept nogil:
+    if seats == 6:  # constants unroll the loop for the commonest tables
+        write_scores(tables, values, rows, 6, out)
+    elif seats == 2:
+        write_scores(tables, values, rows, 2, out)
+    else:
+        write_scores(tables, values, rows, seats, out)
+
+
+def look_up(
+    Scorer scorer, const uint16_t[:, :, :, ::1] values not None, int ranking,
+    uint16_t[:, :] scores not None
+):
+    """Write the scores by one ranking. Values that are scores already need no `scorer`."""
+    cdef bint in_columns = is_in_columns(scores.strides, scores.shape[1], 2)
+    cdef size_t group, count, seat, seats = scores.shape[1], rows = scores.shape[0]
+    cdef const fd_ranking *tables = NULL
+    cdef const uint16_t *held
+    cdef uint16_t *out
+    if not (
+        0 <= ranking < values.shape[1] and values.shape[2] == scores.shape[1]
+        and scores.shape[0] <= values.shape[0] * FD_WIDEST
+    ):
+        raise ValueError("the arrays do not fit each other")
+    if values.shape[3] != FD_WIDEST:
+        if scorer is None or ranking >= scorer.rules.ranking_count:
+            raise ValueError("these values need their scorer")
+        tables = &scorer.rules.rankings[ranking]
+    cdef const fd_kernel *kernel = active()
+    cdef bint in_registers = tables != NULL and tables.steps != NULL and kernel.to_scores != NULL
+    cdef uint16_t converted[FD_MOST_SEATS * FD_WIDEST]
+    if in_registers and in_columns and rows:
+        with nogil:
+            kernel.to_scores(
+                &scorer.rules, &values[0, 0, 0, 0], rows, &scores[0, 0], scores.strides[1] // 2
+            )
+        return
+    with nogil:
+        for group in range((rows + FD_WIDEST - 1) // FD_WIDEST):
+            held = &values[group, ranking, 0, 0]
+            out = &scores[group * FD_WIDEST, 0]
+            count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
+            if in_registers:
+                kernel.to_scores(&scorer.rules, held, count, converted, FD_WIDEST)
+                write_group(NULL, converted, count, seats, out)
+            elif in_columns:
+                for seat in range(seats):
+                    held = &values[group, ranking, seat, 0]
+                    write_scores(tables, held, count, 1, &scores[group * FD_WIDEST, seat])
+            else:
+                write_group(tables, held, count, seats, out)
 
 
 def score_table(Scorer scorer not None):
@@ -67,7 +126,7 @@ cdef class Scorer:
         self, int seats, int hole, int board, int own, int lowest_card, bint flushes_only, rankings,
         const uint64_t[::1] table=None
     ):
-        cdef const uint16_t[::1] rung, colex, ladder
+        cdef const uint16_t[::1] rung, colex, ladder, steps
         cdef bint playable = 4 + flushes_only <= hole + board <= 7 and hole > 0 and board >= 0
         if own:
             playable = own == 2 <= hole <= 6 and 3 <= board <= 5
@@ -76,10 +135,12 @@ cdef class Scorer:
         self.tables = list(rankings)
         if not 0 < len(self.tables) <= FD_MOST_RANKINGS:
             raise ValueError("too few or too many rankings")
-        for index, (order, (rung, colex, ladder)) in enumerate(self.tables):
+        for index, (order, (rung, colex, ladder, steps)) in enumerate(self.tables):
             if rung.shape[0] != 1 << 16 or colex.shape[0] != 1 << 13:
                 raise ValueError("the tables have the wrong size")
-            self.rules.rankings[index] = fd_ranking(order, &rung[0], &colex[0], &ladder[0])
+            self.rules.rankings[index] = fd_ranking(order, &rung[0], &colex[0], &ladder[0], NULL)
+            if index == 0 and steps.shape[0] == 16 * FD_SCORE_STEPS:
+                self.rules.rankings[index].steps = &steps[0]
         if table is not None:
             if table.nbytes != sizeof(fd_score_table) or own or hole + board < 5:
                 raise ValueError("the table does not fit the rules")
@@ -111,76 +172,55 @@ cdef class Scorer:
         bit for each seat that is out. Return False as `score` does."""
         cdef uint16_t values[FD_MOST_RANKINGS * FD_MOST_SEATS * 2 * FD_WIDEST]
         cdef uint16_t by_seat[FD_MOST_SEATS * FD_WIDEST]
-        cdef int ranking, seat, seats = self.rules.seats
-        cdef fd_rows board = fd_rows(cards + seats * self.rules.hole, 0, 1)
-        if portable().value(&self.rules, fd_rows(cards, 0, 1), board, 1, values) != FD_OK:
+        cdef fd_rules rules = self.rules_for(portable())
+        cdef int ranking, seat, seats = rules.seats
+        cdef fd_rows board = fd_rows(cards + seats * rules.hole, 0, 1)
+        if portable().value(&rules, fd_rows(cards, 0, 1), board, 1, values) != FD_OK:
             return False
-        cdef bint are_scores = values[FD_WIDEST] == FD_IS_SCORE
         for seat in range(seats):
             if folded >> seat & 1:
-                take_out(&self.rules, values, seat, 0)
-        portable().settle(&self.rules, values, 1, by_seat)
+                take_out(&rules, values, seat, 0)
+        portable().settle(&rules, values, 1, by_seat)
         for seat in range(seats):
             outcomes[seat] = by_seat[seat * FD_WIDEST]
-        for ranking in range(self.rules.ranking_count):
+        for ranking in range(rules.ranking_count):
             write_scores(
-                self.rules.rankings[ranking], values + ranking * seats * 2 * FD_WIDEST,
-                are_scores, 1, seats, scores + ranking * seats
+                NULL if rules.are_scores else &rules.rankings[ranking],
+                values + ranking * seats * fd_hand_size(&rules), 1, seats, scores + ranking * seats
             )
         return True
 
+    @property
+    def values_shape(self):
+        """The shape of the values of GROUP deals: the rankings, the seats, and each hand's room."""
+        cdef fd_rules rules = self.rules_for(active())
+        return rules.ranking_count, rules.seats, fd_hand_size(&rules)
+
+    cdef fd_rules rules_for(self, const fd_kernel *kernel) noexcept:
+        cdef fd_rules rules = self.rules
+        rules.are_scores = kernel == portable() and rules.table != NULL
+        return rules
+
     def value(
         self, const uint8_t[:, :] hands not None, const uint8_t[:, :] board not None,
-        uint16_t[:, ::1] values not None
+        uint16_t[:, :, :, ::1] values not None
     ):
-        """`values` has a row for each GROUP deals. False as for `score`."""
+        """Write the values of each GROUP deals. Return False as `score` does."""
         cdef const fd_kernel *kernel = active()
+        cdef fd_rules rules = self.rules_for(kernel)
         cdef fd_rows held = rows_of(hands), shared = rows_of(board)
         cdef int count = hands.shape[0]
         cdef fd_status status
         if not (
             0 < hands.shape[0] == board.shape[0] == count <= values.shape[0] * FD_WIDEST
             and hands.shape[1] + board.shape[1] == self.width and board.shape[1] == self.rules.board
-            and <size_t>values.shape[1] == fd_values_size(&self.rules)
+            and values.shape[1] == rules.ranking_count and values.shape[2] == rules.seats
+            and <size_t>values.shape[3] == fd_hand_size(&rules)
         ):
             raise ValueError("the arrays do not fit the rules")
         with nogil:
-            status = kernel.value(&self.rules, held, shared, count, &values[0, 0])
+            status = kernel.value(&rules, held, shared, count, &values[0, 0, 0, 0])
         return status == FD_OK
-
-    def look_up(
-        self, const uint16_t[:, ::1] values not None, int ranking, uint16_t[:, :] scores not None
-    ):
-        """The scores by one ranking, from what `value` wrote."""
-        cdef bint are_scores, in_columns = is_in_columns(scores.strides, scores.shape[1], 2)
-        cdef size_t group, count, seat, seats = self.rules.seats, rows = scores.shape[0]
-        cdef const uint16_t *held
-        cdef uint16_t *out
-        if not (
-            0 <= ranking < self.rules.ranking_count and <size_t>scores.shape[1] == seats
-            and scores.shape[0] <= values.shape[0] * FD_WIDEST
-            and <size_t>values.shape[1] == fd_values_size(&self.rules)
-        ):
-            raise ValueError("the arrays do not fit the rules")
-        cdef fd_ranking tables = self.rules.rankings[ranking]
-        with nogil:
-            for group in range((rows + FD_WIDEST - 1) // FD_WIDEST):
-                held = &values[group, ranking * seats * 2 * FD_WIDEST]
-                out = &scores[group * FD_WIDEST, 0]
-                count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
-                are_scores = False
-                for seat in range(seats):  # some seat of the first row has not folded
-                    are_scores |= held[(2 * seat + 1) * FD_WIDEST] == FD_IS_SCORE
-                if in_columns:
-                    for seat in range(seats):
-                        out = &scores[group * FD_WIDEST, seat]
-                        write_scores(tables, held + 2 * seat * FD_WIDEST, are_scores, count, 1, out)
-                elif seats == 6:  # constants unroll the loop for the commonest tables
-                    write_scores(tables, held, are_scores, count, 6, out)
-                elif seats == 2:
-                    write_scores(tables, held, are_scores, count, 2, out)
-                else:
-                    write_scores(tables, held, are_scores, count, seats, out)
 
     def play(
         self, Plan plan not None, Key key not None, uint64_t start, size_t count,

@@ -7,12 +7,13 @@ cdef extern from "kernel.h" nogil:
         FD_BAD_CARD_SHIFT
         FD_BLOCK
         FD_HIGH_SHIFT
-        FD_IS_SCORE
         FD_MOST_RANKINGS
         FD_MOST_SEATS
         FD_MOST_TALLIED
         FD_PACK
+        FD_PRODUCT_ROWS
         FD_RANK_SETS
+        FD_SCORE_STEPS
         FD_SMALL_DECK
         FD_UNKNOWN
         FD_WIDEST
@@ -72,6 +73,7 @@ cdef extern from "kernel.h" nogil:
         const uint16_t *rung
         const uint16_t *colex
         const uint16_t *ladder
+        const uint16_t *steps
 
     ctypedef struct fd_score_table:
         const uint64_t *key
@@ -89,9 +91,11 @@ cdef extern from "kernel.h" nogil:
 
     ctypedef struct fd_rules:
         int seats, hole, board, own, lowest_card, flushes_only, ranking_count
+        bint are_scores
         fd_ranking rankings[FD_MOST_RANKINGS]
         const fd_score_table *table
 
+    size_t fd_hand_size(const fd_rules *rules)
     size_t fd_values_size(const fd_rules *rules)
     int fd_outcomes(const fd_rules *rules)
 
@@ -133,6 +137,12 @@ cdef extern from "kernel.h" nogil:
         fd_status (*score)(const fd_rules *, fd_rows, int, int, uint16_t *) noexcept nogil
         fd_status (*value)(const fd_rules *, fd_rows, fd_rows, int, uint16_t *) noexcept nogil
         void (*settle)(const fd_rules *, const uint16_t *, int, uint16_t *) noexcept nogil
+        void (*to_scores)(
+            const fd_rules *, const uint16_t *, size_t, uint16_t *, ptrdiff_t
+        ) noexcept nogil
+        void (*share_out)(
+            const fd_rules *, const uint16_t *, size_t, int, char *, ptrdiff_t
+        ) noexcept nogil
         fd_status (*play)(
             const fd_plan *, const fd_rules *, uint64_t, int, fd_rows, const fd_pots *
         ) noexcept nogil
@@ -144,6 +154,8 @@ cdef extern from "kernel.h" nogil:
         ) noexcept nogil
         void (*reshuffle)(const fd_piles *, int, uint8_t *) noexcept nogil
         void (*copy)(fd_rows, int, int, fd_output) noexcept nogil
+        void (*keep)(fd_rows, int, const uint8_t *, size_t, fd_output, size_t) noexcept nogil
+        void (*add_products)(const double *, int, double *) noexcept nogil
 
     const fd_kernel *fd_kernel_at(int index)
 
@@ -199,10 +211,13 @@ cdef inline void take_out(
     const fd_rules *rules, uint16_t *values, int seat, int row
 ) noexcept nogil:
     """A value of 0 is no hand, and wins nothing."""
+    cdef uint16_t *hand
     cdef int ranking
     for ranking in range(rules.ranking_count):
-        values[(ranking * rules.seats + seat) * 2 * FD_WIDEST + row] = 0
-        values[((ranking * rules.seats + seat) * 2 + 1) * FD_WIDEST + row] = 0
+        hand = values + (ranking * rules.seats + seat) * fd_hand_size(rules) + row
+        hand[0] = 0
+        if not rules.are_scores:
+            hand[FD_WIDEST] = 0
 
 
 cdef inline uint64_t with_suits(uint64_t cards, const uint8_t *suits) noexcept nogil:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import SeedSequence
 from numpy.typing import ArrayLike, NDArray
 
+from fastdeck._core.copying import keep_rows
 from fastdeck._core.key import Key
 from fastdeck._core.piles import shuffle_in_place
 from fastdeck._support.lazy import LazyAttribute
@@ -278,12 +279,19 @@ class Deals(Pickled):
         if type(rows) is int and -count <= rows < count:
             number = int(self._numbers[rows])
             return self._with(self.cards[rows].copy(), range(number, number + 1), rows)
+        is_mask = type(rows) is np.ndarray and rows.dtype == np.bool_ and rows.shape == (count,)
         index = checked_rows(rows, count)
-        numbers = np.atleast_1d(self.numbers[index])
         shape = (*index.shape, self.cards.shape[1])
         cards = allocate(shape, self.cards.dtype, order=order_of(self.cards))
-        take_rows(self.cards, index, cards)
-        return self._with(cards, numbers, index)
+        is_kept = is_mask and cards.size > 0 and cards.dtype == np.uint8
+        if not (
+            is_kept and keep_rows(self.cards, np.ascontiguousarray(rows).view(np.uint8), cards)
+        ):
+            take_rows(self.cards, index, cards)
+        own = self._numbers
+        if is_mask and isinstance(own, range) and own.step == 1:  # with no array of them all
+            return self._with(cards, index.view(np.uintp) + np.uint64(own.start), index)
+        return self._with(cards, np.atleast_1d(self.numbers[index]), index)
 
     def _with(self, cards: Cards, numbers: range | NDArray[np.uint64], rows: Any) -> Deals:
         ways = self._ways and self._ways.take(rows)

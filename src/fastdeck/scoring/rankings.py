@@ -1,6 +1,7 @@
 """Each ranking's distinct hands in order, and the tables that turn a hand's value into a score."""
 
 import functools
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
@@ -81,6 +82,7 @@ class HandClass(NamedTuple):
 
 _Shape: TypeAlias = tuple[Category, Ranks, Ranks]
 _EVERY_RANK = 0x1FFF
+_DE_BRUIJN = 0x09AF
 _KINDS = (0, 0, 1, 2, 3, 4, 5, 6, 7)  # by category; the top bits of `major`
 _SHORT_DECK_KINDS = (0, 0, 1, 2, 3, 5, 4, 6, 7)
 
@@ -162,9 +164,33 @@ def hand_classes(ranking: Ranking, wild: bool = False) -> list[HandClass]:
     return sorted(_HANDS[ranking]())
 
 
+def _score_steps(ranking: Ranking) -> NDArray[np.uint16]:
+    """Return the rows that _core/simd/scores.h reads, joined. Only a high ranking has any."""
+    lowest = {Ranking.HIGH: 0, Ranking.SHORT_DECK: 4}.get(ranking)
+    if lowest is None:
+        return np.zeros(0, np.uint16)
+    steps = np.zeros((7, 16), np.uint16)
+    below, kickers, *choose = steps
+    hands = hand_classes(ranking)
+    kinds = [(hand.major >> 13) + (hand.major > 0) for hand in hands]
+    for kind in set(kinds) - {0}:
+        worst = hands[kinds.index(kind)]
+        # Scores count from 1. Five kickers bring that 1 with them, since high cards have no other.
+        below[kind] = kinds.index(kind) + (len(worst.kickers) < 5)
+        kickers[kind] = sum(hand.major == worst.major for hand in hands)
+    for rank in range(lowest, ACE + 1):
+        entry = (_DE_BRUIJN << rank) % 2**16 >> 12
+        for k, row in enumerate(choose, 1):
+            row[entry] = math.comb(rank - lowest, k)
+        if rank >= lowest + 4:  # five kickers are never a straight, so those take no place
+            straights_below = rank - lowest - 4 + (rank == ACE)
+            choose[4][entry] = math.comb(rank - lowest, 5) - straights_below + 1
+    return steps.ravel()
+
+
 @functools.cache
 def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
-    """`rung`, `colex` and `ladder`: a score is ladder[rung[major] + colex[minor]]."""
+    """Return `rung`, `colex`, `ladder` and the steps, for fd_ranking in kernel.h."""
     sizes = (np.arange(1 << 13)[:, None] >> np.arange(13) & 1).sum(axis=1)
     colex = np.zeros(1 << 13, np.uint16)  # a set's place among the sets of its size
     for size in range(14):
@@ -178,7 +204,7 @@ def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
     # The spare room keeps any pair of indexes in bounds, whatever cards reach the kernel.
     ladder = np.zeros(room.sum() + colex.max() + 1, np.uint16)
     ladder[rung[major] + colex[minor]] = np.arange(1, len(major) + 1)
-    return rung, colex, ladder
+    return rung, colex, ladder, _score_steps(ranking)
 
 
 @functools.cache

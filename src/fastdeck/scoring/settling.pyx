@@ -11,8 +11,8 @@ from fastdeck._support.orders import order_of
 
 from fastdeck._core.kernels cimport active
 from fastdeck._core.simd cimport (
-    FD_MOST_RANKINGS, FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, FD_WIDEST, fd_kernel, fd_outcomes,
-    fd_rules, fd_values_size, is_in_columns, take_out,
+    FD_MOST_RANKINGS, FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, FD_WIDEST, fd_hand_size, fd_kernel,
+    fd_outcomes, fd_rules, fd_values_size, is_in_columns, take_out,
 )
 
 
@@ -24,14 +24,17 @@ ctypedef fused payout:
     double
 
 
-cdef fd_rules shape_of(const uint16_t[:, ::1] values, Py_ssize_t rows, Py_ssize_t seats) except *:
+cdef fd_rules shape_of(
+    const uint16_t[:, :, :, ::1] values, Py_ssize_t rows, Py_ssize_t seats
+) except *:
+    """The axes of `values` are groups of rows, rankings, seats, and each hand's room."""
     cdef fd_rules rules
-    if not 0 < seats <= FD_MOST_SEATS:
-        raise ValueError("too few or too many seats")
-    rules.seats, rules.ranking_count = seats, values.shape[1] // (seats * 2 * FD_WIDEST)
+    rules.seats = seats
+    rules.ranking_count = values.shape[1]
+    rules.are_scores = values.shape[3] == FD_WIDEST
     if not (
-        0 < rules.ranking_count <= FD_MOST_RANKINGS and rows <= values.shape[0] * FD_WIDEST
-        and <size_t>values.shape[1] == fd_values_size(&rules)
+        0 < seats == values.shape[2] <= FD_MOST_SEATS and 0 < values.shape[1] <= FD_MOST_RANKINGS
+        and rows <= values.shape[0] * FD_WIDEST and <size_t>values.shape[3] == fd_hand_size(&rules)
     ):
         raise ValueError("the arrays do not fit each other")
     return rules
@@ -47,10 +50,11 @@ cdef inline void write_rows(
 
 
 def pay(
-    const uint16_t[:, ::1] values not None, const payout[::1] table not None,
+    const uint16_t[:, :, :, ::1] values not None, const payout[::1] table not None,
     payout[:, :] out not None
 ):
-    """out[row, seat] = table[outcome], for values as Scorer.value writes them."""
+    """Write table[outcome] for each row and seat. `table` has the shares, or whether each is above
+    0, and the values are as Scorer.value writes them."""
     cdef const fd_kernel *kernel = active()
     cdef bint in_columns = is_in_columns(out.strides, out.shape[1], sizeof(payout))
     cdef size_t group, count, seat, rows = out.shape[0], seats = out.shape[1]
@@ -60,10 +64,17 @@ def pay(
     if table.shape[0] != fd_outcomes(&rules):
         raise ValueError("the table does not fit the seats")
     cdef const payout *paid = &table[0]
+    if in_columns and rows and rules.ranking_count == 1:
+        with nogil:
+            kernel.share_out(
+                &rules, &values[0, 0, 0, 0], rows, payout is uint8_t, <char *>&out[0, 0],
+                out.strides[1]
+            )
+        return
     with nogil:
         for group in range((rows + FD_WIDEST - 1) // FD_WIDEST):
             count = min(rows - group * FD_WIDEST, <size_t>FD_WIDEST)
-            kernel.settle(&rules, &values[group, 0], count, &outcomes[0][0])
+            kernel.settle(&rules, &values[group, 0, 0, 0], count, &outcomes[0][0])
             to = &out[group * FD_WIDEST, 0]
             if in_columns:
                 for seat in range(seats):
@@ -132,7 +143,7 @@ def side_pots(const double[::1] stakes not None, const uint32_t[::1] bits not No
     return [(amounts[k], contenders[k]) for k in range(count)]
 
 
-def fold(uint16_t[:, ::1] values not None, const uint8_t[:, :] folded not None):
+def fold(uint16_t[:, :, :, ::1] values not None, const uint8_t[:, :] folded not None):
     cdef fd_rules rules = shape_of(values, folded.shape[0], folded.shape[1])
     cdef Py_ssize_t row
     cdef int seat
@@ -140,7 +151,7 @@ def fold(uint16_t[:, ::1] values not None, const uint8_t[:, :] folded not None):
         for row in range(folded.shape[0]):
             for seat in range(rules.seats):
                 if folded[row, seat]:
-                    take_out(&rules, &values[row // FD_WIDEST, 0], seat, row % FD_WIDEST)
+                    take_out(&rules, &values[row // FD_WIDEST, 0, 0, 0], seat, row % FD_WIDEST)
 
 
 def fill_folded(
@@ -165,7 +176,7 @@ def fill_folded(
 
 
 def pay_stakes(
-    const uint16_t[:, ::1] values not None, const double[::1] shares not None,
+    const uint16_t[:, :, :, ::1] values not None, const double[::1] shares not None,
     const double[:, :] stakes not None, const double[:, :] antes not None,
     double[:, :] out not None
 ):
@@ -182,6 +193,7 @@ def pay_stakes(
     cdef Py_ssize_t group, first
     cdef int rows, row, seat, pot, most
     cdef const uint16_t *hand
+    cdef bint is_live
     if not (
         stakes.shape[0] == antes.shape[0] == out.shape[0] and stakes.shape[1] == out.shape[1]
         and antes.shape[1] == 1
@@ -195,14 +207,15 @@ def pay_stakes(
             rows = min(out.shape[0] - first, <Py_ssize_t>FD_WIDEST)
             for row in range(rows):
                 for seat in range(rules.seats):
-                    hand = &values[group, seat * 2 * FD_WIDEST + row]
+                    hand = &values[group, 0, seat, row]
                     staked[seat], out[first + row, seat] = stakes[first + row, seat], 0
-                    bits[seat] = <uint32_t>((hand[0] | hand[FD_WIDEST]) != 0) << seat
+                    is_live = hand[0] or (not rules.are_scores and hand[FD_WIDEST])
+                    bits[seat] = <uint32_t>is_live << seat
                 counts[row] = make_pots(
                     staked, bits, rules.seats, antes[first + row, 0], amounts[row], contenders[row]
                 )
                 most = max(most, counts[row])
-            memcpy(contending, &values[group, 0], values.shape[1] * sizeof(uint16_t))
+            memcpy(contending, &values[group, 0, 0, 0], fd_values_size(&rules) * sizeof(uint16_t))
             for pot in range(most):
                 for row in range(rows if pot else 0):
                     for seat in range(rules.seats if pot < counts[row] else 0):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.scorer import GROUP
+from fastdeck._core.scorer import GROUP, Scorer
 from fastdeck._support.machine import allocate
 from fastdeck._support.results import with_labels
 from fastdeck._support.tasks import check_threads, run_rows
@@ -47,8 +47,8 @@ class _UnevenError(Exception):
 def _score_even(scoring: Scoring, given: Positions, threads: int | None) -> Showdown:
     (rows, seats, hole), folded = given.hands.shape, given.folded
     scorer = hand_scorer(scoring, seats, hole, given.board.shape[-1])
-    width = len(scoring.rankings) * seats * 2 * GROUP
-    values = allocate((-(-rows // GROUP), width), np.uint16, rows)
+    group_shape = scorer.values_shape if isinstance(scorer, Scorer) else (1, seats, GROUP)
+    values = allocate((-(-rows // GROUP), *group_shape), np.uint16, rows)
 
     def fill(first: int, stop: int) -> None:
         held = given.hands[first:stop].reshape(stop - first, seats * hole)

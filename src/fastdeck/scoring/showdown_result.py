@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._core.scorer import GROUP, Scorer
+from fastdeck._core.scorer import GROUP, Scorer, look_up
 from fastdeck._support.broadcasting import FlatRows
 from fastdeck._support.checks import plain_array
 from fastdeck._support.lazy import LazyAttribute
@@ -18,11 +18,11 @@ from fastdeck._support.orders import Order, order_of
 from fastdeck._support.results import Frame, ResultWithRows
 from fastdeck._support.tasks import run_rows
 from fastdeck.errors import InputError
-from fastdeck.rules import HIGH, Ranking
+from fastdeck.rules import Ranking
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.pots import NoStakesError, payouts
 from fastdeck.scoring.rankings import category_steps
-from fastdeck.scoring.scorers import MOST_SEATS, scorer_for
+from fastdeck.scoring.scorers import MOST_SEATS
 from fastdeck.scoring.settling import categories_of, pay, pay_stakes
 from fastdeck.scoring.wild_scorer import WildScorer
 
@@ -39,16 +39,13 @@ def _signed(scores: NDArray[Any]) -> NDArray[Any]:
 
 
 def _as_values(by_ranking: list[NDArray[Any]]) -> NDArray[np.uint16]:
-    """Lay scores out as the kernels' values, which they can stand for."""
-    scores = np.concatenate(by_ranking, axis=-1)
-    hands = scores.shape[-1]
-    count = math.prod(scores.shape[:-1])
-    rows = np.zeros((count + -count % GROUP, hands), np.uint16)
-    rows[:count] = scores.reshape(count, hands)
-    groups = rows.reshape(-1, GROUP, hands)
-    values = np.zeros((len(groups), hands, 2, GROUP), np.uint16)
-    values[:, :, 0] = groups.transpose(0, 2, 1)
-    return values.reshape(len(groups), hands * 2 * GROUP)
+    """Lay scores out as the kernels keep them: by group of rows, ranking, seat and row."""
+    *leading, seats = by_ranking[0].shape
+    count = math.prod(leading)
+    rows = np.zeros((count + -count % GROUP, len(by_ranking), seats), np.uint16)
+    for ranking, scores in enumerate(by_ranking):
+        rows[:count, ranking] = scores.reshape(count, seats)
+    return rows.reshape(-1, GROUP, len(by_ranking), seats).transpose(0, 2, 3, 1).copy()
 
 
 class Showdown(ResultWithRows):
@@ -63,7 +60,7 @@ class Showdown(ResultWithRows):
         has folded. Higher wins.
     """
 
-    _scorer: Scorer  # which turns the values into scores
+    _scorer: Scorer | None = None  # which turns the values into scores, unless they are already
     _ranking: Ranking | None = None  # of `scores`
     _rankings = 1  # or 2, if the pot is split
     _order: Order = "C"
@@ -108,8 +105,10 @@ class Showdown(ResultWithRows):
     def _scores_by(self, ranking: int) -> NDArray[np.int16]:
         if ranking >= self._rankings:
             return np.zeros(self._shape, np.int16, self._order)
-        look_up = self._scorer.look_up
-        scores = self._filled(np.uint16, lambda values, out, _: look_up(values, ranking, out))
+        scorer = self._scorer
+        scores = self._filled(
+            np.uint16, lambda values, out, _: look_up(scorer, values, ranking, out)
+        )
         return scores.view(np.int16)
 
     @LazyAttribute
@@ -205,11 +204,11 @@ def showdown_of_values(
     result = Showdown.__new__(Showdown)
     seats = given.hands.shape[1]
     result._shape = (*given.shape, seats)
-    result._rankings = values.shape[1] // (seats * 2 * GROUP)
+    result._rankings = values.shape[1]
     vars(result)["_values"] = values
-    if isinstance(scorer, WildScorer):  # its values are scores, which any scorer passes through
-        scorer = scorer_for(HIGH, result._shape[-1], 1, 4)
-    result._scorer, result._ranking, result._order = scorer, ranking, given.order()
+    result._scorer = scorer if isinstance(scorer, Scorer) else None
+    result._ranking = ranking
+    result._order = given.order()
     if given.stakes is not None and given.pot is not None:
         result._money = given.stakes, given.pot
     return result

@@ -7,8 +7,7 @@ from libc.string cimport memcpy
 from fastdeck._core.grids cimport Grid, grid_of, run_of_hands, run_of_results
 from fastdeck._core.scorer cimport Scorer
 from fastdeck._core.simd cimport (
-    FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_IS_SCORE, FD_RANK_SETS, FD_WIDEST, fd_rows, fd_score_table,
-    rows_of,
+    FD_BAD_CARD_SHIFT, FD_HIGH_SHIFT, FD_RANK_SETS, FD_WIDEST, fd_rows, fd_score_table, rows_of,
 )
 
 
@@ -128,19 +127,20 @@ cdef class WildScorer:
 
     def value(
         self, const uint8_t[:, :] hands not None, const uint8_t[:, :] board not None,
-        uint16_t[:, ::1] values not None
+        uint16_t[:, :, :, ::1] values not None
     ):
         cdef fd_rows held = rows_of(hands), shared = rows_of(board)
         cdef Py_ssize_t row
         cdef Hand common, hand
         cdef uint64_t seen
-        cdef uint16_t *major
-        cdef int seat, seats = values.shape[1] // (2 * FD_WIDEST)
+        cdef uint16_t *score
+        cdef int seat, seats = values.shape[2]
         cdef int shown = board.shape[1], hole = self.size - shown
         cdef bint scored = True
         if not (
             hands.shape[0] == board.shape[0] <= values.shape[0] * FD_WIDEST
             and 0 <= board.shape[1] < self.size and hands.shape[1] == seats * hole
+            and values.shape[1] == 1 and values.shape[3] == FD_WIDEST
         ):
             raise ValueError("the arrays do not fit the rules")
         with nogil:
@@ -149,11 +149,13 @@ cdef class WildScorer:
                 if shown:
                     common = self.with_cards(common, shared, 0, shown)
                     shared.cards += shared.stride
-                major, seen = &values[row // FD_WIDEST, row % FD_WIDEST], 0
+                score = &values[row // FD_WIDEST, 0, 0, row % FD_WIDEST]
+                seen = 0
                 for seat in range(seats):
                     hand = self.with_cards(common, held, seat * hole, hole)
-                    major[0], major[FD_WIDEST] = self.score_of(hand), FD_IS_SCORE
-                    scored &= (major[0] != 0) & ((seen & hand.held) == 0)
-                    major, seen = major + 2 * FD_WIDEST, seen | hand.held & ~common.held
+                    score[0] = self.score_of(hand)
+                    scored &= (score[0] != 0) & ((seen & hand.held) == 0)
+                    seen |= hand.held & ~common.held
+                    score += FD_WIDEST
                 held.cards += held.stride
         return scored

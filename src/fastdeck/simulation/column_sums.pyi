@@ -10,3 +10,6 @@ def float_sums(
 def products(
     a: NDArray[np.float64], a_mean: float, b: NDArray[np.float64], b_mean: float
 ) -> float: ...
+def all_products(
+    distances: NDArray[np.float64], means: NDArray[np.float64]
+) -> NDArray[np.float64]: ...

@@ -4,7 +4,15 @@ Floats are added by halves, in a fixed order, which keeps them accurate and the 
 A BLAS dot product would round differently on each processor.
 """
 
+import numpy as np
+
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memset
+
+from fastdeck._support.machine import allocate
+
+from fastdeck._core.kernels cimport active
+from fastdeck._core.simd cimport FD_PRODUCT_ROWS, fd_kernel
 
 
 cdef enum:
@@ -122,3 +130,35 @@ def products(
     with nogil:
         total = product_sum(&a[0], a_mean, &b[0], b_mean, a.shape[0])
     return total
+
+
+def all_products(const double[:, ::1] distances not None, const double[::1] means not None):
+    """Return `products` for every pair of rows of `distances`, as a square array."""
+    cdef const fd_kernel *kernel = active()
+    cdef Py_ssize_t count = distances.shape[0], length = distances.shape[1]
+    cdef Py_ssize_t room = (count + 3) // 4 * 4, part, first, rows, i, j
+    if means.shape[0] != count or not count:
+        raise ValueError("the arrays do not fit each other")
+    found = np.zeros((room, room))
+    cdef double[:, ::1] sums = found
+    cdef double[:, ::1] centred = allocate((room, FD_PRODUCT_ROWS), np.float64)
+    cdef const double *given
+    cdef double *to
+    cdef double mean
+    with nogil:
+        memset(&centred[0, 0], 0, room * FD_PRODUCT_ROWS * sizeof(double))
+        for part in range((length + FD_PRODUCT_ROWS - 1) // FD_PRODUCT_ROWS):
+            first = part * FD_PRODUCT_ROWS
+            rows = min(length - first, <Py_ssize_t>FD_PRODUCT_ROWS)
+            for i in range(count):
+                given = &distances[i, first]
+                to = &centred[i, 0]
+                mean = means[i]
+                for j in range(rows):
+                    to[j] = given[j] - mean
+                memset(to + rows, 0, (FD_PRODUCT_ROWS - rows) * sizeof(double))
+            kernel.add_products(&centred[0, 0], room, &sums[0, 0])
+        for i in range(count):
+            for j in range(i):
+                sums[i, j] = sums[j, i]
+    return found[:count, :count].copy()

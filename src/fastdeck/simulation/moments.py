@@ -1,8 +1,10 @@
 """A running mean and variance that stay accurate over billions of rows."""
 
-import itertools
+from __future__ import annotations
+
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,13 +14,16 @@ from fastdeck._support.checks import brief
 from fastdeck._support.machine import allocate
 from fastdeck._support.tasks import check_stopped
 from fastdeck.errors import InputError
-from fastdeck.simulation.column_sums import float_sums, products, whole_sums
-from fastdeck.simulation.statistic import Name, Values
+from fastdeck.simulation.column_sums import all_products, float_sums, products, whole_sums
+from fastdeck.simulation.statistic import Name, Numbers, Values
 
 Floats = NDArray[np.float64]
 SUMMED_EXACTLY = (np.dtype(np.uint8), np.dtype(np.int16))
+PER_COLUMN = ("origin", "offset", "squares", "usual", "usual_rows")
 # Below these shares of its column's squares, rounding takes some of a residual's digits, and all.
-_CLOSE, _LOST = 1e-6, 1e-12
+_CLOSE = 1e-6
+_LOST = 1e-12
+_NAMED_VALUES = 1 << 20  # that are paired at a time, so that they stay in the cache
 
 
 def check_alike(
@@ -27,6 +32,7 @@ def check_alike(
     more_names: tuple[Name, ...],
     more_shape: tuple[int, ...],
 ) -> None:
+    """Refuse a statistic whose columns differ from one batch to the next."""
     if set(names) != set(more_names):
         raise InputError(f"the statistic gave the names {brief(names)}, then {brief(more_names)}")
     if shape != more_shape:
@@ -34,15 +40,18 @@ def check_alike(
 
 
 def _slopes(products: Floats) -> Floats:
-    """Of the best line for each column against each other one."""
+    """Return the slope of the best line for each column against each other one."""
     squares = products.diagonal()
     slopes: Floats = products / np.where(squares, squares, 1)
     return slopes
 
 
 class Moments(NamedTuple):
-    """Each array has the shape of one row of the statistic. Until it is `stored`, a single column
-    has Python's numbers, which merge sooner. Pickles hold the fields by position."""
+    """What is kept of some rows of a statistic. Pickles hold the fields by position.
+
+    Each field of PER_COLUMN has the shape of one row. A single column has Python's numbers, which
+    merge sooner, until `with_numpy_numbers`.
+    """
 
     n: int
     origin: Floats  # some row's value; sums are taken from here, so that they stay small
@@ -57,93 +66,111 @@ class Moments(NamedTuple):
 
     @property
     def mean(self) -> Floats:
+        """The mean of each column."""
         return self.origin + self.offset if self.n else self.origin * np.nan
 
     @property
     def stderr(self) -> Floats:
+        """The standard error of each mean."""
         return np.sqrt(self.squares / self.n / (self.n - 1)) if self.n > 1 else self.origin * np.nan
 
     @property
     def std(self) -> Floats:
+        """The standard deviation of each column."""
         return np.sqrt(self.squares / (self.n - 1)) if self.n > 1 else self.origin * np.nan
 
-    def _by_column(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        return self.origin, self.offset, self.squares, self.usual, self.usual_rows
+    def _per_column(self, change: Callable[[Floats], Floats]) -> dict[str, Any]:
+        return {name: change(getattr(self, name)) for name in PER_COLUMN}
 
-    def stored(self) -> "Moments":
-        a, b, c, d, e = (np.asarray(field, np.float64)[()] for field in self._by_column())
-        return Moments(self.n, a, b, c, d, e, *self[6:])
+    def with_numpy_numbers(self) -> Moments:
+        """Return these moments with NumPy's numbers in place of Python's, as pickles hold them."""
+        return self._replace(**self._per_column(lambda field: np.asarray(field, np.float64)[()]))
 
-    def select(self, names: Sequence[Name]) -> "Moments":
+    def select(self, names: Sequence[Name]) -> Moments:
+        """Return the moments of these named columns, in this order."""
         order = [self.names.index(name) for name in names]
-        a, b, c, d, e = (field[order] for field in self._by_column())
         pairs = np.ix_(order, order)
-        return Moments(
-            self.n, a, b, c, d, e, tuple(names), self.products[pairs], self.residuals[pairs]
+        return self._replace(
+            **self._per_column(lambda field: field[order]),
+            names=tuple(names),
+            products=self.products[pairs],
+            residuals=self.residuals[pairs],
         )
 
-    def unnamed(self) -> "Moments":
-        """One named column, as if the statistic had given it alone."""
-        a, b, c, d, e = (field.reshape(()) for field in self._by_column())
-        return Moments(self.n, a, b, c, d, e)
+    def unnamed(self) -> Moments:
+        """Return the one named column as if the statistic had given it alone."""
+        return Moments(self.n, **self._per_column(lambda field: field.reshape(())))
 
     def stderr_less(self, factor: float) -> float:
-        """The standard error of the first named column less `factor` times the second."""
+        """Return the standard error of the first named column less `factor` times the second."""
         (first, both), (_, second) = self.products.tolist()
         squares = first - 2 * factor * both + factor * factor * second
         if squares < _CLOSE * first:
             squares = self.residuals[0, 1] + (both / second - factor) ** 2 * second
         return math.sqrt(squares / self.n / (self.n - 1)) if self.n > 1 else math.nan
 
-    def merge(self, other: "Moments") -> "Moments":
+    def _merged_pairs(self, other: Moments, gap: Floats, weight: float) -> tuple[Floats, Floats]:
+        """Return the products and the residuals. No term of those is negative, so none cancels."""
+        paired = self.products + other.products + np.outer(gap, gap) * weight
+        slopes = _slopes(paired)
+        residuals = (gap[:, None] - slopes * gap) ** 2 * weight
+        for part in (self, other):
+            tilt = _slopes(part.products) - slopes
+            residuals += part.residuals + tilt * tilt * part.products.diagonal()
+        return paired, residuals
+
+    def merge(self, other: Moments) -> Moments:
+        """Return the moments of the rows of both."""
         if not self.n or not other.n:
             return self if self.n else other
-        n, origin, offset, squares, usual, usual_rows, names, paired, residuals = self
-        if has_columns := not (isinstance(origin, float) and isinstance(other.origin, float)):
-            check_alike(names, np.shape(origin), other.names, np.shape(other.origin))
-            other = other if names == other.names else other.select(names)
-        gap = (other.origin - origin) + (other.offset - offset)
-        weight, n = n * other.n / (n + other.n), n + other.n
-        if names:  # no term is negative, so nothing cancels
-            paired = paired + other.products + np.outer(gap, gap) * weight
-            slopes = _slopes(paired)
-            residuals = (gap[:, None] - slopes * gap) ** 2 * weight
-            for part in (self, other):
-                tilt = _slopes(part.products) - slopes
-                residuals += part.residuals + tilt * tilt * part.products.diagonal()
-        if has_columns:
-            rows = np.maximum(usual_rows, other.usual_rows)
-            rows = np.where(usual == other.usual, usual_rows + other.usual_rows, rows)
-            usual, usual_rows = np.where(usual_rows > other.usual_rows, usual, other.usual), rows
-        elif usual == other.usual:
-            usual_rows = usual_rows + other.usual_rows
-        elif usual_rows <= other.usual_rows:
-            usual, usual_rows = other.usual, other.usual_rows
-        offset, squares = offset + gap * (other.n / n), squares + other.squares + gap * gap * weight
-        return Moments(n, origin, offset, squares, usual, usual_rows, names, paired, residuals)
+        if not (isinstance(self.origin, float) and isinstance(other.origin, float)):
+            check_alike(self.names, np.shape(self.origin), other.names, np.shape(other.origin))
+            other = other if self.names == other.names else other.select(self.names)
+        n = self.n + other.n
+        gap = (other.origin - self.origin) + (other.offset - self.offset)
+        weight = self.n * other.n / n
+        offset = self.offset + gap * (other.n / n)
+        squares = self.squares + other.squares + gap * gap * weight
+        usual, usual_rows = merged_usual(self.usual, self.usual_rows, other.usual, other.usual_rows)
+        pairs = self._merged_pairs(other, gap, weight) if self.names else ()
+        return Moments(n, self.origin, offset, squares, usual, usual_rows, self.names, *pairs)
+
+
+def merged_usual(
+    usual: Floats, rows: Floats, other_usual: Floats, other_rows: Floats
+) -> tuple[Floats, Floats]:
+    """Return the usual value of two parts together, and how many rows are known to have it."""
+    if isinstance(usual, float):
+        if usual == other_usual:
+            return usual, rows + other_rows
+        return (usual, rows) if rows > other_rows else (other_usual, other_rows)
+    together = np.where(usual == other_usual, rows + other_rows, np.maximum(rows, other_rows))
+    return np.where(rows > other_rows, usual, other_usual), together
 
 
 def restored_moments(state: tuple[Any, ...]) -> Moments:
-    """The pickles of earlier releases have no residuals, and those lost in rounding become NaN."""
+    """Read a pickle's. Older ones have no residuals, and those lost in rounding become NaN."""
     moments = Moments(*state)
     if moments.residuals.size == moments.products.size:
         return moments
-    paired, mean, squares = moments.products, moments.mean, moments.squares[:, None]
-    residuals = squares - _slopes(paired) * paired
+    squares = moments.products.diagonal()[:, None]
+    residuals = squares - _slopes(moments.products) * moments.products
     residuals[residuals < _LOST * squares] = np.nan
-    same = (paired == squares) & (mean[:, None] == mean)
+    same = (moments.products == squares) & (moments.mean[:, None] == moments.mean)
     return moments._replace(residuals=np.where(same & same.T, 0, residuals))
 
 
-NO_ROWS = Moments(0, *np.zeros(5))
+NO_ROWS = Moments(0, *np.zeros(len(PER_COLUMN)))
 
 
-def _column(values: NDArray[Any], distances: Floats | None = None) -> tuple[Any, ...]:
-    """`distances`, if given, receives each value less the origin."""
+def _column(values: Numbers, distances: Floats | None = None) -> tuple[Any, ...]:
+    """Return the fields of PER_COLUMN. Any `distances` receives each value less the origin."""
     check_stopped()
-    n, first_few = len(values), sorted(values[:9].tolist())
+    n = len(values)
+    first_few = sorted(values[:9].tolist())
     usual = first_few[len(first_few) // 2]  # a value that nearly all rows have is their median
-    origin, is_boolean = float(usual), values.dtype.kind == "b"
+    origin = float(usual)
+    is_boolean = values.dtype.kind == "b"
     if is_boolean or (values.dtype in SUMMED_EXACTLY and values.flags.aligned):
         if is_boolean:
             total = squares = int(np.count_nonzero(values))
@@ -162,32 +189,41 @@ def _column(values: NDArray[Any], distances: Floats | None = None) -> tuple[Any,
     return origin, offset, spread, origin, zeros
 
 
+def _residuals(distances: Floats, offsets: Floats, paired: Floats) -> Floats:
+    squares = paired.diagonal()
+    slopes = _slopes(paired)
+    residuals = squares[:, None] - slopes * paired
+    is_close = (residuals < _CLOSE * squares[:, None]) & np.isfinite(squares)[:, None]
+    for first, second in np.argwhere(np.triu(is_close | is_close.T, 1)).tolist():
+        check_stopped()
+        slope = slopes[first, second]
+        gaps = distances[first] - slope * distances[second]
+        mean = offsets[first] - slope * offsets[second]
+        residuals[first, second] = left = products(gaps, mean, gaps, mean)
+        residuals[second, first] = left / squares[first] * squares[second]
+    return residuals
+
+
+def _named_moments(columns: dict[Name, Numbers], rows: slice) -> Moments:
+    parts = [column[rows] for column in columns.values()]
+    n = len(parts[0])
+    distances = allocate((len(parts), n), np.float64, n)
+    by_column = np.array(list(map(_column, parts, distances)), np.float64).T.copy()
+    moments = Moments(n, *by_column)
+    with np.errstate(all="ignore"):  # the caller looks for what is not finite
+        paired = all_products(distances, moments.offset)
+        residuals = _residuals(distances, moments.offset, paired)
+    return moments._replace(names=tuple(columns), products=paired, residuals=residuals)
+
+
 def moments_of(values: Values) -> Moments:
-    """For one batch."""
+    """Return the moments of one batch."""
     if isinstance(values, dict):
-        return _named_moments(values, len(next(iter(values.values()))))
+        rows = len(next(iter(values.values())))
+        step = _NAMED_VALUES // len(values)
+        parts = (_named_moments(values, slice(at, at + step)) for at in range(0, rows, step))
+        with np.errstate(all="ignore"):
+            return functools.reduce(Moments.merge, parts)
     if values.ndim == 1:
         return Moments(len(values), *_column(values))
     return Moments(len(values), *np.array(list(map(_column, values.T)), np.float64).T)
-
-
-def _named_moments(columns: dict[Name, NDArray[Any]], rows: int) -> Moments:
-    distances = allocate((len(columns), rows), np.float64, rows)
-    by_column = list(map(_column, columns.values(), distances))
-    _, offsets, squares, _, _ = zip(*by_column, strict=True)
-    paired, residuals = np.diag(squares), np.zeros((len(columns), len(columns)))
-    for i, j in itertools.combinations(range(len(columns)), 2):
-        check_stopped()
-        both = products(distances[i], offsets[i], distances[j], offsets[j])
-        slope = both / (squares[j] or 1)
-        left = squares[i] - slope * both
-        if left < _CLOSE * squares[i] < math.inf:
-            gaps, mean = distances[i] - slope * distances[j], offsets[i] - slope * offsets[j]
-            left = products(gaps, mean, gaps, mean)
-        paired[i, j] = paired[j, i] = both
-        residuals[i, j] = left
-        residuals[j, i] = (
-            left / squares[i] * squares[j] if squares[i] and squares[j] else squares[j]
-        )
-    a, b, c, d, e = np.array(by_column, np.float64).T
-    return Moments(rows, a, b, c, d, e, tuple(columns), paired, residuals)

@@ -46,7 +46,7 @@ class _Mean(NamedTuple):
         return {"function": "simulate", "target_stderr": self.target}
 
     def state(self, total: Any) -> tuple[Any, ...]:
-        return tuple(total if self.exact else total.stored())
+        return tuple(total if self.exact else total.with_numpy_numbers())
 
     def restored(self, state: tuple[Any, ...]) -> Any:
         return ExactSums(*state) if self.exact else Moments(*state)
@@ -177,4 +177,4 @@ def simulate(
     mean = _Mean(exact, target)
     total, known, runs = summarise(mean, dealer, job)
     reached = None if target is None else mean.is_enough(total)
-    return Estimate(total if exact else total.stored(), known, runs, reached)
+    return Estimate(total if exact else total.with_numpy_numbers(), known, runs, reached)

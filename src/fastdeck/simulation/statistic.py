@@ -15,7 +15,8 @@ from fastdeck.errors import InputError, InputTypeError
 
 Name: TypeAlias = str | int  # of a column
 Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[Any, ArrayLike]]
-Values: TypeAlias = NDArray[Any] | dict[Name, NDArray[Any]]  # a row for each deal
+Numbers: TypeAlias = NDArray[Any]  # booleans, integers or floats
+Values: TypeAlias = Numbers | dict[Name, Numbers]  # a row for each deal
 MOST_NAMES = 256  # each pair of them is summed too
 _CALLS_WITH_FAULTS = 3
 

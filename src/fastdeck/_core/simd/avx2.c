@@ -71,7 +71,7 @@ INLINE u16v shift_right(u16v x, uint64_t count) {
 /* 1 << x, for x below 16. */
 INLINE u16v bit16(u16v x) {
     const __m256i bits = _mm256_setr_epi64x(0x8040201008040201, 0, 0x8040201008040201, 0);
-    return (u16v)_mm256_shuffle_epi8(bits, V((x | x << 8) ^ 0x0800));
+    return (u16v)_mm256_shuffle_epi8(bits, V(x * 0x0101 ^ 0x0800));
 }
 /* WIDE_LANES bytes from memory, in order. */
 INLINE u16v widen(const uint8_t *bytes) {
@@ -80,7 +80,16 @@ INLINE u16v widen(const uint8_t *bytes) {
 /* In each part: a's eight values and then b's, as bytes. */
 INLINE u8v narrow(u16v a, u16v b) { return (u8v)_mm256_packus_epi16(V(a), V(b)); }
 
+/* make_table16, byte_at and word_at, for a table of 16 numbers. */
+#include "byte_pair_tables.h"
+
 /* 32-bit and 64-bit lanes */
+/* LANES / 8 signed bytes from memory, in order. */
+INLINE u64v widen_signs(const int8_t *bytes) {
+    int32_t four;
+    memcpy(&four, bytes, 4);
+    return (u64v)_mm256_cvtepi8_epi64(_mm_cvtsi32_si128(four));
+}
 /* The product of the low 32 bits of each lane. */
 INLINE u64v wide_product(u64v a, u64v b) { return (u64v)_mm256_mul_epu32(V(a), V(b)); }
 /* In each part: that half of a's two lanes and then of b's. */

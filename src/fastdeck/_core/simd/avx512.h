@@ -45,6 +45,15 @@ INLINE u8v shuffle_parts(u8v bytes, u8v index) {
 #include "quarter_tables.h"
 #endif
 
+typedef u16v table16;
+INLINE table16 make_table16(const uint16_t *numbers) {
+    return (u16v)_mm512_maskz_loadu_epi16(0xFFFF, numbers);
+}
+INLINE u16v word_at(const table16 *table, u16v index) {
+    return (u16v)_mm512_permutexvar_epi16(V(index), V(*table));
+}
+INLINE u16v byte_at(const table16 *table, u16v index) { return word_at(table, index); }
+
 INLINE mask16 equal16(u16v a, u16v b) { return _mm512_cmpeq_epi16_mask(V(a), V(b)); }
 INLINE mask16 greater16(u16v a, u16v b) { return _mm512_cmpgt_epi16_mask(V(a), V(b)); }
 INLINE int any16(mask16 mask) { return mask != 0; }
@@ -68,6 +77,9 @@ INLINE u16v widen(const uint8_t *bytes) {
 }
 INLINE u8v narrow(u16v a, u16v b) { return (u8v)_mm512_packus_epi16(V(a), V(b)); }
 
+INLINE u64v widen_signs(const int8_t *bytes) {
+    return (u64v)_mm512_cvtepi8_epi64(_mm_loadl_epi64((const void *)bytes));
+}
 INLINE u64v wide_product(u64v a, u64v b) { return (u64v)_mm512_mul_epu32(V(a), V(b)); }
 INLINE u32v low_halves(u64v a, u64v b) {
     return (u32v)_mm512_shuffle_ps((__m512)a, (__m512)b, 0x88);

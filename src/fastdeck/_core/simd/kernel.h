@@ -25,7 +25,8 @@ enum {
     FD_MOST_RANKINGS = 2,
     FD_WIDEST = 64, /* the most deals that any kernel takes at a time */
     FD_MOST_TALLIED = 2048,
-    FD_IS_SCORE = 0xFFFF, /* as the minor part of a value whose major part is the score itself */
+    FD_PRODUCT_ROWS = 256,
+    FD_SCORE_STEPS = 7,   /* rows of 16 numbers, from which scores.h works out a score */
 };
 
 typedef enum { FD_OK, FD_BAD_ROW, FD_NO_MEMORY } fd_status;
@@ -76,10 +77,11 @@ typedef enum {
     FD_BADUGI,
 } fd_order;
 
-/* A hand's score is ladder[rung[major] + colex[minor]]; see hand_value in values.h. */
+/* A hand's score is ladder[rung[major] + colex[minor]]; see hand_value in values.h. A high ranking
+ * also has `steps`, by which scores.h gets the same without a table in memory. */
 typedef struct {
     fd_order order;
-    const uint16_t *rung, *colex, *ladder;
+    const uint16_t *rung, *colex, *ladder, *steps;
 } fd_ranking;
 
 /* How a row is scored. Its columns are each seat's cards, seat by seat, and then the board. */
@@ -89,13 +91,19 @@ typedef struct {
     int lowest_card; /* the deck runs from here to FD_PACK - 1 */
     int flushes_only; /* suits count for nothing but flushes */
     int ranking_count;
+    int are_scores;   /* a showdown keeps each hand's score in place of its value */
     fd_ranking rankings[FD_MOST_RANKINGS];
     const fd_score_table *table; /* for scalar code; NULL unless it alone decides a showdown */
 } fd_rules;
 
-/* The values of FD_WIDEST rows lie together: by ranking, seat, major or minor, and row. */
+/* The room for one hand's values in FD_WIDEST rows: a score, or else a major and a minor part. */
+static inline size_t fd_hand_size(const fd_rules *rules) {
+    return rules->are_scores ? FD_WIDEST : 2 * FD_WIDEST;
+}
+
+/* The values of FD_WIDEST rows lie together: by ranking, seat, part and row. */
 static inline size_t fd_values_size(const fd_rules *rules) {
-    return (size_t)rules->ranking_count * rules->seats * 2 * FD_WIDEST;
+    return (size_t)rules->ranking_count * rules->seats * fd_hand_size(rules);
 }
 
 /* What a seat gets from a pot is a number below this, which scoring/pots.py defines. */
@@ -161,11 +169,19 @@ typedef struct {
      * or holds one outside the game's deck. */
     fd_status (*score)(const fd_rules *rules, fd_rows hands, int count, int check,
                        uint16_t *scores);
-    /* Every seat's values, always checked. A kernel may give scores instead, as FD_IS_SCORE says. */
+    /* Every seat's values, always checked. The portable kernel alone gives scores, by its table. */
     fd_status (*value)(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
                        uint16_t *values);
     /* From the values of up to FD_WIDEST rows to their outcomes, by seat and row. */
     void (*settle)(const fd_rules *rules, const uint16_t *values, int rows, uint16_t *outcomes);
+    /* The scores by a first ranking that has `steps`, into columns that are `step` scores apart.
+     * NULL in the portable kernel. */
+    void (*to_scores)(const fd_rules *rules, const uint16_t *values, size_t rows, uint16_t *out,
+                      ptrdiff_t step);
+    /* For the values of one ranking: each seat's share as a double, or if it
+     * `wants_winners`, a byte of 1 for each that gets any. The seats' columns are `step` bytes apart. */
+    void (*share_out)(const fd_rules *rules, const uint16_t *values, size_t rows,
+                      int wants_winners, char *out, ptrdiff_t step);
     /* Deal, value and add to `pots`. */
     fd_status (*play)(const fd_plan *plan, const fd_rules *rules, uint64_t start, int count,
                       fd_rows pins, const fd_pots *pots);
@@ -187,6 +203,13 @@ typedef struct {
     void (*reshuffle)(const fd_piles *piles, int size, uint8_t *out);
     /* For a width of at most 64. NULL in the portable kernel. */
     void (*copy)(fd_rows from, int width, int count, fd_output out);
+    /* Copies the `count` rows whose byte in `kept` is not 0, of `rows` in all, from columns into
+     * columns. NULL in the portable kernel. */
+    void (*keep)(fd_rows from, int width, const uint8_t *kept, size_t rows, fd_output out,
+                 size_t count);
+    /* Adds to sums[i * count + j], for every j from i up, the sum of the products of columns i and
+     * j. Each of the `count` columns has FD_PRODUCT_ROWS doubles, and `count` is a multiple of 4. */
+    void (*add_products)(const double *columns, int count, double *sums);
 } fd_kernel;
 
 /* The kernels that this processor runs, fastest first and "portable" last; then NULL. */

@@ -36,6 +36,8 @@ INLINE void store_parts(uint8_t *to, size_t step, u8v parts) {
     vst1q_u8(to, B(parts));
 }
 
+INLINE u8v shuffle_parts(u8v bytes, u8v index) { return (u8v)vqtbl1q_u8(B(bytes), B(index)); }
+
 typedef uint8x16x4_t table64;
 INLINE table64 make_table(const uint8_t *bytes) { return vld1q_u8_x4(bytes); }
 INLINE u8v look_up(const table64 *table, u8v index) { return (u8v)vqtbl4q_u8(*table, B(index)); }
@@ -61,7 +63,9 @@ INLINE u16v shift_right(u16v x, uint64_t count) { return x >> (uint16_t)count; }
 INLINE u16v bit16(u16v x) { return (u16v)vshlq_u16(vdupq_n_u16(1), (int16x8_t)x); }
 INLINE u16v widen(const uint8_t *bytes) { return (u16v)vmovl_u8(vld1_u8(bytes)); }
 INLINE u8v narrow(u16v a, u16v b) { return (u8v)vuzp1q_u8(B(a), B(b)); }
+#include "byte_pair_tables.h"
 
+INLINE u64v widen_signs(const int8_t *bytes) { return (u64v){(uint64_t)bytes[0], (uint64_t)bytes[1]}; }
 INLINE u64v wide_product(u64v a, u64v b) {
     return (u64v)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
 }

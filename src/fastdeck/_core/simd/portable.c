@@ -29,6 +29,7 @@ INLINE u16v widen(const uint8_t *bytes) { return *bytes; }
 #include "rankings.h"
 
 #include "pots.h"
+#include "results.h"
 
 #include "portable_dealing.h"
 #include "portable_tables.h"
@@ -77,7 +78,7 @@ static fd_status score(const fd_rules *rules, fd_rows hands, int count, int chec
 
 static fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
                        uint16_t *out) {
-    if (rules->table) return value_by_table(rules, hands, board, count, out);
+    if (rules->are_scores) return value_by_table(rules, hands, board, count, out);
     const int held = rules->seats * rules->hole, width = held + rules->board;
     uint8_t row[FD_PACK];
     const uint8_t *columns[FD_PACK];
@@ -153,5 +154,6 @@ static void reshuffle(const fd_piles *piles, int size, uint8_t *out) {
 }
 
 const fd_kernel fd_portable = {
-    "portable", deal, score, value, settle, play, play_out, words, tally, NULL, reshuffle, NULL,
+    "portable", deal, score, value, settle, NULL, share_out, play, play_out, words, tally, NULL,
+    reshuffle, NULL, NULL, add_products,
 };

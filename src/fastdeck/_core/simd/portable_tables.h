@@ -6,7 +6,7 @@ INLINE int value_row(const fd_rules *rules, const int seats, const int hole, con
     const fd_hand shared = fd_with_cards(table, fd_no_cards(), board.cards, board.step, shown);
     uint64_t seen = 0, sum = 0;
     int sound = 1;
-    for (int seat = 0; seat < seats; seat++, to += 2 * FD_WIDEST) {
+    for (int seat = 0; seat < seats; seat++, to += FD_WIDEST) {
         const fd_hand hand =
             fd_with_cards(table, shared, held.cards + seat * hole * held.step, held.step, hole);
         const int score = fd_score_of(table, hand);
@@ -14,7 +14,6 @@ INLINE int value_row(const fd_rules *rules, const int seats, const int hole, con
         sum += hand.sum;
         sound &= score != 0;
         to[0] = (uint16_t)score;
-        to[FD_WIDEST] = FD_IS_SCORE;
     }
     return sound & (seen == sum - (seats - 1) * shared.sum);
 }
@@ -25,7 +24,7 @@ static fd_status value_by_table(const fd_rules *rules, fd_rows hands, fd_rows bo
     int sound = 1;
     if (!own.board) board = hands;
     for (size_t i = 0; i < (size_t)count; i++) {
-        uint16_t *to = out + i / FD_WIDEST * fd_values_size(&own) + i % FD_WIDEST;
+        uint16_t *to = place_of_row(&own, i, out);
         if (own.hole == 2 && own.board == 5) /* constants unroll the loops */
             sound &= value_row(&own, own.seats, 2, 5, hands, board, to);
         else

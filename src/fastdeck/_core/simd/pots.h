@@ -115,8 +115,13 @@ INLINE void tally_heads_up(heads_up sums, const fd_pots *pots) {
     second[2] += sums.ties;
 }
 
-INLINE void store_values(const fd_rules *rules, table_values values, size_t row, uint16_t *to) {
-    to += row / FD_WIDEST * fd_values_size(rules) + row % FD_WIDEST;
+/* Where a row's first value is kept. */
+INLINE uint16_t *place_of_row(const fd_rules *rules, size_t row, uint16_t *values) {
+    return values + row / FD_WIDEST * fd_values_size(rules) + row % FD_WIDEST;
+}
+
+INLINE void store_values(const fd_rules *rules, table_values values, size_t row, uint16_t *out) {
+    uint16_t *to = place_of_row(rules, row, out);
     for (int r = 0; r < rules->ranking_count; r++)
         for (int seat = 0; seat < rules->seats; seat++, to += 2 * FD_WIDEST) {
             memcpy(to, &values[r][seat].major, sizeof(u16v));
@@ -130,9 +135,9 @@ INLINE void settle_group(const fd_rules *rules, const uint16_t *stored, int rows
         u16v outcomes[FD_MOST_SEATS], largest[FD_MOST_RANKINGS];
         const uint16_t *from = stored + lane;
         for (int r = 0; r < rules->ranking_count; r++)
-            for (int seat = 0; seat < rules->seats; seat++, from += 2 * FD_WIDEST) {
+            for (int seat = 0; seat < rules->seats; seat++, from += fd_hand_size(rules)) {
                 values[r][seat].major = load16(from);
-                values[r][seat].minor = load16(from + FD_WIDEST);
+                values[r][seat].minor = rules->are_scores ? splat16(0) : load16(from + FD_WIDEST);
             }
         find_outcomes(rules, values, UINT32_MAX, outcomes, largest);
         for (int seat = 0; seat < rules->seats; seat++)
@@ -142,10 +147,13 @@ INLINE void settle_group(const fd_rules *rules, const uint16_t *stored, int rows
 
 /* The commonest tables have their loops unrolled. */
 OUTLINE void settle(const fd_rules *rules, const uint16_t *stored, int rows, uint16_t *out) {
-    const fd_rules two = {.seats = 2, .ranking_count = 1}, six = {.seats = 6, .ranking_count = 1};
-    if (rules->ranking_count == 1 && rules->seats == 2)
+    const int are_scores = WIDE_LANES == 1; /* as this kernel's high hands are */
+    const fd_rules two = {.seats = 2, .ranking_count = 1, .are_scores = are_scores};
+    const fd_rules six = {.seats = 6, .ranking_count = 1, .are_scores = are_scores};
+    const int is_usual = rules->ranking_count == 1 && rules->are_scores == are_scores;
+    if (is_usual && rules->seats == 2)
         settle_group(&two, stored, rows, out);
-    else if (rules->ranking_count == 1 && rules->seats == 6)
+    else if (is_usual && rules->seats == 6)
         settle_group(&six, stored, rows, out);
     else
         settle_group(rules, stored, rows, out);

@@ -9,6 +9,8 @@
 #include "copies.h"
 #include "pots.h"
 #include "ranges.h"
+#include "results.h"
+#include "scores.h"
 #include "shuffle.h"
 
 #include "piles.h"
@@ -43,23 +45,53 @@ OUTLINE void copy(fd_rows from, int width, int count, fd_output out) {
     }
 }
 
-INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, int width) {
+/* Each 64 rows of a column are a table, in which the kept ones are looked up. */
+OUTLINE void keep(fd_rows from, int width, const uint8_t *kept, size_t rows, fd_output out,
+                  size_t count) {
+    uint8_t places[64 + 1] = {0};
+    size_t row = 0, done = 0;
+    for (; row + 64 <= rows && done + 64 <= count; row += 64) {
+        int found = 0;
+        UNROLL for (int i = 0; i < 64; i++) places[found] = (uint8_t)i, found += kept[row + i] != 0;
+        for (int first = 0; first < found; first += LANES) {
+            u8v index;
+            memcpy(&index, places + first, LANES);
+            for (int c = 0; c < width; c++) {
+                const table64 column = make_table(from.cards + c * from.step + row);
+                const u8v cards = look_up(&column, index);
+                memcpy(out.cards + c * out.step + done + first, &cards, LANES);
+            }
+        }
+        done += found;
+    }
+    for (; row < rows && done < count; done += kept[row++] != 0)
+        for (int c = 0; c < width && kept[row]; c++)
+            out.cards[c * out.step + done] = from.cards[c * from.step + row];
+}
+
+/* Four cards at a time meet each earlier one, so that no comparison waits for the one before. */
+INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, const int width) {
     const u8v least = splat8(rules->lowest_card), span = splat8(FD_PACK - 1) - least;
     u8v most = span;
-    mask8 repeated = {0};
-    /* The first four are always there, so that much can be unrolled. */
-    UNROLL for (int c = 0; c < 4; c++) {
-        most = max8(most, columns[c] - least);
-        UNROLL for (int before = 0; before < c; before++)
-            repeated |= equal8(columns[c], columns[before]);
+    mask8 repeated[4] = {0};
+    int first = 0;
+    for (; first + 4 <= width; first += 4) {
+        const u8v *four = columns + first;
+        UNROLL for (int i = 0; i < 4; i++) {
+            most = max8(most, four[i] - least);
+            UNROLL for (int j = 0; j < i; j++) repeated[j] |= equal8(four[i], four[j]);
+        }
+        for (int before = 0; before < first; before++)
+            UNROLL for (int i = 0; i < 4; i++) repeated[i] |= equal8(four[i], columns[before]);
     }
-    for (int c = 4; c < width; c++) {
+    for (int c = first; c < width; c++) {
         most = max8(most, columns[c] - least);
-        UNROLL for (int before = 0; before < 4; before++)
-            repeated |= equal8(columns[c], columns[before]);
-        for (int before = 4; before < c; before++) repeated |= equal8(columns[c], columns[before]);
+        for (int before = 0; before < first; before += 4)
+            UNROLL for (int i = 0; i < 4; i++) repeated[i] |= equal8(columns[c], columns[before + i]);
+        for (int before = first; before < c; before++)
+            repeated[0] |= equal8(columns[c], columns[before]);
     }
-    return any8(repeated | ~equal8(most, span));
+    return any8(repeated[0] | repeated[1] | repeated[2] | repeated[3] | ~equal8(most, span));
 }
 
 /* Both halves of a group before either is used, so that work on the first overlaps the second. */
@@ -78,11 +110,20 @@ INLINE void store_scores(const fd_rules *rules, const hand_value *values, int ro
         to[i] = score_of(&tables, major[i], minor[i]);
 }
 
-/* With a `size`, the rules are hold'em's, and all of the work is laid out at compile time. */
-INLINE fd_status score_hands(const fd_rules *rules, const int size, fd_rows hands, int count,
-                             int check, uint16_t *scores) {
-    const fd_rules fixed = {.seats = 1, .hole = size, .rankings = {{.order = FD_HIGH}}};
-    enum { BATCH = 256 }; /* hands that are valued before any is looked up */
+enum { BATCH = 256 }; /* hands that are valued before any is scored, which keeps each loop short */
+
+/* Stores as many as there is `room` for. */
+INLINE void store_high_scores(const score_steps *steps, hand_value value, size_t room, uint16_t *to) {
+    const u16v scores = high_score(steps, value);
+    if (UNLIKELY(room < WIDE_LANES))
+        for (size_t lane = 0; lane < room; lane++) to[lane] = scores[lane];
+    else
+        memcpy(to, &scores, sizeof scores);
+}
+
+/* For a ranking that has no steps. */
+OUTLINE fd_status score_by_tables(const fd_rules *rules, fd_rows hands, int count, int check,
+                                  uint16_t *scores) {
     u8v cards[16];
     const uint8_t *columns[8];
     hand_value values[BATCH / WIDE_LANES];
@@ -91,13 +132,10 @@ INLINE fd_status score_hands(const fd_rules *rules, const int size, fd_rows hand
         const int stop = at_most(count - first, BATCH) + first;
         hand_value *next = values;
         for (int done = first; done < stop; done += LANES) {
-            load_rows(hands, done, count, size ? size : rules->hole, cards);
-            if (check && has_bad_card(rules, cards, size ? size : rules->hole)) return FD_BAD_ROW;
+            load_rows(hands, done, count, rules->hole, cards);
+            if (check && has_bad_card(rules, cards, rules->hole)) return FD_BAD_ROW;
             UNROLL for (int lane = 0; lane < LANES; lane += WIDE_LANES, next++)
-                if (size)
-                    value_any_five(&fixed, columns, lane, next, size - 5);
-                else
-                    value_by(rules, rules->rankings[0].order, columns, lane, next);
+                value_by(rules, rules->rankings[0].order, columns, lane, next);
         }
         next = values;
         for (int row = first; row < stop; row += WIDE_LANES, next++)
@@ -109,13 +147,66 @@ INLINE fd_status score_hands(const fd_rules *rules, const int size, fd_rows hand
     return FD_OK;
 }
 
+/* A constant `size` and `order` lay out all of the work at compile time. */
+INLINE fd_status score_high_hands(const fd_rules *rules, const int size, const fd_order order,
+                                  fd_rows hands, int count, int check, uint16_t *scores) {
+    const fd_rules fixed = {.seats = 1, .hole = size, .rankings = {{.order = order}}};
+    const score_steps steps = read_steps(rules);
+    u8v cards[16];
+    const uint8_t *columns[8];
+    UNROLL for (int c = 0; c < 8; c++) columns[c] = (const uint8_t *)&cards[c];
+    for (int first = 0; first < count; first += BATCH) {
+        const int stop = at_most(count - first, BATCH) + first;
+        hand_value values[BATCH / WIDE_LANES], *next = values;
+        for (int done = first; done < stop; done += LANES) {
+            load_rows(hands, done, count, size, cards);
+            if (check && has_bad_card(rules, cards, size)) return FD_BAD_ROW;
+            UNROLL for (int lane = 0; lane < LANES; lane += WIDE_LANES, next++)
+                value_any_five(&fixed, columns, lane, next, size - 5);
+        }
+        next = values;
+        for (int row = first; row < stop; row += WIDE_LANES, next++)
+            store_high_scores(&steps, *next, stop - row, scores + row);
+    }
+    return FD_OK;
+}
+
 OUTLINE fd_status score(const fd_rules *rules, fd_rows hands, int count, int check,
                         uint16_t *scores) {
-    if (rules->hole == 7 && rules->rankings[0].order == FD_HIGH)
-        return score_hands(rules, 7, hands, count, check, scores);
-    if (rules->hole == 5 && rules->rankings[0].order == FD_HIGH)
-        return score_hands(rules, 5, hands, count, check, scores);
-    return score_hands(rules, 0, hands, count, check, scores);
+    const fd_order order = rules->rankings[0].order;
+    if (!rules->rankings[0].steps) return score_by_tables(rules, hands, count, check, scores);
+    if (rules->hole == 7 && order == FD_HIGH)
+        return score_high_hands(rules, 7, FD_HIGH, hands, count, check, scores);
+    if (rules->hole == 7) return score_high_hands(rules, 7, order, hands, count, check, scores);
+    if (rules->hole == 6) return score_high_hands(rules, 6, order, hands, count, check, scores);
+    return score_high_hands(rules, 5, order, hands, count, check, scores);
+}
+
+OUTLINE void to_scores(const fd_rules *rules, const uint16_t *values, size_t rows, uint16_t *out,
+                       ptrdiff_t step) {
+    const score_steps steps = read_steps(rules);
+    const int seats = rules->seats;
+    const size_t size = fd_values_size(rules);
+    for (size_t first = 0; first < rows; first += FD_WIDEST, values += size)
+        for (int seat = 0; seat < seats; seat++) {
+            const uint16_t *from = values + seat * 2 * FD_WIDEST;
+            for (size_t row = first; row < first + FD_WIDEST && row < rows; row += WIDE_LANES) {
+                const hand_value value = {load16(from), load16(from + FD_WIDEST)};
+                store_high_scores(&steps, value, rows - row, out + seat * step + row);
+                from += WIDE_LANES;
+            }
+        }
+}
+
+/* With the shape of the hands fixed, each value goes straight from the registers to its place. */
+INLINE void value_holdem(int seats, const uint8_t *const *columns, int lane, uint16_t *to) {
+    const high_order order = high_order_of(FD_HIGH);
+    const partial_hand board = start_hand(columns + 2 * seats, lane, 5);
+    for (int seat = 0; seat < seats; seat++, to += 2 * FD_WIDEST) {
+        const hand_value value = finish_hand(board, columns + 2 * seat, lane, &order, 2);
+        memcpy(to, &value.major, sizeof value.major);
+        memcpy(to + FD_WIDEST, &value.minor, sizeof value.minor);
+    }
 }
 
 OUTLINE fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int count,
@@ -124,6 +215,8 @@ OUTLINE fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int
     const int joined = /* as in a Dealer's output, where one pass reads both */
         !rules->board || (board.cards == hands.cards + held * hands.step &&
                           board.stride == hands.stride && board.step == hands.step);
+    const int is_holdem = rules->ranking_count == 1 && rules->rankings[0].order == FD_HIGH &&
+                          rules->hole == 2 && rules->board == 5 && !rules->own;
     u8v cards[FD_PACK + 16];
     const uint8_t *columns[FD_PACK];
     table_values values;
@@ -133,8 +226,12 @@ OUTLINE fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int
         if (!joined) load_rows(board, done, count, rules->board, cards + held);
         if (has_bad_card(rules, cards, width)) return FD_BAD_ROW;
         for (int lane = 0; lane < LANES; lane += WIDE_LANES) {
-            value_seats(rules, columns, lane, values);
-            store_values(rules, values, done + lane, out);
+            if (is_holdem) {
+                value_holdem(rules->seats, columns, lane, place_of_row(rules, done + lane, out));
+            } else {
+                value_seats(rules, columns, lane, values);
+                store_values(rules, values, done + lane, out);
+            }
         }
     }
     return FD_OK;
@@ -187,5 +284,6 @@ OUTLINE void words(fd_pcg stream, int count, uint32_t *out) {
 }
 
 const fd_kernel KERNEL = {
-    NAME, deal, score, value, settle, play, play_out, words, tally, pick_hands, reshuffle, copy,
+    NAME, deal, score, value, settle, to_scores, share_out, play, play_out, words, tally,
+    pick_hands, reshuffle, copy, keep, add_products,
 };
