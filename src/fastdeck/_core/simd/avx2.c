@@ -21,6 +21,7 @@ INLINE mask8 equal8(u8v a, u8v b) { return (mask8)(a == b); }
 INLINE int any8(mask8 mask) { return _mm256_movemask_epi8(V(mask)) != 0; }
 /* A bit for each lane. */
 INLINE uint64_t bits8(mask8 mask) { return (uint32_t)_mm256_movemask_epi8(V(mask)); }
+INLINE u8v min8(u8v a, u8v b) { return (u8v)_mm256_min_epu8(V(a), V(b)); }
 INLINE u8v max8(u8v a, u8v b) { return (u8v)_mm256_max_epu8(V(a), V(b)); }
 INLINE u8v pick8(mask8 mask, u8v yes, u8v no) {
     return (u8v)_mm256_blendv_epi8(V(no), V(yes), V(mask));
@@ -71,7 +72,7 @@ INLINE u16v shift_right(u16v x, uint64_t count) {
 /* 1 << x, for x below 16. */
 INLINE u16v bit16(u16v x) {
     const __m256i bits = _mm256_setr_epi64x(0x8040201008040201, 0, 0x8040201008040201, 0);
-    return (u16v)_mm256_shuffle_epi8(bits, V(x * 0x0101 ^ 0x0800));
+    return (u16v)_mm256_shuffle_epi8(bits, V((x | x << 8) ^ 0x0800));
 }
 /* WIDE_LANES bytes from memory, in order. */
 INLINE u16v widen(const uint8_t *bytes) {

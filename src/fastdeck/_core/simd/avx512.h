@@ -13,6 +13,7 @@ typedef __mmask32 mask16;
 INLINE mask8 equal8(u8v a, u8v b) { return _mm512_cmpeq_epi8_mask(V(a), V(b)); }
 INLINE int any8(mask8 mask) { return mask != 0; }
 INLINE uint64_t bits8(mask8 mask) { return mask; }
+INLINE u8v min8(u8v a, u8v b) { return (u8v)_mm512_min_epu8(V(a), V(b)); }
 INLINE u8v max8(u8v a, u8v b) { return (u8v)_mm512_max_epu8(V(a), V(b)); }
 INLINE u8v pick8(mask8 mask, u8v yes, u8v no) {
     return (u8v)_mm512_mask_mov_epi8(V(no), mask, V(yes));

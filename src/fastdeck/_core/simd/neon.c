@@ -22,6 +22,7 @@ INLINE uint64_t bits8(mask8 mask) {
     const uint8x16_t bits = B(mask & (u8v)splat64(0x8040201008040201));
     return vaddv_u8(vget_low_u8(bits)) | vaddv_u8(vget_high_u8(bits)) << 8;
 }
+INLINE u8v min8(u8v a, u8v b) { return (u8v)vminq_u8(B(a), B(b)); }
 INLINE u8v max8(u8v a, u8v b) { return (u8v)vmaxq_u8(B(a), B(b)); }
 INLINE u8v pick8(mask8 mask, u8v yes, u8v no) { return (u8v)vbslq_u8(B(mask), B(yes), B(no)); }
 INLINE u8v zip_low(u8v a, u8v b) { return (u8v)vzip1q_u8(B(a), B(b)); }

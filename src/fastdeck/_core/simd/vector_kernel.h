@@ -69,29 +69,35 @@ OUTLINE void keep(fd_rows from, int width, const uint8_t *kept, size_t rows, fd_
             out.cards[c * out.step + done] = from.cards[c * from.step + row];
 }
 
+/* The least difference in bits between any two cards, which is 0 only if one is repeated. */
+INLINE u8v closer(u8v so_far, u8v card, u8v other) { return min8(so_far, card ^ other); }
+
 /* Four cards at a time meet each earlier one, so that no comparison waits for the one before. */
 INLINE int has_bad_card(const fd_rules *rules, const u8v *columns, const int width) {
     const u8v least = splat8(rules->lowest_card), span = splat8(FD_PACK - 1) - least;
     u8v most = span;
-    mask8 repeated[4] = {0};
+    u8v gaps[4] = {span, span, span, span};
     int first = 0;
     for (; first + 4 <= width; first += 4) {
         const u8v *four = columns + first;
         UNROLL for (int i = 0; i < 4; i++) {
             most = max8(most, four[i] - least);
-            UNROLL for (int j = 0; j < i; j++) repeated[j] |= equal8(four[i], four[j]);
+            UNROLL for (int j = 0; j < i; j++) gaps[j] = closer(gaps[j], four[i], four[j]);
         }
         for (int before = 0; before < first; before++)
-            UNROLL for (int i = 0; i < 4; i++) repeated[i] |= equal8(four[i], columns[before]);
+            UNROLL for (int i = 0; i < 4; i++)
+                gaps[i] = closer(gaps[i], four[i], columns[before]);
     }
     for (int c = first; c < width; c++) {
         most = max8(most, columns[c] - least);
         for (int before = 0; before < first; before += 4)
-            UNROLL for (int i = 0; i < 4; i++) repeated[i] |= equal8(columns[c], columns[before + i]);
+            UNROLL for (int i = 0; i < 4; i++)
+                gaps[i] = closer(gaps[i], columns[c], columns[before + i]);
         for (int before = first; before < c; before++)
-            repeated[0] |= equal8(columns[c], columns[before]);
+            gaps[0] = closer(gaps[0], columns[c], columns[before]);
     }
-    return any8(repeated[0] | repeated[1] | repeated[2] | repeated[3] | ~equal8(most, span));
+    const u8v closest = min8(min8(gaps[0], gaps[1]), min8(gaps[2], gaps[3]));
+    return any8(equal8(closest, splat8(0)) | ~equal8(most, span));
 }
 
 /* Both halves of a group before either is used, so that work on the first overlaps the second. */
@@ -199,13 +205,20 @@ OUTLINE void to_scores(const fd_rules *rules, const uint16_t *values, size_t row
 }
 
 /* With the shape of the hands fixed, each value goes straight from the registers to its place. */
-INLINE void value_holdem(int seats, const uint8_t *const *columns, int lane, uint16_t *to) {
+INLINE void value_holdem(int seats, const u8v *cards, uint16_t *to) {
     const high_order order = high_order_of(FD_HIGH);
-    const partial_hand board = start_hand(columns + 2 * seats, lane, 5);
-    for (int seat = 0; seat < seats; seat++, to += 2 * FD_WIDEST) {
-        const hand_value value = finish_hand(board, columns + 2 * seat, lane, &order, 2);
-        memcpy(to, &value.major, sizeof value.major);
-        memcpy(to + FD_WIDEST, &value.minor, sizeof value.minor);
+    const uint8_t *columns[5];
+    partial_hand board[2];
+    UNROLL for (int c = 0; c < 5; c++) columns[c] = (const uint8_t *)&cards[2 * seats + c];
+    UNROLL for (int half = 0; half < 2; half++) board[half] = start_hand(columns, half * WIDE_LANES, 5);
+    for (int seat = 0; seat < seats; seat++, cards += 2, to += 2 * FD_WIDEST) {
+        const uint8_t *hole[2] = {(const uint8_t *)&cards[0], (const uint8_t *)&cards[1]};
+        UNROLL for (int half = 0; half < 2; half++) {
+            const int lane = half * WIDE_LANES;
+            const hand_value value = finish_hand(board[half], hole, lane, &order, 2);
+            memcpy(to + lane, &value.major, sizeof value.major);
+            memcpy(to + FD_WIDEST + lane, &value.minor, sizeof value.minor);
+        }
     }
 }
 
@@ -225,13 +238,13 @@ OUTLINE fd_status value(const fd_rules *rules, fd_rows hands, fd_rows board, int
         load_rows(hands, done, count, joined ? width : held, cards);
         if (!joined) load_rows(board, done, count, rules->board, cards + held);
         if (has_bad_card(rules, cards, width)) return FD_BAD_ROW;
+        if (is_holdem) {
+            value_holdem(rules->seats, cards, place_of_row(rules, done, out));
+            continue;
+        }
         for (int lane = 0; lane < LANES; lane += WIDE_LANES) {
-            if (is_holdem) {
-                value_holdem(rules->seats, columns, lane, place_of_row(rules, done + lane, out));
-            } else {
-                value_seats(rules, columns, lane, values);
-                store_values(rules, values, done + lane, out);
-            }
+            value_seats(rules, columns, lane, values);
+            store_values(rules, values, done + lane, out);
         }
     }
     return FD_OK;
