@@ -1,11 +1,14 @@
 """Peers compiled with Numba: a careful Fisher-Yates, and the two article shuffles.
 
-All draw from an inlined pcg32 with Lemire's multiply-and-reject, so only the algorithm differs.
+Those draw from an inlined pcg32 with Lemire's multiply-and-reject, so only the algorithm differs.
+`seventeen_cards` is the quickest deal that we could write in Numba.
 """
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import uint32, uint64
+from numba.extending import intrinsic
 
 
 @numba.njit(inline="always")
@@ -32,6 +35,52 @@ def fisher_yates(out, size):
             card = deck[p + draw]
             deck[p + draw] = deck[p]
             deck[p] = out[row, p] = card
+    return out
+
+
+@intrinsic
+def high_product(context, first, second):
+    def generate(context, builder, signature, factors):
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(factor, wide) for factor in factors))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return uint64(uint64, uint64), generate
+
+
+@numba.njit(inline="always")
+def wyrand(state):
+    state += uint64(0xA0761D6478BD642F)
+    other = state ^ uint64(0xE7037ED1A0B428DB)
+    return state, high_product(state, other) ^ state * other
+
+
+@numba.njit(inline="always")
+def deal_from_one_word(state, deck, row, top, count):
+    outcomes = uint64(1)
+    for place in range(top, top + count):
+        outcomes *= uint64(52 - place)
+    while True:
+        state, word = wyrand(state)
+        if word * outcomes >= (uint64(0) - outcomes) % outcomes:
+            break
+    for place in range(top, top + count):
+        chosen = uint64(place) + high_product(word, uint64(52 - place))
+        word *= uint64(52 - place)
+        card = deck[chosen]
+        deck[chosen] = deck[place]
+        deck[place] = card
+        row[place] = card
+    return state
+
+
+@numba.njit(error_model="numpy")
+def seventeen_cards(out):
+    deck = np.arange(52).astype(np.uint8)
+    state = uint64(1)
+    for row in out:
+        state = deal_from_one_word(state, deck, row, 0, 8)
+        state = deal_from_one_word(state, deck, row, 8, 9)
     return out
 
 

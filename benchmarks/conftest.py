@@ -8,34 +8,45 @@ import gc
 import math
 import statistics
 import time
+from collections.abc import Callable
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import pytest
-from targets import HEADLINE, comparisons
+from targets import RACES, on
 
 import fastdeck as fd
 from fastdeck._core import kernels
 
+BEST_KERNEL = fd.kernels()[0]
+
 
 @pytest.fixture(autouse=True)
-def headline_kernel():
-    kernels.use(HEADLINE)
+def best_kernel():
+    kernels.use(BEST_KERNEL)
 
 
 @pytest.fixture(
     params=[
-        pytest.param(name, marks=[pytest.mark.slow] * (name not in (HEADLINE, fd.kernels()[0])))
+        pytest.param(name, marks=[] if name in (BEST_KERNEL, "avx2") else [pytest.mark.slow])
         for name in fd.kernels()
     ]
 )
-def ours(request, headline_kernel):
-    """Runs a benchmark on each kernel; gives the name of its row."""
+def ours(request, best_kernel):
+    """Runs a benchmark on each kernel, and gives the name of its row."""
     kernels.use(request.param)
-    return "fastdeck" if request.param == HEADLINE else f"fastdeck, {request.param}"
+    return on(request.param)
 
 
-COMPARED = {row: None for ours, peer, _ in comparisons() for row in (ours, peer)}
-ROUNDS, SECONDS = range(3, 16), 0.6  # for each comparison
+class Timed(NamedTuple):
+    each: float  # seconds an item
+    one_round: Callable[[], float]  # times it again
+
+
+RACED = {row for race in RACES for row in race.rows}
+TIMED = {}
+ROUNDS = range(3, 16)
+SECONDS = 0.6  # for each race
 SHORTEST_ROUND = 0.01
 
 
@@ -44,13 +55,14 @@ def timed(benchmark):
     """`count` is the items that a call makes, or a function from its result to that."""
 
     def run(work, who, count, call, rounds=15, iterations=1):
-        benchmark.group, kernel = work, fd.kernel()
+        benchmark.group = work
+        kernel = fd.kernel()
         warmup = int(rounds > 1)
         result = benchmark.pedantic(
             call, rounds=rounds, iterations=iterations, warmup_rounds=warmup
         )
         count_of = count if callable(count) else lambda _: count
-        benchmark.extra_info.update(who=who, count=count_of(result), kernel=HEADLINE)
+        benchmark.extra_info.update(who=who, count=count_of(result))
 
         def one_round():
             # Long enough that the other side's round has not emptied the caches for most of it.
@@ -61,11 +73,11 @@ def timed(benchmark):
                 found = call()
             return (time.perf_counter() - began) / calls / count_of(found)
 
-        if (work, who) in COMPARED and benchmark.stats:
+        if (work, who) in RACED and benchmark.stats:
             median = benchmark.stats.stats.median
             each = median / count_of(result)
-            if COMPARED[work, who] is None or each < COMPARED[work, who][0]:
-                COMPARED[work, who] = each, one_round  # the quicker of rows that share a name
+            if (work, who) not in TIMED or each < TIMED[work, who].each:
+                TIMED[work, who] = Timed(each, one_round)  # the quicker of rows that share a name
         return result
 
     return run
@@ -73,21 +85,26 @@ def timed(benchmark):
 
 def median_ratios(our_rows, peer):
     """A round of the peer, then one of each of our rows, and so on."""
-    rounds, end = [], time.perf_counter() + SECONDS * len(our_rows)
+    rounds = []
+    end = time.perf_counter() + SECONDS * len(our_rows)
     while len(rounds) < ROUNDS.start or (len(rounds) + 1 in ROUNDS and time.perf_counter() < end):
-        theirs = COMPARED[peer][1]()
-        rounds.append([theirs / COMPARED[ours][1]() for ours in our_rows])
+        theirs = TIMED[peer].one_round()
+        rounds.append([theirs / TIMED[ours].one_round() for ours in our_rows])
     return dict(zip(our_rows, map(statistics.median, zip(*rounds, strict=True)), strict=True))
 
 
 def pytest_benchmark_update_json(output_json):
     gc.freeze()  # the rows' inputs are kept, and collections should not have to walk them
-    timed = [each for each in comparisons() if COMPARED[each[0]] and COMPARED[each[1]]]
-    by_peer = {peer: [row[0] for row in timed if row[1] == peer] for _, peer, _ in timed}
-    ratios = {peer: median_ratios(our_rows, peer) for peer, our_rows in by_peer.items()}
+    by_peer = {}
+    for race in RACES:
+        ours, peer = race.rows
+        if ours in TIMED and peer in TIMED and ours != peer:
+            by_peer.setdefault(peer, {})[ours] = race.least
+    output_json["kernel"] = BEST_KERNEL
     output_json["ratios"] = [
-        {"ours": ours, "peer": peer, "least": least, "ratio": ratios[peer][ours]}
-        for ours, peer, least in timed
+        {"ours": ours, "peer": peer, "least": targets[ours], "ratio": ratio}
+        for peer, targets in by_peer.items()
+        for ours, ratio in median_ratios(list(targets), peer).items()
     ]
 
 

@@ -1,251 +1,210 @@
-"""What fastdeck is compared with, and the ratios that it aims for."""
+"""The table of races: what fastdeck is compared with, and the ratios that it aims for."""
+
+from typing import NamedTuple
 
 import cpuinfo  # which pytest-benchmark brings
+import works
+from works import CATEGORY_LOOP, HOLDEM, ONE_DECK, SEVEN_CARDS, SHOWDOWN_LOOP, SHUFFLE, STUDY
 
 import fastdeck as fd
 
-SHUFFLE, HOLDEM, ONE_DECK = "shuffle 52 cards", "deal hold'em to six", "shuffle one deck a call"
-SIX_HANDS, RANGES = "equity trial, AhKh v five random", "equity trial, range v range"
-EVERY_HAND = "every hand against every hand, on a "
-AUCTIONS = ["15-17 balanced", "25-27 balanced", "37 points", "a strong two"]
-AUCTIONS += ["a strong two, overcalled", "Stayman", "four freaks", "passed out"]
-STACKED = ("a bridge deal: 25-27 balanced", "deal")
-COMBINED = ["1NT without a five-card major", "an opening hand", "a weak two", "seven losers"]
-COMBINED += ["four losers and six controls", "a solid minor"]
-TWO_SEATS = "a bridge deal: a weak two, and an opening hand"
-A_FIT = "a bridge deal: a fit in either major"
-WITH_COPIES = "the mean of a statistic of 7 cards from 60, in 15 kinds"
-FIRST_DEAL = "the first bridge deal, with its set-up"
-ON_BOTH_KERNELS = [SHUFFLE, "shuffle 99 cards", "shuffle six packs", HOLDEM, "score seven cards"]
-ON_BOTH_KERNELS += [SIX_HANDS, RANGES, "exact equity, AhAs v KdKc"]
-STUDY = "simulate "
-STUDIES = {"any_pair": 2.8, "hits_the_flop": 2.3, "keepable": 1.2, "combo": 1.2, "neighbours": 3}
-BATCH_READERS = ["points of 13 cards", "floats of 13 cards", "suit lengths of 13 cards"]
-BATCH_READERS += [
-    "counts of 7 cards",
-    "masks of 13 cards",
-    "losers of 13 cards",
-    "fits of 13 cards",
-]
-BATCH_READERS += ["ranks of 7 cards", "the suit index of 7 cards"]
-SIX_SCORES = "score a six-seat showdown"
-SHOWDOWN_LOOP = "a Python loop: shuffle, draw two hands and a board, and see who wins"
-CATEGORY_LOOP = "a Python loop: shuffle, draw seven, and name the kind of hand"
-YARDSTICK = ("one call: draw seven cards", "random.sample")
-ONE_HAND = {
-    "tally of a Hand": 1,
-    "losers of an array": 1,
-    "fits of a Hand": 1,
-    "ranks of text": 1,
-    "counts of a list": 1,
-    "format_cards of a Hand": 1,
-    "evaluate with wild cards": 1,
-    "reshuffle of a list": 1,
-    "redeal of text": 1,
-    "a name in a Hand": 1,
-    "a copy of a Deck": 1,
-    "describe": 0.5,
-    "the showdown of one deal": 0.5,
-    "the showdown of a Table": 0.5,
-    "a deep copy of a Hand": 0.5,
-    "a deal with a Generator": 0.5,
-}
-ON_A_CLUSTER = "processor time of a study: "
-A_LIST = ["text", "ints", "Hands", "a column of text"]
-# The targets are set for AVX2, so that kernel has the rows that are named just "fastdeck".
-HEADLINE = "avx2" if "avx2" in fd.kernels() else fd.kernels()[0]
-BEST = "fastdeck" if fd.kernels()[0] == HEADLINE else f"fastdeck, {fd.kernels()[0]}"
-ON_INTEL = "Intel" in cpuinfo.get_cpu_info().get("vendor_id_raw", "")
-# The work, our row, the peer's row (with its work, if that is another), and the least ratio.
-TARGETS = [
+
+class Row(NamedTuple):
+    """One timed row: a piece of work, and who did it."""
+
+    work: str
+    who: str
+
+
+class Race(NamedTuple):
+    """Our row against a peer's. A peer that is timed on other work is given as a Row."""
+
+    work: str
+    peer: str | Row
+    least: float = 0  # the target, if there is one
+    ours: str = "fastdeck"
+
+    @property
+    def rows(self):
+        """Our row and the peer's."""
+        peer = self.peer if isinstance(self.peer, Row) else Row(self.work, self.peer)
+        return Row(self.work, self.ours), peer
+
+
+def on(kernel):
+    """Name our row on a kernel. Plain "fastdeck" is the kernel that this machine's users get."""
+    return "fastdeck" if kernel == fd.kernels()[0] else f"fastdeck, {kernel}"
+
+
+AVX2 = on("avx2")  # most processors have no more, so targets for bulk work are set for it
+PORTABLE = on("portable")
+PERMUTED = "NumPy's `permuted`"
+SORTED_KEYS = "NumPy, sorting keys"
+SCALAR_C = "scalar C"
+COUNTING_C = "scalar C that deals no cards"
+BEST_NUMBA = "Numba, eight draws a word"
+OUR_SHUFFLE = Row(SHUFFLE, AVX2)
+OUR_SCORE = Row(SEVEN_CARDS, AVX2)
+# Only Intel's processors run 512 bits at once.
+WIDTH_GAIN = 1.6 if "Intel" in cpuinfo.get_cpu_info().get("vendor_id_raw", "") else 0.9
+
+RACES = [
+    # Shuffling
+    Race(SHUFFLE, PERMUTED),
+    Race(SHUFFLE, SORTED_KEYS, 2),
+    Race(SHUFFLE, SCALAR_C, 2.6),
+    Race(SHUFFLE, "Numba Fisher-Yates", 1, PORTABLE),
+    Race(SHUFFLE, "fastdeck", 1.7, "fastdeck, two threads"),
+    Race("shuffle 99 cards", PERMUTED, 25, AVX2),
+    Race("shuffle 99 cards", SORTED_KEYS, 2),
+    Race("shuffle six packs", PERMUTED, 20, AVX2),
+    Race("shuffle six packs", SORTED_KEYS, 2),
+    Race("shuffle six packs", SCALAR_C, 1.2),
+    Race("batch of 1", PERMUTED),
+    Race("batch of 4", PERMUTED, 1),
+    Race("reshuffle a pile of 52", PERMUTED, 20),
+    Race("reshuffle a pile of 52", SORTED_KEYS, 2),
+    Race("reshuffle a pile of 10 to 52", "NumPy argsort", 25, AVX2),
+    Race("reshuffle a pile of 10 to 52", "Numba Fisher-Yates", 1.5, AVX2),
+    Race("one pile of 26 in Numba", "np.random.shuffle", 3),
+    Race(works.SHOES, PERMUTED, 3),
+    Race(works.SHOES, SORTED_KEYS, 2),
+    # Dealing
+    Race("deal 17 cards", SCALAR_C, 4),
+    Race("deal 17 cards", SCALAR_C, 4.2, "fastdeck, in columns"),
+    Race("seven cards of 99", Row("seven cards of 60", "fastdeck"), 0.5),
+    Race("seven cards of 312", Row("seven cards of 60", "fastdeck"), 0.5),
+    Race(HOLDEM, BEST_NUMBA),
+    Race(HOLDEM, BEST_NUMBA, 3.5, AVX2),
+    Race(HOLDEM, BEST_NUMBA, 1, PORTABLE),
+    Race(HOLDEM, "fastdeck", 0.8, "fastdeck, known and dead cards"),
+    Race(works.REDEAL, "NumPy", 30),
+    Race(works.REDEAL, "fastdeck", 0.25, "fastdeck, from two packs"),
+    Race(works.HEARTS, "Numba", 3),
+    # Bridge
+    Race("try a bridge deal against a condition", "dealer", 10),
+    Race(works.BRIDGE + "15-17 balanced", "dealer", 40),
+    *(Race(works.BRIDGE + name, "dealer", 15) for name in works.COMBINED),
+    Race(works.A_FIT, "dealer", 18),
+    Race(works.TWO_SEATS, "dealer", 100),
+    Race(works.TWO_SEATS, "deal", 2),
+    Race(works.FIRST_THOUSAND, "deal", 2),
+    Race(works.BRIDGE + "25-27 balanced", "deal", 2),
     *(
-        (ON_A_CLUSTER + name, "fastdeck, on Dask", "fastdeck", 1 / 1.2)
-        for name in ("showdowns", "temporaries")
+        Race(works.BRIDGE + name, Row(works.BRIDGE + "25-27 balanced", "deal"), 1)
+        for name in works.RARE_AUCTIONS
     ),
-    (SHOWDOWN_LOOP, "fastdeck", "pkrbot", 1.5),
-    (CATEGORY_LOOP, "fastdeck", "pkrbot", 2.5),
-    *((f"one call: {name}", "fastdeck", YARDSTICK, least) for name, least in ONE_HAND.items()),
     *(
-        (f"score a list of hands as {form}", "fastdeck", "fastdeck, a call for each", 1.5)
-        for form in A_LIST
+        Race(works.FIRST_DEAL, Row(SHUFFLE, PERMUTED), 1 / 3e6, f"fastdeck, {name}")
+        for name in works.RARE_AUCTIONS
     ),
-    ("a board of a PBN file", "fastdeck, load", "fastdeck, save", 0.3),
-    *((STUDY + name, "fastdeck", "scalar C", least) for name, least in STUDIES.items()),
-    *((STUDY + name, "fastdeck, with tally", "scalar C", 1.7) for name in ("keepable", "combo")),
-    (STUDY + "any_pair", "fastdeck, two threads", "fastdeck", 1.6),
-    (STUDY + "neighbours", "fastdeck, in batches of 4,096", "scalar C", 1),
-    ("deal hold'em to six, in columns", "fastdeck, through simulate", "fastdeck, by batches", 0.9),
-    ("deal 17 cards", "fastdeck, in columns", "scalar C", 4.2),
-    ("a batch: score seven cards", "fastdeck, from columns", "fastdeck, from rows", 1.2),
+    Race("fits of a weak two", OUR_SHUFFLE, 1),
+    Race("losers of a hand", OUR_SHUFFLE, 1),
+    Race("points of a bridge seat", OUR_SHUFFLE, 3, AVX2),
+    Race("suit lengths of a bridge seat", OUR_SHUFFLE, 3, AVX2),
+    # Scoring
+    Race(SEVEN_CARDS, SCALAR_C, 2),
+    Race(SEVEN_CARDS, "pokerfast", 2),
+    Race(SEVEN_CARDS, "pkrbot, a call for each hand"),
+    Race(SEVEN_CARDS, "pkrbot, a call for each hand", 55, AVX2),
+    Race(SEVEN_CARDS, "pkrbot, a call for each hand", 15, PORTABLE),
+    Race(SEVEN_CARDS, AVX2, 0.25, "fastdeck, a hand at a time in Numba"),
+    Race(works.SIX_SCORES, SCALAR_C, 2),
+    Race(works.SIX_SCORES, SCALAR_C, 2, "fastdeck, in columns"),
+    Race(works.SIX_SCORES, OUR_SCORE, 1 / 4, AVX2),
+    Race(works.SIX_SCORES, Row(SEVEN_CARDS, PORTABLE), 1 / 5, PORTABLE),
+    Race("score seven cards, deuces wild", OUR_SCORE, 1 / 5),
+    Race("SuitIndex(2, 5).number", OUR_SCORE, 1 / 8),
+    Race("SuitIndex(2, 5).cards", OUR_SCORE, 1 / 20),
+    Race("counts of seven cards", "NumPy", 2),
     *(
-        (f"a batch: {work}", "fastdeck, from columns", "fastdeck, from rows", 1)
-        for work in BATCH_READERS
+        Race(f"a batch: {work}", "fastdeck, from rows", least, "fastdeck, from columns")
+        for work, least in works.BATCH_READERS.items()
     ),
-    (SHUFFLE, BEST, "scalar C", 2.6),
-    ("deal 17 cards", BEST, "scalar C", 4),
-    ("a deal of a long study", "fastdeck, with a checkpoint", "fastdeck", 0.98),
-    (SIX_SCORES, "fastdeck, in columns", ("score seven cards", "fastdeck"), 1 / 4),
-    ("shuffle six packs", BEST, "scalar C", 1.2),
-    (SIX_SCORES, "fastdeck", ("score seven cards", "fastdeck"), 1 / 4),
-    (SIX_SCORES, "fastdeck, portable", ("score seven cards", "fastdeck, portable"), 1 / 5),
-    (SIX_HANDS, "fastdeck, portable", "pokerfast", 1),
-    (RANGES, "fastdeck, portable", "pokerfast", 1),
+    # Equity
     *(
-        (f"every hand of {seats}, before the flop", "fastdeck", "fastdeck, by another route", 1 / 2)
-        for seats in ("random v Th7c", "AhKh v QQ+")
+        Race(work, "pokerfast", least, ours)
+        for work, goal in ((works.HEADS_UP, 8), (works.SIX_HANDS, 5), (works.RANGES, 4))
+        for ours, least in ({"fastdeck": 0} | {AVX2: goal, PORTABLE: 1}).items()
     ),
-    ("one call: a bridge deal as PBN", "fastdeck", "plain Python", 20),
-    ("start Python and import", "fastdeck", "NumPy", 1 / 1.25),
-    ("start Python and shuffle", "fastdeck", "NumPy", 1 / 1.25),
-    (HOLDEM, "fastdeck", "Numba Fisher-Yates", 3.5),
-    ("shuffle six packs", "fastdeck", "NumPy", 20),
-    ("shuffle 99 cards", "fastdeck", "NumPy", 25),
-    ("seven cards of 99", "fastdeck", ("seven cards of 60", "fastdeck"), 0.5),
-    ("seven cards of 312", "fastdeck", ("seven cards of 60", "fastdeck"), 0.5),
-    (SHUFFLE, "fastdeck, portable", "Numba Fisher-Yates", 1),
-    (HOLDEM, "fastdeck, portable", "Numba Fisher-Yates", 1),
-    ("score seven cards", "fastdeck, portable", "pkrbot", 15),
-    ("equity trial, AhAs v KdKc", "fastdeck, portable", "pokerfast", 1),
-    ("redeal 17 places, about half known", "fastdeck, from two packs", "fastdeck", 0.25),
-    (ONE_DECK, "fastdeck", "NumPy, int64", 10),
-    (SHUFFLE, "fastdeck, two threads", "fastdeck", 1.7),
-    ("batch of 4", "fastdeck", "NumPy", 1),
-    (HOLDEM, "fastdeck, known and dead cards", "fastdeck", 0.8),
-    (HOLDEM, "fastdeck, through simulate", "fastdeck", 0.8),
-    ("try a bridge deal against a condition", "fastdeck", "dealer", 10),
-    ("a bridge deal: 15-17 balanced", "fastdeck", "dealer", 40),
-    *[(f"a bridge deal: {name}", "fastdeck", "dealer", 15) for name in COMBINED],
-    (TWO_SEATS, "fastdeck", "dealer", 100),
-    (A_FIT, "fastdeck", "dealer", 18),
-    ("fits of a weak two", "fastdeck", (SHUFFLE, "fastdeck"), 1),
-    ("losers of a hand", "fastdeck", (SHUFFLE, "fastdeck"), 1),
-    (STACKED[0], "fastdeck", "deal", 2),
-    *[(f"a bridge deal: {name}", "fastdeck", STACKED, 1) for name in AUCTIONS[2:]],
-    *[(FIRST_DEAL, f"fastdeck, {name}", (SHUFFLE, "NumPy"), 1 / 3e6) for name in AUCTIONS],
-    ("a world of hearts, 100 a position", "fastdeck", "Numba", 3),
-    ("one call: one world of hearts", "fastdeck", "random.shuffle of 52", 1),
-    ("redeal 17 places, about half known", "fastdeck", "NumPy", 30),
-    ("step 4,096 shoes, reshuffles included", "fastdeck", "NumPy", 3),
-    ("score seven cards", "fastdeck", "pkrbot", 55),
-    ("equity trial, AhAs v KdKc", "fastdeck", "pokerfast", 8),
-    (SIX_HANDS, "fastdeck", "pokerfast", 5),
-    (RANGES, "fastdeck", "pokerfast", 4),
-    ("exact equity, AhAs v KdKc", "fastdeck", "pokerfast", 1.5),
-    ("exact equity, range v range", "fastdeck", "pokerfast", 1.5),
-    ("equity trial, Omaha", "fastdeck", "poker-equity", 25),
-    ("equity trial, Omaha, AAxx v KKxx", "fastdeck", "poker-equity", 10),
-    ("equity trial, Omaha hi-lo", "fastdeck", "poker-equity", 15),
+    Race("exact equity, AhAs v KdKc", "pokerfast", 1.5),
+    Race("exact equity, range v range", "pokerfast", 1.5),
+    Race("equity trial, Omaha", "poker-equity", 25),
+    Race("equity trial, Omaha, AAxx v KKxx", "poker-equity", 10),
+    Race("equity trial, Omaha hi-lo", "poker-equity", 15),
     *(
-        (f"equity trial, {game}", "fastdeck", "poker-equity", 20)
+        Race(f"equity trial, {game}", "poker-equity", 20)
         for game in ("stud hi-lo", "razz", "deuce-to-seven", "badugi")
     ),
-    (EVERY_HAND + "flop", "fastdeck", "xiapl", 80),
-    (EVERY_HAND + "turn", "fastdeck", "xiapl", 50),
-    (EVERY_HAND + "river", "fastdeck", "xiapl", 40),
-    ("about 200 hands against 300, on a flop", "fastdeck", "xiapl", 8),
-    ("about 200 hands against 300, on a flop", "fastdeck, the total", "pokerfast", 15),
-    (
-        "every hand against any, before the flop",
-        "fastdeck",
-        (EVERY_HAND + "flop", "fastdeck"),
-        0.001,
+    Race(works.EVERY_HAND + "flop", "xiapl", 80),
+    Race(works.EVERY_HAND + "turn", "xiapl", 50),
+    Race(works.EVERY_HAND + "river", "xiapl", 40),
+    Race("about 200 hands against 300, on a flop", "xiapl", 8),
+    Race("about 200 hands against 300, on a flop", "pokerfast", 15, "fastdeck, the total"),
+    Race(
+        "every hand against any, before the flop", Row(works.EVERY_HAND + "flop", "fastdeck"), 1e-3
     ),
-    ("different heads-up flops, exact", "fastdeck", "xiapl", 8),
-    ("different rivers against any hand, exact", "fastdeck", "eval7", 20),
-    (
-        "equity trial, 1,000 in each of 10,000 positions",
-        "fastdeck",
-        ("equity trial, AhAs v KdKc", "fastdeck"),
-        0.5,
-    ),
-    ("one call: score seven cards", "fastdeck, an array", "phevaluator", 4),
-    ("one call: score seven cards", "fastdeck, a list", "phevaluator", 4),
-    ("one call: score seven cards as text", "fastdeck", "phevaluator", 1),
-    ("one call: exact equity of a heads-up flop", "fastdeck", "xiapl", 1),
-    ("one call: 1,000 trials against a range", "fastdeck", "eval7", 2),
-    ("one call: a table through four stages", "fastdeck", (SHUFFLE, "random.shuffle"), 2),
-    ("one call: a deal", "fastdeck, deal(1)", (ONE_DECK, "NumPy, int64"), 1),
-    ("one call: a deal", "fastdeck, by number", (ONE_DECK, "NumPy, int64"), 1),
-    ("one call: shuffle and draw 17", "fastdeck", "random.sample", 8),
-    (
-        "a seat's share, six-handed",
-        "fastdeck, through simulate",
-        "fastdeck, by equity",
-        0.8,
-    ),
-    ("list a five-card hand", "fastdeck", "itertools", 100),
-    # Checking the order of the cards takes up to three fifths of an exact job.
-    ("score and count a seven-card hand", "fastdeck", "fastdeck, sampled", 0.4),
-    (WITH_COPIES, "fastdeck", "fastdeck, a million sampled", 0.8),
-    (WITH_COPIES, "fastdeck", "icepool", 200),
-    ("reshuffle a pile of 52", "fastdeck", "NumPy", 20),
-    ("reshuffle a pile of 10 to 52", "fastdeck", "NumPy argsort", 25),
-    ("reshuffle a pile of 10 to 52", "fastdeck", "Numba Fisher-Yates", 1.5),
-    ("one pile of 26 in Numba", "fastdeck", "np.random.shuffle", 3),
-    ("SuitIndex(2, 5).number", "fastdeck", ("score seven cards", "fastdeck"), 1 / 8),
-    ("SuitIndex(2, 5).cards", "fastdeck", ("score seven cards", "fastdeck"), 1 / 20),
-    ("score seven cards, deuces wild", "fastdeck", ("score seven cards", "fastdeck"), 1 / 5),
-    ("points of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
-    ("suit lengths of a bridge seat", "fastdeck", (SHUFFLE, "fastdeck"), 3),
-    ("counts of seven cards", "fastdeck", "NumPy", 2),
-    ("histogram of 38 bins", "fastdeck", "a bincount loop", 1),
-    ("histogram of 1,444 bins", "fastdeck", "a bincount loop", 1),
-    ("score seven cards", "fastdeck, a hand at a time in Numba", "fastdeck", 0.25),
-    *((work, "fastdeck, avx512", "fastdeck", 0.9) for work in ON_BOTH_KERNELS),
-    # The target is for Intel's processors, which run 512 bits at once.
+    Race("every hand of random v Th7c, before the flop", "fastdeck, by another route", 0.5),
+    Race("every hand of AhKh v QQ+, before the flop", "fastdeck, by another route", 0.5),
+    Race("different heads-up flops, exact", "xiapl", 8),
+    Race("different rivers against any hand, exact", "eval7", 20),
+    Race("equity trial, 1,000 in each of 10,000 positions", Row(works.HEADS_UP, "fastdeck"), 0.5),
+    # Studies
     *(
-        (work, "fastdeck, avx512bw", "fastdeck", 1.6 if ON_INTEL else 0.9)
-        for work in (SHUFFLE, "deal 17 cards", "equity trial, AhAs v KdKc")
+        Race(STUDY + name, SCALAR_C, least, ours)
+        for name, goal in works.STUDIES.items()
+        for ours, least in ({"fastdeck": 0} | {AVX2: goal}).items()
     ),
-]
-# These have no target, but their ratios are published too.
-OTHERS = [
-    *((STUDY + name, BEST, "scalar C", 0) for name in STUDIES if BEST != "fastdeck"),
-    (STUDY + "any_pair", "fastdeck, with ranks", "scalar C", 0),
-    (SHUFFLE, BEST, "NumPy", 0),
-    (HOLDEM, BEST, (SHUFFLE, "NumPy"), 0),
-    ("batch of 1", "fastdeck", "NumPy", 0),
+    Race(STUDY + "keepable", COUNTING_C),
+    Race(STUDY + "hits_the_flop", COUNTING_C),
+    Race(STUDY + "keepable", SCALAR_C, 1.7, "fastdeck, with tally"),
+    Race(STUDY + "combo", SCALAR_C, 1.7, "fastdeck, with tally"),
+    Race(STUDY + "any_pair", "fastdeck", 1.6, "fastdeck, two threads"),
+    Race(STUDY + "neighbours", "fastdeck", 0.7, "fastdeck, in batches of 4,096"),
+    Race(HOLDEM + ", in columns", "fastdeck, by batches", 0.9, "fastdeck, through simulate"),
+    Race("a seat's share, six-handed", "fastdeck, by equity", 0.8, "fastdeck, through simulate"),
+    Race("histogram of 38 bins", "a bincount loop", 1),
+    Race("histogram of 1,444 bins", "a bincount loop", 1),
+    Race("a deal of a long study", "fastdeck", 0.98, "fastdeck, with a checkpoint"),
+    Race(works.ON_A_CLUSTER + "showdowns", "fastdeck", 1 / 1.2, "fastdeck, on Dask"),
+    Race(works.ON_A_CLUSTER + "temporaries", "fastdeck", 1 / 1.2, "fastdeck, on Dask"),
+    # Exact answers. Checking the order of the cards takes up to three fifths of such a job.
+    Race("list a five-card hand", "itertools", 100),
+    Race("score and count a seven-card hand", "fastdeck, sampled", 0.4),
+    Race(works.WITH_COPIES, "fastdeck, a million sampled", 0.8),
+    Race(works.WITH_COPIES, "icepool", 1),
+    # Plain Python
+    Race(SHOWDOWN_LOOP, "pkrbot", 1.5),
+    Race(CATEGORY_LOOP, "pkrbot", 2.5),
+    Race(ONE_DECK, "NumPy, int64", 10),
+    Race("one call: shuffle and draw 17", "random.sample", 8),
+    Race("one call: shuffle and draw 17", "NumPy", 2),
+    Race("one call: a deal", Row(ONE_DECK, "NumPy, int64"), 1, "fastdeck, deal(1)"),
+    Race("one call: a deal", Row(ONE_DECK, "NumPy, int64"), 1, "fastdeck, by number"),
+    Race("one call: a table through four stages", Row(SHUFFLE, "random.shuffle"), 2),
+    Race("one call: score seven cards", "phevaluator", 4, "fastdeck, a list"),
+    Race("one call: score seven cards", "phevaluator", 4, "fastdeck, an array"),
+    Race("one call: score seven cards as text", "phevaluator", 1),
+    Race("one call: exact equity of a heads-up flop", "xiapl", 1),
+    Race("one call: 1,000 trials against a range", "eval7", 2),
+    Race("one call: one world of hearts", "random.shuffle of 52", 1),
+    Race("one call: a bridge deal as PBN", "plain Python", 20),
     *(
-        (work, ours, "scalar C", 0)
-        for work in (SHUFFLE, "deal 17 cards", "shuffle six packs")
-        for ours in {"fastdeck", "fastdeck, portable"} - {BEST}
+        Race(f"one call: {name}", Row(*works.YARDSTICK), least)
+        for name, least in works.ONE_HAND.items()
+    ),
+    *(
+        Race(f"score a list of hands as {form}", "fastdeck, a call for each", 1.5)
+        for form in works.A_LIST
+    ),
+    # Files, and starting up
+    Race("a board of a PBN file", "fastdeck, save", 0.3, "fastdeck, load"),
+    Race("start Python and import", "NumPy", 1 / 1.25),
+    Race("start Python and shuffle", "NumPy", 1 / 1.25),
+    # A wider kernel must be worth choosing.
+    *(Race(work, AVX2, 0.9, on("avx512")) for work in works.ON_EVERY_KERNEL),
+    *(
+        Race(work, AVX2, WIDTH_GAIN, on("avx512bw"))
+        for work in (SHUFFLE, "deal 17 cards", works.HEADS_UP)
     ),
 ]
-# The rows that the benchmarks' page leads with: the work, our row, and the peer.
-MAIN = [
-    (SHOWDOWN_LOOP, "fastdeck", "pkrbot"),
-    (CATEGORY_LOOP, "fastdeck", "pkrbot"),
-    *((STUDY + name, BEST, "scalar C") for name in STUDIES),
-    (SHUFFLE, BEST, "NumPy"),
-    (SHUFFLE, BEST, "scalar C"),
-    (HOLDEM, "fastdeck", "Numba Fisher-Yates"),
-    ("reshuffle a pile of 52", "fastdeck", "NumPy"),
-    ("one call: shuffle and draw 17", "fastdeck", "random.sample"),
-    ("score seven cards", "fastdeck", "pkrbot"),
-    ("equity trial, AhAs v KdKc", "fastdeck", "pokerfast"),
-    (RANGES, "fastdeck", "pokerfast"),
-    ("a bridge deal: 15-17 balanced", "fastdeck", "dealer"),
-    (TWO_SEATS, "fastdeck", "dealer"),
-    ("a world of hearts, 100 a position", "fastdeck", "Numba"),
-    (WITH_COPIES, "fastdeck", "icepool"),
-]
-# The page's further rows, by their work. Each has its best peer, if it has one.
-LOOKED_UP = ["deal 17 cards", "seven cards of 60", "shuffle 99 cards", "shuffle six packs"]
-LOOKED_UP += ["redeal 17 places, about half known", "step 4,096 shoes, reshuffles included"]
-LOOKED_UP += [SIX_SCORES, SIX_HANDS, "equity trial, Omaha", "exact equity, AhAs v KdKc"]
-LOOKED_UP += ["exact equity, range v range", EVERY_HAND + "flop", "different heads-up flops, exact"]
-LOOKED_UP += ["all-ins of top20% v top15% before the flop, exact", "a bridge deal: 37 points"]
-LOOKED_UP += ["points of a bridge seat", "score and count a seven-card hand"]
-LOOKED_UP += ["SuitIndex(2, 5).number", ONE_DECK, "one call: score seven cards as text"]
-ARTICLES = [
-    f"{name}, {language}"
-    for language in ("compiled", "Python")
-    for name in ("top to random", "nearest free slot")
-]
-ARTICLES += ["Numba Fisher-Yates", "random.shuffle"]
-
-
-def comparisons():
-    """Our row and the peer's, each as (work, who), and the least ratio."""
-    for work, ours, peer, least in TARGETS + OTHERS:
-        yield (work, ours), peer if isinstance(peer, tuple) else (work, peer), least

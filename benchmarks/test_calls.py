@@ -31,15 +31,19 @@ def test_evaluate(timed, work, who, hands):
     assert scores == fd.evaluate(SEVENS).tolist()
 
 
-@pytest.mark.parametrize(
-    ("work", "hands"),
-    [(NUMBERS, SEVENS.tolist()), (TEXT, [text.split() for text in names(SEVENS)])],
-    ids=["list", "text"],
-)
-def test_evaluate_phevaluator(timed, work, hands):
-    evaluate = pytest.importorskip("phevaluator").evaluate_cards
-    scores = timed(work, "phevaluator", CALLS, lambda: [evaluate(*hand) for hand in hands])
-    assert scores == (7463 - fd.evaluate(SEVENS)).tolist()
+@pytest.mark.parametrize("work", [NUMBERS, TEXT])
+def test_evaluate_phevaluator(timed, work):
+    """Its function for just seven cards is the quickest, and text comes to it ready split."""
+    evaluate = pytest.importorskip("phevaluator").evaluate_7cards
+    code_of = {str(card): int(card) for card in fd.Deck()}.__getitem__
+    hands = SEVENS.tolist() if work == NUMBERS else [text.split() for text in names(SEVENS)]
+
+    def run():
+        if work == NUMBERS:
+            return [evaluate(*hand) for hand in hands]
+        return [evaluate(*map(code_of, hand)) for hand in hands]
+
+    assert timed(work, "phevaluator", CALLS, run) == (7463 - fd.evaluate(SEVENS)).tolist()
 
 
 FLOP = "one call: exact equity of a heads-up flop"
@@ -104,8 +108,20 @@ def test_one_deal(timed, who):
     assert timed("one call: a deal", who, 1, run, 15, CALLS).cards.size == 17
 
 
-@pytest.mark.parametrize("who", ["fastdeck", "random.sample"])
+@pytest.mark.parametrize("who", ["fastdeck", "NumPy", "random.sample"])
 def test_draw(timed, who):
-    deck, cards, rng = fd.Deck(rng=1), list(range(52)), random.Random(1)
-    run = (lambda: deck.shuffle().draw(17)) if who == "fastdeck" else lambda: rng.sample(cards, 17)
+    deck = fd.Deck(rng=1)
+    cards = list(range(52))
+    array = np.arange(52)
+    shuffle = np.random.default_rng(1).shuffle
+
+    def by_numpy():
+        shuffle(array)
+        return array[:17].tolist()
+
+    run = {
+        "fastdeck": lambda: deck.shuffle().draw(17),
+        "NumPy": by_numpy,
+        "random.sample": lambda: random.sample(cards, 17),
+    }[who]
     assert len(set(timed("one call: shuffle and draw 17", who, 1, run, 15, CALLS))) == 17

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 import pytest
-from targets import ON_A_CLUSTER
+from works import ON_A_CLUSTER
 
 import fastdeck as fd
 from fastdeck._core import kernels

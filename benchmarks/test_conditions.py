@@ -1,26 +1,31 @@
 """Bridge auctions, and the hidden hands of hearts."""
 
 import os
+import pickle
 import random
 import runpy
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import compiled_hidden
 import numpy as np
 import pytest
 from hearts_positions import hearts_positions
-from targets import A_FIT, FIRST_DEAL, TWO_SEATS
+from works import A_FIT, FIRST_DEAL, FIRST_THOUSAND, HEARTS, TWO_SEATS
 
 import fastdeck as fd
-from fastdeck.holdings import sampler_choice
 
 pytestmark = pytest.mark.slow
 
 TESTS = Path(__file__).parent.parent / "tests"
 AUCTIONS = runpy.run_path(str(TESTS / "auctions.py"))["AUCTIONS"]
 COMBINED = runpy.run_path(str(TESTS / "conditions.py"))
+# A peer makes as many deals as we do, unless its set-up counts for nothing.
+STACKED_DEALS = 400_000
+NOTRUMP_DEALS = 50_000
+TWO_SEAT_DEALS = 20_000
 
 
 def kept(name):
@@ -35,22 +40,39 @@ def installed(name):
 
 
 def output(command, script=None):
-    return subprocess.run(command, input=script, capture_output=True, text=True, check=True).stdout
+    settings = {
+        **os.environ,
+        "PYTHONDONTWRITEBYTECODE": "",
+    }  # an installation compiles modules once
+    options = {"capture_output": True, "text": True, "check": True, "env": settings}
+    return subprocess.run(command, input=script, **options).stdout
+
+
+def deals_from_scratch(hands, n):
+    """Count the set-up, as the peers' times do: nothing is left from an earlier call."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("fastdeck.holdings", "fastdeck.dealing")):
+            for cached in vars(module).values():
+                if hasattr(cached, "cache_clear"):
+                    cached.cache_clear()
+    return fd.Dealer("bridge", hands=pickle.loads(hands), rng=1).deal(n, threads=1)
+
+
+def with_set_up(timed, work, who, hands, n, rounds):
+    stored = pickle.dumps(hands)
+    deals = timed(work, who, n, lambda: deals_from_scratch(stored, n), rounds)
+    assert len(set(deals.cards[-1])) == 52
 
 
 @pytest.mark.parametrize("name", AUCTIONS)
 def test_auction(timed, name):
-    dealer = fd.Dealer("bridge", hands=AUCTIONS[name][0], rng=1)
-    assert len(timed(kept(name), "fastdeck", 20_000, lambda: dealer.deal(20_000, threads=1), 10))
+    n = NOTRUMP_DEALS if name == "15-17 balanced" else STACKED_DEALS
+    with_set_up(timed, kept(name), "fastdeck", AUCTIONS[name][0], n, 2)
 
 
 @pytest.mark.parametrize("name", AUCTIONS)
 def test_first_deal(timed, name):
-    def run():
-        sampler_choice._counted.cache_clear()
-        return fd.Dealer("bridge", hands=AUCTIONS[name][0], rng=1)[0]
-
-    assert len(set(timed(FIRST_DEAL, f"fastdeck, {name}", 1, run, 3).cards)) == 52
+    with_set_up(timed, FIRST_DEAL, f"fastdeck, {name}", AUCTIONS[name][0], 1, 3)
 
 
 def test_notrump_dealer(timed):
@@ -71,8 +93,7 @@ def by_dealer(timed, work, condition, n):
 
 @pytest.mark.parametrize("name", COMBINED["CONDITIONS"])
 def test_combined(timed, name):
-    dealer = fd.Dealer("bridge", hands={"N": COMBINED["CONDITIONS"][name][0]}, rng=1)
-    assert len(timed(kept(name), "fastdeck", 50_000, lambda: dealer.deal(50_000, threads=1), 10))
+    with_set_up(timed, kept(name), "fastdeck", {"N": COMBINED["CONDITIONS"][name][0]}, 50_000, 5)
 
 
 @pytest.mark.parametrize("name", COMBINED["CONDITIONS"])
@@ -81,9 +102,42 @@ def test_combined_dealer(timed, name):
     by_dealer(timed, kept(name), COMBINED["in_dealers_words"](name, "north"), n)
 
 
+TWO_HANDS = {"N": COMBINED["WEAK_TWO"], "E": COMBINED["OPENING"]}
+# North is stacked by shape and points, and the rest of the conditions are tried.
+TWO_HANDS_IN_TCL = """shapecond sixHearts {$h == 6 && $s <= 3}
+shapecond long {$s >= 6 || $h >= 6 || $d >= 6 || $c >= 6}
+defvector top3 1 1 1
+deal::input smartstack north sixHearts hcp 5 10
+main {
+    reject if {[top3 north hearts] < 2}
+    set points [hcp east]
+    accept if {$points >= 12 || ($points >= 10 && [long east])}
+}
+proc write_deal {} {}
+deal_finished {puts [hearts north]}
+"""
+
+
 def test_two_seats(timed):
-    dealer = fd.Dealer("bridge", hands={"N": COMBINED["WEAK_TWO"], "E": COMBINED["OPENING"]}, rng=1)
-    assert len(timed(TWO_SEATS, "fastdeck", 20_000, lambda: dealer.deal(20_000, threads=1), 10))
+    with_set_up(timed, TWO_SEATS, "fastdeck", TWO_HANDS, TWO_SEAT_DEALS, 5)
+
+
+def test_first_thousand(timed):
+    """Python's start and the imports count too."""
+    program = f"""import pickle, fastdeck
+hands = pickle.loads({pickle.dumps(TWO_HANDS)!r})
+print(len(fastdeck.Dealer("bridge", hands=hands).deal(1000, threads=1)))"""
+    command = [sys.executable, "-c", program]
+    assert int(timed(FIRST_THOUSAND, "fastdeck", 1, lambda: output(command), 5)) == 1000
+
+
+@pytest.mark.parametrize("work", [TWO_SEATS, FIRST_THOUSAND])
+def test_two_seats_deal(timed, tmp_path, work):
+    script = tmp_path / "stack.tcl"
+    script.write_text(TWO_HANDS_IN_TCL)
+    n = TWO_SEAT_DEALS if work == TWO_SEATS else 1000
+    command = [installed("deal"), "-i", str(script), str(n)]
+    assert int(timed(work, "deal", n if work == TWO_SEATS else 1, lambda: output(command), 3)) == 6
 
 
 def test_two_seats_dealer(timed):
@@ -116,8 +170,7 @@ def test_one_hand(timed, name):
 
 
 def test_smart_stacking(timed, tmp_path):
-    """Enough deals that the tables, which Deal builds at the start, count for little."""
-    script, n = tmp_path / "stack.tcl", 400_000
+    script, n = tmp_path / "stack.tcl", STACKED_DEALS
     script.write_text("""shapecond flat {$s*$s+$h*$h+$d*$d+$c*$c<=47}
 deal::input smartstack north flat hcp 25 27
 proc write_deal {} {}
@@ -127,7 +180,6 @@ deal_finished {puts [hcp north]}
     assert 25 <= int(timed(kept("25-27 balanced"), "deal", n, lambda: output(command), 1)) <= 27
 
 
-HEARTS = "a world of hearts, 100 a position"
 UNSEEN, SIZES, VOIDS = hearts_positions(1200)
 
 

@@ -8,11 +8,13 @@ import subprocess
 import compiled
 import numpy as np
 import pytest
+from sorted_keys import shuffle_rows
+from targets import BEST_NUMBA, PERMUTED, SORTED_KEYS
+from works import HOLDEM, REDEAL, SHOES
 
 import fastdeck as fd
 
 N = 2_000_000
-HOLDEM = "deal hold'em to six"
 
 
 def ready(dealer, n=N):
@@ -47,23 +49,15 @@ def test_holdem_with_known_cards_numpy(timed):
     assert len(set(timed(HOLDEM, "NumPy, known and dead cards", n, run)[-1])) == 17
 
 
-def test_holdem_through_simulate(timed):
-    def run():
-        return fd.simulate(lambda deals: deals.board[:, 0] >= 48, dealer, 10 * N, threads=1)
-
-    dealer = fd.Dealer("holdem", 6, rng=1)
-    assert abs(timed(HOLDEM, "fastdeck, through simulate", 10 * N, run, 10).mean - 1 / 13) < 1e-3
-
-
 def test_holdem_floor(timed):
     assert timed(HOLDEM, "only writing the output", N, lambda: np.full((N, 17), 7, "u1")).any()
 
 
 def test_holdem_numba(timed):
     def run():
-        return compiled.fisher_yates(np.empty((N // 4, 17), np.uint8), 52)
+        return compiled.seventeen_cards(np.empty((N // 4, 17), np.uint8))
 
-    assert len(set(timed(HOLDEM, "Numba Fisher-Yates", N // 4, run)[-1])) == 17
+    assert len(set(timed(HOLDEM, BEST_NUMBA, N // 4, run)[-1])) == 17
 
 
 def test_holdem_by_removal(timed):
@@ -141,9 +135,6 @@ action average hcp(north)
     assert 15 < float(timed(BRIDGE, "dealer", n, run, 15).stdout.split()[0]) < 17
 
 
-REDEAL = "redeal 17 places, about half known"
-
-
 def half_known(n, deck=None):
     cards = fd.deal(n, 17, deck=deck, rng=1)
     cards[np.random.default_rng(2).random(cards.shape) < 0.5] = fd.UNKNOWN
@@ -191,7 +182,6 @@ def test_redeal_numpy(timed):
     assert_redealt(known, timed(REDEAL, "NumPy", len(known), run))
 
 
-SHOES = "step 4,096 shoes, reshuffles included"
 TABLES, STEPS = 4096, 600
 COUNTS = np.random.default_rng(1).integers(0, 5, (STEPS, TABLES))
 
@@ -208,7 +198,9 @@ def test_shoes(timed):
     assert ((timed(SHOES, "fastdeck", STEPS, run, 15) < 52).sum(axis=1) == COUNTS[-1]).all()
 
 
-def test_shoes_numpy(timed):
+@pytest.mark.parametrize("who", [PERMUTED, SORTED_KEYS])
+def test_shoes_numpy(timed, who):
+    bits = np.random.SFC64(1)
     rng, dealt = np.random.default_rng(1), np.zeros(TABLES, np.int64)
     shoes = rng.permuted(np.tile(np.arange(52, dtype=np.uint8), (TABLES, 6)), axis=1)
     starts = np.arange(TABLES) * 312
@@ -221,7 +213,11 @@ def test_shoes_numpy(timed):
             cards = words[starts + dealt] | padding[counts]
             dealt[:] += counts
             spent = np.flatnonzero(dealt >= 234)
-            shoes[spent], dealt[spent] = rng.permuted(shoes[spent], axis=1), 0
+            dealt[spent] = 0
+            if who == PERMUTED:
+                shoes[spent] = rng.permuted(shoes[spent], axis=1)
+            else:
+                shoes[spent] = shuffle_rows(shoes[spent], bits, 6)
         return cards.view(np.uint8).reshape(TABLES, 4)
 
-    assert ((timed(SHOES, "NumPy", STEPS, run, 15) < 52).sum(axis=1) == COUNTS[-1]).all()
+    assert ((timed(SHOES, who, STEPS, run, 15) < 52).sum(axis=1) == COUNTS[-1]).all()

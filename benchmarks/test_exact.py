@@ -5,11 +5,11 @@ import math
 
 import numpy as np
 import pytest
+from works import WITH_COPIES
 
 import fastdeck as fd
 
 LIST, SEVENS = "list a five-card hand", "score and count a seven-card hand"
-HAND = "the mean of a statistic of 7 cards from 60, in 15 kinds"
 LIBRARY = fd.Deck(list(range(15)) * 4)
 COSTS = np.arange(15) % 6
 
@@ -52,12 +52,12 @@ def test_a_hand_with_copies(timed, who):
         return fd.simulate(cheap, fd.Dealer.from_deck(LIBRARY, 7), **method, threads=1).mean
 
     def peer():
-        costs, deck = COSTS.tolist(), icepool.Deck(dict.fromkeys(range(15), 4))
-        found = deck.deal(7).expand().map(lambda hand: sum([costs[card] for card in hand]) <= 14)
-        return float(found.probability(True))
+        icepool.evaluator.sum_evaluator._cache = {}  # or it would only look its answer up
+        total = icepool.Deck(COSTS.tolist() * 4).deal(7).sum()
+        return float((total <= 14).probability(True))
 
     icepool = pytest.importorskip("icepool") if who == "icepool" else None
-    found = timed(HAND, who, 1, peer if icepool else ours, 1 if icepool else 15)
+    found = timed(WITH_COPIES, who, 1, peer if icepool else ours)
     assert found == pytest.approx(ours(), abs=0.003)
 
 

@@ -4,6 +4,8 @@ import compiled
 import numba
 import numpy as np
 import pytest
+from sorted_keys import shuffle_rows
+from targets import PERMUTED, SORTED_KEYS
 
 import fastdeck as fd
 
@@ -38,8 +40,15 @@ def test_fastdeck(timed, ours, work):
 def test_permuted(timed):
     cards, rng = piles(WHOLE, N // 25), np.random.default_rng(1)
     assert_reshuffled(
-        timed(WHOLE, "NumPy", len(cards), lambda: rng.permuted(cards, axis=1, out=cards)), WHOLE
+        timed(WHOLE, PERMUTED, len(cards), lambda: rng.permuted(cards, axis=1, out=cards)), WHOLE
     )
+
+
+def test_sorted_keys(timed):
+    cards = piles(WHOLE, N // 25)
+    bits = np.random.SFC64(1)
+    timed(WHOLE, SORTED_KEYS, len(cards), lambda: shuffle_rows(cards, bits, 6))
+    assert_reshuffled(cards, WHOLE)
 
 
 def test_argsort(timed):

@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from targets import A_LIST, CATEGORY_LOOP, ONE_HAND, SHOWDOWN_LOOP, YARDSTICK
+from works import A_LIST, CATEGORY_LOOP, ONE_HAND, SHOWDOWN_LOOP, YARDSTICK
 
 import fastdeck as fd
 

@@ -2,22 +2,52 @@
 
 import ctypes
 
+import numpy as np
 import pytest
+from native import scalar_scores
+from targets import SCALAR_C
+from works import SEVEN_CARDS, SIX_SCORES
 
 import fastdeck as fd
-
-SCORE = "score seven cards"
 
 
 def test_evaluate(timed, ours):
     hands = fd.deal(2_000_000, 7, rng=1)
-    assert timed(SCORE, ours, len(hands), lambda: fd.evaluate(hands, threads=1)).min() > 0
+    assert timed(SEVEN_CARDS, ours, len(hands), lambda: fd.evaluate(hands, threads=1)).min() > 0
 
 
 def test_scores_of_a_showdown(timed, ours):
     deals = fd.Dealer("holdem", 6, rng=1).deal(2_000_000 // (4 if "portable" in ours else 1))
-    work = "score a six-seat showdown"
-    assert timed(work, ours, len(deals), lambda: deals.showdown(threads=1).scores).min() > 0
+    assert timed(SIX_SCORES, ours, len(deals), lambda: deals.showdown(threads=1).scores).min() > 0
+
+
+def test_evaluate_scalar_c(timed, tmp_path):
+    hands = fd.deal(2_000_000, 7, rng=1)
+    scores = scalar_scores(tmp_path, "seven_cards", 1)
+    found = timed(SEVEN_CARDS, SCALAR_C, len(hands), lambda: scores(hands))
+    assert np.array_equal(found[:, 0], fd.evaluate(hands))
+
+
+def test_showdown_scalar_c(timed, tmp_path):
+    deals = fd.Dealer("holdem", 6, rng=1).deal(2_000_000)
+    scores = scalar_scores(tmp_path, "six_seats", 6)
+    found = timed(SIX_SCORES, SCALAR_C, len(deals), lambda: scores(deals.cards))
+    assert np.array_equal(found, deals.showdown().scores)
+
+
+def test_evaluate_pokerfast(timed):
+    """Through its C function, which takes our array as it is."""
+    library = pytest.importorskip("pokerfast.equity")._load()
+    hands = fd.deal(2_000_000, 7, rng=1)
+
+    def run():
+        out = np.empty(len(hands), np.uint16)
+        to = out.ctypes.data_as(ctypes.POINTER(ctypes.c_uint16))
+        library.pf_evaluate(hands.ctypes.data_as(ctypes.c_char_p), len(hands), 7, to)
+        return out
+
+    found = timed(SEVEN_CARDS, "pokerfast", len(hands), run)
+    assert np.array_equal(found[1:] > found[:-1], np.diff(fd.evaluate(hands)) > 0)
 
 
 def test_deuces_wild(timed):
@@ -40,7 +70,8 @@ def test_evaluate_pkrbot(timed):
     pkrbot = pytest.importorskip("pkrbot")
     cards = [pkrbot.Card(str(card)) for card in fd.Deck()]
     hands = [[cards[code] for code in hand] for hand in fd.deal(200_000, 7, rng=1).tolist()]
-    assert min(timed(SCORE, "pkrbot", len(hands), lambda: list(map(pkrbot.evaluate, hands)))) > 0
+    who = "pkrbot, a call for each hand"
+    assert min(timed(SEVEN_CARDS, who, len(hands), lambda: list(map(pkrbot.evaluate, hands)))) > 0
 
 
 CASES = {

@@ -7,6 +7,9 @@ import compiled
 import numpy as np
 import pytest
 from native import scalar_shuffle
+from sorted_keys import shuffle_rows
+from targets import PERMUTED, SORTED_KEYS
+from works import ONE_DECK
 
 import fastdeck as fd
 from fastdeck._support.machine import usable_memory
@@ -39,16 +42,21 @@ class TestBulk:
         )
         assert_shuffled(out, DECKS[work])
 
-    def test_numpy(self, timed, work):
+    @pytest.mark.parametrize("who", [PERMUTED, SORTED_KEYS])
+    def test_numpy(self, timed, work, who):
+        card_bits = max(DECKS[work]).bit_length()
+        bits = np.random.SFC64(1)  # the quickest that NumPy has
         out, rng = decks(52 * N // len(DECKS[work]), DECKS[work]), np.random.default_rng(1)
         count = len(out) // 50  # so that its rounds are about as short as ours
         parts = itertools.cycle(np.split(out[: 50 * count], 50))
 
         def run():
             part = next(parts)
+            if who == SORTED_KEYS:
+                return shuffle_rows(part, bits, card_bits)
             return rng.permuted(part, axis=1, out=part)
 
-        assert_shuffled(timed(work, "NumPy", count, run), DECKS[work])
+        assert_shuffled(timed(work, who, count, run), DECKS[work])
 
     def test_floor(self, timed, work):
         out = decks(52 * N // len(DECKS[work]), DECKS[work])
@@ -118,14 +126,13 @@ def test_articles_in_python(timed, who, calls, shuffle):
 
 def test_one_deck(timed):
     deck = fd.Deck(rng=1)
-    timed("shuffle one deck a call", "fastdeck", 1, deck.shuffle, 15, 100_000)
-    assert_shuffled([deck.cards])
+    assert_shuffled([timed(ONE_DECK, "fastdeck", 1, lambda: deck.shuffle().cards, 15, 20_000)])
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int64"])  # NumPy has a special case for the second
 def test_one_deck_numpy(timed, dtype):
     cards, shuffle = np.arange(52, dtype=dtype), np.random.default_rng(1).shuffle
-    timed("shuffle one deck a call", f"NumPy, {dtype}", 1, lambda: shuffle(cards), 15, 5000)
+    timed(ONE_DECK, f"NumPy, {dtype}", 1, lambda: shuffle(cards), 15, 5000)
     assert_shuffled([cards])
 
 
@@ -133,20 +140,23 @@ LARGE = [pytest.param(10**power, marks=pytest.mark.slow) for power in (6, 7, 8)]
 
 
 @pytest.mark.parametrize("n", [1, 4, 16, 32, 100, 1000, 10**4, 10**5, *LARGE])
-@pytest.mark.parametrize("who", ["fastdeck", "NumPy", "only writing the output"])
+@pytest.mark.parametrize("who", ["fastdeck", PERMUTED, SORTED_KEYS, "only writing the output"])
 def test_batch_sizes(timed, who, n):
     """fastdeck seeds itself in every call, while NumPy is handed a ready Generator."""
     if n * 52 > usable_memory() / 2:
         pytest.skip("not enough memory")
     # NumPy takes over a minute on the largest size, at the same rate as on the one before.
-    if who == "NumPy" and n > 10**7:
+    if "NumPy" in who and n > 10**7:
         pytest.skip("too slow")
-    out, rng = decks(n), np.random.default_rng(1)
+    out = decks(n)
+    rng = np.random.default_rng(1)
+    bits = np.random.SFC64(1)
     call = {
         "fastdeck": lambda: fd.shuffled(n, rng=1, threads=1, out=out),
-        "NumPy": lambda: rng.permuted(out, axis=1, out=out),
+        PERMUTED: lambda: rng.permuted(out, axis=1, out=out),
+        SORTED_KEYS: lambda: shuffle_rows(out, bits, 6),
         "only writing the output": lambda: out.fill(7),
     }[who]
-    rounds = 15 if n < 10**5 else 1 if who == "NumPy" else 3
+    rounds = 15 if n < 10**5 else 1 if "NumPy" in who else 3
     timed(f"batch of {n}", who, n, call, rounds, max(1, 1000 // max(n, 4)))
     assert out[-1].tolist() != list(range(52))

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from native import scalar_study
-from targets import SIX_SCORES, STUDY
+from targets import COUNTING_C
+from works import SIX_SCORES, STUDY
 
 import fastdeck as fd
 
@@ -71,6 +72,14 @@ def test_scalar_c(timed, tmp_path, name, keep, batch):
     assert found / n == pytest.approx(chance, abs=0.003)
 
 
+@pytest.mark.parametrize("name", ["keepable", "hits_the_flop"])
+def test_counting_c(timed, tmp_path, name):
+    deck, _, chance = STUDIES[name]
+    count = scalar_study(tmp_path, f"{name}_by_counts", 0, 6)
+    found = timed(STUDY + name, COUNTING_C, N, lambda: count(deck, N))
+    assert found / N == pytest.approx(chance, abs=0.003)
+
+
 def through_simulate(timed, name, who, statistic, **options):
     deck, cards, chance = STUDIES[name]
     dealer, n = fd.Dealer.from_deck(deck, cards, rng=1), 25 * N // cards
@@ -121,6 +130,31 @@ def test_a_statistic_that_does_nothing(timed, who):
         return fd.simulate(lambda deals: np.zeros(len(deals), bool), dealer, N, threads=1).n
 
     assert timed("deal hold'em to six, in columns", who, N, run) == N
+
+
+def test_a_condition_that_keeps_half(timed, ours):
+    dealer = fd.Dealer("holdem", 6, rng=1)
+
+    def low_card(deals):
+        return deals.cards[:, 0] < 26
+
+    def run():
+        return fd.simulate(low_card, dealer, N, where=low_card, threads=1)
+
+    assert timed(STUDY + "with a where= that keeps half", ours, N, run).mean == 1
+
+
+def test_a_hundred_named_columns(timed, ours):
+    dealer = fd.Dealer("holdem", 6, rng=1)
+
+    def columns(deals):
+        return {name: deals.cards[:, name % 17] > name // 3 for name in range(100)}
+
+    def run():
+        return fd.simulate(columns, dealer, 120_000, threads=1)
+
+    found = timed(STUDY + "with 100 named columns", ours, 120_000, run, 5)
+    assert found[0].mean == pytest.approx(51 / 52, abs=0.003)
 
 
 def test_seventeen_cards(timed):

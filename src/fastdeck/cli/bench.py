@@ -30,9 +30,14 @@ def _least_ns(work: Callable[[], object], seconds: float) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    cards, python, numpy = list(range(52)), random.Random(1), np.random.default_rng(1)
-    decks, dealer = shuffled(_MANY, rng=1), Dealer("holdem", 6, rng=1)
-    some_decks, sevens = decks[:50_000], decks[:, :7].copy()
+    cards = list(range(52))
+    python = random.Random(1)
+    numpy = np.random.default_rng(1)
+    deck = Deck(rng=1)
+    dealer = Dealer("holdem", 6, rng=1)
+    decks = shuffled(_MANY, rng=1)
+    some_decks = decks[:50_000]
+    sevens = decks[:, :7].copy()
 
     def deal_by_removal() -> object:
         python.shuffle(cards)
@@ -41,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     sections: dict[str, list[tuple[str, int, Callable[[], object]]]] = {
         "shuffle 52 cards": [
             ("fd.shuffled", _MANY, lambda: shuffled(_MANY, rng=1, threads=1, out=decks)),
-            ("Deck.shuffle, one a call", 1, Deck(rng=1).shuffle),
+            ("Deck.shuffle().cards, one a call", 1, lambda: deck.shuffle().cards),
             (
                 "NumPy Generator.permuted",
                 50_000,
