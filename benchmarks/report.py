@@ -55,6 +55,7 @@ FURTHER = [
     "all-ins of top20% v top15% before the flop, exact",
     works.BRIDGE + "37 points",
     "points of a bridge seat",
+    "a heads-up share by starting hand",
     "score and count a seven-card hand",
     works.WITH_COPIES,
     "SuitIndex(2, 5).number",

@@ -101,3 +101,52 @@ def test_evaluate_in_numba(timed):
     who = "fastdeck, a hand at a time in Numba"
     found = timed("score seven cards", who, len(hands), lambda: score_each(hands))
     assert np.array_equal(found, fd.evaluate(hands))
+
+
+BY_HAND = "a heads-up share by starting hand"
+
+
+@pytest.mark.parametrize("who", ["fastdeck", "fastdeck, without by=", "a bincount loop"])
+def test_groups(timed, who):
+    dealer = fd.Dealer("holdem", 2, rng=1)
+
+    def share(deals):
+        return deals.showdown(threads=1).shares[:, 0]
+
+    def first_hand(deals):
+        return fd.starting_hands(deals.hand(0))
+
+    def by_bincount():
+        """It keeps the squares too, as error bars need them."""
+        n, total, squares = np.zeros((3, 169))
+        for deals in dealer.batches(DEALS, order="F", threads=1):
+            keys = first_hand(deals).astype(np.intp)
+            shares = share(deals)
+            n += np.bincount(keys, minlength=169)
+            total += np.bincount(keys, shares, 169)
+            squares += np.bincount(keys, shares * shares, 169)
+        return total / n
+
+    def run():
+        if who == "a bincount loop":
+            return by_bincount()
+        by = first_hand if who == "fastdeck" else None
+        return fd.simulate(share, dealer, DEALS, by=by, threads=1).mean
+
+    first = np.ravel(timed(BY_HAND, who, DEALS, run))[0]
+    assert first == pytest.approx(0.5 if "without" in who else 0.852, abs=0.015)
+
+
+@pytest.mark.parametrize("who", ["fastdeck", "a NumPy table"])
+@pytest.mark.parametrize("work", ["Range.fits", "starting_hands"])
+def test_two_card_hands(timed, work, who):
+    hands = fd.Dealer("holdem", 2, rng=1).deal(50_000, order="F").hand(0)
+    call = fd.Range("22+,AK").fits if work == "Range.fits" else fd.starting_hands
+    pairs = np.argwhere(~np.eye(52, dtype=bool))
+    table = np.zeros((52, 52), call(hands).dtype)
+    table[*pairs.T] = call(pairs)
+
+    def run():
+        return call(hands) if who == "fastdeck" else table[hands[:, 0], hands[:, 1]]
+
+    assert np.array_equal(timed(work, who, len(hands), run, iterations=10), call(hands.copy()))

@@ -41,6 +41,8 @@ from .odds.equity_result import Equity as Equity
 from .odds.range_equity import RangeEquity as RangeEquity
 from .odds.range_equity import range_equity as range_equity
 from .ranges.range import Range as Range
+from .ranges.starting_hands import STARTING_HANDS as STARTING_HANDS
+from .ranges.starting_hands import starting_hands as starting_hands
 from .reading.files import load as load
 from .rules import Round as Round
 from .rules import Stage as Stage
@@ -53,6 +55,7 @@ from .scoring.showdown import showdown as showdown
 from .scoring.showdown_result import Showdown as Showdown
 from .simulation.estimate import Comparison as Comparison
 from .simulation.estimate import Estimate as Estimate
+from .simulation.groups import Groups as Groups
 from .simulation.histogram import histogram as histogram
 from .simulation.histogram_result import Histogram as Histogram
 from .simulation.simulate import simulate as simulate

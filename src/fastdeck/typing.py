@@ -20,7 +20,7 @@ from fastdeck.ranges.range import DealtGame
 from fastdeck.ranges.terms import Terms
 from fastdeck.reading.selection import Columns
 from fastdeck.scoring.scorers import ScoredGame
-from fastdeck.simulation.statistic import Name, Statistic
+from fastdeck.simulation.statistic import Grouper, Name, Statistic
 
 __all__ = [
     "Amount",
@@ -31,6 +31,7 @@ __all__ = [
     "DealtGame",
     "DeckLike",
     "Executor",
+    "Grouper",
     "HandStyle",
     "Labels",
     "Name",

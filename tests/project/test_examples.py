@@ -68,6 +68,14 @@ def test_opening_hand(capsys):
         assert figure(text, f"keep {name}") == pytest.approx(exact, abs=1e-6)
 
 
+def test_range_hits_flop(capsys):
+    outs = runpy.run_path(str(ROOT / "examples/range_hits_flop.py"))["outs"]
+    for hand, flop, count in [("AhKh", "2h7h9c", 9), ("9s8s", "7s6s2d", 15), ("AhKd", "QsJc2d", 4)]:
+        assert outs(fd.Dealer(hands=[hand, "random"], board=flop, rng=1).deal(1)) == count
+    shares = re.findall(r"[a-z]: ([\d.]+)% of", run("range_hits_flop.py", capsys).split("When")[0])
+    assert len(shares) == 9 and sum(map(float, shares)) == pytest.approx(100, abs=0.05)
+
+
 def test_game_developer(capsys):
     text = run("game_developer.py", capsys)
     assert "♠" in text and text.count(".png") == 2 and figure(text, "left") == 108 - 44 - 2

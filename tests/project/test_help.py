@@ -26,7 +26,7 @@ def public():
 PUBLIC = dict(public())
 RESULTS = {"Deals", "Description", "Equity", "Estimate", "Report", "Hand", "FastdeckError"}
 RESULTS |= {"Category", "Rank", "Suit", "Stage", "Equities", "RangeEquity"}
-RESULTS |= {"Comparison", "Histogram"}
+RESULTS |= {"Comparison", "Groups", "Histogram"}
 
 
 @pytest.mark.parametrize("name", PUBLIC)

@@ -48,7 +48,7 @@ def for_each_hand(
     hands: Cards,
     dtype: DTypeLike,
     fill: Fill,
-    refuse: Callable[[Block], InputError],
+    refuse: Callable[[Block], InputError] | None = None,
     passes: int = 1,
 ) -> NDArray[Any]:
     """Run quick work on this thread. `fill` takes three axes, and `refuse` explains a fault."""
@@ -58,6 +58,7 @@ def for_each_hand(
     for block in blocks(found.shape, hands.shape[-1] * passes):
         part = on_two_axes(hands[block])
         if not fill(part, found[block].reshape(part.shape[:2])):
+            assert refuse is not None
             raise refuse(block)
     return found if hands.ndim <= 3 else np.asarray(found, order=order_of(hands))
 

@@ -40,5 +40,15 @@ def combo_number(cards: list[int]) -> int:
     return sum(map(math.comb, sorted(cards), range(1, len(cards) + 1)))
 
 
+def table_of_pairs(values: NDArray[Any], otherwise: int) -> NDArray[Any]:
+    """Lay out a value for each two-card hand by its codes, in either order. Any other two codes
+    get `otherwise`."""
+    table = np.full((256, 256), otherwise, values.dtype)
+    higher, lower = all_combos(2).cards.T
+    table[higher, lower] = values
+    table[lower, higher] = values
+    return table
+
+
 def as_set(cards: bytes) -> np.uint64:
     return np.uint64(sum([1 << card for card in set(cards) if card < PACK]))

@@ -12,26 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._support.pictures import drawing
 from fastdeck.cards.arrays import Cards
 from fastdeck.cards.display import table_html
-from fastdeck.cards.names import RANKS
+from fastdeck.ranges.starting_hands import RANKS_DOWN, STARTING_HANDS, cells_of
 
-_DOWN = RANKS[::-1]
-NAMES = [
-    first + second + "s" if row < column else second + first + ("o" if row > column else "")
-    for row, first in enumerate(_DOWN)
-    for column, second in enumerate(_DOWN)
-]
 # Orange through white to blue, which colour-blind readers can tell apart. Black shows on them all.
 _SCALE = np.array([[235, 130, 60], [250, 248, 240], [80, 150, 220]])
 
 
-def cells_of(combos: Cards) -> NDArray[np.intp]:
-    high, low = 12 - combos.T.astype(np.intp) // 4
-    suited = combos[:, 0] % 4 == combos[:, 1] % 4
-    return np.asarray(np.where(suited, 13 * high + low, 13 * low + high))
-
-
 def cell_names(combos: Cards) -> list[str]:
-    return [NAMES[cell] for cell in cells_of(combos)]
+    return [STARTING_HANDS[cell] for cell in cells_of(combos)]
 
 
 def mean_by_cell(
@@ -57,8 +45,8 @@ def grid_text(grid: NDArray[np.float64], colour: bool) -> str:
         red, green, blue = (_colours(value) * 5 + 127) // 255  # most terminals have 256 colours
         return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m{text}\x1b[0m"
 
-    rows = [rank + "".join(map(cell, row)) for rank, row in zip(_DOWN, grid, strict=True)]
-    header = " " + "".join(f"{rank:>5}" for rank in _DOWN)
+    rows = [rank + "".join(map(cell, row)) for rank, row in zip(RANKS_DOWN, grid, strict=True)]
+    header = " " + "".join(f"{rank:>5}" for rank in RANKS_DOWN)
     return "\n".join([header, *rows, "per cent; suited hands are above the diagonal"])
 
 
@@ -69,7 +57,7 @@ def grid_html(grid: NDArray[np.float64], title: str) -> str:
         style = "background:rgb({},{},{});color:#111;text-align:center".format(*_colours(value))
         return f'<div style="{style}"><b>{name}</b><br>{100 * value:.1f}</div>'
 
-    cells = list(map(cell, NAMES, grid.flat))
+    cells = list(map(cell, STARTING_HANDS, grid.flat))
     return table_html([], (cells[first : first + 13] for first in range(0, 169, 13)), title)
 
 
@@ -78,7 +66,7 @@ def grid_picture(
 ) -> Any:
     with drawing(path, ax, (6.4, 6.7)) as ax:
         ax.imshow(np.where(np.isnan(grid)[..., None], 228, _colours(grid)), interpolation="nearest")
-        for cell, (name, value) in enumerate(zip(NAMES, grid.flat, strict=True)):
+        for cell, (name, value) in enumerate(zip(STARTING_HANDS, grid.flat, strict=True)):
             text, ink = (
                 (name, "#888") if math.isnan(value) else (f"{name}\n{100 * value:.1f}", "#111")
             )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -18,13 +19,23 @@ from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list, check_row
 from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.hand import Hand, hand_of
-from fastdeck.cards.labels import refuse_labelled
+from fastdeck.cards.labels import refuse_labelled, standard_cards
 from fastdeck.cards.names import PACK
 from fastdeck.cards.playing_card import faces
+from fastdeck.cards.rows import Fill, for_each_hand
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.ranges.combos import WHOLE, all_combos, as_set, combo_number, combo_numbers
+from fastdeck.ranges.combos import (
+    WHOLE,
+    all_combos,
+    as_set,
+    combo_number,
+    combo_numbers,
+    table_of_pairs,
+)
 from fastdeck.ranges.four_card_notation import weigh_four_card_hands
 from fastdeck.ranges.grid import grid_html, mean_by_cell
+from fastdeck.ranges.look_up import look_up_four, look_up_two
+from fastdeck.ranges.starting_hands import cells_of
 from fastdeck.ranges.terms import Terms, joined_terms, read_terms
 from fastdeck.ranges.text import EMPTY, range_text
 from fastdeck.ranges.two_card_notation import weigh_two_card_hands
@@ -71,6 +82,13 @@ def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> tuple[NDArr
     if rescale and (largest > 1 or not np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0)):
         numbers, scaled_up = numbers / largest, bool(round(largest, 6) < 1)
     return np.rint(numbers * WHOLE).astype(np.uint32), scaled_up
+
+
+def _is_batch(hands: CardsLike) -> bool:
+    try:
+        return as_cards(hands).ndim > 1
+    except InputError:  # rows of different lengths
+        return True
 
 
 class Range(Pickled):
@@ -185,8 +203,9 @@ class Range(Pickled):
 
         Parameters
         ----------
-        weights : array of shape (1326,)
-            In the order of ``Range("random").combos``.
+        weights : array of shape (1326,) or (13, 13)
+            In the order of ``Range("random").combos``. Or as `grid` gives them, with a weight for
+            each kind of hand, where NaN means 0.
         rescale : bool
             As for `from_combos`.
 
@@ -194,7 +213,17 @@ class Range(Pickled):
         -------
         Range
         """
-        millionths, scaled_up = _in_millionths(weights, math.comb(PACK, 2), rescale)
+        given = plain_array(weights, "weights")
+        if given.shape == (13, 13):
+            by_cell = np.where(given == given, given, 0).ravel()
+            millionths, scaled_up = _in_millionths(by_cell, len(by_cell), rescale)
+            return cls._of(millionths[cells_of(all_combos(2).cards)], 2, scaled_up)
+        if given.shape == (13 * 13,):
+            raise InputError(
+                "weights must have shape (1326,), or be a grid: for a weight for each starting "
+                "hand, give weights.reshape(13, 13)"
+            )
+        millionths, scaled_up = _in_millionths(given, math.comb(PACK, 2), rescale)
         return cls._of(millionths, 2, scaled_up)
 
     @classmethod
@@ -247,6 +276,35 @@ class Range(Pickled):
         refuse_labelled(cards)
         free = all_combos(self._size).sets & as_set(bytes(as_list(cards))) == 0
         return self._of(self._millionths * free, self._size, self._scaled_up)
+
+    @LazyAttribute
+    def _look_up(self) -> Fill:
+        if self._size == 2:
+            return functools.partial(look_up_two, table_of_pairs(self._millionths > 0, False))
+        return functools.partial(look_up_four, self._millionths)
+
+    def fits(self, hands: CardsLike) -> NDArray[np.bool_]:
+        """Say of each hand whether it is in the range, as ``in`` does for one.
+
+        Parameters
+        ----------
+        hands : cards of shape (..., 2), or (..., 4) for a range of four-card hands
+            In any order. A hand with a repeated or UNKNOWN card is in no range.
+
+        Returns
+        -------
+        ndarray of bool, shape (...)
+            True where a hand has any weight.
+
+        Examples
+        --------
+        >>> Range("22+,AK").fits(["7c7d", "AhQh"]).tolist()
+        [True, False]
+        """
+        cards = standard_cards(hands)
+        if cards.shape[-1] != self._size:
+            raise InputError(f"this range's hands have {self._size} cards, not {cards.shape[-1]:,}")
+        return for_each_hand(cards, np.bool_, self._look_up)[()]
 
     def grid(self) -> NDArray[np.float64]:
         """The mean weight of each kind of two-card hand, such as AKs.
@@ -315,6 +373,8 @@ class Range(Pickled):
                 raise
             wanted = Range(hand, GAME_OF_SIZE[self._size])
             return bool(self._millionths[wanted._numbers].all())
+        if len(cards) > self._size and _is_batch(hand):
+            raise InputError("in takes one hand: for several, use the range's fits(hands)")
         sound = len(cards) == len(set(cards)) == self._size and max(cards) < PACK
         return sound and bool(self._millionths[combo_number(cards)])
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastdeck.cards.names import PACK, RANKS, name_of
 from fastdeck.ranges.combos import WHOLE, all_combos
 from fastdeck.ranges.four_card_notation import rank_patterns
-from fastdeck.ranges.grid import NAMES, cells_of
+from fastdeck.ranges.starting_hands import STARTING_HANDS, cells_of
 from fastdeck.ranges.terms import Term
 
 EMPTY = "empty"
@@ -35,10 +35,13 @@ def _spans(shared: NDArray[np.uint32]) -> Iterator[Term]:
         for weight, run in groupby(line, shared.tolist().__getitem__):
             first, *rest = run
             if weight and not rest:
-                yield NAMES[first], weight
+                yield STARTING_HANDS[first], weight
             elif weight:
-                bottom = NAMES[rest[-1]]
-                yield bottom + "+" if first == line[0] else f"{NAMES[first]}-{bottom}", weight
+                bottom = STARTING_HANDS[rest[-1]]
+                yield (
+                    bottom + "+" if first == line[0] else f"{STARTING_HANDS[first]}-{bottom}",
+                    weight,
+                )
 
 
 def _rank_terms(shared: NDArray[np.uint32]) -> Iterator[Term]:

@@ -120,6 +120,50 @@ def float_sums(const double[:] values not None, double origin, double[::1] dista
     return mean, squares, zeros
 
 
+cdef double median_of_first(const double *values, Py_ssize_t n) noexcept nogil:
+    """A value that nearly all rows have is the median of the first nine."""
+    cdef double[9] rising = [0, 0, 0, 0, 0, 0, 0, 0, 0]
+    cdef double value, lower
+    cdef Py_ssize_t count = min(n, 9), taken, place
+    for taken in range(count):
+        value = values[taken]
+        for place in range(taken):  # with no branch, which would be guessed wrongly
+            lower = min(value, rising[place])
+            value = max(value, rising[place])
+            rising[place] = lower
+        rising[taken] = value
+    return rising[count // 2]
+
+
+def sums_by_group(
+    double[::1] values not None, const int64_t[::1] sizes not None, double[:, :] out not None
+):
+    """Do as `float_sums` does for groups that lie one after another, leaving each value's distance
+    in its place. `out` has a row for each field of PER_COLUMN, and a column for each group."""
+    cdef Py_ssize_t group, n
+    cdef double origin, mean, zeros
+    cdef double *own
+    cdef Py_ssize_t rows = 0, least = 1
+    for group in range(sizes.shape[0]):
+        rows += sizes[group]
+        least = min(least, sizes[group])
+    if out.shape[0] != 5 or out.shape[1] != sizes.shape[0] or least < 1 or rows != values.shape[0]:
+        raise ValueError("the arrays do not fit each other")
+    with nogil:
+        own = &values[0]
+        for group in range(sizes.shape[0]):
+            n = sizes[group]
+            origin = median_of_first(own, n)
+            zeros = 0
+            mean = (0.0 + distance_sum(own, 1, n, origin, own, &zeros)) / n
+            out[0, group] = origin
+            out[1, group] = mean
+            out[2, group] = product_sum(own, mean, own, mean, n)
+            out[3, group] = origin
+            out[4, group] = zeros
+            own += n
+
+
 def products(
     const double[::1] a not None, double a_mean, const double[::1] b not None, double b_mean
 ):

@@ -25,14 +25,21 @@ _NO_FRACTION = (
 )
 
 
-class NoColumnError(InputError, KeyError):
+class NotFoundError(InputError, KeyError):
+    """There is no such column or group."""
+
     __str__ = ValueError.__str__  # KeyError would put the message in quotes
 
 
+def figure_text(mean: float, stderr: float | None) -> str:
+    """Write a mean, with its standard error if it has one."""
+    return f"{mean:.10g}" if stderr is None else f"{mean:.6g} ± {stderr:.2g}"
+
+
 def _shown(mean: float, stderr: float, n: int, exact: bool) -> str:
-    if exact:
-        return f"{mean:.10g}"
-    return f"{mean:.6g} " + (f"({never_varied(n)})" if stderr == 0 else f"± {stderr:.2g}")
+    if stderr == 0 and not exact:
+        return f"{mean:.6g} ({never_varied(n)})"
+    return figure_text(mean, None if exact else stderr)
 
 
 class NoFigureError(InputError, AttributeError):
@@ -185,7 +192,7 @@ class Estimate(_HasMean, Simulated):
         for name in map(column_name, names):
             if self.n and name not in self.names:  # with no deals, no names were seen
                 has = f"only {brief(self.names)}" if self.names else "as the statistic gave no dict"
-                raise NoColumnError(f"there is no column {brief(name)}, {has}")
+                raise NotFoundError(f"there is no column {brief(name)}, {has}")
         return self._moments.select(names) if self.n else self._moments
 
     def __getitem__(self, name: Name) -> Estimate:

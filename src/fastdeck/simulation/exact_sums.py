@@ -13,7 +13,7 @@ from fastdeck._support.tasks import check_stopped
 from fastdeck.distinct.ways import LIMB_BITS, Ways
 from fastdeck.simulation.column_sums import whole_sums
 from fastdeck.simulation.moments import SUMMED_EXACTLY, Floats, check_alike
-from fastdeck.simulation.statistic import Name, Values, columns_of
+from fastdeck.simulation.statistic import Name, Values, columns_of, layout_of
 from fastdeck.simulation.weighted_sums import UNIT_BITS, weighted_sums
 
 
@@ -94,8 +94,7 @@ def total_ways(ways: Ways) -> int:
 def exact_sums_of(values: Values, ways: Ways) -> ExactSums:
     """For one batch of finite values."""
     columns = columns_of(values)
-    names = tuple(values) if isinstance(values, dict) else ()
-    shape = (len(values),) if isinstance(values, dict) else values.shape[1:]
+    shape, names = layout_of(values)
     sums, squares = zip(*(_column_sums(column, ways) for column in columns), strict=True)
     whole = tuple(c.dtype.kind != "f" or bool((c == np.floor(c)).all()) for c in columns)
     return ExactSums(total_ways(ways), sums, whole, shape, names, squares)

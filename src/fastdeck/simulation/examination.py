@@ -35,6 +35,10 @@ class Fingerprinter:
                 terms = column * weights
                 slack = np.abs(terms).sum() * max(rounding(column), 1e-13)
                 fingerprint.append((float(terms.sum()), float(slack)))
+        if answers.keys is not None:  # in two parts, so that no bit of a large key is rounded off
+            for half in np.divmod(answers.keys.astype(np.int64), 2**32):
+                terms = half * weights
+                fingerprint.append((float(terms.sum()), float(np.abs(terms).sum() * 1e-13)))
         return fingerprint
 
 

@@ -114,7 +114,8 @@ class _Bins(NamedTuple):
         return values.astype(np.uint8 if values.dtype == np.bool_ else np.float64)
 
     def add(self, total: _Total | None, answers: Answers) -> _Total:
-        _, deals, values = answers
+        deals = answers.deals
+        values = answers.values
         assert values is not None
         if isinstance(values, dict):
             raise InputTypeError("a histogram has no named columns: give shape (rows, k) instead")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from fastdeck._support.results import Frame
 from fastdeck.dealing.known import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike
+from fastdeck.simulation.estimate import NoFigureError
 from fastdeck.simulation.moments import Floats, check_alike
 from fastdeck.simulation.runs import Runs, Simulated
 
@@ -64,6 +66,26 @@ class Histogram(Simulated):
     def n(self) -> int:
         """The number of deals that counted, with those outside the bins."""
         return int(np.atleast_2d(self._cells)[0].sum())
+
+    @property
+    def mean(self) -> float | Floats:
+        """The statistic's mean, for a count of bins that hold every deal. NaN if none counted."""
+        if self._edges is not None:
+            raise NoFigureError("bins with edges do not keep the values: use simulate for a mean")
+        if self._cells[..., [0, -1]].any():
+            raise NoFigureError(
+                "some deals lie outside the bins, so their values were not kept: use simulate for "
+                "a mean"
+            )
+        means = np.full(self._cells.shape[:-1], np.nan)
+        for column in np.ndindex(means.shape) if self.n else ():
+            counts = self._cells[column][1:-1]
+            values = np.flatnonzero(counts)
+            # Python's integers cannot overflow, and they divide with one rounding.
+            means[column] = (
+                sum(map(operator.mul, values.tolist(), counts[values].tolist())) / self.n
+            )
+        return means if means.ndim else float(means)
 
     def _quantiles(self, cells: BinCounts, ranks: Floats) -> Floats:
         so_far, cells = cells.cumsum().astype(np.float64), cells.astype(np.float64)

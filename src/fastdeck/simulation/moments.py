@@ -23,7 +23,7 @@ PER_COLUMN = ("origin", "offset", "squares", "usual", "usual_rows")
 # Below these shares of its column's squares, rounding takes some of a residual's digits, and all.
 _CLOSE = 1e-6
 _LOST = 1e-12
-_NAMED_VALUES = 1 << 20  # that are paired at a time, so that they stay in the cache
+NAMED_VALUES = 1 << 20  # that are paired at a time, so that they stay in the cache
 
 
 def check_alike(
@@ -39,11 +39,23 @@ def check_alike(
         raise InputError(f"the statistic gave rows of shape {shape}, then {more_shape}")
 
 
-def _slopes(products: Floats) -> Floats:
+def _squares_of(products: Floats) -> Floats:
+    """Return each column's product with itself, as a row that broadcasts with `products`."""
+    return products.diagonal(axis1=-2, axis2=-1)[..., None, :]
+
+
+def slopes_of(products: Floats) -> Floats:
     """Return the slope of the best line for each column against each other one."""
-    squares = products.diagonal()
+    squares = _squares_of(products)
     slopes: Floats = products / np.where(squares, squares, 1)
     return slopes
+
+
+def rough_residuals(products: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    """Return the residuals that the products give, and which of them rounding has spoiled."""
+    squares = _squares_of(products).swapaxes(-1, -2)
+    residuals = squares - slopes_of(products) * products
+    return residuals, (residuals < _CLOSE * squares) & np.isfinite(squares)
 
 
 class Moments(NamedTuple):
@@ -111,12 +123,15 @@ class Moments(NamedTuple):
 
     def _merged_pairs(self, other: Moments, gap: Floats, weight: float) -> tuple[Floats, Floats]:
         """Return the products and the residuals. No term of those is negative, so none cancels."""
-        paired = self.products + other.products + np.outer(gap, gap) * weight
-        slopes = _slopes(paired)
-        residuals = (gap[:, None] - slopes * gap) ** 2 * weight
+        first_gap = gap[..., :, None]
+        second_gap = gap[..., None, :]
+        pair_weight = np.expand_dims(weight, -1)
+        paired = self.products + other.products + first_gap * second_gap * pair_weight
+        slopes = slopes_of(paired)
+        residuals = (first_gap - slopes * second_gap) ** 2 * pair_weight
         for part in (self, other):
-            tilt = _slopes(part.products) - slopes
-            residuals += part.residuals + tilt * tilt * part.products.diagonal()
+            tilt = slopes_of(part.products) - slopes
+            residuals += part.residuals + tilt * tilt * _squares_of(part.products)
         return paired, residuals
 
     def merge(self, other: Moments) -> Moments:
@@ -126,6 +141,10 @@ class Moments(NamedTuple):
         if not (isinstance(self.origin, float) and isinstance(other.origin, float)):
             check_alike(self.names, np.shape(self.origin), other.names, np.shape(other.origin))
             other = other if self.names == other.names else other.select(self.names)
+        return self.joined(other)
+
+    def joined(self, other: Moments) -> Moments:
+        """Do the arithmetic of `merge`. Every field, even `n`, may have a first axis of groups."""
         n = self.n + other.n
         gap = (other.origin - self.origin) + (other.offset - self.offset)
         weight = self.n * other.n / n
@@ -154,7 +173,7 @@ def restored_moments(state: tuple[Any, ...]) -> Moments:
     if moments.residuals.size == moments.products.size:
         return moments
     squares = moments.products.diagonal()[:, None]
-    residuals = squares - _slopes(moments.products) * moments.products
+    residuals = squares - slopes_of(moments.products) * moments.products
     residuals[residuals < _LOST * squares] = np.nan
     same = (moments.products == squares) & (moments.mean[:, None] == moments.mean)
     return moments._replace(residuals=np.where(same & same.T, 0, residuals))
@@ -191,9 +210,8 @@ def _column(values: Numbers, distances: Floats | None = None) -> tuple[Any, ...]
 
 def _residuals(distances: Floats, offsets: Floats, paired: Floats) -> Floats:
     squares = paired.diagonal()
-    slopes = _slopes(paired)
-    residuals = squares[:, None] - slopes * paired
-    is_close = (residuals < _CLOSE * squares[:, None]) & np.isfinite(squares)[:, None]
+    slopes = slopes_of(paired)
+    residuals, is_close = rough_residuals(paired)
     for first, second in np.argwhere(np.triu(is_close | is_close.T, 1)).tolist():
         check_stopped()
         slope = slopes[first, second]
@@ -220,7 +238,7 @@ def moments_of(values: Values) -> Moments:
     """Return the moments of one batch."""
     if isinstance(values, dict):
         rows = len(next(iter(values.values())))
-        step = _NAMED_VALUES // len(values)
+        step = NAMED_VALUES // len(values)
         parts = (_named_moments(values, slice(at, at + step)) for at in range(0, rows, step))
         with np.errstate(all="ignore"):
             return functools.reduce(Moments.merge, parts)

@@ -56,10 +56,18 @@ def _differing(first: NDArray[Any], second: NDArray[Any], usual: Any) -> NDArray
     return differs
 
 
+def _compared(found: Answers) -> dict[str, NDArray[Any]]:
+    """Return all that must not depend on the order of the cards, as messages name it."""
+    assert found.values is not None
+    return by_name(found.values) | ({} if found.keys is None else {"by": found.keys})
+
+
 def _suspects(found: Answers, spare: int, most: int) -> NDArray[np.int64]:
     """Rows of `found.deals`, each repeated for up to `most` orders that it is to be tried in."""
     assert found.values is not None
     columns, room = columns_of(found.values), np.empty(len(found.deals), np.int64)
+    if found.keys is not None:
+        columns.append(found.keys)
     shares = [(np.arange(len(room) if len(room) <= spare else 0), spare)]
     for column in columns:
         bits = column.view(f"u{column.itemsize}") if column.itemsize <= 8 else column != 0
@@ -118,8 +126,8 @@ class OrderCheck:
 
     def _answers(self, deals: Deals) -> Answers:
         """The user's functions may write their next answers into the same arrays."""
-        kept, deals, values = self._question.answers(deals, [])
-        return Answers(copy.copy(kept), deals, copy.deepcopy(values))
+        found = self._question.answers(deals, [])
+        return found._replace(kept=copy.copy(found.kept), values=copy.deepcopy(found.values))
 
     def _answers_for(self, cards: Cards, first_number: int) -> Answers:
         check_stopped()
@@ -153,8 +161,8 @@ class OrderCheck:
                 places = np.flatnonzero(found.kept).searchsorted(rows[kept])
         if found.values is None or again.values is None:
             return
-        repeated = by_name(again.values)
-        for name, values in by_name(found.values).items():
+        repeated = _compared(again)
+        for name, values in _compared(found).items():
             usual = self._usual.get(name, 0)
             if (differs := _differing(values[places], repeated.get(name, values[:0]), usual)).any():
                 row, floats = differs.nonzero()[0][0], values.dtype.kind == "f"

@@ -93,6 +93,7 @@ class _Run:
             "n": job.n,
             "batch": job.batch,
             "where": job.question.where is not None,
+            "by": job.question.by is not None,
         }
         self._file.check_call(call, setup.known, size)
         return self._file.size

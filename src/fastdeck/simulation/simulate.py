@@ -2,86 +2,81 @@
 
 from __future__ import annotations
 
-import math
-from typing import Any, NamedTuple, SupportsIndex
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Sequence
+from typing import SupportsIndex, overload
 
 from fastdeck._support.checks import positive_number
 from fastdeck._support.executors import Executor
 from fastdeck._support.orders import Order
 from fastdeck._support.progress import Progress
 from fastdeck.dealing.dealer import Dealer
-from fastdeck.dealing.deals import Deals, ways_of
 from fastdeck.dealing.search import Condition
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike
 from fastdeck.simulation.estimate import Estimate
-from fastdeck.simulation.exact_sums import NO_SUMS, ExactSums, exact_sums_of
-from fastdeck.simulation.job import read_job
-from fastdeck.simulation.moments import NO_ROWS, Moments, moments_of
+from fastdeck.simulation.group_keys import checked_names
+from fastdeck.simulation.groups import Groups
+from fastdeck.simulation.job import Job, read_job
+from fastdeck.simulation.means import GroupMeans, Mean
 from fastdeck.simulation.runner import summarise
-from fastdeck.simulation.statistic import Answers, Question, Statistic, by_name
-
-_LARGEST = np.finfo(np.float64).max
-_VARIED_ENOUGH = 100  # rows off the usual value, before a standard error is believed
+from fastdeck.simulation.statistic import Grouper, Name, Question, Statistic
 
 
-def _not_finite(values: NDArray[Any], deals: Deals, name: str) -> InputError:
-    row = int(np.abs(values).reshape(len(values), -1).max(axis=1).argmax())
-    return InputError(
-        f"{name} gave {values[row]} for deal {deals.numbers[row]}: "
-        "its values, and their squares, must be finite"
-    )
+def _estimate(dealer: Dealer, job: Job, target: float | None) -> Estimate:
+    mean = Mean(not job.n, target)
+    total, known, runs = summarise(mean, dealer, job)
+    reached = None if target is None else mean.is_enough(total)
+    return Estimate(total if mean.exact else total.with_numpy_numbers(), known, runs, reached)
 
 
-class _Mean(NamedTuple):
-    """Its totals are `ExactSums` for an exact job, and `Moments` for any other."""
+def _groups(dealer: Dealer, job: Job, target: float | None, names: object) -> Groups:
+    group_names = None if names is None else checked_names(names)
+    means = GroupMeans(not job.n, target, len(group_names or ()))
+    total, known, runs = summarise(means, dealer, job)
+    reached = None if target is None else means.is_enough(total)
+    return Groups(total, group_names, known, runs, reached)
 
-    exact: bool
-    target: float | None
 
-    def call(self) -> dict[str, Any]:
-        return {"function": "simulate", "target_stderr": self.target}
+@overload
+def simulate(
+    statistic: Statistic,
+    dealer: Dealer,
+    n: SupportsIndex | None = None,
+    *,
+    exact: bool = False,
+    start: SupportsIndex | None = None,
+    where: Condition | None = None,
+    by: None = None,
+    names: None = None,
+    target_stderr: float | None = None,
+    batch: SupportsIndex | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
+    progress: Progress = None,
+    order: Order = "F",
+) -> Estimate: ...
 
-    def state(self, total: Any) -> tuple[Any, ...]:
-        return tuple(total if self.exact else total.with_numpy_numbers())
 
-    def restored(self, state: tuple[Any, ...]) -> Any:
-        return ExactSums(*state) if self.exact else Moments(*state)
-
-    def empty(self) -> Any:
-        return NO_SUMS if self.exact else NO_ROWS
-
-    def add(self, total: Any, answers: Answers) -> Any:
-        _, deals, values = answers
-        assert values is not None
-        if self.exact:
-            for name, column in by_name(values).items():
-                if column.dtype.kind == "f" and not (np.abs(column) <= _LARGEST).all():
-                    raise _not_finite(column, deals, name)
-            return total.merge(exact_sums_of(values, ways_of(deals)))
-        more = moments_of(values)
-        if not math.isfinite(
-            more.squares if isinstance(more.squares, float) else more.squares.max()
-        ):
-            place = np.isfinite(more.squares).argmin() if more.names else 0
-            name, column = list(by_name(values).items())[place]
-            raise _not_finite(column, deals, name)
-        return total.merge(more)
-
-    def merge(self, total: Any, part: Any) -> Any:
-        return total.merge(part)
-
-    def is_constant(self, total: Any) -> bool:
-        return bool(total.n and not total.std.any())
-
-    def is_enough(self, total: Any) -> bool:
-        if self.target is None:
-            return False
-        varied = total.n - total.usual_rows >= _VARIED_ENOUGH
-        return bool(np.all(varied & (total.stderr <= self.target)))
+@overload
+def simulate(
+    statistic: Statistic,
+    dealer: Dealer,
+    n: SupportsIndex | None = None,
+    *,
+    exact: bool = False,
+    start: SupportsIndex | None = None,
+    where: Condition | None = None,
+    by: Grouper,
+    names: Sequence[Name] | None = None,
+    target_stderr: float | None = None,
+    batch: SupportsIndex | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
+    progress: Progress = None,
+    order: Order = "F",
+) -> Groups: ...
 
 
 def simulate(
@@ -92,6 +87,8 @@ def simulate(
     exact: bool = False,
     start: SupportsIndex | None = None,
     where: Condition | None = None,
+    by: Grouper | None = None,
+    names: Sequence[Name] | None = None,
     target_stderr: float | None = None,
     batch: SupportsIndex | None = None,
     threads: int | None = None,
@@ -99,7 +96,7 @@ def simulate(
     checkpoint: PathLike | None = None,
     progress: Progress = None,
     order: Order = "F",
-) -> Estimate:
+) -> Estimate | Groups:
     """Average a statistic over many deals, in constant memory.
 
     The answer is the same to the last bit on any number of threads and on any executor.
@@ -121,14 +118,20 @@ def simulate(
         Begin at this deal, and leave the dealer's position alone.
     where : function, optional
         From `Deals` to one boolean a row. Only those of the `n` deals that meet it count.
+    by : function, optional
+        From `Deals` to a whole number or a boolean for each, which is the key of its group. Each
+        group then gets an estimate of its own.
+    names : list of str or int, optional
+        A name for each group. The keys are then places in this list.
     target_stderr : float, optional
-        End early, once every column's standard error is this small.
+        End early, once the standard error of every column is this small, in every group that has
+        occurred.
     batch : int, optional
         The deals in each call of the statistic. Give it for a slow one: each call is then shared
         out, shown and checked against the target by itself. By default, what fits the cache.
     threads : int, optional
-        Call `statistic` and `where` from so many threads at once, or from every core for -1. They
-        must then keep no state. By default they are called on the caller's thread alone, and only
+        Call your functions from so many threads at once, or from every core for -1. They must
+        then keep no state. By default they are called on the caller's thread alone, and only
         fastdeck's own work is shared out.
     executor : concurrent.futures executor or Dask Client, optional
         Runs the tasks in place of threads. `threads` then says how many workers it has,
@@ -146,7 +149,7 @@ def simulate(
 
     Returns
     -------
-    Estimate
+    Estimate, or Groups if `by` is given
 
     Examples
     --------
@@ -161,7 +164,7 @@ def simulate(
     """
     target = None if target_stderr is None else positive_number(target_stderr, "target_stderr")
     job = read_job(
-        Question(statistic, where),
+        Question(statistic, where, by),
         n=n,
         exact=exact,
         start=start,
@@ -174,7 +177,8 @@ def simulate(
     )
     if exact and target is not None:
         raise InputError("exact=True leaves no error, so it takes no target_stderr")
-    mean = _Mean(exact, target)
-    total, known, runs = summarise(mean, dealer, job)
-    reached = None if target is None else mean.is_enough(total)
-    return Estimate(total if exact else total.with_numpy_numbers(), known, runs, reached)
+    if by is not None:
+        return _groups(dealer, job, target, names)
+    if names is not None:
+        raise InputError("names are for the groups of by=; to name columns, return a dict")
+    return _estimate(dealer, job, target)

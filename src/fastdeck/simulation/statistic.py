@@ -12,9 +12,11 @@ from fastdeck._support.repeats import Use, watched
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.search import Condition, meeting
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.simulation.group_keys import Keys, checked_keys
 
 Name: TypeAlias = str | int  # of a column
 Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[Any, ArrayLike]]
+Grouper: TypeAlias = Callable[[Deals], ArrayLike]
 Numbers: TypeAlias = NDArray[Any]  # booleans, integers or floats
 Values: TypeAlias = Numbers | dict[Name, Numbers]  # a row for each deal
 MOST_NAMES = 256  # each pair of them is summed too
@@ -60,10 +62,19 @@ def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[Name, NDArray[A
     return columns
 
 
+def _keys_of(by: Grouper, deals: Deals, uses: list[Use]) -> Keys:
+    shown = deals[:]
+    shown.cards.flags.writeable = False  # or a sort in place would change the statistic's cards
+    return checked_keys(watched(by, shown, uses), len(shown))
+
+
 class Answers(NamedTuple):
+    """What the user's functions said of one batch."""
+
     kept: NDArray[np.bool_] | None  # which deals met the condition
     deals: Deals  # those deals
     values: Values | None  # for each of them
+    keys: Keys | None = None  # the group of each
 
 
 class Question(NamedTuple):
@@ -71,6 +82,7 @@ class Question(NamedTuple):
 
     statistic: Statistic
     where: Condition | None
+    by: Grouper | None = None
 
     def answers(self, deals: Deals, uses: list[Use]) -> Answers:
         """Call them on one batch. Any seeded deals that they make are added to `uses`."""
@@ -92,13 +104,22 @@ class Question(NamedTuple):
         deals = deals if kept is None else deals[kept]
         if not (rows := len(deals.cards)):
             return Answers(kept, deals, None)
+        keys = None if self.by is None else _keys_of(self.by, deals, uses)
         result = watched(self.statistic, deals, uses)
         if type(result) is not np.ndarray and isinstance(result, Mapping):  # which is slow to ask
-            return Answers(kept, deals, _named_columns(result, rows))
-        return Answers(kept, deals, _checked(result, rows))
+            return Answers(kept, deals, _named_columns(result, rows), keys)
+        return Answers(kept, deals, _checked(result, rows), keys)
+
+
+def layout_of(values: Values) -> tuple[tuple[int, ...], tuple[Name, ...]]:
+    """Return the shape of one row, and the columns' names if they have any."""
+    if isinstance(values, dict):
+        return (len(values),), tuple(values)
+    return values.shape[1:], ()
 
 
 def columns_of(values: Values) -> list[NDArray[Any]]:
+    """List the columns, whether or not they have names."""
     return list(values.values() if isinstance(values, dict) else np.atleast_2d(values.T))
 
 
