@@ -33,7 +33,7 @@ from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.game import Game, game_of, game_of_rounds
-from fastdeck.dealing.known import Known, Seats, read_known
+from fastdeck.dealing.known_cards import Known, Seats, read_known
 from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals

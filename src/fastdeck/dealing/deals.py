@@ -21,7 +21,7 @@ from fastdeck._support.seeds import child_of, restore_seed, seed_state
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.game import Game
-from fastdeck.dealing.known import Known, seat_number
+from fastdeck.dealing.known_cards import Known, seat_number
 from fastdeck.dealing.numbered import number_array, numbered_cards
 from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.setup import Setup

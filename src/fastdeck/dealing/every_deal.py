@@ -13,7 +13,7 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.deals import Deals
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.distinct.counting import (
     MOST_STATES,
     DealCounter,

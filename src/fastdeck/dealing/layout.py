@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.game import shape_of
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError
 
 _IS_UNKNOWN = bytes(card == UNKNOWN for card in range(256))

@@ -6,7 +6,7 @@ from fastdeck._support.seeds import STREAM_VERSION, seed_state
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN, name_of
 from fastdeck.dealing.game import deck_of
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.export.schema import FORMAT_VERSION, Schema
 from fastdeck.holdings.shapes import shape_arguments
 

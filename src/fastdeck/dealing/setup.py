@@ -14,7 +14,7 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order
 from fastdeck._support.tasks import run_rows
 from fastdeck.cards.arrays import Cards
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.dealing.layout import layout_of
 from fastdeck.decks.bulk import deal_ns
 from fastdeck.errors import InputError

@@ -17,7 +17,7 @@ from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.game import Game, deck_of, game_of
-from fastdeck.dealing.known import read_known
+from fastdeck.dealing.known_cards import read_known
 from fastdeck.dealing.layout import Layout, Step, layout_of
 from fastdeck.dealing.setup import Setup
 from fastdeck.decks.deck import Deck, DeckLike, composition_of, full_size, stacked_deck

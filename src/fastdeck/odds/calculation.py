@@ -13,7 +13,7 @@ from fastdeck._support.executors import Executor
 from fastdeck._support.progress import Progress, progress_bar
 from fastdeck._support.tasks import WORTH_A_THREAD_NS, growing_spans, run_tasks, threads_for
 from fastdeck.dealing.frozen_counts import default_trials, trial_spans
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.odds.equity_result import Equity

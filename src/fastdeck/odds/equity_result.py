@@ -11,7 +11,7 @@ from fastdeck._core.key import Key
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.results import Frame
 from fastdeck._support.seeds import restore_seed, seed_state
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.odds.figures import EquityFigures, Floats, equity_table
 from fastdeck.odds.seating import TableSeats, plain_seating
 from fastdeck.scoring.pots import NoStakesError, payouts

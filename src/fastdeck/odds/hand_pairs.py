@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from fastdeck._core.kernels import kernel
 from fastdeck._support.progress import Progress
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.odds.equities import equities
 from fastdeck.odds.range_sweep import Weights, live_weights, suit_images
 from fastdeck.ranges.combos import all_combos

@@ -11,7 +11,7 @@ from fastdeck.cards.arrays import in_row, remove_cards
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.game import Game, deck_of, seated
-from fastdeck.dealing.known import Known, range_size
+from fastdeck.dealing.known_cards import Known, range_size
 from fastdeck.errors import InputError
 from fastdeck.ranges.range import Range
 from fastdeck.scoring.cells import SeatSizes

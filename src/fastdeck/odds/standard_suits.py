@@ -6,7 +6,7 @@ import numpy as np
 
 from fastdeck.cards.names import PACK
 from fastdeck.dealing.game import Game, deck_of
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.ranges.combos import as_set, combo_numbers
 from fastdeck.ranges.range import Range, millionths_of
 

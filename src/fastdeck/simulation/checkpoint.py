@@ -13,7 +13,7 @@ import pickle
 import time
 from typing import Any
 
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike, remove_unfinished_copies, replacing
 from fastdeck.simulation.examination import Examination, are_alike

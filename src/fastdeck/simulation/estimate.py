@@ -12,7 +12,7 @@ import numpy as np
 
 from fastdeck._support.checks import brief
 from fastdeck._support.results import Convertible, Frame, never_varied
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.simulation.exact_sums import ExactSums
 from fastdeck.simulation.moments import Floats, Moments, restored_moments

@@ -15,7 +15,7 @@ from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pictures import drawing
 from fastdeck._support.results import Frame
 from fastdeck.cards.display import table_html
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike
 from fastdeck.simulation.estimate import Estimate, NotFoundError, figure_text

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from fastdeck._support.checks import brief, plain_array
 from fastdeck._support.pictures import drawing
 from fastdeck._support.results import Frame
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.export.files import PathLike
 from fastdeck.simulation.estimate import NoFigureError

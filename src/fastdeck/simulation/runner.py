@@ -16,7 +16,7 @@ from fastdeck._support.tasks import Span, even_spans, run_tasks
 from fastdeck.dealing.dealer import Dealer, parts_of, take_seed
 from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.frozen_counts import batch_size, simulation_spans
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError

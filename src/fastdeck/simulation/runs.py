@@ -10,7 +10,7 @@ from numpy.random import SeedSequence
 from fastdeck._core.key import Key
 from fastdeck._support.results import Convertible
 from fastdeck._support.seeds import restore_seed, seed_state, seed_text
-from fastdeck.dealing.known import Known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError
 
 Run: TypeAlias = tuple[SeedSequence, range]
