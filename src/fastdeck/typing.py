@@ -8,8 +8,8 @@ from fastdeck._support.seeds import Rng
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.hand import OneHand
 from fastdeck.cards.names import HandStyle, Labels, Style
-from fastdeck.dealing.known_cards import Seat, Seats
 from fastdeck.dealing.search import Condition
+from fastdeck.dealing.seat_types import Seat, Seats
 from fastdeck.decks.deck import DeckLike
 from fastdeck.export.files import PathLike
 from fastdeck.fairness.questions import Statistics

@@ -18,7 +18,7 @@ LAYERS = [
     {"_core"},
     {"_support"},
     {"cards"},
-    {"rules", "decks"},
+    {"rules", "decks", "conditions"},
     {"ranges", "holdings", "distinct", "export"},
     {"scoring", "reading"},
     {"dealing"},
@@ -29,7 +29,14 @@ LAYERS = [
 LAYER_OF = {part: index for index, parts in enumerate(LAYERS) for part in parts}
 MODULES = [
     path.relative_to(PACKAGE)
-    for pattern in ("*/**/*.py", "*/**/*.pyx", "*/**/*.pxd", "errors.py", "rules.py")
+    for pattern in (
+        "*/**/*.py",
+        "*/**/*.pyx",
+        "*/**/*.pxd",
+        "errors.py",
+        "rules.py",
+        "conditions.py",
+    )
     for path in sorted(PACKAGE.glob(pattern))
 ]
 
@@ -97,6 +104,15 @@ def test_a_public_name_loads_only_its_own_subject():
     folders = set(re.findall(r"fastdeck\.(\w+)", output_of(code)))
     assert folders == {"_core", "_support", "cards", "decks", "errors"}
     assert all(getattr(fd, name) is not None for name in fd.__all__)
+
+
+def test_a_plain_deal_loads_nothing_of_poker_bridge_or_files():
+    deal = "fd.Dealer('holdem', hands=['AsKs', 'random']).deal(9)"
+    loaded = output_of(f"import fastdeck as fd, sys; {deal}; print(*sys.modules)").split()
+    ours = [name for name in loaded if name.startswith("fastdeck")]
+    subjects = ("scoring", "ranges", "holdings", "export", "reading")
+    assert [name for name in ours if any(f".{subject}" in name for subject in subjects)] == []
+    assert 20 < len(ours) <= 75
 
 
 def test_an_old_pickle_opens_in_a_process_that_has_imported_nothing():

@@ -10,7 +10,8 @@ from fastdeck.cli import options
 from fastdeck.cli.output import tell
 from fastdeck.dealing.dealer import Dealer
 from fastdeck.dealing.game import Game, game_of, seated
-from fastdeck.dealing.known_cards import Seat, seat_number
+from fastdeck.dealing.seat_types import Seat
+from fastdeck.dealing.seats import seat_number
 from fastdeck.errors import InputError
 from fastdeck.holdings.holding import Holding
 from fastdeck.rules import RULES

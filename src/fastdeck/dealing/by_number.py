@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +13,16 @@ from fastdeck._core.piles import shuffle_in_place
 from fastdeck._support.checks import DEAL_NUMBERS, checked_out, deal_count, first_deal, whole_number
 from fastdeck._support.orders import Order, checked_order
 from fastdeck._support.progress import Progress, check_progress, progress_bar
-from fastdeck._support.tasks import check_threads, run_rows
+from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import Cards
 from fastdeck.dealing.deals import Deals, deals_from, ordered
-from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.numbered import deal_numbers, numbered_cards
 from fastdeck.dealing.setup import Setup
 from fastdeck.decks.reshuffling import check_pile_size, further_number
 from fastdeck.errors import InputError
+
+if TYPE_CHECKING:
+    from fastdeck.dealing.every_deal import DistinctDeals
 
 
 class ByNumber:
@@ -67,14 +69,11 @@ class ByNumber:
         threads : int, optional
             By default, as many as the job gains from.
         """
-        setup, key, threads = self._setup, self._key, check_threads(threads)
-        width, plan = len(setup.known.row), setup.plan
+        threads = check_threads(threads)
+        width = len(self._setup.known.row)
         leading = out.shape[:-1][:1] if isinstance(out, np.ndarray) else ()
         rows = np.asarray(checked_out(out, (*leading, width))).reshape(-1, width)
-        first = first_deal(start, len(rows))
-        run_rows(
-            lambda a, b: plan.deal(key, first + a, rows[a:b]), len(rows), setup.deal_ns, threads
-        )
+        self._setup.fill(self._key, first_deal(start, len(rows)), rows, threads)
 
     def reshuffle(self, pile: Cards, number: SupportsIndex, k: SupportsIndex) -> None:
         """Shuffle one pile in place, as ``dealer[number].reshuffle(pile, k)`` does; in Numba too.
@@ -93,10 +92,15 @@ class ByNumber:
         deal = whole_number(number, "number", 0, DEAL_NUMBERS - 1)
         shuffle_in_place(self._key, pile, deal, further_number(k))
 
+    def _distinct_deals(self) -> DistinctDeals:
+        from fastdeck.dealing.every_deal import DistinctDeals
+
+        return DistinctDeals(self._setup.known)
+
     @property
     def distinct(self) -> int:
         """How many rows `every_deal` has, before any `Holding` rules some out."""
-        return DistinctDeals(self._setup.known).count()
+        return self._distinct_deals().count()
 
     def every_deal(
         self, size: SupportsIndex | None = None, *, progress: Progress = False, order: Order = "C"
@@ -124,7 +128,7 @@ class ByNumber:
         >>> deals.cards.tolist(), deals.ways.tolist()
         ([[0, 0], [0, 1]], [3, 3])
         """
-        every, order = DistinctDeals(self._setup.known), checked_order(order)
+        every, order = self._distinct_deals(), checked_order(order)
         step = every.batch if size is None else deal_count(size, "size", 1)
         total = every.count(DEAL_NUMBERS, "every_deal")
         check_progress(progress)

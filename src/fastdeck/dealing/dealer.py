@@ -33,19 +33,21 @@ from fastdeck.dealing.cursor import Cursor
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.frozen_counts import batch_size
 from fastdeck.dealing.game import Game, game_of, game_of_rounds
-from fastdeck.dealing.known_cards import Known, Seats, read_known
+from fastdeck.dealing.known_cards import Known
 from fastdeck.dealing.reservations import Reservation
-from fastdeck.dealing.schema import schema_for
 from fastdeck.dealing.search import Condition, next_deals
+from fastdeck.dealing.seats import read_known
 from fastdeck.dealing.setup import Setup
 from fastdeck.dealing.table import Table, stacked_table
 from fastdeck.decks.bulk import FEW
 from fastdeck.decks.deck import DeckLike, composition_of
 from fastdeck.errors import InputTypeError
-from fastdeck.export.files import PathLike, save
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
+    from fastdeck.dealing.seat_types import Seats
+    from fastdeck.export.files import PathLike
 
 SEARCH_LIMIT = 100_000_000
 _QUICK_NS = 1_000_000  # a few deals of this cost need no look at Ctrl-C in between
@@ -171,7 +173,10 @@ class Dealer(ByNumber, Pickled):
         """Of the deals with the known cards, the exact share that fit every `Holding`, or one
         seat's range. Combined Holdings or ranges on several seats, and weights, raise ValueError.
         """
-        return self._setup.probability
+        from fractions import Fraction  # slow to import
+
+        sampling = self._setup.sampling
+        return Fraction(1) if sampling is None else sampling.probability()
 
     @property
     def position(self) -> int:
@@ -301,6 +306,9 @@ class Dealer(ByNumber, Pickled):
         n, where, limit, threads, progress
             As for `batches`.
         """
+        from fastdeck.dealing.schema import schema_for
+        from fastdeck.export.files import save
+
         total, most, threads = self._checked(n, where, limit, threads)
         setup, step = self._setup, batch_size(self._setup)
         with Reservation(self._cursor) as reserved, progress_bar(progress, total, "deals") as tell:

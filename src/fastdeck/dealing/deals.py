@@ -21,21 +21,22 @@ from fastdeck._support.seeds import child_of, restore_seed, seed_state
 from fastdeck.cards.arrays import Cards, CardsLike
 from fastdeck.cards.display import cards_html, deal_line, table_html
 from fastdeck.dealing.game import Game
-from fastdeck.dealing.known_cards import Known, seat_number
+from fastdeck.dealing.known_cards import Known
 from fastdeck.dealing.numbered import number_array, numbered_cards
-from fastdeck.dealing.schema import schema_for
+from fastdeck.dealing.seats import seat_number
 from fastdeck.dealing.setup import Setup
+from fastdeck.dealing.showdowns import showdown_function
 from fastdeck.decks.reshuffling import fill_piles, further_number, read_piles, shuffle_numbers
 from fastdeck.distinct.ways import Ways
 from fastdeck.errors import InputError, InputTypeError
-from fastdeck.export.files import PathLike, save
-from fastdeck.export.tables import to_arrow, to_pandas
-from fastdeck.scoring.showdown import showdown
-from fastdeck.scoring.showdown_result import Showdown
 
 if TYPE_CHECKING:
     import pandas
     import pyarrow
+
+    from fastdeck.export.files import PathLike
+    from fastdeck.export.schema import Schema
+    from fastdeck.scoring.showdown_result import Showdown
 
 _SHOWN = 5
 _SAVED_CARDS = 1 << 20  # at a time
@@ -207,7 +208,13 @@ class Deals(Pickled):
     ) -> Showdown:
         """Who wins each deal, as a `Showdown`. `folded`, `stakes`, `pot` and `threads` are as
         for `fastdeck.showdown`."""
+        showdown = showdown_function()
         return showdown(self.hands, self.board, self.game, folded, stakes, pot, threads=threads)
+
+    def _schema(self) -> Schema:
+        from fastdeck.dealing.schema import schema_for
+
+        return schema_for(self._known, self.seed)
 
     def save(self, path: PathLike) -> None:
         """Write these deals to a file. A failure leaves any existing one whole.
@@ -217,6 +224,8 @@ class Deals(Pickled):
         path : str or path
             It ends in .npy, .csv, .parquet or .pbn, which chooses the format.
         """
+        from fastdeck.export.files import save
+
         batch = self._batch()
         if self._ways and (batch.ways != 1).any():
             raise InputError(
@@ -224,7 +233,7 @@ class Deals(Pickled):
             )
         step = max(1, _SAVED_CARDS // batch.cards.shape[1])
         parts = (ordered(batch[first : first + step], "C") for first in range(0, len(batch), step))
-        save(path, schema_for(self._known, self.seed), parts, len(batch))
+        save(path, self._schema(), parts, len(batch))
 
     def to_arrow(self, *, names: bool = False) -> pyarrow.Table:
         """These deals as an Arrow table.
@@ -240,7 +249,10 @@ class Deals(Pickled):
             The column `deal`, and then one for each card. Distinct deals add `ways`, as text if
             those are too large for int64.
         """
-        table = to_arrow(schema_for(self._known, self.seed), batch := self._batch(), names)
+        from fastdeck.export.tables import to_arrow
+
+        batch = self._batch()
+        table = to_arrow(self._schema(), batch, names)
         if self._ways is None:
             return table
         return table.append_column(
@@ -260,7 +272,10 @@ class Deals(Pickled):
         pandas.DataFrame
             Indexed by deal number, with a column for each card. Distinct deals add `ways`.
         """
-        frame = to_pandas(schema_for(self._known, self.seed), batch := self._batch(), names)
+        from fastdeck.export.tables import to_pandas
+
+        batch = self._batch()
+        frame = to_pandas(self._schema(), batch, names)
         return frame if self._ways is None else frame.assign(ways=batch.ways)
 
     def __len__(self) -> int:

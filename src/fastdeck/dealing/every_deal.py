@@ -12,6 +12,7 @@ from fastdeck._support.checks import DEAL_NUMBERS
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.machine import allocate
 from fastdeck.cards.names import UNKNOWN
+from fastdeck.conditions import HandFilter
 from fastdeck.dealing.deals import Deals
 from fastdeck.dealing.known_cards import Known
 from fastdeck.distinct.counting import (
@@ -24,7 +25,6 @@ from fastdeck.distinct.counting import (
 from fastdeck.distinct.walk import SPARE, Walk
 from fastdeck.distinct.ways import LIMB_BITS, Ways
 from fastdeck.errors import InputError
-from fastdeck.holdings.matching import HandTest
 
 _QUICK_STATES = 20_000
 _ADVICE = "merge the cards that you treat alike with Deck.grouped, or sample"
@@ -51,7 +51,7 @@ class DistinctDeals:
     """The cards that a seat, or the board, gets in one round are a set."""
 
     def __init__(self, known: Known) -> None:
-        if known.ranges:
+        if known.conditions and known.conditions.listed_hands(known.unseen()):
             raise InputError(
                 "a dealer with ranges has no list of distinct deals: equity(exact=True) enumerates "
                 "ranges, or sample"
@@ -77,9 +77,14 @@ class DistinctDeals:
         return DealCounter(self._copies, self._sizes)
 
     @LazyAttribute
-    def _tests(self) -> dict[int, HandTest]:
-        size = self.known.game.hand_size
-        return {held.seat: HandTest(held.whole_condition(), size) for held in self.known.holdings}
+    def _tests(self) -> dict[int, HandFilter]:
+        conditions = self.known.conditions
+        return {} if conditions is None else conditions.hand_filters(self.known.game.hand_size)
+
+    @property
+    def is_filtered(self) -> bool:
+        """Whether `held` may leave out some of the deals."""
+        return bool(self._tests)
 
     def count(self, most: float = math.inf, job: str = "") -> int:
         """Refuses a `job` of more than `most` rows."""

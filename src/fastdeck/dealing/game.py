@@ -16,7 +16,6 @@ from fastdeck.cards.names import JOKERS
 from fastdeck.decks.deck import Deck, DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import RULES, SCORINGS, Round, game_name
-from fastdeck.scoring.wild import wild_cards, with_wilds
 
 
 def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
@@ -27,7 +26,12 @@ def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _wild_text(wild: bytes, scoring: str | None, deck: Composition) -> str | None:
+def _wild_text(given: CardsLike | None, scoring: str | None, deck: Composition) -> str | None:
+    if given is None:
+        return None
+    from fastdeck.scoring.wild import wild_cards, with_wilds
+
+    wild = wild_cards(given)
     if not wild:
         return None
     if scoring is None:
@@ -125,7 +129,7 @@ class Game(Pickled):
             ) from None
         if scoring is not None:
             refuse_labelled(self)
-        self._set(wild=_wild_text(wild_cards(wild), scoring, self._composition))
+        self._set(wild=_wild_text(wild, scoring, self._composition))
         if not self.hand_size + self.board_size:
             raise InputError(f"{name} deals no cards to its players or its board")
         left = len(self._composition.cards) - self.board_size

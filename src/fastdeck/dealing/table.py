@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from typing import Any, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import numpy as np
 
@@ -17,14 +17,16 @@ from fastdeck.cards.display import cards_html, cards_text, table_html
 from fastdeck.cards.labels import refuse_labelled
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.game import Game, deck_of, game_of
-from fastdeck.dealing.known_cards import read_known
 from fastdeck.dealing.layout import Layout, Step, layout_of
+from fastdeck.dealing.seats import read_known
 from fastdeck.dealing.setup import Setup
+from fastdeck.dealing.showdowns import showdown_function
 from fastdeck.decks.deck import Deck, DeckLike, composition_of, full_size, stacked_deck
 from fastdeck.decks.deck_order import draw_codes, has_removed_cards
 from fastdeck.errors import InputError
-from fastdeck.scoring.showdown import showdown
-from fastdeck.scoring.showdown_result import Showdown
+
+if TYPE_CHECKING:
+    from fastdeck.scoring.showdown_result import Showdown
 
 # Sets the seeds of tables' decks apart from those of spawned dealers.
 _TABLE_DECKS = 2**32 - 1
@@ -152,7 +154,7 @@ class Table(Pickled):
     def showdown(self) -> Showdown:
         """Who wins on the cards so far, as a `Showdown`."""
         refuse_labelled(self.deck)
-        return showdown(self.hands, self.board, self.game)
+        return showdown_function()(self.hands, self.board, self.game)
 
     def _title(self) -> str:
         return f"Table of {self.game.name} " + (f"after {self.stage}" if self._drawn else "undealt")

@@ -17,7 +17,7 @@ from fastdeck.holdings.conditions import Formula, SeatHolding, leaves
 from fastdeck.holdings.diagram import Diagram, diagram_of, is_simple
 from fastdeck.holdings.large_counts import fitting_hands
 from fastdeck.holdings.matching import HandTest, matcher_of
-from fastdeck.holdings.sampler_choice import Holdings, no_deal, unknown_columns, whose
+from fastdeck.holdings.sampler_choice import Holdings, no_deal, nominal_cost, unknown_columns, whose
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -134,6 +134,10 @@ class CombinedHoldings:
                 f"deals that fit the {whose(self._names, self._seats)} are too rare to find, if "
                 "there are any: loosen the conditions, or make some cards known"
             )
+
+    def nominal_cost(self) -> float:
+        """Return what these holdings add to a deal's frozen cost."""
+        return nominal_cost(self.attempts)
 
     @LazyAttribute
     def _hands(self) -> int | None:

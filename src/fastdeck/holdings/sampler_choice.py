@@ -98,6 +98,11 @@ def unknown_columns(seats: Iterable[int], hands: list[bytes]) -> list[int]:
     return [seat * size + k for seat in seats for k in range(size) if hands[seat][k] == UNKNOWN]
 
 
+def nominal_cost(attempts: float) -> float:
+    """Return the frozen cost of a deal that takes so many attempts, or 0 if it is counted."""
+    return 100 * attempts or 2000
+
+
 class Holdings:
     """How a deal's plain holdings are met. Making one refuses those that no deal meets.
 
@@ -171,6 +176,13 @@ class Holdings:
             f"the Holdings of {', '.join(self._names)} {verb} cannot be counted while some cards "
             "go to no seat: make those cards dead, or leave one seat's condition to where="
         )
+
+    def check_sampled(self) -> None:
+        """Do nothing, since plain holdings that cannot be dealt have been refused already."""
+
+    def nominal_cost(self) -> float:
+        """Return what these holdings add to a deal's frozen cost."""
+        return nominal_cost(self.attempts)
 
     def probability(self) -> Fraction:
         from fractions import Fraction

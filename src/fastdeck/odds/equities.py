@@ -31,7 +31,7 @@ from fastdeck.cards.arrays import CardsLike, in_row, remove_cards
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.dealing.frozen_counts import default_trials
 from fastdeck.dealing.game import Game, deck_of, game_of
-from fastdeck.dealing.known_cards import read_known
+from fastdeck.dealing.seats import read_known
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
 from fastdeck.odds.calculation import REMOTE_TASK_NS, Calculation, check_method

@@ -18,7 +18,9 @@ from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.names import UNKNOWN
 from fastdeck.cards.reader import plain_cards
 from fastdeck.dealing.game import Game, game_of
-from fastdeck.dealing.known_cards import Known, Seat, read_known
+from fastdeck.dealing.known_cards import Known
+from fastdeck.dealing.seat_types import Seat
+from fastdeck.dealing.seats import read_known
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.holding import Holding
 from fastdeck.odds.calculation import Calculation, check_method

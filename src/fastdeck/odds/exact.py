@@ -20,6 +20,7 @@ from fastdeck.dealing.setup import Setup
 from fastdeck.odds.enumeration import Enumeration
 from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, weights_of
 from fastdeck.ranges.combos import all_combos
+from fastdeck.ranges.seat_ranges import ranges_in
 from fastdeck.scoring.scorers import scoring_of
 
 # These are in estimated costs, not measured times, so that every machine decides alike. The
@@ -55,7 +56,7 @@ class EnumerationJob:
 
     def _new_walk(self) -> Enumeration:
         setup, walk = self._setup, Enumeration(self._scorer, self._pots)
-        ranged = [seat for seat, _ in setup.known.ranges]
+        ranged = list(ranges_in(setup.known.conditions))
         walk.set_position(setup.known.row, setup.unseen, ranged, setup.sampler)
         return walk
 
@@ -108,7 +109,9 @@ class SweepJob:
 
 def _possible_hands(setup: Setup, seat: int) -> Weights:
     own = setup.known.row[2 * seat : 2 * seat + 2].replace(bytes([UNKNOWN]), b"")
-    return live_weights(weights_of(dict(setup.known.ranges).get(seat, own)), setup.unseen + own)
+    return live_weights(
+        weights_of(ranges_in(setup.known.conditions).get(seat, own)), setup.unseen + own
+    )
 
 
 def exact_job(

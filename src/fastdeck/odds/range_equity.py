@@ -17,7 +17,7 @@ from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.dealing.game import Game, deck_of, game_of
-from fastdeck.dealing.known_cards import read_known
+from fastdeck.dealing.seats import read_known
 from fastdeck.errors import FastdeckError, InputError
 from fastdeck.export.files import PathLike
 from fastdeck.odds.hand_pairs import play_pairs

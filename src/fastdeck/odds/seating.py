@@ -14,6 +14,7 @@ from fastdeck.dealing.game import Game, deck_of, seated
 from fastdeck.dealing.known_cards import Known, range_size
 from fastdeck.errors import InputError
 from fastdeck.ranges.range import Range
+from fastdeck.ranges.seat_ranges import SeatRanges, ranges_in
 from fastdeck.scoring.cells import SeatSizes
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.scorers import MOST_SEATS, refuse_wilds, row_ns, scorer_for, scoring_of
@@ -90,7 +91,7 @@ def _shown(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
 
 def plain_seating(known: Known) -> TableSeats:
     """For a table where nobody has folded, and there is no money."""
-    ranges, board = dict(known.ranges), known.row[known.board_columns().start :]
+    ranges, board = ranges_in(known.conditions), known.row[known.board_columns().start :]
     names = (_name(hand, ranges.get(seat)) for seat, hand in enumerate(known.hands()))
     return TableSeats(tuple(names), _shown(board, known.dead))
 
@@ -107,7 +108,11 @@ def seat_row(game: Game, given: Positions, row: int) -> tuple[Known, TableSeats]
     mucked = b"".join(hands[seat] for seat in seats if seat not in dealt).replace(_UNKNOWN, b"")
     ranged = tuple((k, ranges[seat]) for k, seat in enumerate(dealt) if ranges[seat] is not None)
     known = Known(
-        game, len(dealt), b"".join(hands[k] for k in dealt) + board, dead + mucked, ranged
+        game,
+        len(dealt),
+        b"".join(hands[k] for k in dealt) + board,
+        dead + mucked,
+        SeatRanges(ranged) if ranged else None,
     )
 
     bits = np.array([0 if seat in folded else 1 << dealt.index(seat) for seat in seats], np.uint32)

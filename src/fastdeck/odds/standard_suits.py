@@ -9,6 +9,7 @@ from fastdeck.dealing.game import Game, deck_of
 from fastdeck.dealing.known_cards import Known
 from fastdeck.ranges.combos import as_set, combo_numbers
 from fastdeck.ranges.range import Range, millionths_of
+from fastdeck.ranges.seat_ranges import ranges_in
 
 _CLUBS = int(as_set(bytes(range(0, PACK, 4))))
 
@@ -33,7 +34,9 @@ def _treats_suits_alike(game: Game, hands: Range) -> bool:
 def with_standard_suits(known: Known) -> Known:
     """The suits stay if the deck or a range tells them apart."""
     groups = [*known.hands(), known.row[known.board_columns().start :], known.dead]
-    if all(_treats_suits_alike(known.game, hands) for _, hands in known.ranges):
+    if all(
+        _treats_suits_alike(known.game, hands) for hands in ranges_in(known.conditions).values()
+    ):
         sets = [int(as_set(cards)) for cards in groups]
         table = _moved(*sorted(range(4), key=lambda suit: [s >> suit & _CLUBS for s in sets]))
         groups = [cards.translate(table) for cards in groups]

@@ -6,7 +6,7 @@ import re
 from fastdeck._support.checks import brief
 from fastdeck.cards.notation import read_text
 from fastdeck.errors import InputError
-from fastdeck.ranges.range import GAME_OF_SIZE, Range, hand_size_of, millionths_of
+from fastdeck.ranges.range import GAME_OF_SIZE, Range, check_top, hand_size_of, millionths_of
 
 _FOUR_CARD_TERM = r"(?i)\s*(?:[2-9tjqka][cdhs]?|[x*]){4}(?![\w*+-])"
 OMAHA_ADVICE = 'for Omaha, give game="omaha" (--game omaha)'
@@ -61,3 +61,10 @@ def read_seat(seat: str | Range, size: int, may_be_longer: bool = False) -> byte
         with contextlib.suppress(InputError):
             return _simplified(Range(seat, game))
     return known
+
+
+def read_dealt_seat(seat: str | Range, size: int, pack: int) -> bytes | Range:
+    """Do as `read_seat` does, for a seat that is dealt from a deck of `pack` cards."""
+    held = read_seat(seat, size)
+    check_top(seat, pack)
+    return held

@@ -111,7 +111,7 @@ class ExactTask(NamedTuple):
                 except Exception as error:
                     error.add_note(f"in rows {start} to {first - 1} of every_deal")
                     raise
-                if self.every.known.holdings:
+                if self.every.is_filtered:
                     tried += total_ways(ways_of(held))
         return Totals(total, tried, stop)
 

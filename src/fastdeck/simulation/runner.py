@@ -251,7 +251,7 @@ def _summarise_every_deal(
             'Card("As") and not with text. To count the deals that meet a condition, give the '
             "condition as the statistic"
         )
-    tried = run.totals.tried if setup.known.holdings else every.total_ways
+    tried = run.totals.tried if every.is_filtered else every.total_ways
     return Summarised(run.totals.total, setup.known, tried)
 
 
