@@ -49,6 +49,8 @@ def is_installed(namespace: Mapping[str, object]) -> bool:
     """Say whether these are the globals of a module that is not the user's own."""
     package = str(namespace.get("__name__")).partition(".")[0]
     path = namespace.get("__file__")
+    if package == "__main__":  # whose file may be that of a launcher, such as cProfile or Dask
+        return False
     if package in ("fastdeck", "numpy", "numba"):
         return True
     if not isinstance(path, str):
