@@ -278,7 +278,7 @@ def suits_in_turn(deals):
             "deal numbers",
         ),
         ({"statistic": lambda deals: np.full(len(deals), np.nan)}, "finite"),
-        ({"dealer": fd.Dealer(hands=["QQ+", "22+"])}, "equity"),
+        ({"dealer": fd.Dealer(hands=["QQ+", "22+", "random"])}, "narrow the ranges"),
         (
             {"dealer": fd.Dealer("bridge")},
             "about 5.3e28 distinct deals.*Deck.grouped, or sample",

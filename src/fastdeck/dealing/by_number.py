@@ -109,6 +109,8 @@ class ByNumber:
 
         Copies of a card are alike, and the cards that a seat or the board gets in one round are a
         set, which is listed in rising order. `Deals.ways` says how many deals a row stands for.
+        A hand from a range has its highest card first, as when it is dealt, and its weight counts
+        in the ways.
 
         Parameters
         ----------

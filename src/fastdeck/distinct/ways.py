@@ -26,3 +26,18 @@ class Ways(NamedTuple):
         for limb in self.limbs.T[-2::-1]:
             total = total << LIMB_BITS | limb.astype(kind)
         return total
+
+
+def limbs_for(most: int) -> int:
+    """Return how many limbs hold a number of ways. One has 63 bits, and several have 32 each."""
+    bits = most.bit_length()
+    return 1 if bits < 64 else bits // LIMB_BITS + 1
+
+
+def limbs_of(numbers: NDArray[np.int64], count: int) -> NDArray[np.uint64]:
+    """Cut each number, which may be one of Python's integers, into `count` limbs."""
+    if count == 1:
+        return numbers.astype(np.uint64)[:, None]
+    large = numbers.astype(object)
+    parts = [large >> LIMB_BITS * limb & (1 << LIMB_BITS) - 1 for limb in range(count)]
+    return np.column_stack(parts).astype(np.uint64)
