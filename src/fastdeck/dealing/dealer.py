@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
 
 from numpy.random import SeedSequence
@@ -361,17 +360,19 @@ class Dealer(ByNumber, Pickled):
         )
 
     def _state(self) -> dict[str, Any]:
-        fields = {"known": self._setup.known.state(), "seed": seed_state(self.seed)}
         return {
-            "source": SimpleNamespace(fields=fields),
+            "known": self._setup.known.state(),
+            "seed": seed_state(self.seed),
             "position": self.position,
             "spawned": self._spawned.position,
             "is_seeded": self._cursor.is_seeded,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        fields = state["source"].fields
-        setup, key = Setup(Known.from_state(fields["known"])), Key(restore_seed(fields["seed"]))
+        if "source" in state:  # where earlier releases kept the known cards and the seed
+            state = state | state["source"].fields
+        setup = Setup(Known.from_state(state["known"]))
+        key = Key(restore_seed(state["seed"]))
         is_seeded = state.get("is_seeded", True)  # earlier releases kept every dealer's place
         self._start_as_copy(setup, key, state["position"], state["spawned"], is_seeded)
 
