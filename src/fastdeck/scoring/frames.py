@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def shared_index(frames: Mapping[str, FrameCells]) -> pandas.Index[Any] | None:
-    """Return their one index. Rows are paired by place, which is right only if labels agree."""
+    """Return the frames' one index, if any has one.
+
+    Rows are paired by place, which is right only if their labels agree.
+    """
     indexes = {
         name: frame.row_labels for name, frame in frames.items() if frame.row_labels is not None
     }
@@ -29,11 +32,14 @@ def shared_index(frames: Mapping[str, FrameCells]) -> pandas.Index[Any] | None:
 
 
 def check_seat_order(names: Mapping[str, Sequence[object]]) -> None:
-    """Seats are paired by place too, so a seat's name must have one place in every argument."""
-    places: dict[object, tuple[int, str]] = {}
+    """Refuse a seat's name that is at different places in two arguments.
+
+    Seats are paired by place, as rows are. `names` has each argument's names for the seats.
+    """
+    first_seen: dict[object, tuple[int, str]] = {}
     for argument, seats in names.items():
         for place, seat in enumerate(seats):
-            first_place, first = places.setdefault(seat, (place, argument))
+            first_place, first = first_seen.setdefault(seat, (place, argument))
             if place != first_place and argument != first:
                 raise InputError(
                     f"{brief(seat)} is seat {first_place} in {first} and seat {place} in "
