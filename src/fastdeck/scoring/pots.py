@@ -24,13 +24,18 @@ from numpy.typing import NDArray
 from fastdeck.errors import InputError
 
 
-class NoStakesError(InputError, AttributeError):  # so that hasattr and debuggers work
+class NoStakesError(InputError, AttributeError):
+    """The error for winnings that are asked of a result without money.
+
+    It is an AttributeError so that hasattr and debuggers work.
+    """
+
     def __init__(self, message: str = "winnings need stakes=, what each seat put in, or pot="):
         super().__init__(message)
 
 
 class Payouts(NamedTuple):
-    """Indexed by outcome."""
+    """What a seat gets, in arrays that are indexed by its outcome."""
 
     share: NDArray[np.float64]  # of the whole pot
     win: NDArray[np.float64]  # 1 for all of the pot
@@ -40,8 +45,20 @@ class Payouts(NamedTuple):
 
 @functools.cache
 def payouts(seats: int, rankings: int) -> Payouts:
-    low, high = np.divmod(np.arange((seats + 1) * (seats + 2 if rankings > 1 else 1)), seats + 1)
-    parts = 1 + (low > 0)
-    low_share = (low > 1) / (parts * np.maximum(low - 1, 1))
-    share = (high > 0) / (parts * np.maximum(high, 1)) + low_share
-    return Payouts(share, 1.0 * (share == 1), 1.0 * ((share > 0) & (share < 1)), low_share)
+    """Work out what each outcome pays, for a pot that has up to `rankings` parts."""
+    high_outcomes = seats + 1
+    low_outcomes = seats + 2 if rankings > 1 else 1
+    low, high = np.divmod(np.arange(high_outcomes * low_outcomes), high_outcomes)
+    parts = np.where(low > 0, 2, 1)
+
+    def share_among(winners: NDArray[np.int_]) -> NDArray[np.float64]:
+        return np.where(winners > 0, 1 / (parts * np.maximum(winners, 1)), 0.0)
+
+    low_share = share_among(low - 1)
+    share = share_among(high) + low_share
+    return Payouts(
+        share=share,
+        win=(share == 1).astype(np.float64),
+        tie=((share > 0) & (share < 1)).astype(np.float64),
+        low=low_share,
+    )

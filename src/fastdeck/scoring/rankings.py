@@ -43,7 +43,7 @@ class Category(NamedNumber):
         return _CATEGORY_SPELLINGS
 
     def _refuse_scores(self, other: object) -> None:
-        """A comparison with scores would come out the same for nearly every hand."""
+        """Refuse a comparison with scores, which would come out the same for nearly every hand."""
         numbers = np.asarray(other)
         if numbers.dtype.kind in "iuf" and numbers.max(initial=0) >= len(Category):
             raise InputError(
@@ -51,10 +51,13 @@ class Category(NamedNumber):
                 f"fd.category(scores) == fd.Category.{self.name}"
             )
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        for other in inputs if ufunc in _COMPARISONS else ():
-            if other is not self:
-                self._refuse_scores(other)
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, *inputs: object, **options: object
+    ) -> Any:
+        if ufunc in _COMPARISONS:
+            for operand in inputs:
+                if operand is not self:
+                    self._refuse_scores(operand)
         return super().__array_ufunc__(ufunc, method, *inputs, **options)
 
 
@@ -70,8 +73,11 @@ _CATEGORY_SPELLINGS = {kind.name.lower().replace("_", " "): kind for kind in Cat
 
 
 class HandClass(NamedTuple):
-    """The hands that share one score. Ranks are highest first, and count from the ace where it is
-    low. A straight is made by its lowest rank, plus one."""
+    """The hands that share one score.
+
+    Ranks are highest first, and count from the ace where it is low. A straight is made by its
+    lowest rank, plus one.
+    """
 
     major: int  # these two are the `hand_value` of _core/simd/values.h
     minor: int
@@ -80,11 +86,23 @@ class HandClass(NamedTuple):
     kickers: Ranks
 
 
-_Shape: TypeAlias = tuple[Category, Ranks, Ranks]
-_EVERY_RANK = 0x1FFF
-_DE_BRUIJN = 0x09AF
+_Shape: TypeAlias = tuple[Category, Ranks, Ranks]  # a `HandClass` without its value
+_RANKS = ACE + 1  # and so the bits in a set of ranks
+_EVERY_RANK = (1 << _RANKS) - 1
+_EVERY_MAJOR_BIT = 0xFFFF
+_SIX = 4  # the lowest rank of the short deck
+_EIGHT_ABOVE_ACE = 7  # the rank of an eight, where the ace is low
+_DE_BRUIJN = 0x09AF  # shifted up by a rank, its top four bits are that rank's own entry in a row
 _KINDS = (0, 0, 1, 2, 3, 4, 5, 6, 7)  # by category; the top bits of `major`
-_SHORT_DECK_KINDS = (0, 0, 1, 2, 3, 5, 4, 6, 7)
+_SHORT_DECK_KINDS = (0, 0, 1, 2, 3, 5, 4, 6, 7)  # a flush beats a full house
+# For each category with a repeated rank: how many ranks make it, and how many are its kickers.
+_PAIRED = (
+    (Category.PAIR, 1, 3),
+    (Category.TWO_PAIR, 2, 1),
+    (Category.THREE_OF_A_KIND, 1, 2),
+    (Category.FULL_HOUSE, 1, 1),
+    (Category.FOUR_OF_A_KIND, 1, 1),
+)
 
 
 def _ranks_from(lowest: int) -> range:
@@ -93,15 +111,10 @@ def _ranks_from(lowest: int) -> range:
 
 def _paired(lowest: int = 0) -> Iterator[_Shape]:
     ranks = _ranks_from(lowest)
-    for category, groups, others in (
-        (Category.PAIR, 1, 3),
-        (Category.TWO_PAIR, 2, 1),
-        (Category.THREE_OF_A_KIND, 1, 2),
-        (Category.FULL_HOUSE, 1, 1),
-        (Category.FOUR_OF_A_KIND, 1, 1),
-    ):
-        for made in combinations(ranks, groups):
-            for kickers in combinations([rank for rank in ranks if rank not in made], others):
+    for category, made_count, kicker_count in _PAIRED:
+        for made in combinations(ranks, made_count):
+            other_ranks = [rank for rank in ranks if rank not in made]
+            for kickers in combinations(other_ranks, kicker_count):
                 yield category, made, kickers
 
 
@@ -130,26 +143,27 @@ def _as_set(ranks: Ranks) -> int:
 
 def _valued(shapes: Iterable[_Shape], kinds: Ranks = _KINDS) -> Iterator[HandClass]:
     for category, made, kickers in shapes:
-        major = kinds[category] << 13 | _as_set(made)
+        major = kinds[category] << _RANKS | _as_set(made)
         yield HandClass(major, _as_set(kickers), category, made, kickers)
 
 
 def _upside_down(shapes: Iterable[_Shape]) -> Iterator[HandClass]:
-    for major, minor, *shape in _valued(shapes):
-        yield HandClass(major ^ 0xFFFF, minor ^ _EVERY_RANK, *shape)  # type: ignore[arg-type]
+    """Value the hands of a low ranking, in which the worst high hand is the best."""
+    for major, minor, category, made, kickers in _valued(shapes):
+        yield HandClass(major ^ _EVERY_MAJOR_BIT, minor ^ _EVERY_RANK, category, made, kickers)
 
 
 def _badugi_hands() -> Iterator[HandClass]:
     for size in range(1, 5):
         for ranks in combinations(_ranks_from(0), size):
-            yield HandClass((size << 13) - _as_set(ranks), 0, None, (), ranks)
+            yield HandClass((size << _RANKS) - _as_set(ranks), 0, None, (), ranks)
 
 
 _HANDS: dict[Ranking, Callable[[], Iterable[HandClass]]] = {
     Ranking.HIGH: lambda: _valued(_high_hands()),
-    Ranking.SHORT_DECK: lambda: _valued(_high_hands(4), _SHORT_DECK_KINDS),
+    Ranking.SHORT_DECK: lambda: _valued(_high_hands(_SIX), _SHORT_DECK_KINDS),
     Ranking.ACE_TO_FIVE: lambda: _upside_down([*_unpaired(_ranks_from(0)), *_paired()]),
-    Ranking.EIGHT_OR_BETTER: lambda: _upside_down(_unpaired(range(7, -1, -1))),
+    Ranking.EIGHT_OR_BETTER: lambda: _upside_down(_unpaired(range(_EIGHT_ABOVE_ACE, -1, -1))),
     Ranking.DEUCE_TO_SEVEN: lambda: _upside_down(_high_hands(ace_is_low_too=False)),
     Ranking.BADUGI: _badugi_hands,
 }
@@ -157,74 +171,98 @@ _HANDS: dict[Ranking, Callable[[], Iterable[HandClass]]] = {
 
 @functools.cache
 def hand_classes(ranking: Ranking, wild: bool = False) -> list[HandClass]:
-    """Worst first: a hand's score is its index here, plus one."""
+    """List a ranking's distinct hands, worst first. A hand's score is its index, plus one."""
     if wild:
-        fives = (HandClass(0, 0, Category.FIVE_OF_A_KIND, (rank,), ()) for rank in range(ACE + 1))
+        fives = (HandClass(0, 0, Category.FIVE_OF_A_KIND, (rank,), ()) for rank in range(_RANKS))
         return [*hand_classes(ranking), *fives]
     return sorted(_HANDS[ranking]())
 
 
 def _score_steps(ranking: Ranking) -> NDArray[np.uint16]:
     """Return the rows that _core/simd/scores.h reads, joined. Only a high ranking has any."""
-    lowest = {Ranking.HIGH: 0, Ranking.SHORT_DECK: 4}.get(ranking)
+    lowest = {Ranking.HIGH: 0, Ranking.SHORT_DECK: _SIX}.get(ranking)
     if lowest is None:
         return np.zeros(0, np.uint16)
     steps = np.zeros((7, 16), np.uint16)
-    below, kickers, *choose = steps
+    below, kickers, *choose = steps  # choose[0] is for one card, and choose[4] for five
+
     hands = hand_classes(ranking)
-    kinds = [(hand.major >> 13) + (hand.major > 0) for hand in hands]
+    # High cards are kind 0, and the kernel counts the others from 1.
+    kinds = [(hand.major >> _RANKS) + 1 if hand.major else 0 for hand in hands]
     for kind in set(kinds) - {0}:
-        worst = hands[kinds.index(kind)]
+        worse_hands = kinds.index(kind)
+        worst = hands[worse_hands]
         # Scores count from 1. Five kickers bring that 1 with them, since high cards have no other.
-        below[kind] = kinds.index(kind) + (len(worst.kickers) < 5)
+        below[kind] = worse_hands if len(worst.kickers) == 5 else worse_hands + 1
         kickers[kind] = sum(hand.major == worst.major for hand in hands)
-    for rank in range(lowest, ACE + 1):
-        entry = (_DE_BRUIJN << rank) % 2**16 >> 12
-        for k, row in enumerate(choose, 1):
-            row[entry] = math.comb(rank - lowest, k)
-        if rank >= lowest + 4:  # five kickers are never a straight, so those take no place
-            straights_below = rank - lowest - 4 + (rank == ACE)
-            choose[4][entry] = math.comb(rank - lowest, 5) - straights_below + 1
+
+    for rank in range(lowest, _RANKS):
+        entry = ((_DE_BRUIJN << rank) & 0xFFFF) >> 12
+        lower_ranks = rank - lowest
+        for cards, row in enumerate(choose, 1):
+            row[entry] = math.comb(lower_ranks, cards)
+        if lower_ranks >= 4:  # five kickers are never a straight, so those take no place
+            straights_below = lower_ranks - 4
+            if rank == ACE:
+                straights_below += 1  # the one in which it is low
+            choose[4][entry] = math.comb(lower_ranks, 5) - straights_below + 1
     return steps.ravel()
+
+
+def _colex_places() -> NDArray[np.uint16]:
+    """Return, for each set of ranks, its place among the sets of its size."""
+    rank_sets = np.arange(1 << _RANKS)
+    sizes = (rank_sets[:, None] >> np.arange(_RANKS) & 1).sum(axis=1)
+    places = np.zeros(len(rank_sets), np.uint16)
+    for size in range(_RANKS + 1):
+        has_size = sizes == size
+        places[has_size] = np.arange(has_size.sum())
+    return places
 
 
 @functools.cache
 def score_tables(ranking: Ranking) -> tuple[NDArray[np.uint16], ...]:
-    """Return `rung`, `colex`, `ladder` and the steps, for fd_ranking in kernel.h."""
-    sizes = (np.arange(1 << 13)[:, None] >> np.arange(13) & 1).sum(axis=1)
-    colex = np.zeros(1 << 13, np.uint16)  # a set's place among the sets of its size
-    for size in range(14):
-        colex[sizes == size] = np.arange((sizes == size).sum())
+    """Return `rung`, `colex`, `ladder` and the steps, for fd_ranking in kernel.h.
 
-    major, minor = np.array([hand[:2] for hand in hand_classes(ranking)]).T
-    room = np.zeros(1 << 16, np.int64)
+    A hand's score is ``ladder[rung[major] + colex[minor]]``.
+    """
+    colex = _colex_places()
+    hands = hand_classes(ranking)
+    major = np.array([hand.major for hand in hands])
+    minor = np.array([hand.minor for hand in hands])
+    room = np.zeros(_EVERY_MAJOR_BIT + 1, np.int64)  # the entries of the ladder for each major
     room[0] = 1  # no hand scores 0
     np.maximum.at(room, major, colex[minor] + 1)
     rung = (room.cumsum() - room).astype(np.uint16)
     # The spare room keeps any pair of indexes in bounds, whatever cards reach the kernel.
     ladder = np.zeros(room.sum() + colex.max() + 1, np.uint16)
-    ladder[rung[major] + colex[minor]] = np.arange(1, len(major) + 1)
+    ladder[rung[major] + colex[minor]] = np.arange(1, len(hands) + 1)
     return rung, colex, ladder, _score_steps(ranking)
 
 
 @functools.cache
 def categories(ranking: Ranking, wild: bool = False) -> NDArray[np.int16] | None:
-    """Indexed by score. A folded seat's score of 0 has -1."""
+    """Return each score's category, or None for badugi. A folded seat's score of 0 has -1."""
     kinds = [hand.category for hand in hand_classes(ranking, wild)]
     return None if None in kinds else np.array([-1, *kinds], np.int16)
 
 
 @functools.cache
 def category_table(ranking: Ranking) -> NDArray[np.int16]:
-    """For scores with or without wild cards."""
-    if (table := categories(ranking, ranking == Ranking.HIGH)) is None:
+    """Return each score's category, with or without wild cards. Refuse a ranking that has none."""
+    takes_wilds = ranking == Ranking.HIGH
+    table = categories(ranking, takes_wilds)
+    if table is None:
         raise InputError(f"the hands of {ranking.name.lower()} have no categories")
     return table
 
 
 @functools.cache
 def category_steps(ranking: Ranking) -> NDArray[np.int16]:
-    """Each score after which the category changes, and then by how much; padded with zeros."""
+    """Return two rows: each score after which the category changes, and by how much.
+
+    Zeros pad them to one column for each category.
+    """
     changes = np.diff(category_table(ranking))
     steps = np.array([np.flatnonzero(changes), changes[changes != 0]], np.int16)
     return np.pad(steps, [(0, 0), (0, len(Category) - steps.shape[1])])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -32,14 +30,19 @@ def evaluate_rows(
     if len(scoring.rankings) > 1:
         raise InputError("a hi-lo hand has two scores: use showdown's scores and low_scores")
     size = hands.shape[-1]
-    score, deck = hand_scorer(scoring, 1, size, 0).score, scoring.deck.cards
-    return for_each_row(hands, np.int16, score, deck, row_ns(scoring, 1, size), threads)[()]
+    scorer = hand_scorer(scoring, 1, size, 0)
+    deck = scoring.deck.cards
+    scores = for_each_row(hands, np.int16, scorer.score, deck, row_ns(scoring, 1, size), threads)
+    return scores[()]  # a scalar, for one hand
 
 
-def _are_cards(given: object, array: NDArray[Any]) -> bool:
+def _are_cards(given: object, array: NDArray[np.generic]) -> bool:
+    """Say whether what was `given` as scores, and read as `array`, is really cards."""
+    first = given
     for _ in range(array.ndim):
-        given = given[0] if isinstance(given, list | tuple) else given
-    return isinstance(given, Card | str) or array.dtype == np.uint8
+        if isinstance(first, list | tuple):
+            first = first[0]
+    return isinstance(first, Card | str) or array.dtype == np.uint8
 
 
 def categories_of_scores(scores: ArrayLike, game: str | ScoredGame) -> Category | NDArray[np.int16]:

@@ -1,7 +1,6 @@
-"""Which cards are wild."""
+"""The wild cards of a game, and how they change its scoring."""
 
 import functools
-from typing import Any
 
 import numpy as np
 
@@ -13,15 +12,17 @@ from fastdeck.cards.names import JOKERS
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import HIGH, Scoring
 
+_JOKER_COPIES = 200  # more than any table can hold
 
-def wild_cards(wild: Any) -> bytes:
-    """Their codes, rising."""
+
+def wild_cards(wild: object) -> bytes:
+    """Return the codes of the cards that `wild` names, in rising order."""
     if wild is None:
         return b""
     return _named_wild_cards(wild) if type(wild) is str else _read_wild_cards(wild)
 
 
-def _read_wild_cards(wild: Any) -> bytes:
+def _read_wild_cards(wild: object) -> bytes:
     if type(wild) is int or isinstance(wild, np.integer):
         raise InputTypeError(f'wild={brief(wild)} could be a rank or a code: write text, like "2"')
     refuse_labelled(wild)
@@ -36,7 +37,7 @@ _named_wild_cards = functools.lru_cache(maxsize=32)(_read_wild_cards)
 
 @functools.lru_cache(maxsize=32)
 def with_wilds(scoring: Scoring, wild: bytes) -> Scoring:
-    """Its deck gains the jokers that are wild, with more copies than any table can hold."""
+    """Return `scoring` with these cards wild. Its deck gains any jokers among them."""
     if not wild:
         return scoring
     if scoring != HIGH:
@@ -45,4 +46,6 @@ def with_wilds(scoring: Scoring, wild: bytes) -> Scoring:
             "in a statistic for simulate"
         )
     jokers = bytes(card for card in wild if card in JOKERS)
-    return scoring._replace(wild=wild, deck=Composition(scoring.deck.cards + jokers * 200))
+    return scoring._replace(
+        wild=wild, deck=Composition(scoring.deck.cards + jokers * _JOKER_COPIES)
+    )
