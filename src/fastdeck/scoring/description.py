@@ -5,9 +5,10 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from itertools import combinations, product
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastdeck._support.checks import brief, is_array, is_list
 from fastdeck._support.lazy import LazyAttribute
@@ -26,6 +27,8 @@ from fastdeck.scoring.showdown import score_hands
 
 _ACE_FIRST = (RANK_WORDS[ACE], *RANK_WORDS[:ACE])
 _STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
+_FLUSHES = (Category.FLUSH, Category.STRAIGHT_FLUSH)
+_TO_TOP_OF_STRAIGHT = 3  # from the rank that makes it, which is its lowest plus one
 
 
 @public
@@ -48,7 +51,12 @@ class Description(str):
     _source: tuple[Scoring, bytes, bytes]  # the scoring, the seat's cards and the board
 
     def __new__(
-        cls, words: str, cards: Hand, score: int, category: Any, low: Description | None = None
+        cls,
+        words: str,
+        cards: Hand,
+        score: int,
+        category: Category | None,
+        low: Description | None = None,
     ) -> Self:
         self = super().__new__(cls, words)
         vars(self).update(cards=cards, score=score, category=category, low=low)
@@ -60,7 +68,7 @@ class Description(str):
         scoring, held, shared = self._source
         return _describe_fully(scoring, list(held), list(shared)).cards
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), (str(self), self.cards, self.score, self.category, self.low)
 
 
@@ -69,11 +77,13 @@ def _plural(word: str) -> str:
 
 
 def _high_words(hand: HandClass, names: tuple[str, ...]) -> str:
-    kind = Category(hand.category or 0).name.lower().replace("_", " ")
+    assert hand.category is not None  # only badugi has none
+    kind = hand.category.name.lower().replace("_", " ")
     if hand.category in _STRAIGHTS:
-        top = hand.made[0] + 3
-        royal = top == ACE and hand.category == Category.STRAIGHT_FLUSH
-        return "royal flush" if royal else f"{kind}, {names[top]} high"
+        top = hand.made[0] + _TO_TOP_OF_STRAIGHT
+        if top == ACE and hand.category == Category.STRAIGHT_FLUSH:
+            return "royal flush"
+        return f"{kind}, {names[top]} high"
     made = [_plural(names[rank]) for rank in hand.made]
     if hand.category == Category.FULL_HOUSE:
         return f"{kind}, {made[0]} full of {_plural(names[hand.kickers[0]])}"
@@ -92,32 +102,43 @@ def _low_words(hand: HandClass, names: tuple[str, ...]) -> str:
 def _badugi_words(hand: HandClass, names: tuple[str, ...]) -> str:
     top = "-".join(names[rank] for rank in hand.kickers[:2])
     size = len(hand.kickers)
-    return f"{top} badugi" if size == 4 else f"{('one', 'two', 'three')[size - 1]}-card {top}"
+    if size == 4:
+        return f"{top} badugi"
+    size_word = ("one", "two", "three")[size - 1]
+    return f"{size_word}-card {top}"
 
 
-# How each ranking is spoken of, and what it calls its ranks from the lowest up.
-_WORDING: dict[Ranking, tuple[Callable[[HandClass, tuple[str, ...]], str], tuple[str, ...]]] = {
-    Ranking.HIGH: (_high_words, RANK_WORDS),
-    Ranking.SHORT_DECK: (_high_words, RANK_WORDS),
-    Ranking.ACE_TO_FIVE: (_low_words, _ACE_FIRST),
-    Ranking.EIGHT_OR_BETTER: (_low_words, _ACE_FIRST),
-    Ranking.DEUCE_TO_SEVEN: (_low_words, RANK_WORDS),
-    Ranking.BADUGI: (_badugi_words, _ACE_FIRST),
+class _Wording(NamedTuple):
+    """How the hands of a ranking are spoken of."""
+
+    phrase: Callable[[HandClass, tuple[str, ...]], str]
+    rank_names: tuple[str, ...]  # from the lowest up
+
+
+_WORDING = {
+    Ranking.HIGH: _Wording(_high_words, RANK_WORDS),
+    Ranking.SHORT_DECK: _Wording(_high_words, RANK_WORDS),
+    Ranking.ACE_TO_FIVE: _Wording(_low_words, _ACE_FIRST),
+    Ranking.EIGHT_OR_BETTER: _Wording(_low_words, _ACE_FIRST),
+    Ranking.DEUCE_TO_SEVEN: _Wording(_low_words, RANK_WORDS),
+    Ranking.BADUGI: _Wording(_badugi_words, _ACE_FIRST),
 }
 
 
-def _choices(scoring: Scoring, hand: list[int], board: list[int]) -> list[tuple[int, ...]]:
-    """Each way to choose the cards that are scored, a seat's own first."""
+def _choices(scoring: Scoring, held: list[int], board: list[int]) -> list[tuple[int, ...]]:
+    """List each way to choose the cards that are scored, with a seat's own first."""
     if not scoring.own:
-        return list(combinations(hand + board, scoring.cards[0]))
-    own, shared = combinations(hand, scoring.own), list(combinations(board, 5 - scoring.own))
-    return [mine + others for mine in own for others in shared]
+        size, _ = scoring.cards
+        return list(combinations(held + board, size))
+    from_board = list(combinations(board, 5 - scoring.own))
+    return [own + shared for own in combinations(held, scoring.own) for shared in from_board]
 
 
 def _ranks_shown(hand: HandClass) -> list[int]:
-    """Of the cards that play, the most telling first."""
+    """List the ranks of the cards that play, the most telling first."""
     if hand.category in _STRAIGHTS:
-        return [(hand.made[0] + 3 - place) % (ACE + 1) for place in range(5)]
+        top = hand.made[0] + _TO_TOP_OF_STRAIGHT
+        return [(top - place) % (ACE + 1) for place in range(5)]
     if hand.category == Category.FULL_HOUSE:
         return [*hand.made * 3, *hand.kickers * 2]
     copies = (5 - len(hand.kickers)) // max(len(hand.made), 1)
@@ -125,32 +146,51 @@ def _ranks_shown(hand: HandClass) -> list[int]:
 
 
 def _badugi_cards(hand: HandClass, rank_of: dict[int, int]) -> list[int]:
-    """Only cards of different ranks and suits play."""
+    """Choose the cards that play in badugi, which differ in both rank and suit."""
     by_rank = ([card for card in sorted(rank_of) if rank_of[card] == rank] for rank in hand.kickers)
-    return next(list(some) for some in product(*by_rank) if len({c % 4 for c in some}) == len(some))
+    return next(
+        list(cards)
+        for cards in product(*by_rank)
+        if len({card % 4 for card in cards}) == len(cards)
+    )
+
+
+def _stand_in_words(
+    wild_card: int, rank: int, hand: HandClass, naturals: list[int], names: tuple[str, ...]
+) -> str:
+    """Say what a wild card stands for. Its suit matters only in a flush."""
+    if hand.category in _FLUSHES:
+        suit = naturals[0] % 4
+        return f"{name_of(wild_card)} as {name_of(4 * rank + suit)}"
+    article = "an" if names[rank][0] in "ae" else "a"
+    return f"{name_of(wild_card)} as {article} {names[rank]}"
 
 
 def _described(ranking: Ranking, score: int, chosen: tuple[int, ...], wild: bytes) -> Description:
-    hand, (wording, names) = hand_classes(ranking, bool(wild))[score - 1], _WORDING[ranking]
+    """Describe the `chosen` cards, which have this score by this ranking."""
+    hand = hand_classes(ranking, bool(wild))[score - 1]
+    phrase, names = _WORDING[ranking]
     naturals = sorted((card for card in chosen if card not in wild), reverse=True)
     rank_of = {card: names.index(RANK_WORDS[card // 4]) for card in naturals}
     if hand.category is None:
         naturals = _badugi_cards(hand, rank_of)
-    ranks, cards, stand_ins = _ranks_shown(hand), list[int](), []
+
+    ranks = _ranks_shown(hand)
     # What is left over is wild, or the ace of the short deck's lowest straight.
-    others = [card for card in chosen if rank_of.get(card) not in ranks]
+    left_over = [card for card in chosen if rank_of.get(card) not in ranks]
+    playing: list[int] = []
+    stand_ins = []
     for rank in ranks:
-        fitting = [card for card in naturals if rank_of[card] == rank and card not in cards]
-        cards.append((fitting or others).pop(0))
-        if cards[-1] in wild:
-            meant = f"{'an' if names[rank][0] in 'ae' else 'a'} {names[rank]}"
-            if hand.category in (Category.FLUSH, Category.STRAIGHT_FLUSH):
-                meant = name_of(4 * rank + naturals[0] % 4)
-            stand_ins.append(f"{name_of(cards[-1])} as {meant}")
-    words = wording(hand, names)
+        fitting = [card for card in naturals if rank_of[card] == rank and card not in playing]
+        card = fitting[0] if fitting else left_over.pop(0)
+        playing.append(card)
+        if card in wild:
+            stand_ins.append(_stand_in_words(card, rank, hand, naturals, names))
+
+    words = phrase(hand, names)
     if stand_ins:
         words += f", with {' and '.join(stand_ins)}"
-    return Description(words, hand_of(map(faces(None).__getitem__, cards)), score, hand.category)
+    return Description(words, hand_of(map(faces(None).__getitem__, playing)), score, hand.category)
 
 
 def _one_hand(cards: CardsLike, scoring: Scoring) -> list[int]:
@@ -161,10 +201,13 @@ def _one_hand(cards: CardsLike, scoring: Scoring) -> list[int]:
             "that a score stands for, write category(score).name"
         )
     held = as_list(cards)
-    rows: Any = np.asarray(cards) if is_array(cards) else cards
+    rows: object = np.asarray(cards) if is_array(cards) else cards
     if is_list(rows) and len(rows) > 1:
         sizes = {len(as_list(row)) for row in rows}
-        if min(sizes) >= scoring.cards[0] or (len(sizes) == 1 and min(sizes) > 1):
+        fewest_scored, _ = scoring.cards
+        are_whole_hands = min(sizes) >= fewest_scored
+        are_alike = len(sizes) == 1 and min(sizes) > 1
+        if are_whole_hands or are_alike:
             raise InputError(
                 f"describe takes one hand, not {len(rows):,}: write "
                 "[describe(hand, board=board) for hand in hands], or join one hand's parts with +"
@@ -207,8 +250,10 @@ def describe(
     >>> describe("As 2d 9s 5s 3s", wild="2")
     'flush, ace high, with 2d as Ks'
     """
-    if wild is None and (scored := score_seat(cards, board, game)) is not None:
-        return _describe_score(*scored)
+    if wild is None:
+        scored = score_seat(cards, board, game)
+        if scored is not None:
+            return _describe_score(*scored)
     scoring = scoring_of(game, wild)
     held = _one_hand(cards, scoring)
     shared = as_list(board)
@@ -223,12 +268,12 @@ def describe(
 
 @functools.lru_cache(maxsize=8192)
 def _words(ranking: Ranking, score: int) -> str:
-    wording, names = _WORDING[ranking]
-    return wording(hand_classes(ranking)[score - 1], names)
+    phrase, names = _WORDING[ranking]
+    return phrase(hand_classes(ranking)[score - 1], names)
 
 
 def _describe_score(score: int, scoring: Scoring, held: bytes, shared: bytes) -> Description:
-    """The words follow from the score. The cards that play are slow to find, and can wait."""
+    """Describe a hand by its score alone. The cards that play are slow to find, and can wait."""
     ranking = scoring.rankings[0]
     description = str.__new__(Description, _words(ranking, score))
     category = hand_classes(ranking)[score - 1].category
@@ -238,16 +283,19 @@ def _describe_score(score: int, scoring: Scoring, held: bytes, shared: bytes) ->
 
 
 def _describe_fully(scoring: Scoring, held: list[int], shared: list[int]) -> Description:
+    """Describe a hand by each ranking, scoring every choice of cards to find those that play."""
     choices = _choices(scoring, held, shared)
-    own = scoring.own or scoring.cards[0]
     rows = np.array(choices, np.uint8)
-    found = score_hands(scoring, rows[:, :own], rows[:, own:])
-    high, *lows = (
-        _described(ranking, int(scores.max()), choices[scores.argmax()], scoring.wild)
-        if scores.any()
-        else None
-        for ranking, scores in zip(scoring.rankings, found, strict=True)
-    )
+    size, _ = scoring.cards
+    own = scoring.own or size
+    by_ranking = score_hands(scoring, rows[:, :own], rows[:, own:])
+
+    def best_by(ranking: Ranking, scores: NDArray[np.int16]) -> Description | None:
+        if not scores.any():
+            return None
+        return _described(ranking, int(scores.max()), choices[scores.argmax()], scoring.wild)
+
+    high, *lows = map(best_by, scoring.rankings, by_ranking)
     assert high is not None
     words = "; ".join([high, *(low or "no low" for low in lows)])
     return Description(words, high.cards, high.score, high.category, *lows)
