@@ -1,9 +1,9 @@
-"""Who wins."""
+"""The showdown, which scores each seat of each position to find who wins."""
 
 from __future__ import annotations
 
 import contextlib
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,92 +38,136 @@ from fastdeck.scoring.showdown_result import (
 )
 
 _UNEVEN_SEAT_NS = 150
+_FOLDING_SLOWDOWN = 4  # how many times as long a row takes if seats may have folded
 
 
 class _UnevenError(Exception):
     """Some rows are shorter than the arrays that hold them."""
 
 
+class _RowSizes(NamedTuple):
+    """How many cards each row really has, and who is still in it."""
+
+    hole: NDArray[np.int_]  # the cards of a live hand
+    shown: NDArray[np.int_]  # the cards of the board
+    live: NDArray[np.bool_]  # (rows, seats)
+
+
 def _score_even(scoring: Scoring, given: Positions, threads: int | None) -> Showdown:
-    (rows, seats, hole), folded = given.hands.shape, given.folded
+    """Score rows whose live hands and boards all fill their arrays, or raise `_UnevenError`."""
+    rows, seats, hole = given.hands.shape
+    hand_columns = seats * hole
+    folded = given.folded
     scorer = hand_scorer(scoring, seats, hole, given.board.shape[-1])
     group_shape = scorer.values_shape if isinstance(scorer, Scorer) else (1, seats, GROUP)
-    values = allocate((-(-rows // GROUP), *group_shape), np.uint16, rows)
+    groups = (rows + GROUP - 1) // GROUP
+    values = allocate((groups, *group_shape), np.uint16, rows)
 
     def fill(first: int, stop: int) -> None:
-        held = given.hands[first:stop].reshape(stop - first, seats * hole)
-        parts = held, given.board[first:stop]
+        held = given.hands[first:stop].reshape(stop - first, hand_columns)
+        board = given.board[first:stop]
+        own_values = values[groups_of(first, stop)]
         if folded is not None:
-            cards, out = np.ascontiguousarray(np.hstack(parts)), folded[first:stop].view(np.uint8)
-            fill_folded(cards, out, hole, scoring.deck.cards[0])
-            parts = cards[:, : seats * hole], cards[:, seats * hole :]
-        if not scorer.value(*parts, values[groups_of(first, stop)]):
-            if (np.hstack(parts) == UNKNOWN).any():
+            has_folded = folded[first:stop].view(np.uint8)
+            cards = np.ascontiguousarray(np.hstack([held, board]))
+            fill_folded(cards, has_folded, hole, scoring.deck.cards[0])
+            held = cards[:, :hand_columns]
+            board = cards[:, hand_columns:]
+        if not scorer.value(held, board, own_values):
+            cards = np.hstack([held, board])
+            if (cards == UNKNOWN).any():
                 raise _UnevenError
-            check_rows(np.hstack(parts), scoring.deck.cards, None, first, given.shape)
+            check_rows(cards, scoring.deck.cards, None, first, given.shape)
         if folded is not None:
-            fold(values[groups_of(first, stop)], out)
+            fold(own_values, has_folded)
 
-    run_rows(fill, rows, row_ns(scoring, seats, hole) * (1 if folded is None else 4), threads)
+    cost_ns = row_ns(scoring, seats, hole)
+    if folded is not None:
+        cost_ns *= _FOLDING_SLOWDOWN
+    run_rows(fill, rows, cost_ns, threads)
     return showdown_of_values(given, values, scorer, scoring.rankings[0])
 
 
-def _lengths(given: Positions, first: int, stop: int, deck: bytes) -> tuple[Any, Any]:
-    """For each row, the cards of a live hand and of the board; and which seats are live."""
-    hands, board = given.hands[first:stop], given.board[first:stop]
-    live = np.ones(hands.shape[:2], bool) if given.folded is None else ~given.folded[first:stop]
-    cards, bits = np.hstack([hands.reshape(len(hands), -1), board]), np.empty((len(hands), 1), "u8")
+def _check_known_cards(
+    hands: Cards, board: Cards, deck: bytes, first: int, shape: tuple[int, ...]
+) -> None:
+    """Refuse a row whose known cards repeat or are not in the deck. Rows count from `first`."""
+    cards = np.hstack([hands.reshape(len(hands), -1), board])
     jokers = [card for card in JOKERS if card in deck]  # which may repeat
     counted = np.where(np.isin(cards, jokers), np.uint8(UNKNOWN), cards) if jokers else cards
-    if not set_bits(counted[:, None], bits) or (bits & ~as_set(deck)).any():
-        check_rows(cards, deck + bytes([UNKNOWN]) * cards.shape[1], None, first, given.shape)
-    hole = ((hands != UNKNOWN).sum(axis=2) * live).max(axis=1, initial=1)
+    card_sets = np.empty((len(hands), 1), np.uint64)
+    are_distinct = set_bits(counted[:, None], card_sets)
+    if not are_distinct or (card_sets & ~as_set(deck)).any():
+        check_rows(cards, deck + bytes([UNKNOWN]) * cards.shape[1], None, first, shape)
+
+
+def _row_sizes(given: Positions, hands: Cards, board: Cards, first: int) -> _RowSizes:
+    """Count the cards in the rows of `given` from `first` on, which are `hands` and `board`.
+
+    Refuse a row in which a live hand is short or the board has a gap.
+    """
+    if given.folded is None:
+        live = np.ones(hands.shape[:2], bool)
+    else:
+        live = ~given.folded[first : first + len(hands)]
+    hole = np.where(live, (hands != UNKNOWN).sum(axis=2), 0).max(axis=1, initial=1)
     shown = (board != UNKNOWN).sum(axis=1)
+
     padded = np.pad(hands, [(0, 0), (0, 0), (0, 1)], constant_values=UNKNOWN)
-    short = live & ((padded == UNKNOWN).argmax(axis=2) < hole[:, None])
-    gaps = ((board == UNKNOWN) & (np.arange(board.shape[1]) < shown[:, None])).any(axis=1)
-    if (wrong := short.any(axis=1) | gaps).any():
+    first_unknown = (padded == UNKNOWN).argmax(axis=2)
+    is_short = live & (first_unknown < hole[:, None])
+    has_gap = ((board == UNKNOWN) & (np.arange(board.shape[1]) < shown[:, None])).any(axis=1)
+    wrong = is_short.any(axis=1) | has_gap
+    if wrong.any():
         row = wrong.argmax()
-        whose = "the board" if gaps[row] else f"seat {short[row].argmax()}"
+        whose = "the board" if has_gap[row] else f"seat {is_short[row].argmax()}"
         raise InputError(
             f"{whose} has a range, too few cards or a ??{in_row(first + row, given.shape)}. Only a "
             "folded seat may in a showdown; equities takes deals that are not finished"
         )
-    return np.stack([hole, shown], axis=1), live
+    return _RowSizes(hole, shown, live)
 
 
 def _score_uneven(
     game: str | ScoredGame, scoring: Scoring, given: Positions, threads: int | None
 ) -> Showdown:
-    """Each live seat by itself, with those that have as many cards."""
+    """Score rows of differing sizes: each live seat by itself, in batches with as many cards."""
     rows, seats, _ = given.hands.shape
     if not 0 < seats <= MOST_SEATS:
         raise InputError(f"a showdown has 1 to {MOST_SEATS} seats, not {seats}")
     scores = allocate((len(scoring.rankings), rows, seats), np.uint16, rows, given.order())
 
     def fill(first: int, stop: int) -> None:
-        lengths, live = _lengths(given, first, stop, scoring.deck.cards)
-        hands, board, out = given.hands[first:stop], given.board[first:stop], scores[:, first:stop]
-        kinds = lengths[:, 0] * (board.shape[1] + 1) + lengths[:, 1]
+        hands = given.hands[first:stop]
+        board = given.board[first:stop]
+        _check_known_cards(hands, board, scoring.deck.cards, first, given.shape)
+        sizes = _row_sizes(given, hands, board, first)
+        kinds = sizes.hole * (board.shape[1] + 1) + sizes.shown  # a number for each pair of sizes
+        _, first_of_each_kind = np.unique(kinds, return_index=True)
+        out = scores[:, first:stop]
         out.fill(0)
-        for example in np.sort(np.unique(kinds, return_index=True)[1]):
-            hole, shown = lengths[example].tolist()
-            row, seat = np.nonzero(live & (kinds == kinds[example])[:, None])
+        for example in np.sort(first_of_each_kind):
+            hole = int(sizes.hole[example])
+            shown = int(sizes.shown[example])
+            row, seat = np.nonzero(sizes.live & (kinds == kinds[example])[:, None])
             try:
                 check_sizes(game, hole, shown)
-                found = score_hands(scoring, hands[row, seat, :hole], board[row, :shown])
+                by_ranking = score_hands(scoring, hands[row, seat, :hole], board[row, :shown])
             except InputError as error:
                 raise InputError(f"{error}{in_row(first + example, given.shape)}") from None
-            out[:, row, seat] = found
+            out[:, row, seat] = by_ranking
 
     run_rows(fill, rows, _UNEVEN_SEAT_NS * seats, threads)
     return showdown_of_scores(given, scores, scoring.rankings[0])
 
 
 def score_hands(scoring: Scoring, hands: Cards, board: Cards) -> list[NDArray[np.int16]]:
-    """By each ranking, for rows that are each one seat and its board."""
-    found = _score_even(scoring, Positions((len(hands),), hands[:, None], board), 1)
-    return [found.scores[:, 0], found.low_scores[:, 0]][: len(scoring.rankings)]
+    """Return the scores by each ranking, for rows that are each one seat and its board."""
+    positions = Positions((len(hands),), hands[:, None], board)
+    result = _score_even(scoring, positions, threads=1)
+    if len(scoring.rankings) == 1:
+        return [result.scores[:, 0]]
+    return [result.scores[:, 0], result.low_scores[:, 0]]
 
 
 def _sizes_of(game: str | ScoredGame) -> SeatSizes:
@@ -184,7 +228,9 @@ def showdown(
     scoring = scoring_of(game, wild)
     threads = check_threads(threads)
     given = read_positions(_sizes_of(game), hands, board, None, folded, stakes, pot)
-    (rows, seats, hole), shown = given.hands.shape, given.board.shape[1]
+    rows, seats, hole = given.hands.shape
+    shown = given.board.shape[1]
+    # Scoring evenly deals spare cards to the folded seats, so the deck must have enough.
     fits = given.folded is None or seats * hole + shown <= min(len(scoring.deck.cards), PACK)
     if hole and fits and (rows or shown):
         check_sizes(game, hole, shown)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import Any, Self
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,23 +26,29 @@ from fastdeck.scoring.scorers import MOST_SEATS
 from fastdeck.scoring.settling import categories_of, pay, pay_stakes
 from fastdeck.scoring.wild_scorer import WildScorer
 
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+_SCORE_NAMES = ("scores", "low_scores")  # by ranking
+_SEAT_NS = 4  # roughly what filling in one seat of one row takes
+
 
 def groups_of(first: int, stop: int) -> slice:
-    return slice(first // GROUP, -(-stop // GROUP))
+    """Return the kernels' groups of rows that hold the rows from `first` up to `stop`."""
+    return slice(first // GROUP, (stop + GROUP - 1) // GROUP)
 
 
-def _signed(scores: NDArray[Any]) -> NDArray[Any]:
-    """Only scores from elsewhere can be too large for int16."""
+def _signed(scores: NDArray[np.integer]) -> NDArray[np.integer]:
+    """Return the scores as int16, or as int32 if they came from elsewhere and are too large."""
     if scores.dtype.kind != "u":
         return scores
     return scores.astype(np.int16 if scores.max(initial=0) < 2**15 else np.int32)
 
 
-def _as_values(by_ranking: list[NDArray[Any]]) -> NDArray[np.uint16]:
+def _as_values(by_ranking: Sequence[NDArray[np.integer]]) -> NDArray[np.uint16]:
     """Lay scores out as the kernels keep them: by group of rows, ranking, seat and row."""
     *leading, seats = by_ranking[0].shape
     count = math.prod(leading)
-    rows = np.zeros((count + -count % GROUP, len(by_ranking), seats), np.uint16)
+    padding = -count % GROUP
+    rows = np.zeros((count + padding, len(by_ranking), seats), np.uint16)
     for ranking, scores in enumerate(by_ranking):
         rows[:count, ranking] = scores.reshape(count, seats)
     return rows.reshape(-1, GROUP, len(by_ranking), seats).transpose(0, 2, 3, 1).copy()
@@ -80,26 +86,30 @@ class Showdown(ResultWithRows):
         self._restore({"scores": array.astype(np.uint16)})
 
     def _filled(
-        self, dtype: type[np.generic], fill: Callable[[Any, Any, slice], None]
-    ) -> NDArray[Any]:
+        self,
+        dtype: type[_Scalar],
+        fill: Callable[[NDArray[np.uint16], NDArray[_Scalar], slice], None],
+    ) -> NDArray[_Scalar]:
+        """Make an array of this shape, by calling `fill(values, out, rows)` on each run of rows."""
         out = allocate((math.prod(self._shape[:-1]), self._shape[-1]), dtype, order=self._order)
 
         def fill_rows(first: int, stop: int) -> None:
             fill(self._values[groups_of(first, stop)], out[first:stop], slice(first, stop))
 
-        run_rows(fill_rows, len(out), 4 * self._shape[-1], 1)
+        run_rows(fill_rows, len(out), _SEAT_NS * self._shape[-1], 1)
         return np.asarray(out.reshape(self._shape), order=self._order)
 
     @LazyAttribute
     def _values(self) -> NDArray[np.uint16]:
-        """A batch is given these. A showdown that has its scores already makes them from those."""
+        """The hands' values. A batch is given them, and any other makes them from its scores."""
         return _as_values([self.scores, self.low_scores][: self._rankings])
 
     @property
-    def _shares(self) -> NDArray[np.float64]:
+    def _share_by_outcome(self) -> NDArray[np.float64]:
         return payouts(self._shape[-1], self._rankings).share
 
-    def _paid(self, table: NDArray[Any]) -> NDArray[Any]:
+    def _paid(self, table: NDArray[_Scalar]) -> NDArray[_Scalar]:
+        """Return the entry of `table` for each seat's outcome."""
         return self._filled(table.dtype.type, lambda values, out, _: pay(values, table, out))
 
     def _scores_by(self, ranking: int) -> NDArray[np.int16]:
@@ -133,24 +143,24 @@ class Showdown(ResultWithRows):
         """True for each seat that gets any of the main pot."""
         if len(self._shape) == 1:
             return self.shares.astype(np.bool_)
-        return self._paid((self._shares > 0).view(np.uint8)).view(np.bool_)
+        return self._paid((self._share_by_outcome > 0).view(np.uint8)).view(np.bool_)
 
     @LazyAttribute
     def shares(self) -> NDArray[np.float64]:
         """Each seat's part of the main pot. A deal's shares sum to 1."""
-        return self._paid(self._shares)
+        return self._paid(self._share_by_outcome)
 
     @LazyAttribute
     def winnings(self) -> NDArray[np.float64]:
         """What each seat takes from the main and side pots, its own stake included."""
-        if (money := self._money) is None:
+        if self._money is None:
             raise NoStakesError
-        return self._filled(
-            np.float64,
-            lambda values, out, rows: pay_stakes(
-                values, self._shares, money[0][rows], money[1][rows], out
-            ),
-        )
+        stakes, pot = self._money
+
+        def pay_rows(values: NDArray[np.uint16], out: NDArray[np.float64], rows: slice) -> None:
+            pay_stakes(values, self._share_by_outcome, stakes[rows], pot[rows], out)
+
+        return self._filled(np.float64, pay_rows)
 
     def _fields(self) -> dict[str, Any]:
         names = ("scores", "low_scores", "winners", "shares", "winnings")
@@ -160,11 +170,13 @@ class Showdown(ResultWithRows):
         return Frame(self._axes(), self._fields())
 
     def _take(self, index: tuple[Any, ...]) -> Self:
-        state, taken = self._state(), type(self).__new__(type(self))
+        state = self._state()
         for name, array in state.items():
             if isinstance(array, np.ndarray):
                 rows = array.reshape(*self._shape[:-1], array.shape[-1])[index]
-                state[name] = rows if "scores" in name else rows.reshape(-1, rows.shape[-1])
+                # Scores keep their shape, but money is stored with one row for each deal.
+                state[name] = rows if name in _SCORE_NAMES else rows.reshape(-1, rows.shape[-1])
+        taken = type(self).__new__(type(self))
         taken._restore(state)
         return taken
 
@@ -174,26 +186,35 @@ class Showdown(ResultWithRows):
         return f"<Showdown of shape {self._shape}>"
 
     def _state(self) -> dict[str, Any]:
-        low = self.low_scores if self._rankings > 1 else None
-        ranking = None if self._ranking is None else int(self._ranking)
-        stakes, pot = (None, None) if self._money is None else (each[:] for each in self._money)
-        return {
+        state: dict[str, object] = {
             "scores": self.scores,
-            "low_scores": low,
-            "stakes": stakes,
-            "pot": pot,
-            "ranking": ranking,
+            "low_scores": self.low_scores if self._rankings > 1 else None,
+            "stakes": None,
+            "pot": None,
+            "ranking": None if self._ranking is None else int(self._ranking),
         }
+        if self._money is not None:
+            stakes, pot = self._money
+            state["stakes"] = stakes[:]  # a slice is always a plain array
+            state["pot"] = pot[:]
+        return state
 
     def _restore(self, state: dict[str, Any]) -> None:
-        given = {name: state.get(name) for name in ("scores", "low_scores")}
-        scores = {name: _signed(array) for name, array in given.items() if array is not None}
-        vars(self).update(scores, _order=order_of(state["scores"]))
-        self._shape, stakes, pot = state["scores"].shape, state.get("stakes"), state.get("pot")
-        if (ranking := state.get("ranking")) is not None:
+        scores = {
+            name: _signed(state[name]) for name in _SCORE_NAMES if state.get(name) is not None
+        }
+        vars(self).update(scores)
+        self._order = order_of(state["scores"])
+        self._shape = state["scores"].shape
+        ranking = state.get("ranking")
+        if ranking is not None:
             self._ranking = Ranking(ranking)
+        stakes = state.get("stakes")
         if stakes is not None:
-            self._money = stakes, np.zeros((stakes.shape[0], 1)) if pot is None else pot
+            pot = state.get("pot")
+            if pot is None:
+                pot = np.zeros((stakes.shape[0], 1))
+            self._money = stakes, pot
         self._rankings = len(scores)
         vars(self)["_values"] = _as_values(list(scores.values()))
 
@@ -201,6 +222,7 @@ class Showdown(ResultWithRows):
 def showdown_of_values(
     given: Positions, values: NDArray[np.uint16], scorer: Scorer | WildScorer, ranking: Ranking
 ) -> Showdown:
+    """Return the showdown of positions to whose hands `scorer` has given these values."""
     result = Showdown.__new__(Showdown)
     seats = given.hands.shape[1]
     result._shape = (*given.shape, seats)
@@ -217,8 +239,9 @@ def showdown_of_values(
 def showdown_of_scores(
     given: Positions, by_ranking: NDArray[np.uint16], ranking: Ranking
 ) -> Showdown:
+    """Return the showdown of positions whose scores have shape (rankings, rows, seats)."""
     result = Showdown.__new__(Showdown)
     shaped = by_ranking.reshape(len(by_ranking), *given.shape, by_ranking.shape[-1])
-    scores = dict(zip(("scores", "low_scores"), shaped, strict=False))
+    scores = dict(zip(_SCORE_NAMES, shaped, strict=False))
     result._restore({**scores, "stakes": given.stakes, "pot": given.pot, "ranking": ranking})
     return result
