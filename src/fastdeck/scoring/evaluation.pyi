@@ -1,4 +1,4 @@
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,7 @@ def evaluate(  # type: ignore[overload-overlap]
     wild: CardsLike | None = None,
     threads: int | None = None,
 ) -> np.int16:
-    """The score of the best five of `cards`, by the ranking of `game`, with `wild` cards."""
+    """Score the best five of `cards`, by the ranking of `game`, with `wild` cards."""
 
 @overload
 def evaluate(
@@ -26,12 +26,12 @@ def evaluate(
     wild: CardsLike | None = None,
     threads: int | None = None,
 ) -> NDArray[np.int16]:
-    """The score of the best five in each row of `cards`, with any `wild` cards. Higher wins."""
+    """Score the best five in each row of `cards`, with any `wild` cards. Higher wins."""
 
 @overload
-def category(scores: int | np.integer[Any], game: str | ScoredGame = "holdem") -> Category:
-    """The kind of hand that a score of `game` stands for."""
+def category(scores: int | np.integer, game: str | ScoredGame = "holdem") -> Category:
+    """Return the kind of hand that a score of `game` stands for."""
 
 @overload
 def category(scores: ArrayLike, game: str | ScoredGame = "holdem") -> NDArray[np.int16]:
-    """The number of the `Category` that each of the `scores` of `game` stands for."""
+    """Return the number of the `Category` that each of the `scores` of `game` stands for."""

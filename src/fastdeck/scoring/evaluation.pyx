@@ -1,5 +1,7 @@
-"""`evaluate` and `category`. They are compiled because a Python call would take as long as scoring
-a hand."""
+"""The functions `evaluate` and `category`.
+
+They are compiled because a Python call would take as long as scoring a hand.
+"""
 
 cimport cython
 
@@ -38,13 +40,16 @@ def evaluate(cards, game="holdem", *, wild=None, threads=None):
     """
     if threads is not None:
         check_threads(threads)
-    score = score_one(cards, game) if wild is None else None
-    return evaluate_rows(cards, game, threads, wild) if score is None else score
+    if wild is None:
+        score = score_one(cards, game)
+        if score is not None:
+            return score
+    return evaluate_rows(cards, game, threads, wild)
 
 
 @cython.binding(True)
 def category(scores, game="holdem"):
-    """The kind of hand that each score stands for.
+    """Return the kind of hand that each score stands for.
 
     Parameters
     ----------

@@ -24,9 +24,15 @@ from fastdeck.cards.reader cimport read_plain, read_plain_rows
 
 cdef enum:
     MOST_GAMES = 64
+    SIZE_LIMIT = 64  # above any number of cards, so that three sizes make one key
+    UNUSUAL = -1  # in place of a set of folded seats
 
-cdef object empty = np.empty, int16 = np.int16, new = object.__new__
-cdef object SCORE = np.dtype(np.int16), SHARE = np.dtype(np.float64)
+# These are looked up once, since a look-up is a large part of a call.
+cdef object empty = np.empty
+cdef object int16 = np.int16
+cdef object new = object.__new__
+cdef object SCORE = np.dtype(np.int16)
+cdef object SHARE = np.dtype(np.float64)
 
 
 @cython.final
@@ -48,12 +54,12 @@ cdef class Prepared:
     cdef list scores, categories  # by score, and None until they are needed
 
     cdef Seating seating(self, int seats, int hole, int shown):
-        """Return None if the game has no such positions."""
+        """Return the seating for these sizes, or None if the game has no such positions."""
         cdef Seating seating = None
-        key = (seats * 64 + hole) * 64 + shown
-        found = self.seatings.get(key, self)
-        if found is not self:
-            return found
+        key = (seats * SIZE_LIMIT + hole) * SIZE_LIMIT + shown
+        kept = self.seatings.get(key, self)  # None is kept too, so it cannot mean "not yet"
+        if kept is not self:
+            return kept
         try:
             check_sizes(self.game, hole, shown)
             scorer = scorer_for(self.scoring, seats, hole, shown)
@@ -71,6 +77,7 @@ cdef dict games = {}
 
 
 cdef Prepared prepared(game):
+    """Return what is kept for a game, or None if it cannot be scored."""
     # A Game is slow to compare, so it is known by its id.
     key = game if type(game) is str else id(game)
     cdef Prepared ready = games.get(key)
@@ -91,11 +98,16 @@ cdef Prepared prepared(game):
 
 
 cdef object score_one(cards, game):
+    """Return the score of one hand."""
     cdef uint8_t hand[FD_PACK]
     cdef uint16_t score
     cdef Py_ssize_t size = read_plain(cards, hand, FD_PACK)
-    cdef Prepared ready = prepared(game) if size > 0 else None
-    cdef Seating seating = None if ready is None else ready.seating(1, size, 0)
+    if size <= 0:
+        return None
+    cdef Prepared ready = prepared(game)
+    if ready is None:
+        return None
+    cdef Seating seating = ready.seating(1, size, 0)
     if seating is None or seating.scorer.rules.ranking_count > 1:
         return None
     if portable().score(&seating.scorer.rules, fd_rows(&hand[0], 0, 1), 1, True, &score) != FD_OK:
@@ -106,6 +118,7 @@ cdef object score_one(cards, game):
 
 
 cdef object category_of(score, game):
+    """Return the `Category` of one score."""
     if type(score) is not int16 and not (type(score) is int and 0 < score < 1 << 15):
         return None
     cdef Py_ssize_t place = score
@@ -119,16 +132,22 @@ cdef object category_of(score, game):
 
 
 def score_seat(cards, board, game):
-    """Return a seat's score, its game's scoring, its own codes and the board's. A game with two
-    rankings gives None."""
+    """Return a seat's score, its game's scoring, its own codes and the board's.
+
+    A game with two rankings gives None.
+    """
     cdef uint8_t codes[FD_PACK]
     cdef uint16_t score, outcome
     cdef Py_ssize_t hole = read_plain(cards, codes, FD_PACK)
     if hole <= 0:
         return None
     cdef Py_ssize_t shown = 0 if board is None else read_plain(board, codes + hole, FD_PACK - hole)
-    cdef Prepared ready = prepared(game) if shown >= 0 else None
-    cdef Seating seating = None if ready is None else ready.seating(1, hole, shown)
+    if shown < 0:
+        return None
+    cdef Prepared ready = prepared(game)
+    if ready is None:
+        return None
+    cdef Seating seating = ready.seating(1, hole, shown)
     if seating is None or seating.scorer.rules.ranking_count > 1:
         return None
     if not seating.scorer.settle_one(codes, 0, &score, &outcome):
@@ -137,6 +156,7 @@ def score_seat(cards, board, game):
 
 
 cdef object score_array(const uint16_t *scores, int seats):
+    """Copy the seats' scores into a new array."""
     array = empty(seats, SCORE)
     cdef int16_t *out = <int16_t *>grid_of(array, 2).data
     cdef int seat
@@ -146,18 +166,21 @@ cdef object score_array(const uint16_t *scores, int seats):
 
 
 cdef long folded_seats(folded, int seats) except -2:
-    """Return a bit for each seat that has folded, or -1."""
+    """Return a bit for each seat that has folded, or UNUSUAL."""
     cdef long bits = 0
     cdef int seat
     if folded is None:
         return 0
     if type(folded) is not list or len(folded) != seats:
-        return -1
+        return UNUSUAL
     for seat, has_folded in enumerate(folded[:seats]):
         if type(has_folded) is not bool:
-            return -1
-        bits |= <long>(has_folded is True) << seat
-    return -1 if bits + 1 == 1 << seats else bits
+            return UNUSUAL
+        if has_folded is True:
+            bits |= <long>1 << seat
+    if bits + 1 == 1 << seats:  # nobody is left
+        return UNUSUAL
+    return bits
 
 
 cdef tuple money_of(stakes, pot, int seats):
@@ -177,18 +200,29 @@ def settle_position(hands, board, game, folded, stakes, pot):
     cdef uint8_t codes[FD_PACK]
     cdef uint16_t scores[FD_MOST_RANKINGS * FD_MOST_SEATS]
     cdef uint16_t outcomes[FD_MOST_SEATS]
-    cdef Py_ssize_t hole = 0, held = read_plain_rows(hands, codes, FD_PACK, &hole)
+    cdef Py_ssize_t hole = 0
+    cdef Py_ssize_t held = read_plain_rows(hands, codes, FD_PACK, &hole)
     if held <= 0 or hole < 2:  # single cards may have been meant as one hand
         return None
     cdef Py_ssize_t shown = 0 if board is None else read_plain(board, codes + held, FD_PACK - held)
-    cdef int seat, seats = held // hole
-    cdef Prepared ready = prepared(game) if shown >= 0 else None
-    cdef Seating seating = None if ready is None else ready.seating(seats, hole, shown)
-    cdef long out_of_the_pot = -1 if seating is None else folded_seats(folded, seats)
-    if out_of_the_pot < 0 or not seating.scorer.settle_one(codes, out_of_the_pot, scores, outcomes):
+    if shown < 0:
         return None
+    cdef Prepared ready = prepared(game)
+    if ready is None:
+        return None
+    cdef int seats = held // hole
+    cdef Seating seating = ready.seating(seats, hole, shown)
+    if seating is None:
+        return None
+    cdef long out_of_the_pot = folded_seats(folded, seats)
+    if out_of_the_pot == UNUSUAL:
+        return None
+    if not seating.scorer.settle_one(codes, out_of_the_pot, scores, outcomes):
+        return None
+
     shares = empty(seats, SHARE)
     cdef double *out = <double *>grid_of(shares, 8).data
+    cdef int seat
     for seat in range(seats):
         out[seat] = seating.shares[outcomes[seat]]
     result = new(Showdown)

@@ -13,8 +13,8 @@ from fastdeck._core.simd cimport (
 
 cdef enum:
     RANKS = 13
-    MOST = 7
-    FIVE_TWOS = 7463
+    MOST_CARDS = 7
+    FIVE_TWOS = 7463  # the score of the lowest five of a kind
     WILDS_SHIFT = 48  # in a key, where the plain table counts suits
 
 
@@ -24,10 +24,11 @@ cdef struct Hand:
 
 @cython.final
 cdef class WildScorer:
-    """Has the `score` and `value` of a `Scorer`, for hands of `size` cards. Its values are scores.
+    """A scorer of hands of `size` cards, some of which may be wild.
 
-    The best that the wilds can do is worked out beforehand, for each set of natural ranks, and for
-    each set of natural ranks in one suit.
+    It has the `score` and `value` of a `Scorer`, and its values are scores. The best that the wilds
+    can do is worked out beforehand, for each set of natural ranks, and for each set of natural
+    ranks in one suit.
     """
 
     cdef Scorer plain
@@ -36,15 +37,16 @@ cdef class WildScorer:
     cdef uint64_t naturals
     cdef uint64_t key[256]
     cdef uint16_t by_ranks[FD_RANK_SETS]
-    cdef uint16_t by_flush[MOST + 1][1 << RANKS]  # by the number of wilds
+    cdef uint16_t by_flush[MOST_CARDS + 1][1 << RANKS]  # by the number of wilds
 
     def __cinit__(self, Scorer plain not None, bytes wild not None, int size):
-        cdef int card, wilds, ranks, rank
+        cdef int card
         cdef uint8_t[13] copies = 13 * [0]
-        cdef uint16_t best
-        if plain.rules.table == NULL or plain.rules.lowest_card or not 5 <= size <= MOST:
+        if plain.rules.table == NULL or plain.rules.lowest_card or not 5 <= size <= MOST_CARDS:
             raise ValueError("these hands cannot be scored")
-        self.plain, self.table, self.size = plain, plain.rules.table, size
+        self.plain = plain  # which keeps the table alive
+        self.table = plain.rules.table
+        self.size = size
         for card in range(256):
             self.key[card] = self.table.key[card] & ((1ULL << WILDS_SHIFT) - 1)
         self.fill_by_ranks(0, copies, 0)
@@ -52,8 +54,14 @@ cdef class WildScorer:
         for card in wild:
             self.key[card] = 1ULL << WILDS_SHIFT
             self.naturals &= ~self.table.bit[card]
+        self.fill_by_flush()
+
+    cdef void fill_by_flush(self) noexcept:
+        """Find the best flush for each set of natural ranks in a suit, adding a wild at a time."""
+        cdef int wilds, ranks, rank
+        cdef uint16_t best
         memcpy(self.by_flush[0], self.table.by_flush, sizeof(self.by_flush[0]))
-        for wilds in range(1, MOST + 1):
+        for wilds in range(1, MOST_CARDS + 1):
             for ranks in range(1 << RANKS):
                 best = 0
                 for rank in range(RANKS):
@@ -61,17 +69,22 @@ cdef class WildScorer:
                 self.by_flush[wilds][ranks] = best
 
     cdef inline size_t place_of(self, uint64_t key) noexcept nogil:
+        """Return the place in `by_ranks` of the ranks that `key` counts."""
         cdef size_t low = key & ((1 << FD_BAD_CARD_SHIFT) - 1)
         return self.table.row[<uint16_t>(key >> FD_HIGH_SHIFT)] + self.table.place[low]
 
     cdef uint16_t fill_by_ranks(self, uint64_t key, uint8_t *copies, int count) noexcept:
-        """The best score without a flush, of these `count` natural cards and wilds for the rest."""
+        """Store and return the best score without a flush, of these `count` natural cards and
+        wilds for the rest. `copies` counts the natural cards of each rank."""
         cdef size_t place = self.place_of(key)
         cdef uint16_t best = self.by_ranks[place]
         cdef int rank
         if count == self.size:
             best = self.table.by_ranks[place]
-        for rank in range(0 if best else RANKS):
+        if best:
+            self.by_ranks[place] = best
+            return best
+        for rank in range(RANKS):
             if copies[rank] == 4:
                 best = max(best, FIVE_TWOS + rank)
                 continue
@@ -82,18 +95,19 @@ cdef class WildScorer:
         return best
 
     cdef inline Hand with_cards(self, Hand hand, fd_rows row, int first, int count) noexcept nogil:
+        """Return `hand` with `count` more cards, from the row's column `first` on."""
         cdef const uint64_t *bits = self.table.bit  # of which a joker has none, so it may repeat
-        cdef int c
+        cdef int column
         cdef uint8_t card
-        for c in range(count):
-            card = row.cards[(first + c) * row.step]
+        for column in range(count):
+            card = row.cards[(first + column) * row.step]
             hand.key += self.key[card]
             hand.held |= bits[card]
             hand.sum += bits[card]
         return hand
 
     cdef inline uint16_t score_of(self, Hand hand) noexcept nogil:
-        """0 if a card repeats or is outside the deck."""
+        """Return the hand's score, or 0 if a card repeats or is outside the deck."""
         if hand.held != hand.sum or hand.key >> FD_BAD_CARD_SHIFT & 0xFF:
             return 0
         cdef const uint16_t *flushes = self.by_flush[hand.key >> WILDS_SHIFT]
@@ -105,6 +119,7 @@ cdef class WildScorer:
         return best
 
     def score(self, hands, results):
+        """Write each hand's score into `results`, and say whether all could be scored."""
         cdef Grid cards = grid_of(hands, 1)
         cdef uint16_t *scores = <uint16_t *>run_of_results(&cards, results, 2)
         cdef fd_rows rows = run_of_hands(&cards)
@@ -129,13 +144,17 @@ cdef class WildScorer:
         self, const uint8_t[:, :] hands not None, const uint8_t[:, :] board not None,
         uint16_t[:, :, :, ::1] values not None
     ):
-        cdef fd_rows held = rows_of(hands), shared = rows_of(board)
+        """Write each seat's score as `Scorer.value` would, and say whether all could be scored."""
+        cdef fd_rows held = rows_of(hands)
+        cdef fd_rows shared = rows_of(board)
         cdef Py_ssize_t row
         cdef Hand common, hand
         cdef uint64_t seen
         cdef uint16_t *score
-        cdef int seat, seats = values.shape[2]
-        cdef int shown = board.shape[1], hole = self.size - shown
+        cdef int seat
+        cdef int seats = values.shape[2]
+        cdef int shown = board.shape[1]
+        cdef int hole = self.size - shown
         cdef bint scored = True
         if not (
             hands.shape[0] == board.shape[0] <= values.shape[0] * FD_WIDEST
