@@ -7,11 +7,13 @@ cdef enum:
     SLOT_BITS = 14
     MOST_CARDS = 4096
     MOST_COLUMNS = 2 * MOST_CARDS
-    ANY = -1
-    NONE = -2
+    KEY_BYTES = 8
+    FIRST_LETTER = 64  # no letter has a lower code
+    WANTS_ANY = -1
+    WANTS_NONE = -2
 
-ANY_SIZE = ANY
-UNREAD = NONE
+ANY_SIZE = WANTS_ANY
+UNREAD = WANTS_NONE
 
 
 cdef inline bint is_quoted(const uint8_t *start, const uint8_t *end) noexcept:
@@ -20,21 +22,25 @@ cdef inline bint is_quoted(const uint8_t *start, const uint8_t *end) noexcept:
 
 
 cdef inline str word_at(const uint8_t *start, const uint8_t *end, bint unquote):
+    """Decode the word from `start` up to `end`."""
     word = start[:end - start].decode()
     return word.strip('"') if unquote else word
 
 
 cdef class Lookup:
-    """`known` gives the cards of each word, and may grow. Words lie between `gaps`. For a table,
+    """A reader of lines whose words are all known.
+
+    `known` gives the cards of each word, and may grow. Words lie between `gaps`. For a table,
     `wanted` has each column's number of cards, or ANY_SIZE, or UNREAD. An unread column may not
-    hold what `names` reads."""
+    hold what `names` reads.
+    """
 
     cdef uint64_t keys[1 << SLOT_BITS]  # the bytes of short words that name one card
     cdef uint8_t cards[1 << SLOT_BITS]
     cdef bint is_gap[256]
     cdef object known, names
     cdef int wanted[MOST_COLUMNS]
-    cdef Py_ssize_t columns
+    cdef Py_ssize_t columns  # 0 for plain text
 
     def __cinit__(self, known, str gaps not None, wanted=(), names=None):
         self.known = known
@@ -47,49 +53,57 @@ cdef class Lookup:
 
     def read(self, str line not None):
         """Return the line's cards, or none at all if it must be parsed."""
-        cdef bytes text = line.encode(), found
+        cdef bytes text = line.encode()
+        cdef bytes word_cards
         cdef const uint8_t *at = text
         cdef const uint8_t *end = at + len(text)
         cdef const uint8_t *start
         cdef uint8_t row[MOST_CARDS]
-        cdef Py_ssize_t count = 0, before, column = 0, columns = self.columns
+        cdef Py_ssize_t count = 0  # of the cards in `row`
+        cdef Py_ssize_t count_before
+        cdef Py_ssize_t column = 0
+        cdef Py_ssize_t columns = self.columns
         cdef uint64_t key, slot
-        cdef uint8_t bits
-        cdef bint has_letters, has_quotes = columns and memchr(at, c'"', end - at) != NULL
+        cdef uint8_t bits  # those that are set in any byte of the word
+        cdef bint has_letters
+        cdef bint has_quotes = columns and memchr(at, c'"', end - at) != NULL
         if memchr(at, 0, end - at):
             return b""
         while at < end:
             start = at
-            key = bits = 0
-            before = count
+            key = 0
+            bits = 0
+            count_before = count
             while not self.is_gap[at[0]]:  # the text ends in a zero
                 key = key << 8 | at[0]
                 bits |= at[0]
                 at += 1
-            slot = key * 0x9E3779B97F4A7C15ULL >> 64 - SLOT_BITS
+            slot = key * 0x9E3779B97F4A7C15ULL >> (64 - SLOT_BITS)  # Fibonacci hashing
             if 0 < columns <= column:
                 return b""
             if has_quotes and memchr(start, c'"', at - start) and not is_quoted(start, at):
                 return b""
-            if columns and self.wanted[column] == NONE:
-                has_letters = bits >= 64  # every letter comes after that
+            if columns and self.wanted[column] == WANTS_NONE:
+                has_letters = bits >= FIRST_LETTER
                 if has_letters and self.names is not None:
                     if self.names[word_at(start, at, has_quotes)]:
                         return b""
-            elif 0 < at - start <= 8 and self.keys[slot] == key and count < MOST_CARDS:
+            elif 0 < at - start <= KEY_BYTES and self.keys[slot] == key and count < MOST_CARDS:
                 row[count] = self.cards[slot]
                 count += 1
             elif columns or at > start:
                 word = word_at(start, at, has_quotes)
-                found = self.known[word] if columns else self.known.get(word)
-                if found is None or (columns and not found) or count + len(found) > MOST_CARDS:
+                word_cards = self.known[word] if columns else self.known.get(word)
+                if word_cards is None or (columns and not word_cards):
                     return b""
-                if len(found) == 1 and at - start <= 8:
+                if count + len(word_cards) > MOST_CARDS:
+                    return b""
+                if len(word_cards) == 1 and at - start <= KEY_BYTES:
                     self.keys[slot] = key
-                    self.cards[slot] = found[0]
-                memcpy(row + count, <const char *>found, len(found))
-                count += len(found)
-            if columns and 0 <= self.wanted[column] != count - before:
+                    self.cards[slot] = word_cards[0]
+                memcpy(row + count, <const char *>word_cards, len(word_cards))
+                count += len(word_cards)
+            if columns and 0 <= self.wanted[column] != count - count_before:
                 return b""
             at += 1
             column += 1

@@ -1,11 +1,14 @@
 """Passes over the tags of a PBN file that say nothing of its cards. They are most of it."""
 
+cdef enum:
+    SHORTEST_TAG = 7  # as in [A ""] and its newline
+
 
 cdef bint is_other_tag(str line) except -1:
     """Say whether the line is just one tag, which is not a Deal and has no special characters."""
-    cdef Py_ssize_t quotes = 0, length = len(line)
+    cdef Py_ssize_t quotes = 0
     cdef Py_UCS4 letter
-    if length < 7 or line[0] != "[" or not line.endswith('"]\n'):
+    if len(line) < SHORTEST_TAG or line[0] != "[" or not line.endswith('"]\n'):
         return False
     if not line[1].isalpha():
         return False
@@ -22,7 +25,8 @@ def without_other_tags(lines, bint keeps_boards):
     """Yield the numbered lines that need reading. The first tag is kept, to show there was one."""
     cdef bint has_tags = False
     for numbered in lines:
-        if is_other_tag(numbered[1]) and not (keeps_boards and numbered[1][1:6].lower() == "board"):
+        line = numbered[1]  # the pair is passed on as it is, which saves making another
+        if is_other_tag(line) and not (keeps_boards and line[1:6].lower() == "board"):
             if has_tags:
                 continue
             has_tags = True
