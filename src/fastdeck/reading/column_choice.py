@@ -20,12 +20,17 @@ from fastdeck.reading.rows import Record
 
 _MOST_LISTED = 40
 _ENOUGH_ROWS = 10  # to tell by its cells alone that a column is like one of cards
+_ENOUGH_TIMES = 3  # different cells, to take a column with no telling name for times
 _CARD_WORDS = re.compile(r"(?i)card|hole|flop|turn|river|board|street")
 _TIME_WORDS = re.compile(r"(?i)time|sec|duration|elapsed|delay|wait|hours|days")
 
 
 class Sample:
-    """A table's header, if it has one, and its first rows. `numeric` columns never hold names."""
+    """A table's header, if it has one, and its first rows.
+
+    Columns are known by their places. `numeric` ones never hold names. `own` lists those that have
+    fastdeck's own titles, and `named` those with a card by name in some cell.
+    """
 
     def __init__(
         self,
@@ -47,7 +52,7 @@ class Sample:
         # Our own CSV writes a card that has no name as #60.
         if self.own and not isinstance(names, OwnNames):
             names.update({f"#{code}": bytes([code]) for code in range(RED_JOKER + 1, UNKNOWN)})
-        self._first_number = records[0][0] if records else 1
+        self._first_number = next((number for number, _ in records), 1)
         self._rows = [[*cells, *[""] * (width - len(cells))] for _, cells in records]
         self.named = [
             place
@@ -56,10 +61,11 @@ class Sample:
         ]
 
     def _cells(self, place: int) -> list[str]:
+        """List a column's cells that are not empty."""
         return [row[place].strip() for row in self._rows if row[place].strip()]
 
     def listing(self) -> str:
-        """End a refusal with each column and its first cell, and leave the choice to the user."""
+        """Return the end of a refusal, which shows each column and asks the user to choose."""
         shown = []
         for place, title in enumerate(self.titles[:_MOST_LISTED]):
             cells = self._cells(place)
@@ -73,7 +79,8 @@ class Sample:
 
     def card_columns(self) -> list[int]:
         """Return the places of the columns of cards. Refuse a table that does not show them."""
-        if missing := missing_own_column(self.header or ()):
+        missing = missing_own_column(self.header or ())
+        if missing:
             raise self._refusal(f"the column {missing} is missing from fastdeck's own")
         if self.own:
             for place, title in enumerate(self.titles):
@@ -86,12 +93,14 @@ class Sample:
         return self.named or self._numbers_alone()
 
     def _numbers(self, place: int) -> list[int] | None:
+        """Return a column's cells as whole numbers, or None if any is no number."""
         try:
             return [int(float(row[place])) for row in self._rows]
         except (ValueError, OverflowError):
             return None
 
     def _numbers_alone(self) -> list[int]:
+        """Return the columns of cards in a table that has no card by name."""
         places = [place for place, title in enumerate(self.titles) if title not in INDEXES]
         places = [place for place in places if self.header or self._cells(place)]
         if not places or (self.header and not is_numbered(self.header)):
@@ -103,7 +112,8 @@ class Sample:
     def _may_be_renamed_card(self, place: int) -> bool:
         """Say whether a column beside our own codes has a code in each row that the row lacks."""
         title = str(self.titles[place])
-        if place in self.own or self.own[0] in self.named or title in ("deal", "ways", *INDEXES):
+        is_by_name = self.own[0] in self.named
+        if place in self.own or is_by_name or title in ("deal", "ways", *INDEXES):
             return False
         numbers = Numbers()
         codes = [numbers[row[place]] for row in self._rows]
@@ -112,12 +122,14 @@ class Sample:
         hands = [b"".join(numbers[row[own]] for own in self.own) for row in self._rows]
         has_copies = any(len(set(hand)) < len(hand) for hand in hands)
         is_held = any(code in hand for code, hand in zip(codes, hands, strict=True))
-        if max(codes)[0] > max(PACK - 1, *b"".join(hands)) or (is_held and not has_copies):
+        highest_card = max(PACK - 1, *b"".join(hands))
+        column = b"".join(codes)
+        if max(column) > highest_card or (is_held and not has_copies):
             return False
         if _CARD_WORDS.search(title):
             return True
         is_varied = len(codes) >= _ENOUGH_ROWS and len(set(codes)) > min(len(codes), PACK) // 2
-        return is_varied and not has_copies and not counts_rows([code[0] for code in codes])
+        return is_varied and not has_copies and not counts_rows(column)
 
     def _may_be_times(self, place: int) -> bool:
         """Say whether its cells, such as 3s, 5s and 10s, could all be seconds, hours or days."""
@@ -127,7 +139,6 @@ class Sample:
             return False
         if _TIME_WORDS.search(title):
             return True
-        is_card_title = bool(self.header) and bool(
-            _CARD_WORDS.search(title) or title[-1:].isdigit()
-        )
-        return len(set(cells)) >= 3 and len(self.named) > 1 and not is_card_title
+        is_like_a_card = _CARD_WORDS.search(title) is not None or title[-1:].isdigit()
+        is_card_title = bool(self.header) and is_like_a_card
+        return len(set(cells)) >= _ENOUGH_TIMES and len(self.named) > 1 and not is_card_title

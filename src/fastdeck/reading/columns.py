@@ -11,6 +11,7 @@ from fastdeck.reading.selection import plain_name
 INDEXES = ("", "Unnamed: 0")  # pandas' index, as it is written and as it is read back
 NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,3})")  # such as board_4
 _COMPASS = list(SEATS.lower())
+_ENOUGH_TO_SKIP = 10  # rows, for numbers that only rise or only fall to be a count of them
 Groups: TypeAlias = dict[str, dict[int, int]]  # for board_4: groups["board"][4] is its place
 
 
@@ -19,13 +20,21 @@ def _groups(header: Sequence[str]) -> Groups:
     groups: Groups = {}
     for place, name in enumerate(map(plain_name, header)):
         match = NUMBERED.fullmatch(name)
-        if match and groups.setdefault(match[1], {}).setdefault(int(match[2]), place) != place:
+        if not match:
+            continue
+        group = groups.setdefault(match[1], {})
+        card = int(match[2])
+        if card in group:
             return {}
+        group[card] = place
     return groups
 
 
 def _compass_seats(groups: Groups) -> list[str]:
-    """A game may seat them in another order, which shows if nobody has moved the columns."""
+    """Put north, east, south and west in order.
+
+    A game may seat them in another order, which shows if nobody has moved the columns.
+    """
     places = [group[card] for group in groups.values() for card in sorted(group)]
     is_unmoved = places == sorted(places) and list(groups) != sorted(groups)
     return list(groups) if len(groups) == len(_COMPASS) and is_unmoved else _COMPASS
@@ -40,7 +49,8 @@ def _seats(header: Sequence[str], groups: Groups) -> list[str] | None:
     """Say which groups are the seats, in order. Return None if the names are not ours."""
     is_board_last = "board" not in list(groups)[:-1]
     others = {name: group for name, group in groups.items() if name != "board"}
-    if numbered := _numbered_seats(others):
+    numbered = _numbered_seats(others)
+    if numbered:
         return numbered
     # A game's own seats may have any names, so those need the deal number to show they are ours.
     has_deal = "deal" in map(plain_name, header)
@@ -52,8 +62,10 @@ def _seats(header: Sequence[str], groups: Groups) -> list[str] | None:
 
 
 def _first_missing(groups: Groups, seats: list[str]) -> str | None:
+    """Name the first column that these seats and the board should have, but lack."""
     hand_size = max((max(groups[seat]) + 1 for seat in seats), default=0)
-    sizes = dict.fromkeys(seats, hand_size) | {"board": max(groups.get("board", [-1])) + 1}
+    board_size = max(groups.get("board", ()), default=-1) + 1
+    sizes = dict.fromkeys(seats, hand_size) | {"board": board_size}
     for name, size in sizes.items():
         for card in range(size):
             if card not in groups[name]:
@@ -83,11 +95,14 @@ def missing_own_column(header: Sequence[str]) -> str | None:
 def is_numbered(header: Sequence[str]) -> bool:
     """Say whether these are the names that pandas or polars gives, with any index."""
     names = [name.removeprefix("column_") for name in header if name not in INDEXES]
-    first = int(names[:1] == ["1"] and "column_1" in header)
+    counts_from_one = names[:1] == ["1"] and "column_1" in header  # as polars does
+    first = 1 if counts_from_one else 0
     return bool(names) and names == [str(first + place) for place in range(len(names))]
 
 
 def counts_rows(numbers: Sequence[int]) -> bool:
     """Say whether they count up or down. Many rows may skip some, as a filtered table does."""
     steps = {later - earlier for earlier, later in itertools.pairwise(numbers)}
-    return steps in ({1}, {-1}) or (len(numbers) >= 10 and min(steps) * max(steps) > 0)
+    if steps in ({1}, {-1}):
+        return True
+    return len(numbers) >= _ENOUGH_TO_SKIP and (min(steps) > 0 or max(steps) < 0)

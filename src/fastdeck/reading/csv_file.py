@@ -23,14 +23,14 @@ _LOG = r": \S|\[[^\]]{0,40},"  # a label, or a list: these commas part no cells
 
 
 class _Splitter(NamedTuple):
-    """Parts lines into cells at `mark`."""
+    """A splitter of lines into cells, at each `mark`."""
 
     mark: str
     names: Notation
 
-    def _swallows_a_row(self, cell: str, cells: int) -> bool:
-        """A note may run over several lines, but then they do not look like a row of cards."""
-        if "\n" not in cell or cell.count(self.mark) < cells - 1 or len(self.names[cell]) == 1:
+    def _swallows_a_row(self, cell: str, cell_count: int) -> bool:
+        """Say whether a quoted cell has taken in a row of cards, and is not just a long note."""
+        if "\n" not in cell or cell.count(self.mark) < cell_count - 1 or len(self.names[cell]) == 1:
             return False
         pieces = re.split(f"[\n{self.mark}]", cell)
         return any(piece.strip().isdigit() or self.names.is_cards(piece) for piece in pieces)
@@ -58,8 +58,17 @@ class _Splitter(NamedTuple):
                 yield number, self.cells((number, text), lines)
 
 
+class _Top(NamedTuple):
+    """The record that a table begins with, below any titles."""
+
+    place: int
+    is_header: bool
+
+
 def _lookup_for(table: TableReader, mark: str) -> Lookup:
-    sizes = table.sizes or [1 if table.has_one_each else ANY_SIZE] * len(table.columns)
+    """Make a `Lookup` that reads only lines with the table's present sizes."""
+    unpadded_size = 1 if table.has_one_each else ANY_SIZE
+    sizes = table.sizes or [unpadded_size] * len(table.columns)
     wanted = [UNREAD] * table.width
     for place, size in zip(table.columns, sizes, strict=True):
         wanted[place] = size
@@ -91,27 +100,34 @@ def _is_header(records: list[Record], names: Notation, places: list[int]) -> boo
     if is_numbered(cells) or any(re.fullmatch(r"(?i)[cdhs][01]", cell) for cell in cells):
         return True
     if places:
-        tops = [cell for place, cell in enumerate(cells) if place in places]
+        chosen = [cell for place, cell in enumerate(cells) if place in places]
         digits = [cell for cell in cells if cell.isdigit()]
         is_counted = is_numbered(digits) or is_numbered(["0", *digits])
-        if is_counted and set() < set(tops) <= set(digits) < set(cells):
+        are_chosen_digits = bool(chosen) and all(cell.isdigit() for cell in chosen)
+        if is_counted and are_chosen_digits and len(digits) < len(cells):
             raise InputError(
                 f"line {number} may be a header; if it is, give the columns' names, as text"
             )
-        return not any(names.holds_a_card(cell) or numbers[cell] for cell in tops)
+        return not any(names.holds_a_card(cell) or numbers[cell] for cell in chosen)
+
     rows = [row for _, row in body] or [top]
     named = {place for row in rows for place, cell in enumerate(row) if names.is_cards(cell)}
     if named:
         return not any(names.holds_a_card(cells[place]) for place in named if place < len(cells))
-    return 2 * sum(bool(numbers[cell]) for cell in cells) <= len(cells)
+    numeric_cells = sum(1 for cell in cells if numbers[cell])
+    return 2 * numeric_cells <= len(cells)
 
 
 def _header_by_its_names(records: list[Record], first: int, asked: set[str]) -> int | None:
-    """Find the row that has the `asked` names, or else fastdeck's own. It may come below any
-    titles, unless the names are digits, which could be a row's."""
+    """Find the row that has the `asked` names, or else fastdeck's own.
+
+    It may come below any titles. Names that are digits could be a row's, so those are sought only
+    as far as the record `first`.
+    """
     candidates = records[: first + 1] if "".join(asked).isdigit() else records
     for place, (_, cells) in enumerate(candidates):
-        if asked <= set(map(plain_name, cells)) if asked else _has_own_names(cells):
+        has_the_names = asked <= set(map(plain_name, cells)) if asked else _has_own_names(cells)
+        if has_the_names:
             return place
     return None
 
@@ -130,10 +146,41 @@ def _is_log(records: list[Record], top_line: str, has_header: bool, names: Notat
 
 
 def _note_titles(table: TableReader, titles: list[Record]) -> None:
+    """Note each record above the header as skipped, and refuse one that holds cards."""
     for number, cells in titles:
         if all(place < len(cells) and table.notation[cells[place]] for place in table.columns):
             raise InputError(f"line {number} holds cards, but it is above the header")
         table.stream.notes.append(f"Skipped as a title: line {number}, {brief(cells[0])}.")
+
+
+def _read_table(
+    lines: Iterator[Line],
+    records: list[Record],
+    top: _Top,
+    splitter: _Splitter,
+    selection: Selection,
+) -> RowStream:
+    """Read a table from all of the file's `lines`, which begin with these `records`."""
+    top_number, top_cells = records[top.place]
+    if top.is_header:
+        header = [cell.strip() for cell in top_cells]
+        body = records[top.place + 1 :]
+    else:
+        header = None
+        body = records[top.place :]
+
+    table = TableReader(Sample(header, body, splitter.names, "line"), selection)
+    _note_titles(table, records[: top.place])
+    if header:
+        table.stream.notes.append(f"Line {top_number} was taken as the header.")
+
+    first_row = next((number for number, _ in body), math.inf)
+
+    def is_above_the_rows(line: Line) -> bool:
+        number, _ = line
+        return number < first_row
+
+    return table.streaming(_rows(table, itertools.dropwhile(is_above_the_rows, lines), splitter))
 
 
 def read_lines(
@@ -146,34 +193,27 @@ def read_lines(
     as_text = TextFile(sample, titles, names)
     if not sample:
         return as_text.read(lines)
-    top = re.split(r"[,;\t|]", texts[titles].strip())
-    is_table = bool(selection.columns) or _has_own_names(top) or is_numbered(top)
-    if not is_table and (as_text.is_whole or not mark):
+
+    top_number, top_line = sample[titles]
+    top_words = re.split(r"[,;\t|]", top_line.strip())
+    must_be_a_table = bool(selection.columns) or _has_own_names(top_words) or is_numbered(top_words)
+    if not must_be_a_table and (as_text.is_whole or not mark):
         return as_text.read(lines)
 
     splitter = _Splitter(mark or ",", names)
     lines, ahead = itertools.tee(lines)
     records = list(itertools.islice(splitter.records(ahead), len(sample)))
-    first_line, _ = sample[titles]
-    first = sum(number < first_line for number, _ in records[:-1])
+    # Quoted cells may join lines, so titles are counted afresh. The last record is never one.
+    first = sum(1 for number, _ in records[:-1] if number < top_number)
+
     chosen = selection.columns or ()
     asked = {plain_name(column) for column in chosen if isinstance(column, str)}
-    has_header = True
-    if (place := _header_by_its_names(records, first, asked)) is not None:
-        first = place
-    else:
-        places = [] if asked else [int(column) for column in chosen]
-        has_header = _is_header(records[first:], names, places)
-        if not is_table and _is_log(records[first:], texts[titles], has_header, names):
-            return as_text.read(lines)
+    header_place = _header_by_its_names(records, first, asked)
+    if header_place is not None:
+        return _read_table(lines, records, _Top(header_place, is_header=True), splitter, selection)
 
-    top_number, top_cells = records[first]
-    header = [cell.strip() for cell in top_cells] if has_header else None
-    body = records[first + has_header :]
-    table = TableReader(Sample(header, body, names, "line"), selection)
-    _note_titles(table, records[:first])
-    if header:
-        table.stream.notes.append(f"Line {top_number} was taken as the header.")
-    first_row = body[0][0] if body else math.inf
-    rest = itertools.dropwhile(lambda line: line[0] < first_row, lines)
-    return table.streaming(_rows(table, rest, splitter))
+    places = [] if asked else [int(column) for column in chosen]
+    has_header = _is_header(records[first:], names, places)
+    if not must_be_a_table and _is_log(records[first:], top_line, has_header, names):
+        return as_text.read(lines)
+    return _read_table(lines, records, _Top(first, has_header), splitter, selection)

@@ -11,7 +11,9 @@ from fastdeck.errors import InputError
 from fastdeck.export.csv_file import guarded
 
 MOST_REMEMBERED = 100_000
+_LONGEST_REMEMBERED = 63  # characters
 GIVE_LABELS = "(a deck with names of its own needs labels=, deck= or --deck)"
+SAVE_AS_UTF8 = "(the encoding cannot be read: save the file as UTF-8)"
 CARD = "[2-9TJQKA][cdhs]"
 _PLAIN = {name_of(card): card for card in range(PACK)}
 _LETTER = rf"[^\s{re.escape(SEPARATORS)}{{}}<>=:*`\x1a]"
@@ -21,7 +23,7 @@ _NUMBER = r"('?)(\d{1,9}(?:\.\d*)?(?:[eE][+-]?\d\d?)?)\1"
 
 
 class Notation(dict[str, bytes]):
-    """Gives the cards in a text, or none at all if it holds anything else."""
+    """A mapping from a text to its cards, which are none at all if it holds anything else."""
 
     word = re.compile(f"{_LETTER}+")
 
@@ -42,7 +44,9 @@ class Notation(dict[str, bytes]):
             cards = bytes(self.read(text))
         except InputError:
             cards = b""
-        return self.setdefault(text, cards) if len(text) < 64 else cards
+        if len(text) <= _LONGEST_REMEMBERED:
+            self[text] = cards
+        return cards
 
     def fault(self, text: str) -> str:
         """Say why the text gave no cards."""
@@ -50,7 +54,7 @@ class Notation(dict[str, bytes]):
             self.read(text)
         except InputError as error:
             if "\0" in text or "\ufffd" in text:
-                return f"{error} (the encoding cannot be read: save the file as UTF-8)"
+                return f"{error} {SAVE_AS_UTF8}"
             return str(error)
         return f"{brief(text.strip())} has no card" if text.strip() else "it has no card"
 
@@ -64,7 +68,7 @@ class Notation(dict[str, bytes]):
 
 
 class OwnNames(Notation):
-    """Reads a deck's own names, as they were given or as a spreadsheet holds them."""
+    """The notation of a deck's own names, as they were given or as a spreadsheet holds them."""
 
     def __init__(self, labels: Sequence[str]) -> None:
         self.labels = labels
@@ -75,32 +79,42 @@ class OwnNames(Notation):
                 self._codes[folded[code]] = code
             self._codes[re.sub("\r\n?", "\n", guarded(label))] = code
         self._codes.update({label: code for code, label in enumerate(labels)})
-        names = "|".join(map(re.escape, sorted(filter(None, self._codes), key=len, reverse=True)))
-        self.word = re.compile(rf"(?i:{names})(?!{_LETTER}|:)|{_LETTER}+:?")
+        longest_first = sorted(filter(None, self._codes), key=len, reverse=True)
+        any_name = "|".join(map(re.escape, longest_first))
+        self.word = re.compile(rf"(?i:{any_name})(?!{_LETTER}|:)|{_LETTER}+:?")
 
     def read(self, text: str) -> list[int]:
-        words = [w if w in self._codes else w.lower() for w in self.word.findall(text)]
-        if not self._codes.keys() >= {*words}:
-            stray = next(w for w in self.word.findall(text) if not {w, w.lower()} & {*self._codes})
-            raise InputError(
-                f"{brief(stray)} is not one of this deck's cards, {brief(self.labels)}"
-            )
-        return [self._codes[word] for word in words]
+        """Read the names, in any case that leaves no doubt, or name the word at fault."""
+        codes = self._codes
+        cards = []
+        for word in self.word.findall(text):
+            name = word if word in codes else word.lower()
+            if name not in codes:
+                raise InputError(
+                    f"{brief(word)} is not one of this deck's cards, {brief(self.labels)}"
+                )
+            cards.append(codes[name])
+        return cards
 
 
 class Numbers(Notation):
-    """Reads numbers. Dashes part them only if the user has said that they are cards, not a date."""
+    """The notation of cards as numbers.
+
+    `dashes` part them only if the user has said that they are cards, and so not a date.
+    """
 
     def __init__(self, dashes: bool = False) -> None:
         self._dashes = dashes
 
     def read(self, text: str) -> list[int]:
+        """Read the numbers, or raise an error that names the word at fault."""
         if self._dashes:
             text = re.sub(r"(?<=\d) ?- ?(?=\d)", " ", text)
         cards = []
         for word in re.findall(r'[^\s,;|\[\]()"\u200b\x1a]+', text):
             match = re.fullmatch(_NUMBER, word)
-            if not (match and (number := float(match[2])).is_integer() and number < UNKNOWN):
+            number = float(match[2]) if match else None
+            if number is None or not number.is_integer() or number >= UNKNOWN:
                 raise InputError(f"{brief(word)} is not a card's number, from 0 to {UNKNOWN - 1}")
             cards.append(int(number))
         return cards

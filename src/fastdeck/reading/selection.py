@@ -1,4 +1,4 @@
-"""Where the user says that a file or a table has its cards."""
+"""The user's choice of where a file or a table has its cards."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple, SupportsIndex, TypeAlias
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.composition import MOST_CARDS
 from fastdeck.errors import InputError, InputTypeError
+from fastdeck.reading.notations import SAVE_AS_UTF8
 
 Columns: TypeAlias = Sequence[str | SupportsIndex]
 
@@ -20,7 +21,7 @@ class Selection(NamedTuple):
     is_for_audit: bool = False
 
     def refuse(self, what: str, columns_too: bool = True) -> None:
-        """Refuse them for a source that has no lines of text, and perhaps no named columns."""
+        """Refuse a pattern for a source without lines of text, and by default columns too."""
         if self.pattern is not None:
             raise InputError(f"pattern= is for a text file, not {what}")
         if self.columns is not None and columns_too:
@@ -28,7 +29,7 @@ class Selection(NamedTuple):
 
 
 def selection_of(columns: Columns | None, pattern: str | re.Pattern[str] | None) -> Selection:
-    """Check the two arguments."""
+    """Check the user's `columns` and `pattern`, of which at most one may be given."""
     if columns is not None and pattern is not None:
         raise InputError("give columns= or pattern=, not both")
     if pattern is not None:
@@ -42,8 +43,11 @@ def selection_of(columns: Columns | None, pattern: str | re.Pattern[str] | None)
         return Selection()
     if not (is_list(columns) or hasattr(columns, "to_list")) or not 0 < len(columns) <= MOST_CARDS:
         raise InputTypeError(f'columns must be a list like ["hand", "board"], not {brief(columns)}')
-    named = (c.strip() if isinstance(c, str) else whole_number(c, "a column") for c in columns)
-    return Selection(tuple(named))
+    checked = (
+        column.strip() if isinstance(column, str) else whole_number(column, "a column")
+        for column in columns
+    )
+    return Selection(tuple(checked))
 
 
 def plain_name(name: str) -> str:
@@ -51,26 +55,32 @@ def plain_name(name: str) -> str:
     return "_".join(name.casefold().split())
 
 
+def _no_such_column(column: str | int, header: Sequence[str]) -> InputError:
+    if not any(header):
+        return InputError(f"there is no column {brief(column)} in {len(header)} with no header")
+    fault = f"there is no column {brief(column)} among {brief(list(header))}"
+    if "\ufffd" in "".join(header):
+        fault += f" {SAVE_AS_UTF8}"
+    return InputError(fault)
+
+
 def named_columns(columns: Sequence[str | int], header: Sequence[str]) -> list[int]:
     """Find the columns' places. Text is always a name, and an int always a place."""
-    found = []
     folded = list(map(plain_name, header))
+    places = []
     for column in columns:
         if isinstance(column, int):
-            places = [column] if column < len(header) else []
+            matches = [column] if column < len(header) else []
         else:
-            places = [k for k, name in enumerate(header) if name == column]
-            places = places or [k for k, name in enumerate(folded) if name == plain_name(column)]
-        if len(places) > 1:
+            matches = [place for place, name in enumerate(header) if name == column]
+            if not matches:
+                wanted = plain_name(column)
+                matches = [place for place, name in enumerate(folded) if name == wanted]
+        if len(matches) > 1:
             raise InputError(f"more than one column is called {column!r}: give its number, from 0")
-        if not places:
-            fault = f"there is no column {brief(column)} among {brief(list(header))}"
-            if not any(header):
-                fault = f"there is no column {brief(column)} in {len(header)} with no header"
-            elif "\ufffd" in "".join(header):
-                fault += " (the encoding cannot be read: save the file as UTF-8)"
-            raise InputError(fault)
-        found += places
-    if len(set(found)) < len(found):
+        if not matches:
+            raise _no_such_column(column, header)
+        places += matches
+    if len(set(places)) < len(places):
         raise InputError(f"columns names one column twice: {brief(columns)}")
-    return found
+    return places

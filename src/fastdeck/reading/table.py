@@ -17,7 +17,7 @@ _UNKNOWN = bytes([UNKNOWN])
 
 
 class TableReader:
-    """Reads cards from the `columns` that the user chose, or else that the sample shows.
+    """A reader of cards from the `columns` that the user chose, or else that the sample shows.
 
     Unless the user chose, no cell of the `others` may hold cards. `sizes` has the number of cards
     that each column is padded to, if the columns are padded.
@@ -34,14 +34,17 @@ class TableReader:
         self.sizes: list[int] | None = None
         self.stream = RowStream(iter(()), sample.unit, width=len(self.columns))
         if self._is_chosen and not selection.is_for_audit:
-            self._pad_to([int(place in sample.numeric) for place in self.columns])
+            self._pad_to([1 if place in sample.numeric else 0 for place in self.columns])
+
         self.notation: Notation = self.names
         self.stream.spelling = "names"
         if set(self.columns).isdisjoint(sample.named):
             self.notation = Numbers(dashes=self._is_chosen)
             self.stream.spelling = "codes" if set(self.columns) <= set(sample.own) else "numbers"
+
         titles = [sample.titles[place] for place in self.others]
-        if skipped := [title for title in titles if title not in ("", "deal")]:
+        skipped = [title for title in titles if title not in ("", "deal")]
+        if skipped:
             self.stream.notes.append(f"Skipped the columns {brief(skipped)}.")
 
     def _find_columns(self, selection: Selection) -> list[int]:
@@ -57,6 +60,7 @@ class TableReader:
         self.stream.column_sizes[sum(sizes)] = tuple(sizes)
 
     def _padded(self, parts: list[bytes], sizes: list[int]) -> bytes:
+        """Join a row's parts, each padded to its column's size. A longer part widens its column."""
         longest = list(map(max, sizes, map(len, parts)))
         if longest != sizes:
             self._pad_to(longest)
@@ -71,15 +75,21 @@ class TableReader:
         elif not all(map(is_blank, cells[self.width :])):
             unit = self.stream.unit
             raise InputError(f"{unit} {number} has {len(cells)} cells, not {self.width}")
+
         parts = [self.notation[cells[place]] for place in self.columns]
         # A number is never a card in the other columns, even if the deck has such names.
-        strays = [k for k in self.others if _has_a_word(cells[k]) and self.names.is_cards(cells[k])]
+        strays = [
+            place
+            for place in self.others
+            if _has_a_word(cells[place]) and self.names.is_cards(cells[place])
+        ]
         cards = b"".join(parts)
         has_sizes_right = len(cards) == len(parts) or not self.has_one_each
         if cards and self.sizes == list(map(len, parts)):
             return cards
         if self.sizes is None and all(parts) and not strays and has_sizes_right:
             return cards
+
         unread = [place for place, part in zip(self.columns, parts, strict=True) if not part]
         faulty = [place for place in unread if not is_blank(cells[place])]
         if not (cards or faulty or strays):
@@ -93,9 +103,8 @@ class TableReader:
     def _refusal(
         self, number: int, cells: Sequence[str], strays: list[int], unread: list[int]
     ) -> InputError:
-        is_in_doubt = bool(strays) or not (
-            self._is_chosen or self._sample.own or self._sample.named
-        )
+        """Name a row's first stray card, or else its first unread cell, or else its longest."""
+        columns_are_sure = self._is_chosen or self._sample.own or self._sample.named
         if strays:
             place = strays[0]
             fault = f"{brief(cells[place])} is cards, outside the columns of cards"
@@ -108,11 +117,16 @@ class TableReader:
             place = max(self.columns, key=lambda column: len(self.notation[cells[column]]))
             fault = f"{brief(cells[place])} is not one card"
         where = f"{self.stream.unit} {number}, column {self._sample.titles[place]!r}"
-        return InputError(f"{where}: {fault}{self._sample.listing() if is_in_doubt else ''}")
+        if strays or not columns_are_sure:
+            fault += self._sample.listing()
+        return InputError(f"{where}: {fault}")
 
     def rows(self, records: Iterable[Record]) -> Iterator[NumberedRow]:
         """Read these rows, without those that are skipped."""
-        return ((number, cards) for number, cells in records if (cards := self.row(number, cells)))
+        for number, cells in records:
+            cards = self.row(number, cells)
+            if cards:
+                yield number, cards
 
     def streaming(self, rows: Iterable[NumberedRow]) -> RowStream:
         """Return the stream, which will give these rows."""
