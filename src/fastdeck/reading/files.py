@@ -10,7 +10,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,15 +39,16 @@ from fastdeck.reading.selection import Columns, Selection, selection_of
 
 _LONGEST_LINE = 2**18
 _LIN = r"(?im)(?:^|\|)md\|\d?[SHDC,]"
+_MAPPED_BYTES = 16 * BATCH_CARDS  # of a .npy file, at a time
 _NPY = b"\x93NUMPY"
 _PARQUET = b"PAR1"
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")  # .xlsx or .zip; .gz; .xls
 
 
 def _read_npy(path: PathLike, labels: Labels) -> RowStream:
-    def mapped() -> NDArray[Any]:
+    def mapped() -> NDArray[np.generic]:
         try:
-            array: NDArray[Any] = np.load(path, mmap_mode="r")
+            array: NDArray[np.generic] = np.load(path, mmap_mode="r")
         except OSError:
             raise
         except Exception as error:  # NumPy's header parser lets many kinds through
@@ -57,8 +58,9 @@ def _read_npy(path: PathLike, labels: Labels) -> RowStream:
 
     def batches() -> Iterator[Rows]:
         # Mapping the file afresh lets go of the pages that have been read.
-        step = max(16 * BATCH_CARDS // max(width * itemsize, 1), 1)
-        for first in range(0, total if width else 1, step):
+        step = max(_MAPPED_BYTES // max(width * itemsize, 1), 1)
+        stop = total if width else 1  # a header may claim any number of rows with no cards
+        for first in range(0, stop, step):
             yield from array_batches(mapped()[first : first + step], first, labels)
 
     whole = mapped()
@@ -68,6 +70,7 @@ def _read_npy(path: PathLike, labels: Labels) -> RowStream:
 
 
 def _lines(lines: Iterable[str]) -> Iterator[Line]:
+    """Number the lines from 1, and refuse one that is too long."""
     for number, line in enumerate(lines, 1):
         if len(line) >= _LONGEST_LINE:
             raise InputError(f"line {number} is too long: the file needs one deck a line")
@@ -80,7 +83,8 @@ def read_text_file(text: TextIO, labels: Labels, selection: Selection) -> RowStr
     names = names_for(labels)
     start = text.read(_LONGEST_LINE) + text.readline(_LONGEST_LINE)
     head = io.StringIO(start).readlines()
-    lines = _lines(itertools.chain(head, iter(functools.partial(text.readline, _LONGEST_LINE), "")))
+    rest = iter(functools.partial(text.readline, _LONGEST_LINE), "")
+    lines = _lines(itertools.chain(head, rest))
     if selection.pattern is not None:
         return read_matches(lines, names, selection.pattern)
     if labels is None and re.search(PBN_START, start):
@@ -88,10 +92,12 @@ def read_text_file(text: TextIO, labels: Labels, selection: Selection) -> RowStr
         return read_pbn(lines, selection.is_for_audit)
     if "|" in start and re.search(_LIN, start):
         raise InputError("this is a LIN file, which fastdeck cannot read: export the deals as PBN")
-    if stream := read_json(head, text, lines, names, selection):
+    stream = read_json(head, text, lines, names, selection)
+    if stream is not None:
         return stream
-    sample = itertools.islice((line for line in _lines(head) if not is_skipped(line[1])), SAMPLE)
-    return read_lines(lines, list(sample), names, selection)
+    unskipped = ((number, line) for number, line in _lines(head) if not is_skipped(line))
+    sample = list(itertools.islice(unskipped, SAMPLE))
+    return read_lines(lines, sample, names, selection)
 
 
 @contextlib.contextmanager
@@ -125,8 +131,10 @@ def _widened(cards: bytearray, sizes: Sequence[int], wider: Sequence[int]) -> by
 
 
 def _joined_rows(stream: RowStream) -> Cards:
+    """Join all of a stream's batches, and refuse rows that differ in length or have a flaw."""
     cards = bytearray()
-    width = first_number = 0
+    width = 0
+    first_number = 0
     for rows in stream.batches:
         size = rows.cards.shape[1]
         if not cards:

@@ -6,7 +6,7 @@ import contextlib
 import itertools
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from fastdeck.reading.rows import BATCH_CARDS, SAMPLE, Record, Rows, RowStream, 
 from fastdeck.reading.selection import Selection
 from fastdeck.reading.table import TableReader
 
+if TYPE_CHECKING:
+    import pyarrow
+
 _TEXT_ROWS = 4096  # made at a time
 
 
@@ -33,9 +36,12 @@ class _Recorded(NamedTuple):
 
 
 def _text(cell: object) -> str:
+    """Write a cell as a file would hold it: a null is empty, and a list has an item a line."""
     if isinstance(cell, list | tuple | np.ndarray):
         return "\n".join(str(None) if item is None else _text(item) for item in cell)
-    return "" if cell is None or cell != cell else str(cell)
+    if cell is None or cell != cell:  # only NaN differs from itself
+        return ""
+    return str(cell)
 
 
 def _texts(column: Column) -> list[str]:
@@ -43,6 +49,7 @@ def _texts(column: Column) -> list[str]:
 
 
 def _records(part: Table, first: int) -> Iterator[Record]:
+    """Yield each row as text, numbered from `first`."""
     for start in range(0, len(part), _TEXT_ROWS):
         columns = map(_texts, part[start : start + _TEXT_ROWS].iter_columns())
         yield from enumerate(zip(*columns, strict=True), first + start)
@@ -54,10 +61,9 @@ def _as_codes(part: Table, table: TableReader, numeric: set[int]) -> Cards | Non
     if not numeric.issuperset(table.columns):
         return None
     codes = [column_cells(columns[place]) for place in table.columns]
-    if not all(
-        each.dtype.kind in "iu" and 0 <= each.min() <= each.max() <= UNKNOWN for each in codes
-    ):
-        return None
+    for cells in codes:
+        if cells.dtype.kind not in "iu" or cells.min() < 0 or cells.max() > UNKNOWN:
+            return None
     for place in set(table.others) - numeric:
         if any(map(table.names.is_cards, _texts(columns[place]))):
             return None
@@ -67,16 +73,23 @@ def _as_codes(part: Table, table: TableReader, numeric: set[int]) -> Cards | Non
 def _batches(table: TableReader, parts: Iterable[Table], numeric: set[int]) -> Iterator[Rows]:
     first = 0
     for part in filter(len, parts):
-        if (codes := _as_codes(part, table, numeric)) is not None:
+        codes = _as_codes(part, table, numeric)
+        if codes is not None:
             yield Rows(codes, range(first, first + len(part)))
         else:
             yield from batched(table.rows(_records(part, first)))
         first += len(part)
 
 
+def _rows_in_a_part(columns: int) -> int:
+    """Return how many rows to read at a time. The first part must hold the whole sample."""
+    return max(BATCH_CARDS // max(columns, 1), SAMPLE)
+
+
 def _read(
     parts: Iterator[Table], recorded: _Recorded, labels: Labels, selection: Selection
 ) -> RowStream:
+    """Read a table that comes in parts, of which there is at least one."""
     selection.refuse("a table", columns_too=False)
     about, indexes = recorded
     first_part = next(parts)
@@ -85,9 +98,12 @@ def _read(
         header = ["" if name in indexes else name for name in header]
         if (about or "deal" in indexes) and own_columns([*header, "deal"]):
             header.append("deal")  # which shows that seats with any names are ours
-    labels = labels or checked_labels(about.get("labels") if isinstance(about, dict) else None)
-    columns = enumerate(first_part.iter_columns())
-    numeric = set(range(len(header))) - {k for k, each in columns if not each.dtype.is_numeric()}
+    if not labels:
+        labels = checked_labels(about.get("labels") if isinstance(about, dict) else None)
+    numeric = set(range(len(header)))  # with any "deal" that was added above
+    for place, column in enumerate(first_part.iter_columns()):
+        if not column.dtype.is_numeric():
+            numeric.discard(place)
     records = list(_records(first_part[:SAMPLE], 0))
     table = TableReader(Sample(header, records, names_for(labels), "row", numeric), selection)
     table.stream.spelling = "names" if table.notation is table.names else "codes"
@@ -95,7 +111,7 @@ def _read(
     return table.stream
 
 
-def _recorded_in(schema: Any) -> _Recorded:
+def _recorded_in(schema: pyarrow.Schema) -> _Recorded:
     """Read what an Arrow schema holds, from fastdeck itself or from pandas on its behalf."""
     metadata = schema.metadata or {}
     of_pandas = schema.pandas_metadata or {}
@@ -106,19 +122,19 @@ def _recorded_in(schema: Any) -> _Recorded:
 
 def read_table(source: Any, labels: Labels, selection: Selection) -> RowStream | None:
     """Read the rows of a frame. Return None if `source` is not one."""
-    found = as_narwhals(source)
-    if found is None:
+    frame = as_narwhals(source)
+    if frame is None:
         return None
     import narwhals.stable.v2 as nw
 
-    if not isinstance(frame := found, nw.DataFrame):
+    if not isinstance(frame, nw.DataFrame):
         return None
     recorded = _Recorded()
     if frame.implementation.is_pandas():
         recorded = _Recorded(source.attrs.get("fastdeck"), tuple(source.index.names))
     elif frame.implementation.is_pyarrow():
         recorded = _recorded_in(source.schema)
-    step = max(BATCH_CARDS // max(len(frame.columns), 1), SAMPLE)
+    step = _rows_in_a_part(len(frame.columns))
     parts = (frame[start : start + step] for start in range(0, max(len(frame), 1), step))
     stream = _read(parts, recorded, labels, selection)
     stream.total = len(frame)
@@ -150,7 +166,7 @@ def read_parquet(file: BinaryIO, labels: Labels, selection: Selection) -> RowStr
     with explained():
         reader = parquet.ParquetFile(file)
         recorded = _recorded_in(reader.schema_arrow)
-    step = max(BATCH_CARDS // max(len(reader.schema_arrow), 1), SAMPLE)
+    step = _rows_in_a_part(len(reader.schema_arrow))
     stream = _read(parts(), recorded, labels, selection)
     stream.total = reader.metadata.num_rows
     return stream

@@ -18,13 +18,14 @@ from fastdeck.reading.selection import Selection
 from fastdeck.reading.table import TableReader
 
 Item: TypeAlias = tuple[int, object]  # a deal or a record, with its number
-_LONGEST = 2**28
-_DEEPEST = 16
+_LONGEST = 2**28  # characters, in JSON that is read whole
+_DEEPEST = 16  # levels of lists and records
 _ONE_ITEM = r"\s*(\[.*\]|\{.*\})\s*"
 _START = r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["\[{]|$))'  # [As Kd] and [1, 2, 3] are plain text
 
 
 def _parsed(text: str, line: int) -> Any:
+    """Parse JSON that begins on this line of its file."""
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -41,13 +42,16 @@ def _leaves(value: object, key: str = "", depth: int = 0) -> Iterator[tuple[str,
         for name, item in value.items():
             yield from _leaves("" if item is None else item, f"{key}.{name}", depth + 1)
     elif isinstance(value, list):
-        for k, item in enumerate(value):
-            yield from _leaves(item, f"{key}.{k}" if isinstance(item, dict) else key, depth + 1)
+        for place, item in enumerate(value):
+            item_key = f"{key}.{place}" if isinstance(item, dict) else key
+            yield from _leaves(item, item_key, depth + 1)
     else:
-        yield key[1:], value if isinstance(value, str) else json.dumps(value)
+        text = value if isinstance(value, str) else json.dumps(value)
+        yield key[1:], text  # without its leading dot
 
 
 def _read(items: Iterator[Item], names: Notation, selection: Selection, unit: str) -> RowStream:
+    """Read items that are all deals, or else records, whose keys are the columns of a table."""
     sample = list(itertools.islice(items, SAMPLE))
     items = itertools.chain(sample, items)
     keys = list(dict.fromkeys(key for _, item in sample for key, _ in _leaves(item)))
@@ -59,11 +63,12 @@ def _read(items: Iterator[Item], names: Notation, selection: Selection, unit: st
 
     def cells(item: object) -> list[str]:
         groups = itertools.groupby(_leaves(item), operator.itemgetter(0))
-        found = {key: "\n".join(text for _, text in leaves) for key, leaves in groups}
-        row = [found.pop(key, "") for key in keys]
-        # Cards under a key that the sample lacks make the row too long, and so are refused.
-        strays = [] if selection.columns else list(filter(names.is_cards, found.values()))
-        return row + strays
+        by_key = {key: "\n".join(text for _, text in leaves) for key, leaves in groups}
+        row = [by_key.pop(key, "") for key in keys]
+        if not selection.columns:
+            # Cards under a key that the sample lacks make the row too long, and so are refused.
+            row += filter(names.is_cards, by_key.values())
+        return row
 
     records: list[Record] = [(number, cells(item)) for number, item in sample]
     table = TableReader(Sample(keys, records, names, unit), selection)
@@ -74,20 +79,20 @@ def _read(items: Iterator[Item], names: Notation, selection: Selection, unit: st
     return table.streaming(table.rows((number, cells(item)) for number, item in items))
 
 
-def _records_in(one: dict[str, Any], selection: Selection, line: int) -> list[object]:
+def _records_in(whole: dict[str, Any], selection: Selection, line: int) -> list[object]:
     """Read a file that is one object: a record, or fastdeck's own columns as pandas writes them."""
-    if own_columns(list(one)):
-        if all(isinstance(column, list) for column in one.values()):
-            one = {name: dict(enumerate(column)) for name, column in one.items()}
-        if all(isinstance(column, dict) for column in one.values()):
-            rows = dict.fromkeys(row for column in one.values() for row in column)
-            return [{name: column.get(row) for name, column in one.items()} for row in rows]
+    if own_columns(list(whole)):
+        if all(isinstance(column, list) for column in whole.values()):
+            whole = {name: dict(enumerate(column)) for name, column in whole.items()}
+        if all(isinstance(column, dict) for column in whole.values()):
+            rows = dict.fromkeys(row for column in whole.values() for row in column)
+            return [{name: column.get(row) for name, column in whole.items()} for row in rows]
     elif not selection.columns:
         raise InputError(
             f"line {line}: this JSON is one object, and not a list of deals or records: save the "
             'list itself, or from pandas, give orient="records"'
         )
-    return [one]
+    return [whole]
 
 
 def _json_lines(head: list[str], names: Notation) -> list[Line]:
@@ -105,7 +110,8 @@ def read_json(
     head: list[str], text: TextIO, lines: Iterator[Line], names: Notation, selection: Selection
 ) -> RowStream | None:
     """Return None unless the file is JSON. `text` has what follows `head`, and `lines` has both."""
-    if not (kept := _json_lines(head, names)):
+    kept = _json_lines(head, names)
+    if not kept:
         return None
     first, _ = kept[0]
     if len(kept) > 1 and all(re.fullmatch(_ONE_ITEM, line) for _, line in kept[:2]):
@@ -115,9 +121,12 @@ def read_json(
             if number >= first and not is_skipped(line)
         )
         return _read(items, names, selection, "line")
-    found = _parsed("".join(head[first - 1 :]) + text.read(_LONGEST), first)
-    if isinstance(found, dict):
-        found = _records_in(found, selection, first)
-    elif all(isinstance(item, str) and len(names[item]) == 1 for item in found):
-        found = [found]  # the cards of one deal
-    return _read(enumerate(found), names, selection, "item")
+
+    whole = _parsed("".join(head[first - 1 :]) + text.read(_LONGEST), first)
+    if isinstance(whole, dict):
+        deals = _records_in(whole, selection, first)
+    elif all(isinstance(item, str) and len(names[item]) == 1 for item in whole):
+        deals = [whole]  # the cards of one deal
+    else:
+        deals = whole
+    return _read(enumerate(deals), names, selection, "item")

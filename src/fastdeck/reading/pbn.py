@@ -19,6 +19,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PLAIN_TAG = re.compile(r'\[(Deal|Board) ("[^"\\]*+")\]\n')  # as nearly every program writes them
+_DEAL_VALUE = r'"(?:##)?\s*(?:([NESWnesw]:[^"]*)|\??\s*)"'  # its group is empty if it is unknown
+_HAND = r"(?i)-|(?:[\dTJQKA-]*\.){3}[\dTJQKA-]*"
 _DASHES = str.maketrans("–—", "--")
 _STRAY_DEAL = r'"?[NESW]:(?:[AKQJT\d-]*+\.){3}'
 PBN_START = r'(?m)^(?:% *PBN|(?:\{[^{}\n]*\})? *\[ *[A-Za-z]\w*\s*")'
@@ -28,7 +30,7 @@ _UNKNOWN = bytes([UNKNOWN])
 
 
 class _Tag(NamedTuple):
-    """A tag with no name is the empty line between two games."""
+    """A tag of a game. One with no name is the empty line between two games."""
 
     line: int
     name: str = ""  # in lower case
@@ -39,7 +41,8 @@ def _tags(lines: Iterable[Line]) -> Iterator[_Tag]:
     """Yield each tag, without comments and commentary."""
     opened = 0  # the line on which unfinished commentary began
     hides_a_deal = False
-    before_last = last = ""
+    before_last = ""  # the last two tokens
+    last = ""
     for number, line in lines:
         if opened:
             inside, closed, line = line.partition("}")
@@ -71,37 +74,55 @@ def _tags(lines: Iterable[Line]) -> Iterator[_Tag]:
         raise InputError(f"line {opened}: this commentary lacks its closing brace")
 
 
-def _read_deal(value: str) -> bytes:
-    if value[0] == value[-1] == '"' and value[2:3] == ":" and (plain := plain_cards(value[1:-1])):
-        return plain
-    match = re.fullmatch(r'"(?:##)?\s*(?:([NESWnesw]:[^"]*)|\??\s*)"', value)
-    deal = match and match[1]
-    for turn, hand in enumerate(deal[2:].split() if deal else ()):
-        if not re.fullmatch(r"(?i)-|(?:[\dTJQKA-]*\.){3}[\dTJQKA-]*", hand.translate(_DASHES)):
-            seat = SEATS[(SEATS.index(str(deal)[0].upper()) + turn) % len(SEATS)]
+def _check_suits(deal: str) -> None:
+    """Refuse a deal, such as N:AK.QJ..., in which a hand is not four suits of ranks."""
+    first_seat = SEATS.index(deal[0].upper())
+    for turn, hand in enumerate(deal[2:].split()):
+        if not re.fullmatch(_HAND, hand.translate(_DASHES)):
+            seat = SEATS[(first_seat + turn) % len(SEATS)]
             raise InputError(f"seat {seat} must have four suits of ranks, not {brief(hand)}")
-    cards = read_text(deal) if deal else [UNKNOWN] * PACK
-    if match is None or len(cards) != PACK:
-        raise InputError(f"a Deal must be a seat and four hands in quotes, not {brief(value)}")
-    return bytes(cards)
+
+
+def _read_deal(value: str) -> bytes:
+    """Read the value of a Deal tag, with its quotes."""
+    if value[0] == value[-1] == '"' and value[2:3] == ":":
+        plain = plain_cards(value[1:-1])
+        if plain:
+            return plain
+    match = re.fullmatch(_DEAL_VALUE, value)
+    if match:
+        deal = match[1]
+        if not deal:
+            return _UNKNOWN * PACK
+        _check_suits(deal)
+        cards = read_text(deal)
+        if len(cards) == PACK:
+            return bytes(cards)
+    raise InputError(f"a Deal must be a seat and four hands in quotes, not {brief(value)}")
 
 
 class _Game(NamedTuple):
+    """A game that has a deal."""
+
     line: int  # of its Deal tag
     cards: bytes  # North's hand first
     board: str | None  # its number, if it has one
 
 
 def _games(tags: Iterable[_Tag], flaws: list[str]) -> Iterator[_Game]:
-    """Yield each game that has a Deal tag."""
+    """Yield each game that has a Deal tag. The first deal that repeats a card goes in `flaws`."""
     has_tags = False
     deal_line = 0  # of the present game, if it has had a deal yet
     cards = b""
-    board = last_board = None
+    board = None  # of the present game
+    last_board = None  # of the last game that had one
     for line, name, value in tags:
-        has_tags = has_tags or bool(name)
+        if name:
+            has_tags = True
         if name == "board":
-            board = last_board = last_board if value == _SAME_AGAIN else value
+            if value != _SAME_AGAIN:
+                last_board = value
+            board = last_board
         elif name == "deal":
             try:
                 dealt = cards if value == _SAME_AGAIN and cards else _read_deal(value)
@@ -109,9 +130,8 @@ def _games(tags: Iterable[_Tag], flaws: list[str]) -> Iterator[_Game]:
                 raise InputError(f"line {line}: {error}") from None
             known = dealt.replace(_UNKNOWN, b"")
             if len(set(known)) < len(known) and not flaws:
-                flaws.append(
-                    f"line {line}: this deal has {name_of(max(known, key=known.count))} twice"
-                )
+                repeated = max(known, key=known.count)
+                flaws.append(f"line {line}: this deal has {name_of(repeated)} twice")
             # A game may repeat a tag. Another deal is a game whose empty line was lost.
             if deal_line and dealt != cards:
                 yield _Game(deal_line, cards, None)
@@ -129,7 +149,7 @@ def _games(tags: Iterable[_Tag], flaws: list[str]) -> Iterator[_Game]:
 
 
 def _each_board_once(games: Iterable[_Game], notes: list[str]) -> Iterator[_Game]:
-    """A tournament plays each board at several tables, but it was shuffled only once."""
+    """Leave out the repeats of a board, which is played at several tables but shuffled once."""
     seen: set[tuple[str | None, bytes]] = set()
     repeats = 0
     for game in games:
@@ -150,7 +170,8 @@ def _each_board_once(games: Iterable[_Game], notes: list[str]) -> Iterator[_Game
 def read_pbn(lines: Iterable[Line], is_each_board_once: bool) -> RowStream:
     """Read each game's deal."""
     stream = RowStream(iter(()), "line", width=PACK, spelling="names")
-    games = _games(_tags(without_other_tags(lines, is_each_board_once)), stream.flaws)
+    tags = _tags(without_other_tags(lines, keeps_boards=is_each_board_once))
+    games = _games(tags, stream.flaws)
     if is_each_board_once:
         games = _each_board_once(games, stream.notes)
     rows: Iterator[NumberedRow] = ((game.line, game.cards) for game in games)

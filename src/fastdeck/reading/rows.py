@@ -3,19 +3,20 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastdeck.cards.arrays import Cards, as_cards
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards
 from fastdeck.cards.names import Labels
 from fastdeck.errors import FastdeckError, InputError
 
 # Cards come by name, as fastdeck's own codes, or as a file's numbers, whose meaning is unknown.
 Spelling: TypeAlias = Literal["names", "codes", "numbers"]
-Line: TypeAlias = tuple[int, str]  # with its number
-NumberedRow: TypeAlias = tuple[int, bytes]
+# These are plain pairs because one is made for every line, and a record takes too long to make.
+Line: TypeAlias = tuple[int, str]  # a line's number and its text
+NumberedRow: TypeAlias = tuple[int, bytes]  # a row's number and its cards
 Record: TypeAlias = tuple[int, Sequence[str]]  # a row's number and its cells
 
 SAMPLE = 100  # rows, from which a file's layout is taken; every later row is held to it
@@ -53,21 +54,23 @@ def batched(rows: Iterable[NumberedRow], most: int = 4096) -> Iterator[Rows]:
             yield Rows(np.frombuffer(b"".join(cards), np.uint8).reshape(len(part), size), numbers)
 
 
-def cards_from(part: Any, first: int, labels: Labels) -> Cards:
+def cards_from(part: CardsLike, first: int, labels: Labels) -> Cards:
     """Read the part of a source that starts at row `first`."""
     try:
         return as_cards(part, labels)
     except FastdeckError as error:
-        raise type(error)(f"counting from row {first:,}: {error}") if first else error from None
+        if not first:
+            raise error from None
+        raise type(error)(f"counting from row {first:,}: {error}") from None
 
 
-def check_shape(array: NDArray[Any]) -> None:
+def check_shape(array: NDArray[np.generic]) -> None:
     """Refuse an array that is not rows of cards."""
     if array.ndim != 2:
         raise InputError(f"decks must have shape (decks, cards), not {array.shape}")
 
 
-def array_batches(array: NDArray[Any], first: int, labels: Labels) -> Iterator[Rows]:
+def array_batches(array: NDArray[np.generic], first: int, labels: Labels) -> Iterator[Rows]:
     """Read an array whose first row has the number `first`."""
     check_shape(array)
     step = max(BATCH_CARDS // max(array.shape[1], 1), 1)
