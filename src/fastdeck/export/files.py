@@ -5,8 +5,8 @@ import errno
 import glob
 import os
 import zlib
-from collections.abc import Iterator
-from typing import BinaryIO, TypeAlias
+from collections.abc import Callable, Iterator
+from typing import BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,22 +18,29 @@ from fastdeck.export.schema import Batches, Schema
 from fastdeck.export.tables import write_parquet
 
 PathLike: TypeAlias = str | os.PathLike[str]
-_LONGEST_STEM = 40
+_LONGEST_STEM = 40  # characters of a file's name that its unfinished copies keep
 
 
 def write_npy(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
+    """Write `n` deals as one array of codes, with a row for each."""
     header = {"descr": "|u1", "fortran_order": False, "shape": (n, len(schema.columns))}
     np.lib.format.write_array_header_1_0(file, header)
     for batch in batches:
         file.write(np.ascontiguousarray(batch.cards).data)
 
 
-# Each writer, and the fewest bytes that it takes for a card; Parquet can shrink known cards away.
+class _Format(NamedTuple):
+    """A kind of file that deals can be saved in."""
+
+    write: Callable[[BinaryIO, Schema, Batches, int], None]
+    card_bytes: float  # the fewest that it takes for a card
+
+
 _FORMATS = {
-    ".npy": (write_npy, 1),
-    ".csv": (write_csv, 2),
-    ".parquet": (write_parquet, 0.001),
-    ".pbn": (write_pbn, 5),
+    ".npy": _Format(write_npy, 1),
+    ".csv": _Format(write_csv, 2),
+    ".parquet": _Format(write_parquet, 0.001),  # which can shrink known cards away
+    ".pbn": _Format(write_pbn, 5),
 }
 
 
@@ -52,6 +59,16 @@ def remove_unfinished_copies(path: str) -> None:
             os.remove(copy)
 
 
+def _copy_permissions(source: str, copy: str) -> None:
+    """Give `copy` the mode of `source`, and its group and owner where that is allowed."""
+    status = os.stat(source)
+    os.chmod(copy, status.st_mode & 0o777)
+    for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+        # Only root may give a file away, and Windows has no chown.
+        with contextlib.suppress(OSError, AttributeError):
+            os.chown(copy, owner, group)
+
+
 @contextlib.contextmanager
 def replacing(path: str) -> Iterator[BinaryIO]:
     """Give a file to write, which takes the place of `path` only once it is whole."""
@@ -59,12 +76,7 @@ def replacing(path: str) -> Iterator[BinaryIO]:
     try:
         with open(temporary, "xb") as file:
             if os.path.exists(path):
-                old = os.stat(path)
-                os.chmod(temporary, old.st_mode & 0o777)
-                for owners in ((-1, old.st_gid), (old.st_uid, -1)):
-                    # Only root may give a file away, and Windows has no chown.
-                    with contextlib.suppress(OSError, AttributeError):
-                        os.chown(temporary, *owners)
+                _copy_permissions(path, temporary)
             yield file
             file.flush()
             os.fsync(file.fileno())  # a full disk may only show here
@@ -78,13 +90,26 @@ def replacing(path: str) -> Iterator[BinaryIO]:
 
 
 def check_path(path: object) -> None:
+    """Refuse anything but a file's name."""
     if not isinstance(path, str | os.PathLike):
         raise InputTypeError(f"path must be a file name, not {brief(path)}")
 
 
-def save(path: PathLike, schema: Schema, batches: Batches, n: int) -> None:
+def _check_disk(folder: str, deals: int, needed_bytes: float) -> None:
+    """Refuse deals that cannot fit on the disk that holds `folder`."""
     import shutil
 
+    os.stat(folder)  # names a missing folder, which disk_usage on Windows does not
+    disk = shutil.disk_usage(folder)
+    if disk.total and needed_bytes > disk.free:  # some file systems, such as ramfs, report no size
+        raise InputError(
+            f"{deals:,} deals need at least {needed_bytes / 1e9:,.1f} GB, "
+            f"and the disk has {disk.free / 1e9:,.1f} GB free"
+        )
+
+
+def save(path: PathLike, schema: Schema, batches: Batches, n: int) -> None:
+    """Write `n` deals in the format that the suffix of `path` names."""
     check_path(path)
     suffix = os.path.splitext(path)[1].lower()
     if suffix not in _FORMATS:
@@ -96,14 +121,7 @@ def save(path: PathLike, schema: Schema, batches: Batches, n: int) -> None:
         raise InputError(f"{os.fspath(path)} is not an ordinary file")
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
-    write, card_bytes = _FORMATS[suffix]
-    folder = os.path.dirname(target)
-    os.stat(folder)  # names a missing folder, which disk_usage on Windows does not
-    needed, disk = n * len(schema.columns) * card_bytes, shutil.disk_usage(folder)
-    if disk.total and needed > disk.free:  # some file systems, such as ramfs, report no size
-        raise InputError(
-            f"{n:,} deals need at least {needed / 1e9:,.1f} GB, "
-            f"and the disk has {disk.free / 1e9:,.1f} GB free"
-        )
+    file_format = _FORMATS[suffix]
+    _check_disk(os.path.dirname(target), n, n * len(schema.columns) * file_format.card_bytes)
     with replacing(target) as file:
-        write(file, schema, batches, n)
+        file_format.write(file, schema, batches, n)

@@ -32,16 +32,16 @@ _BOARD = """
 
 
 def _board(number: int, hands: list[str]) -> str:
-    """Deal i is board i + 1, with the dealer and vulnerability of duplicate bridge."""
+    """Write deal i as board i + 1, with the dealer and vulnerability of duplicate bridge."""
     turn = number % 4
-    dealer, vulnerable = SEATS[turn], _VULNERABLE[(turn + number // 4) % 4]
-    return _BOARD.format(
-        number + 1, dealer, vulnerable, dealer, " ".join(hands[turn:] + hands[:turn])
-    )
+    dealer = SEATS[turn]
+    vulnerable = _VULNERABLE[(turn + number // 4) % 4]
+    from_the_dealer = " ".join(hands[turn:] + hands[:turn])
+    return _BOARD.format(number + 1, dealer, vulnerable, dealer, from_the_dealer)
 
 
 def _clockwise_from_north(names: list[str]) -> list[int]:
-    """Which seat of a game is North, East, South and West: by name, or else in that order."""
+    """Find the seats that are North, East, South and West: by name, or else in that order."""
     compass = ("north", "east", "south", "west")
     points = {name: place for place, word in enumerate(compass) for name in (word, word[0])}
     places = [points.get(name.lower(), seat) for seat, name in enumerate(names)]
@@ -51,18 +51,27 @@ def _clockwise_from_north(names: list[str]) -> list[int]:
 
 
 def _note(key: str, text: str) -> str:
-    """Text that is too long for a line goes on in further ones, whose key ends in a plus."""
+    """Write a comment that records `text` under `key`.
+
+    Text that is too long for a line goes on in further ones, whose key ends in a plus.
+    """
     room = _LONGEST_LINE - len(f"% fastdeck {key}+: \r\n")
-    parts = [text[at : at + room] for at in range(0, len(text), room)]
+    parts = [text[start : start + room] for start in range(0, len(text), room)]
     return f"% fastdeck {key}: " + f"\n% fastdeck {key}+: ".join(parts) + "\n"
 
 
+def _write_text(file: BinaryIO, text: str) -> None:
+    file.write(text.replace("\n", "\r\n").encode())
+
+
 def write_pbn(file: BinaryIO, schema: Schema, batches: Batches, n: int) -> None:
+    """Write the schema's record as comments, and then each deal as a board."""
     seats = _clockwise_from_north(schema.bridge_seats or [])
     notes = (_note(key, json.dumps(value)) for key, value in schema.about.items())
-    file.write(("% PBN 2.1\n" + "".join(notes)).replace("\n", "\r\n").encode())
+    _write_text(file, "% PBN 2.1\n" + "".join(notes))
     for batch in batches:
         cards = batch.cards.reshape(-1, 4, 13)[:, seats].reshape(-1, PACK)
-        deals = (line[2:].split() for line in format_cards(cards, "pbn").splitlines())
+        lines = format_cards(cards, "pbn").splitlines()
+        deals = (line[2:].split() for line in lines)  # without their leading "N:"
         boards = map(_board, batch.numbers.tolist(), deals)
-        file.write("".join(boards).replace("\n", "\r\n").encode())
+        _write_text(file, "".join(boards))
