@@ -22,8 +22,9 @@ from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.battery import judge
 from fastdeck.fairness.counts import Counts
 from fastdeck.fairness.deck_inference import infer_deck
-from fastdeck.fairness.questions import Seats, Statistics, check_statistics, questions_for
+from fastdeck.fairness.questions import Statistics, check_statistics, questions_for
 from fastdeck.fairness.report import Report
+from fastdeck.fairness.seats import Seats
 from fastdeck.fairness.sources import Shuffles, open_source
 from fastdeck.fairness.tails import special
 from fastdeck.reading.rows import Rows, RowStream

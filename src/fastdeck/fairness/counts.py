@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from fastdeck.cards.arrays import Cards
 from fastdeck.fairness import counting
+from fastdeck.fairness.answers import Question
 from fastdeck.fairness.audited_deck import AuditedDeck
-from fastdeck.fairness.questions import Question
 from fastdeck.fairness.ranks_and_suits import RanksAndSuits
 from fastdeck.fairness.sorted_hands import Hands, SortedRows, sorted_stretches
 from fastdeck.fairness.survey import Survey

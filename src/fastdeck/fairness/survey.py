@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from fastdeck._support.progress import Progress, progress_bar
 from fastdeck.cards.arrays import Cards
+from fastdeck.fairness.answers import Answer, Question
 from fastdeck.fairness.audited_deck import AuditedDeck
+from fastdeck.fairness.card_marks import card_marks
 from fastdeck.fairness.outcome import Outcome, in_share
-from fastdeck.fairness.questions import Answer, Question, card_marks
 from fastdeck.fairness.stretches import Stretches
 from fastdeck.fairness.tails import worst_event
 
