@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 
 def listed(cards: Iterable[T]) -> list[T]:
+    """Return a new list of the items, or of the cards that a text names."""
     if isinstance(cards, str):
         return [Card(card) for card in read_text(cards)]  # type: ignore[misc]
     if not isinstance(cards, Iterable):
@@ -26,7 +27,8 @@ def listed(cards: Iterable[T]) -> list[T]:
 def _generator(rng: Rng | random.Random) -> random.Random:
     if isinstance(rng, random.Random):
         return rng
-    return random.Random(sum(word << 64 * i for i, word in enumerate(key_from(rng).words)))
+    seed = sum(word << (64 * place) for place, word in enumerate(key_from(rng).words))
+    return random.Random(seed)
 
 
 def top_to_random(
@@ -47,7 +49,8 @@ def top_to_random(
     -------
     list
     """
-    deck, moves = listed(cards), whole_number(moves, "moves")
+    deck = listed(cards)
+    moves = whole_number(moves, "moves")
     if not deck:
         raise InputError("the deck is empty")
     pick = _generator(rng).randrange
@@ -78,18 +81,22 @@ def nearest_free_slot(cards: Iterable[T], rng: Rng | random.Random = None) -> li
     pick = _generator(rng).randrange
     slots: dict[int, T] = {}
     for card in deck:
-        while (slot := _free_slot_near(pick(1, size - 1), slots, size)) is None:
-            pass
+        slot = None
+        while slot is None:
+            slot = _free_slot_near(pick(1, size - 1), slots, size)
         slots[slot] = card
     return [slots[slot] for slot in range(size)]
 
 
 def _free_slot_near(start: int, taken: dict[int, T], size: int) -> int | None:
-    above, below = start, start - 1
+    """Search outward from `start` for a free slot, and give up at either end of the deck."""
+    above = start
+    below = start - 1
     while above < size and below >= 0:
         if above not in taken:
             return above
         if below not in taken:
             return below
-        above, below = above + 1, below - 1
+        above += 1
+        below -= 1
     return None
