@@ -4,7 +4,7 @@ import os
 
 
 def get_include() -> str:
-    """Where to find fastdeck.h, for building a C or Cython extension.
+    """Return the folder of fastdeck.h, for building a C or Cython extension.
 
     Returns
     -------

@@ -1,4 +1,7 @@
-"""Finds whose `prange` loop has met bad input. Numba's threads do not say who started them."""
+"""The search for the thread whose `prange` loop has met bad input.
+
+Numba's threads do not say who started them.
+"""
 
 import dis
 import inspect
@@ -30,10 +33,12 @@ def is_main_threads_loop() -> bool:
     """Say whether the main thread, and no other, is seen to be inside a function of Numba's."""
     from numba.core.dispatcher import Dispatcher
 
-    frames = sys._current_frames()
+    frames: dict[int, FrameType | None] = dict(sys._current_frames())
     if threading.get_ident() in frames:  # this function's own frame stands on its caller's
-        frames[threading.get_ident()] = sys._getframe().f_back  # type: ignore[assignment]
-    inside = [
-        ident for ident, top in frames.items() if top and isinstance(_callee(top), Dispatcher)
+        frames[threading.get_ident()] = sys._getframe().f_back
+    in_numba = [
+        thread
+        for thread, frame in frames.items()
+        if frame is not None and isinstance(_callee(frame), Dispatcher)
     ]
-    return inside == [threading.main_thread().ident]
+    return in_numba == [threading.main_thread().ident]

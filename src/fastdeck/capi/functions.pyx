@@ -2,7 +2,7 @@
 
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport UINT64_MAX, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport SIZE_MAX, UINT64_MAX, uint8_t, uint32_t, uint64_t
 from libc.time cimport CLOCKS_PER_SEC, clock, clock_t
 
 from fastdeck.capi.callers import is_main_threads_loop
@@ -46,6 +46,7 @@ cdef const fd_score_table *table
 
 
 cdef int find_table() except -1:
+    """Look up the table of high hands, so that `evaluate` needs no GIL."""
     global scorer, table
     scorer = scorer_for(scoring_of("holdem"), 1, 7, 0)
     table = scorer.rules.table
@@ -53,9 +54,11 @@ cdef int find_table() except -1:
 
 
 cdef int evaluate(const uint8_t *cards, size_t count) noexcept nogil:
+    """Return the score of five to seven cards, or an error below 0."""
     cdef int score
     if cards == NULL:
         return BAD_SIZE
+    # With a constant count, the compiler can unroll each lookup.
     if count == 7:
         score = fd_table_score(table, cards, 7)
     elif count == 5:
@@ -77,17 +80,21 @@ cdef class Handle:
 
     def __cinit__(self, dealer):
         setup, self.key, _ = parts_of(dealer)
-        self.kernel, self.plan, self.original = active(), setup.plan, dealer
+        self.kernel = active()
+        self.plan = setup.plan
+        self.original = dealer
 
 
 cdef PyTypeObject *HANDLE = <PyTypeObject *>Handle
 
 
 cdef object handle_of(object dealer):
+    """Return a new handle for a Dealer. A null pointer is refused as None is."""
     return Handle(None if <PyObject *>dealer == NULL else dealer)
 
 
 cdef int width_of(PyObject *handle) noexcept nogil:
+    """Return the number of cards in a deal, or an error below 0."""
     if handle == NULL or handle.ob_type != HANDLE:
         return BAD_HANDLE
     return (<Handle>handle).plan.plan.width
@@ -96,17 +103,26 @@ cdef int width_of(PyObject *handle) noexcept nogil:
 cdef int fill(
     PyObject *handle, uint8_t *out, size_t rows, size_t width, uint64_t start
 ) noexcept nogil:
+    """Write the deals from `start` on to `out`. Return 0, or an error below 0."""
     cdef int wanted = width_of(handle)
+    cdef int status
     if wanted < 0:
         return wanted
-    if width != <size_t>wanted or (rows and out == NULL) or rows > <size_t>-1 // 2 // width:
+    if width != <size_t>wanted or (rows and out == NULL):
+        return BAD_SIZE
+    if rows > SIZE_MAX // 2 // width:  # no array is so large
         return BAD_SIZE
     if rows and rows - 1 > UINT64_MAX - start:
         return BAD_START
-    if (<Handle>handle).plan.fill(
-        (<Handle>handle).kernel, (<Handle>handle).key, start, rows, no_rows(),
-        fd_output(out, width, 1)
-    ) != FD_OK:
+    status = (<Handle>handle).plan.fill(
+        (<Handle>handle).kernel,
+        (<Handle>handle).key,
+        start,
+        rows,
+        no_rows(),
+        fd_output(out, width, 1),
+    )
+    if status != FD_OK:
         return NO_MEMORY
     return 0
 
@@ -114,6 +130,7 @@ cdef int fill(
 cdef int reshuffle(
     PyObject *handle, uint8_t *pile, size_t count, uint64_t number, uint32_t k
 ) noexcept nogil:
+    """Shuffle pile `k` of deal `number` in place. Return 0, or an error below 0."""
     if width_of(handle) < 0:
         return BAD_HANDLE
     if count > <size_t>MOST_CARDS or (count and pile == NULL):
@@ -123,35 +140,38 @@ cdef int reshuffle(
 
 
 cdef class IndexHandle:
-    """The same for a SuitIndex. Only Numba makes these."""
+    """All that numbering needs of a SuitIndex, for use without the GIL. Only Numba makes these."""
 
     cdef Numbering numbering
     cdef readonly object original
 
     def __cinit__(self, index):
-        self.numbering, self.original = numbering_of(index), index
+        self.numbering = numbering_of(index)
+        self.original = index
 
 
 cdef int suit_number(
     PyObject *handle, const uint8_t *cards, size_t count, uint64_t *number
 ) noexcept nogil:
+    """Write a deal's number up to suits to `number`. Return 0, or an error below 0."""
     if count != <size_t>(<IndexHandle>handle).numbering.width:
         return BAD_SIZE
     return 0 if (<IndexHandle>handle).numbering.number_of(cards, number) else BAD_CARD
 
 
-cdef bint is_pending = False
-cdef clock_t next_look = 0
+cdef bint is_pending = False  # whether Python has an error still to raise
+cdef clock_t next_look = 0  # when next to ask whose loop is running
 
 
 cdef int raise_pending(void *message) except -1:
+    """Raise the error that `raise_after_loop` left for Python to raise."""
     global is_pending
     is_pending = False
     raise InputError((<const char *>message).decode())
 
 
 cdef void raise_after_loop(const char *message) noexcept with gil:
-    """Python can be asked to raise an error later, but only in the main thread."""
+    """Ask Python to raise an error later, which it can do only in the main thread."""
     global is_pending, next_look
     next_look = clock() + CLOCKS_PER_SEC // 100  # a look takes as long as thousands of rows
     if is_main_threads_loop() and not is_pending:
@@ -160,8 +180,11 @@ cdef void raise_after_loop(const char *message) noexcept with gil:
 
 
 cdef int should_raise(const char *message, int in_prange) noexcept nogil:
-    """Numba's own threads lose an exception, and a `prange` on the calling thread turns it into a
-    SystemError. So there the fault is recorded, and the loop goes on."""
+    """Say whether compiled code may raise an error here, and otherwise record it.
+
+    Numba's own threads lose an exception, and a `prange` on the calling thread turns it into a
+    SystemError. So there the fault is recorded, and the loop goes on.
+    """
     if not in_prange and PyGILState_GetThisThreadState() != NULL:
         return True
     record_fault(message)
@@ -173,8 +196,11 @@ cdef int should_raise(const char *message, int in_prange) noexcept nogil:
 find_table()
 cdef fastdeck_functions functions
 functions.version = API_VERSION
-functions.evaluate, functions.handle = evaluate, handle_of
-functions.width, functions.fill, functions.reshuffle = width_of, fill, reshuffle
+functions.evaluate = evaluate
+functions.handle = handle_of
+functions.width = width_of
+functions.fill = fill
+functions.reshuffle = reshuffle
 
 capsule = PyCapsule_New(&functions, FASTDECK_CAPSULE, NULL)
 ADDRESSES = {
