@@ -10,20 +10,22 @@ from fastdeck.cards.arrays import Cards
 
 Marks: TypeAlias = dict[str, NDArray[np.bool_]]  # for each event, which rows had it
 
-_GAME_CAUSE = "The deals are picked, dealt again or rearranged with the game in mind."
-
 
 class Answer(NamedTuple):
+    """How often the events of one test happened in a batch of deals."""
+
     test: str
     events: list[str]
     counts: NDArray[np.int64]  # how often each event happened, and how often it could have
     marks: Marks
-    cause: str
+    cause: str  # what would explain a failure
 
 
 Question: TypeAlias = Callable[[Cards], Iterator[Answer]]
 
 
-def answer_of(test: str, marks: Marks, cause: str = _GAME_CAUSE) -> Answer:
-    counts = np.array([(np.count_nonzero(marked), len(marked)) for marked in marks.values()]).T
-    return Answer(test, list(marks), counts, marks, cause)
+def answer_of(test: str, marks: Marks, cause: str) -> Answer:
+    """Count events that could have happened in every row."""
+    happened = [np.count_nonzero(marked) for marked in marks.values()]
+    possible = [len(marked) for marked in marks.values()]
+    return Answer(test, list(marks), np.array([happened, possible]), marks, cause)

@@ -3,14 +3,19 @@
 import numpy as np
 
 from fastdeck.cards.arrays import Cards
+from fastdeck.cards.names import RANKS
 from fastdeck.fairness.answers import Marks
 from fastdeck.fairness.audited_deck import AuditedDeck
 
-_EIGHT, _ACE = 6, 12
+_EIGHT = RANKS.index("8")
+_ACE = RANKS.index("A")
 
 
 def card_marks(deck: AuditedDeck, kinds: Cards) -> Marks:
-    """`kinds` is by position and row. Other tests count such events over all the rows."""
+    """Mark the rows that have each event, at each position or pair of neighbouring positions.
+
+    `kinds` is by position and row. Other tests count such events over all the rows.
+    """
     if deck.as_standard is None:
         names = [f"position {place + 1}" for place in range(len(kinds))]
         middle = max(1, int(np.searchsorted(deck.shares.cumsum(), 0.5, "right")))
@@ -19,8 +24,10 @@ def card_marks(deck: AuditedDeck, kinds: Cards) -> Marks:
             "{} holds a later card of the deck than {}": kinds[:-1] > kinds[1:],
         }
     else:
-        names, cards = deck.position_names, deck.renamed(kinds, deck.as_standard)
-        ranks, suits = cards // 4, cards & 3
+        names = deck.position_names
+        cards = deck.renamed(kinds, deck.as_standard)
+        ranks = cards // 4
+        suits = cards & 3
         events = {
             "{} is an eight or higher": ranks >= _EIGHT,
             "{} is an ace": ranks == _ACE,

@@ -1,7 +1,7 @@
-"""What to ask of each deal: about its cards, its game, or the user's statistics."""
+"""What to ask of each deal: the user's own statistics, and the questions that suit its game."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,36 +22,43 @@ _MOST_STEPS = 24  # of a statistic's values
 
 
 def check_statistics(statistics: Statistics | None) -> Statistics:
+    """Check the argument `statistics`, and return it as a mapping, which may be empty."""
     if statistics is None:
         return {}
-    if not isinstance(statistics, Mapping) or not all(isinstance(n, str) for n in statistics):
+    if not isinstance(statistics, Mapping) or not all(isinstance(name, str) for name in statistics):
         raise InputTypeError(f"statistics must map names to functions, not {brief(statistics)}")
     for name, statistic in statistics.items():
         check_callable(statistic, f"the statistic {name!r}")
     return statistics
 
 
-def _statistic(name: str, statistic: Callable[[Cards], ArrayLike], fair: Cards) -> Question:
-    """Its values are compared at some steps, since a mean could hang on a few rare ones."""
+def _values_of(
+    name: str, statistic: Callable[[Cards], ArrayLike], rows: Cards
+) -> NDArray[np.number | np.bool_]:
+    """Call a statistic on a copy of the rows, and refuse anything but one value for each."""
+    values = plain_array(statistic(rows.copy()), f"the statistic {name!r}")
+    if values.shape != (len(rows),) or values.dtype.kind not in "biuf":
+        raise InputError(
+            f"the statistic {name!r} must give a number or a boolean for each row, of shape "
+            f"({len(rows)},), not {values.dtype} of shape {values.shape}"
+        )
+    if values.dtype.kind == "f" and np.isnan(values).any():
+        raise InputError(f"the statistic {name!r} gave NaN")
+    return values
 
-    def values_of(rows: Cards) -> NDArray[Any]:
-        values = plain_array(statistic(rows.copy()), f"the statistic {name!r}")
-        if values.shape != (len(rows),) or values.dtype.kind not in "biuf":
-            raise InputError(
-                f"the statistic {name!r} must give a number or a boolean for each row, of shape "
-                f"({len(rows)},), not {values.dtype} of shape {values.shape}"
-            )
-        if values.dtype.kind == "f" and np.isnan(values).any():
-            raise InputError(f"the statistic {name!r} gave NaN")
-        return values
 
-    usual = np.sort(values_of(fair))
+def _own_question(name: str, statistic: Callable[[Cards], ArrayLike], fair: Cards) -> Question:
+    """Ask how often a statistic reaches some steps, since a mean could hang on a few rare values.
+
+    The steps are taken from its values on some `fair` deals.
+    """
+    usual = np.sort(_values_of(name, statistic, fair))
     steps = np.unique(usual)
     if len(steps) > _MOST_STEPS:
         steps = np.unique(usual[np.linspace(0, len(usual) - 1, _MOST_STEPS).astype(int)])
 
     def ask(rows: Cards) -> Iterator[Answer]:
-        values = values_of(rows)
+        values = _values_of(name, statistic, rows)
         if usual.dtype == bool:
             yield answer_of(name, {f"{name!r} is true": values != 0}, _OWN_CAUSE)
             return
@@ -66,8 +73,11 @@ def _statistic(name: str, statistic: Callable[[Cards], ArrayLike], fair: Cards) 
 def questions_for(
     deck: AuditedDeck, seats: Seats | None, statistics: Statistics
 ) -> tuple[Question, ...]:
-    if not seats and not statistics:
+    """Return the user's questions, and then those of the game if there are `seats`."""
+    if seats is None and not statistics:
         return ()
-    usual = deck.fair(_FIRST_LOOK, 0, 0)
-    own = [_statistic(name, statistic, usual) for name, statistic in statistics.items()]
-    return (*own, *(game_questions(seats, deck.cards, usual) if seats else ()))
+    fair = deck.fair(_FIRST_LOOK, seed=0, start=0)
+    questions = [_own_question(name, statistic, fair) for name, statistic in statistics.items()]
+    if seats is not None:
+        questions.extend(game_questions(seats, deck.cards, fair))
+    return tuple(questions)

@@ -7,21 +7,32 @@ from fastdeck.dealing.game import Game
 
 
 class Seats(NamedTuple):
+    """A game and its number of players. A row holds each seat's cards, and then the board's."""
+
     game: Game
     players: int
 
     @property
     def names(self) -> list[str]:
+        """The name of each seat."""
         return self.game.seat_names(self.players)
 
-    def split(self, rows: Cards) -> tuple[Cards, Cards]:
-        held = self.players * self.game.hand_size
-        return rows[:, :held].reshape(len(rows), self.players, self.game.hand_size), rows[:, held:]
+    def hands(self, rows: Cards) -> Cards:
+        """Return the hands, by row, seat and card."""
+        hand_size = self.game.hand_size
+        return rows[:, : self.players * hand_size].reshape(len(rows), self.players, hand_size)
+
+    def board(self, rows: Cards) -> Cards:
+        """Return the board's cards in each row."""
+        return rows[:, self.players * self.game.hand_size :]
 
     def position_names(self) -> list[str]:
-        cards = range(1, self.game.hand_size + 1)
-        names = [f"{seat}'s card {k}" for seat in self.names for k in cards]
+        """Name each position of a row in the game's words, such as "the river"."""
+        in_hand = range(1, self.game.hand_size + 1)
+        names = [f"{seat}'s card {number}" for seat in self.names for number in in_hand]
         for stage in self.game.stages:
-            several = [f"the {stage.name}'s card {k + 1}" for k in range(stage.board)]
-            names += [f"the {stage.name}"] if stage.board == 1 else several
+            if stage.board == 1:
+                names.append(f"the {stage.name}")
+            else:
+                names += [f"the {stage.name}'s card {place + 1}" for place in range(stage.board)]
         return names

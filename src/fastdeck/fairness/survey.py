@@ -1,8 +1,7 @@
-"""Asks some questions of the audited deals, and compares the answers with those of fair deals."""
+"""The survey, which asks questions of the audited deals and of fair ones, and compares answers."""
 
 import zlib
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,57 +16,76 @@ from fastdeck.fairness.stretches import Stretches
 from fastdeck.fairness.tails import worst_event
 
 _BATCH_CARDS = 1 << 19
-_MARKED_CARDS = 25
+_MARKED_CARDS = 25  # the first of each row
 
 
-def fair_deals_for(n: int) -> int:
-    """Enough that their own error costs little power, without slowing a long audit much."""
+def _fair_deals_for(n: int) -> int:
+    """Choose enough that their own error costs little power, without slowing a long audit much."""
     return max(20_000, min(8 * n, 1_000_000), n // 2)
 
 
 class Survey:
+    """The running answers to some questions, in all and between stretches of the deals."""
+
     def __init__(self, deck: AuditedDeck, questions: tuple[Question, ...]) -> None:
-        self._deck, self._questions = deck, questions
-        self._seen: dict[int, Any] = {}
+        self._deck = deck
+        self._questions = questions
+        self._seen: list[NDArray[np.int64]] = []  # the total of each answer's counts
         self._stretches: Stretches | None = None
 
-    def _ask(self, rows: Cards, totals: dict[int, Any]) -> list[Answer]:
+    def _ask(self, rows: Cards, totals: list[NDArray[np.int64]]) -> list[Answer]:
+        """Return the answers for some rows, and add their counts to `totals`."""
         answers = [answer for question in self._questions for answer in question(rows)]
-        for index, answer in enumerate(answers):
-            totals[index] = totals.get(index, 0) + answer.counts
+        if not totals:
+            totals.extend(np.zeros_like(answer.counts) for answer in answers)
+        for total, answer in zip(totals, answers, strict=True):
+            total += answer.counts
         return answers
 
     def add(self, rows: Cards, columns: Cards) -> None:
-        """Of kinds, as `Counts` numbers them, and the same by position."""
+        """Count rows of kinds, as `Counts` numbers them. `columns` holds the same by position."""
         marks = card_marks(self._deck, columns[:_MARKED_CARDS])
         if self._questions:
-            for answer in self._ask(self._deck.renamed(rows, self._deck.code_of), self._seen):
+            cards = self._deck.renamed(rows, self._deck.code_of)
+            for answer in self._ask(cards, self._seen):
                 marks |= answer.marks
-        self._stretches = self._stretches or Stretches(list(marks))
-        self._stretches.add(np.array([*marks.values()]))
+        if self._stretches is None:
+            self._stretches = Stretches(list(marks))
+        self._stretches.add(np.array(list(marks.values())))
 
     def outcomes(self, places: NDArray[np.int64], n: int, progress: Progress) -> Iterator[Outcome]:
+        """Run the tests, after the last of `n` deals. The table of `places` seeds the fair ones."""
         if self._questions:
-            yield from self._against_fair_deals(places, fair_deals_for(n), progress)
-        if self._stretches:
+            yield from self._against_fair_deals(places, _fair_deals_for(n), progress)
+        if self._stretches is not None:
             yield from self._stretches.outcomes()
 
     def _against_fair_deals(
         self, places: NDArray[np.int64], n: int, progress: Progress
     ) -> Iterator[Outcome]:
+        """Compare each answer with that of `n` fair deals."""
         # With one seed for every audit, the fair deals' error would always lean the same way.
         seed = 2**32 + zlib.crc32(places.astype("<i8").tobytes())
-        fair: dict[int, Any] = {}
+        fair: list[NDArray[np.int64]] = []
         step = _BATCH_CARDS // self._deck.dealt
-        with progress_bar(not callable(progress) and progress, n, "fair deals") as advance:
+        if callable(progress):  # the user's function counts only the decks that are read
+            progress = False
+        with progress_bar(progress, n, "fair deals") as advance:
             for start in range(0, n, step):
-                answers = self._ask(
-                    rows := self._deck.fair(min(step, n - start), seed, start), fair
-                )
+                rows = self._deck.fair(min(step, n - start), seed, start)
+                answers = self._ask(rows, fair)
                 advance(len(rows))
-        for index, answer in enumerate(answers):
-            both = np.array([self._seen[index], fair[index]])
-            tail, (worst,) = worst_event(*both[0], *both[1])
-            shares = both[:, 0, worst] / np.maximum(both[:, 1, worst], 1)
-            finding = in_share(answer.events[worst], *shares)
-            yield Outcome(answer.test, tail, finding, answer.cause)
+        for answer, seen_counts, fair_counts in zip(answers, self._seen, fair, strict=True):
+            yield _compare(answer, seen_counts, fair_counts)
+
+
+def _compare(answer: Answer, seen: NDArray[np.int64], fair: NDArray[np.int64]) -> Outcome:
+    """Find the answer's event whose counts differ most between the audited deals and fair ones."""
+    happened, possible = seen
+    fair_happened, fair_possible = fair
+    worst = worst_event(happened, possible, fair_happened, fair_possible)
+    (event,) = worst.at
+    share = happened[event] / max(possible[event], 1)
+    fair_share = fair_happened[event] / max(fair_possible[event], 1)
+    finding = in_share(answer.events[event], share, fair_share)
+    return Outcome(answer.test, worst.tail, finding, answer.cause)
