@@ -1,10 +1,13 @@
-"""Tests of ranks and suits by position. Each asks one narrow question, so a rig that is spread over
-many cards shows here long before it shows in the table of cards."""
+"""Tests of ranks and suits by position.
+
+Each asks one narrow question, so a rig that is spread over many cards shows here long before it
+shows in the table of cards.
+"""
 
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,101 +19,199 @@ from fastdeck.fairness.outcome import Outcome, in_share
 from fastdeck.fairness.tails import Tail, least_of, total_of, worst_cell
 
 _PICKED = "Some deals are picked, dealt again or rearranged for their {}, or the shuffle is weak."
+_FOR_RANKS = _PICKED.format("ranks")
+_FOR_SUITS = _PICKED.format("suits")
+_MOST_PAIRS = 11_000  # of positions, roughly
+_SHORTEST_SPAN = 8
+
+
+class _Tally(NamedTuple):
+    """How often an event happened in each of some sets of positions, and how often it should."""
+
+    test: str
+    event: str  # with a blank for each group of positions
+    cause: str
+    positions: NDArray[np.int32]  # by set, by group if there are several, and by position
+    counts: NDArray[np.int64]  # by set
+    trials: int | NDArray[np.int64]
+    chance: float
 
 
 def _within(size: int, count: int, span: int) -> NDArray[np.int32]:
-    """Each `count` positions that lie within `span` in a row."""
+    """List each `count` positions that lie within `span` in a row."""
     offsets = np.array([(0, *rest) for rest in itertools.combinations(range(1, span), count - 1)])
-    found = (np.arange(size)[:, None, None] + offsets).reshape(-1, count)
-    return np.asarray(found[found[:, -1] < size], np.int32)
+    positions = (np.arange(size)[:, None, None] + offsets).reshape(-1, count)
+    return np.asarray(positions[positions[:, -1] < size], np.int32)
 
 
-def _alike(copies: NDArray[Any], count: int) -> int:
-    """The ways to draw so many cards in order, all from one of the groups with these sizes."""
-    return sum(math.perm(n, count) for n in copies.tolist())
+def _near_span(size: int) -> int:
+    """Return the span within which sets of more than two positions are tested."""
+    if size <= 25:
+        return 25
+    if size <= 64:
+        return 8
+    return 4
+
+
+def _two_neighbour_pairs(size: int, span: int) -> NDArray[np.int32]:
+    """List each two pairs of neighbouring positions that start within `span` and do not overlap."""
+    starts = _within(size - 1, 2, span)
+    apart = starts[starts[:, 1] > starts[:, 0] + 1]
+    return apart.repeat(2, axis=1) + np.array([0, 1, 0, 1], np.int32)
+
+
+def _ways_alike(copies: NDArray[np.intp], count: int) -> int:
+    """Count the ways to draw so many cards in order, all from one of some groups of `copies`."""
+    return sum(math.perm(in_group, count) for in_group in copies.tolist())
 
 
 class RanksAndSuits:
-    """Long rows are tested only in positions near each other, to keep the time in proportion."""
+    """The running counts of positions whose cards share a rank or a suit.
+
+    Long rows are tested only in positions near each other, to keep the time in proportion.
+    """
 
     def __init__(self, deck: AuditedDeck, codes: Cards) -> None:
-        self._deck, size, self._codes = deck, deck.dealt, codes
+        """Take the deck, and the standard card that each of its kinds stands for."""
+        dealt = deck.dealt
+        self._deck = deck
+        self._codes = codes
         self._cards = codes[: deck.kinds].repeat(deck.copies)
-        self._span = max(8, min(size, 11_000 // size))
-        near = 25 if size <= 25 else 8 if size <= 64 else 4
-        self._pairs, self._threes = _within(size, 2, self._span), _within(size, 3, near)
-        starts = _within(size - 1, 2, near)
-        self._two_pairs = (
-            starts[starts[:, 1] > starts[:, 0] + 1].repeat(2, axis=1) + np.arange(4) % 2
-        )
-        fours = [self._threes[:, [0, 1, 0, 2]] + size, self._two_pairs]
-        self._fours = np.ascontiguousarray(np.concatenate(fours), np.int32)
+        self._span = max(_SHORTEST_SPAN, min(dealt, _MOST_PAIRS // dealt))
+        self._pairs = _within(dealt, 2, self._span)
+        self._threes = _within(dealt, 3, _near_span(dealt))
+        self._two_pairs = _two_neighbour_pairs(dealt, _near_span(dealt))
+        # Three are of one suit if the first agrees with the second and with the third.
+        # `count_alike` has the suits after the ranks.
+        suited_threes = self._threes[:, [0, 1, 0, 2]] + dealt
+        fours = np.concatenate([suited_threes, self._two_pairs])
+        self._fours = np.ascontiguousarray(fours, np.int32)
         self._by_pair = np.zeros((len(self._pairs), 3), np.int64)
         self._by_four = np.zeros(len(self._fours), np.int64)
 
     def add(self, columns: Cards) -> None:
-        """Of kinds, as `Counts` numbers them, by position and row."""
+        """Count some more kinds, as `Counts` numbers them, by position and row."""
         cards = self._deck.renamed(columns, self._codes)
         count_alike(cards, self._pairs, self._by_pair, self._fours, self._by_four)
 
+    def outcomes(self, places: NDArray[np.int64], n: int) -> Iterator[Outcome]:
+        """Run the tests that apply, given the table of `places` for all `n` rows."""
+        yield from self._mean_rank(places, n)
+        for tally in self._tallies(n):
+            if len(tally.counts) and 0 < tally.chance < 1 and np.any(tally.trials):
+                yield self._worst_positions(tally)
+
     def _named(self, positions: Sequence[int]) -> str:
+        """Name some positions, as in "cards 1, 2 and 5"."""
         *others, last = (self._deck.position_names[position] for position in positions)
-        if others and last.startswith("card "):
-            return "cards " + f"{', '.join(others)} and {last}".replace("card ", "")
-        return f"{', '.join(others)} and {last}" if others else last
+        if not others:
+            return last
+        text = f"{', '.join(others)} and {last}"
+        if last.startswith("card "):
+            return "cards " + text.replace("card ", "")
+        return text
+
+    def _named_run(self, start: int, stop: int) -> str:
+        """Name a run of positions, as in "cards 1 to 5"."""
+        if stop - start < 3:
+            return self._named(range(start, stop))
+        return self._named([start, stop - 1]).replace(" and ", " to ")
 
     def _mean_rank(self, places: NDArray[np.int64], n: int) -> Iterator[Outcome]:
-        size, ranks = self._deck.size, self._cards // 4 + 2.0
+        """Find the run of positions whose mean rank, from 2 to 14, is least like the deck's."""
+        size = self._deck.size
+        ranks = self._cards // 4 + 2.0
         runs = _within(self._deck.dealt + 1, 2, min(self._span + 1, size))
         if not ranks.var():
             return
-        sums = np.cumsum([0, *places @ (self._codes[: self._deck.kinds] // 4 + 2)])
-        totals, lengths = sums[runs[:, 1]] - sums[runs[:, 0]], runs[:, 1] - runs[:, 0]
+        rank_of_kind = self._codes[: self._deck.kinds] // 4 + 2
+        sums_before = np.cumsum([0, *places @ rank_of_kind])
+        starts, stops = runs.T
+        totals = sums_before[stops] - sums_before[starts]
+        lengths = stops - starts
+
         # The cumulants of a sum of cards that are drawn without replacement.
+        mean = ranks.mean()
+        third_moment = np.mean((ranks - mean) ** 3)
         spread = lengths * (size - lengths) / (size - 1)
-        third = (
-            spread * (size - 2 * lengths) / max(size - 2, 1) * np.mean((ranks - ranks.mean()) ** 3)
-        )
-        worst = np.argmax((totals - n * ranks.mean() * lengths) ** 2 / spread)
-        (first, stop), length = runs[worst].tolist(), int(lengths[worst])
-        cumulants = length * ranks.mean(), spread[worst] * ranks.var(), third[worst]
-        tail = total_of(totals[worst], n, *cumulants)
-        where = self._named(range(first, stop)) if length < 3 else self._named([first, stop - 1])
-        where = where if length < 3 else where.replace(" and ", " to ")
+        third = spread * (size - 2 * lengths) / max(size - 2, 1) * third_moment
+
+        worst = np.argmax((totals - n * mean * lengths) ** 2 / spread)
+        start, stop = runs[worst].tolist()
+        length = stop - start
+        tail = total_of(totals[worst], n, length * mean, spread[worst] * ranks.var(), third[worst])
+        seen = totals[worst] / n / length
         digits = max(2, math.ceil(math.log10(n * length) / 2))
         yield Outcome(
             "mean rank",
             Tail(least_of(tail.p, len(runs)), tail.surprise),
-            f"the mean rank of {where} is {totals[worst] / n / length:.{digits}f}, not "
-            f"{ranks.mean():.{digits}f}",
+            f"the mean rank of {self._named_run(start, stop)} is {seen:.{digits}f}, not "
+            f"{mean:.{digits}f}",
             "Some positions are favoured with high or low cards, by design or by a weak shuffle.",
         )
 
-    def outcomes(self, places: NDArray[np.int64], n: int) -> Iterator[Outcome]:
-        ranks, suits = np.bincount(self._cards // 4), np.bincount(self._cards % 4)
+    def _chance(self, ways: int, drawn: int) -> float:
+        """Return the chance of an event that so many of the `ways` to draw cards in order have."""
+        return ways / max(math.perm(self._deck.size, drawn), 1)
+
+    def _tallies(self, n: int) -> Iterator[_Tally]:
+        """Yield the counts over `n` rows, test by test."""
+        in_rank = np.bincount(self._cards // 4)
+        in_suit = np.bincount(self._cards % 4)
         same_rank, same_suit, higher = self._by_pair.T
-        threes, twice = np.split(self._by_four, [len(self._threes)])
-        paired = [math.perm(copies, 2) for copies in ranks.tolist()]
-        ways_twice = sum(paired) ** 2 - sum(ways**2 for ways in paired) + _alike(ranks, 4)
+        suited_threes, paired_twice = np.split(self._by_four, [len(self._threes)])
+        pairs_by_rank = [math.perm(copies, 2) for copies in in_rank.tolist()]
+        pairs_of_two_ranks = sum(pairs_by_rank) ** 2 - sum(ways**2 for ways in pairs_by_rank)
+        yield _Tally(
+            test="same rank",
+            event="{} are a pair",
+            cause=_FOR_RANKS,
+            positions=self._pairs,
+            counts=same_rank,
+            trials=n,
+            chance=self._chance(_ways_alike(in_rank, 2), 2),
+        )
+        yield _Tally(
+            test="same suit",
+            event="{} are suited",
+            cause=_FOR_SUITS,
+            positions=self._pairs,
+            counts=same_suit,
+            trials=n,
+            chance=self._chance(_ways_alike(in_suit, 2), 2),
+        )
+        yield _Tally(
+            test="higher card",
+            event="ties apart, {} outranks {}",
+            cause=_FOR_RANKS,
+            positions=self._pairs[..., None],
+            counts=higher,
+            trials=n - same_rank,
+            chance=0.5,
+        )
+        yield _Tally(
+            test="suits in threes",
+            event="{} are of one suit",
+            cause=_FOR_SUITS,
+            positions=self._threes,
+            counts=suited_threes,
+            trials=n,
+            chance=self._chance(_ways_alike(in_suit, 3), 3),
+        )
+        yield _Tally(
+            test="two pairs",
+            event="{} are a pair, and so are {},",
+            cause=_FOR_RANKS,
+            positions=self._two_pairs.reshape(-1, 2, 2),
+            counts=paired_twice,
+            trials=n,
+            chance=self._chance(pairs_of_two_ranks + _ways_alike(in_rank, 4), 4),
+        )
 
-        def worst(
-            name: str, counts: Any, chance: float, positions: Any, event: str, trials: Any = n
-        ) -> Iterator[Outcome]:
-            if len(counts) and 0 < chance < 1 and np.any(trials):
-                cell = worst_cell(counts, trials, chance)
-                where = map(self._named, np.atleast_2d(positions[cell.at[0]]).tolist())
-                finding = in_share(event.format(*where), cell.ratio * chance, chance)
-                cause = _PICKED.format("suits" if "suit" in name else "ranks")
-                yield Outcome(name, cell.tail, finding, cause)
-
-        pairs, fours = self._pairs, self._two_pairs.reshape(-1, 2, 2)
-        two, three, four = (max(math.perm(self._deck.size, drawn), 1) for drawn in (2, 3, 4))
-        yield from self._mean_rank(places, n)
-        yield from worst("same rank", same_rank, sum(paired) / two, pairs, "{} are a pair")
-        yield from worst("same suit", same_suit, _alike(suits, 2) / two, pairs, "{} are suited")
-        event = "ties apart, {} outranks {}"
-        yield from worst("higher card", higher, 0.5, pairs[..., None], event, n - same_rank)
-        event = "{} are of one suit"
-        yield from worst("suits in threes", threes, _alike(suits, 3) / three, self._threes, event)
-        event = "{} are a pair, and so are {},"
-        yield from worst("two pairs", twice, ways_twice / four, fours, event)
+    def _worst_positions(self, tally: _Tally) -> Outcome:
+        """Find the set of positions whose count is the least likely."""
+        cell = worst_cell(tally.counts, tally.trials, tally.chance)
+        groups = np.atleast_2d(tally.positions[cell.at]).tolist()
+        event = tally.event.format(*map(self._named, groups))
+        finding = in_share(event, cell.ratio * tally.chance, tally.chance)
+        return Outcome(tally.test, cell.tail, finding, tally.cause)
