@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck.fairness.audited_deck import AuditedDeck
-from fastdeck.fairness.counts import Counts
+from fastdeck.fairness.counts import VARIANTS, Counts
 from fastdeck.fairness.outcome import Outcome, how_often
-from fastdeck.fairness.tails import total_of, worst_cell
+from fastdeck.fairness.tails import Cumulants, total_of, worst_cell
 
 _ANY_POSITION = (
     "The swaps are drawn from the wrong range: each card should swap with itself or a position "
@@ -20,29 +20,39 @@ _ONE_CYCLE = (
     "off by one (Sattolo's algorithm)."
 )
 _ONLY_CUT = "The deck is only cut, or is hardly shuffled."
+_MOSTLY = 0.75  # of all neighbours: with more successions than that, the deck is only cut
+_LEAST_VARIANCE = 1e-9  # below it a count is fixed by the deck, but for rounding
 
 
-def _average(
-    name: str, total: float, n: int, cumulants: tuple[float, float, float], cause: str
-) -> Outcome:
-    mean, variance, _ = cumulants
+def _average(name: str, total: int, n: int, cumulants: Cumulants, cause: str) -> Outcome:
+    """Test the `total` of something over `n` decks, and put it as an average."""
+    mean, variance, third = cumulants
     digits = max(2, math.ceil(-math.log10(variance / n) / 2))
     finding = f"{total / n:.{digits}f} {name} a deck, against {mean:.{digits}f} if fair"
-    return Outcome(name, total_of(total, n, *cumulants), finding, cause)
+    return Outcome(name, total_of(total, n, mean, variance, third), finding, cause)
+
+
+def _cycles(counts: Counts) -> Outcome:
+    """Test the number of cycles. Each position that Fisher-Yates swaps with itself closes one."""
+    closes = 1 / np.arange(1, counts.deck.size + 1)
+    spread = closes * (1 - closes)
+    cumulants = Cumulants(closes.sum(), spread.sum(), (spread * (1 - 2 * closes)).sum())
+    total = int(counts.draws[0].trace())
+    outcome = _average("cycles", total, counts.n, cumulants, _ANY_POSITION)
+    if total == counts.n:
+        return outcome._replace(cause=_ONE_CYCLE, is_signature=True)
+    return outcome
 
 
 def permutation_patterns(counts: Counts) -> Iterator[Outcome]:
-    size, n = counts.deck.size, counts.n
-    if counts.variants < 3 or size < 3:
+    """Test whole decks of different cards for fixed points, cycles, parity and rising sequences."""
+    size = counts.deck.size
+    n = counts.n
+    if counts.variants < len(VARIANTS) or size < 3:
         return
-    yield _average("fixed points", int(counts.places.trace()), n, (1, 1, 1), _ANY_POSITION)
-    closes = 1 / np.arange(1, size + 1)
-    spread = closes * (1 - closes)
-    cumulants = closes.sum(), spread.sum(), (spread * (1 - 2 * closes)).sum()
-    # Each position that Fisher-Yates swaps with itself closes a cycle.
-    total = int(counts.draws[0].trace())
-    cycles = _average("cycles", total, n, cumulants, _ANY_POSITION)
-    yield cycles._replace(cause=_ONE_CYCLE, is_signature=True) if total == n else cycles
+    fixed_points = int(counts.places.trace())
+    yield _average("fixed points", fixed_points, n, Cumulants(1, 1, 1), _ANY_POSITION)
+    yield _cycles(counts)
     cell = worst_cell(counts.odd, n, 0.5)
     yield Outcome(
         "parity",
@@ -54,29 +64,40 @@ def permutation_patterns(counts: Counts) -> Iterator[Outcome]:
         "rising sequences",
         n * size - int(counts.ahead.trace(1)),
         n,
-        ((size + 1) / 2, (size + 1) / 12, 0),
+        Cumulants(mean=(size + 1) / 2, variance=(size + 1) / 12, third=0),
         "Runs of the starting order survive, interleaved, as after too few riffles.",
     )
 
 
-def neighbour_cumulants(deck: AuditedDeck, marked: NDArray[np.bool_]) -> tuple[float, float, float]:
-    """Of how many neighbours in a row are a marked pair of kinds. The third is approximate."""
-    size, gaps, copies = deck.size, deck.dealt - 1, deck.copies
+def neighbour_cumulants(deck: AuditedDeck, marked: NDArray[np.bool_]) -> Cumulants:
+    """Return the cumulants of how many neighbours in a row are a `marked` pair of kinds.
+
+    The third is approximate.
+    """
+    size = deck.size
+    gaps = deck.dealt - 1
+    copies = deck.copies
     pairs = np.outer(copies, copies) - np.diag(copies)  # of two different physical cards
-    total, mutual = int((marked * pairs).sum()), int(((marked & marked.T) * pairs).sum())
-    leads, trails = marked @ copies - marked.diagonal(), copies @ marked - marked.diagonal()
+    total = int((marked * pairs).sum())
+    mutual = int(((marked & marked.T) * pairs).sum())
+    # For a card of each kind, the other cards that make a marked pair after it, and before it.
+    leads = marked @ copies - marked.diagonal()
+    trails = copies @ marked - marked.diagonal()
+    # The ways for two marked pairs to share their middle card, and to share no card.
     chained = int(copies @ (leads * trails)) - mutual
     apart = total**2 - int(copies @ (leads + trails) ** 2) + total + mutual
+
     chance = total / math.perm(size, 2)
     variance = gaps * chance * (1 - chance)
     if gaps > 1:
         variance += 2 * (gaps - 1) * (chained / math.perm(size, 3) - chance**2)
     if gaps > 2:
         variance += (gaps - 1) * (gaps - 2) * (apart / math.perm(size, 4) - chance**2)
-    return gaps * chance, variance, variance * (1 - 2 * chance)
+    return Cumulants(gaps * chance, variance, variance * (1 - 2 * chance))
 
 
 def neighbour_patterns(counts: Counts) -> Iterator[Outcome]:
+    """Test how often a card is followed by an earlier one, by the next one, or by a copy."""
     card, following = np.indices(counts.follows.shape)
     for name, marked, cause in (
         (
@@ -98,8 +119,10 @@ def neighbour_patterns(counts: Counts) -> Iterator[Outcome]:
         ),
     ):
         cumulants = neighbour_cumulants(counts.deck, marked)
-        if cumulants[1] > 1e-9:
-            total = int(counts.follows[marked].sum())
-            found = _average(name, total, counts.n, cumulants, cause)
-            is_cut = name == "successions" and total > 0.75 * counts.follows.sum()
-            yield found._replace(cause=_ONLY_CUT, is_signature=True) if is_cut else found
+        if cumulants.variance <= _LEAST_VARIANCE:
+            continue
+        total = int(counts.follows[marked].sum())
+        outcome = _average(name, total, counts.n, cumulants, cause)
+        if name == "successions" and total > _MOSTLY * counts.follows.sum():
+            outcome = outcome._replace(cause=_ONLY_CUT, is_signature=True)
+        yield outcome

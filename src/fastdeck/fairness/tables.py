@@ -7,16 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck.cards.names import SUIT_WORDS
-from fastdeck.fairness.counts import Counts
+from fastdeck.fairness.counts import VARIANTS, Counts
 from fastdeck.fairness.outcome import Outcome, how_often
+from fastdeck.fairness.sorted_hands import HandPlace
 from fastdeck.fairness.tails import chi_square, either, worst_cell
-
-VARIANTS = ("forward", "backward", "inside-out")
 
 
 def card_by_position(counts: Counts) -> Iterator[Outcome]:
-    deck, n = counts.deck, counts.n
-    size, dealt, kinds = deck.size, deck.dealt, deck.kinds
+    """Test whether each card lands in each position as often as it should."""
+    deck = counts.deck
+    n = counts.n
+    size = deck.size
+    dealt = deck.dealt
+    kinds = deck.kinds
     residuals = (counts.places - n * deck.shares) / np.sqrt(n * deck.shares)
     # Dealing without replacement stretches the contrasts between positions and shrinks each
     # card's total, to nothing for a whole deck. So Pearson's statistic has two parts.
@@ -35,7 +38,8 @@ def card_by_position(counts: Counts) -> Iterator[Outcome]:
         "with any position rather than one not yet settled, when a sort has a random comparator, "
         "and when a card takes the nearest free slot."
     )
-    if is_fixed := bool((counts.places == n).any()):
+    is_fixed = bool((counts.places == n).any())
+    if is_fixed:
         cause = (
             "A position always holds the same card: it is never shuffled, or the deals were made "
             "with known cards."
@@ -43,39 +47,55 @@ def card_by_position(counts: Counts) -> Iterator[Outcome]:
     yield Outcome("card by position", tail, finding, cause, is_fixed)
 
 
+def _hand_name(hand: HandPlace) -> str:
+    return f"cards {hand.start + 1} to {hand.stop}"
+
+
 def card_by_hand(counts: Counts) -> Iterator[Outcome]:
-    """Where hands are sorted, a bias is spread over a hand's positions, so they are added up."""
-    deck, hands = counts.deck, counts.sorted_hands
+    """Test how often each sorted hand holds each card.
+
+    Sorting spreads a bias over a hand's positions, so they are added up.
+    """
+    deck = counts.deck
+    hands = list(counts.sorted_hands)
     if not hands or not deck.distinct:
         return
-    names = [f"cards {start + 1} to {stop}" for start, stop in hands]
-    sizes = [stop - start for start, stop in hands]
-    held = [counts.places[start:stop].sum(axis=0) for start, stop in hands]
-    cell = worst_cell(held, counts.n, np.array(sizes)[:, None] / deck.size)
+    sizes = np.array([hand.size for hand in hands])
+    held = [counts.places[hand.start : hand.stop].sum(axis=0) for hand in hands]
+    cell = worst_cell(held, counts.n, sizes[:, None] / deck.size)
+    hand, kind = cell.at
     yield Outcome(
         "card by hand",
         cell.tail,
-        how_often(deck.names[cell.at[1]], f"is among {names[cell.at[0]]}", cell.ratio),
+        how_often(deck.names[kind], f"is among {_hand_name(hands[hand])}", cell.ratio),
         "Some hands are favoured with certain cards: the shuffle is biased, some cards were "
         "fixed, or the deals were picked by a condition.",
         is_signature=True,
     )
-    if not deck.has_suits:
+
+
+def suit_lengths(counts: Counts) -> Iterator[Outcome]:
+    """Test how often each sorted hand has each length in each suit."""
+    deck = counts.deck
+    hands = list(counts.sorted_hands)
+    if not hands or not deck.distinct or not deck.has_suits:
         return
-    lengths = np.array([*hands.values()])
+    lengths = np.array(list(counts.sorted_hands.values()))
     in_suit = np.bincount(np.frombuffer(deck.cards, np.uint8) % 4, minlength=4).tolist()
     chances = np.zeros(lengths.shape)
     for hand, suit, length in np.ndindex(chances.shape):
-        if length <= sizes[hand]:
-            others = math.comb(deck.size - in_suit[suit], sizes[hand] - length)
+        hand_size = hands[hand].size
+        if length <= hand_size:
+            others = math.comb(deck.size - in_suit[suit], hand_size - length)
             ways = math.comb(in_suit[suit], length) * others
-            chances[hand, suit, length] = ways / math.comb(deck.size, sizes[hand])
+            chances[hand, suit, length] = ways / math.comb(deck.size, hand_size)
     cell = worst_cell(lengths, lengths.sum(axis=2, keepdims=True), chances)
     hand, suit, length = cell.at
+    subject = f"the hand of {_hand_name(hands[hand])}"
     yield Outcome(
         "suit lengths",
         cell.tail,
-        how_often(f"the hand of {names[hand]}", f"has {length} in {SUIT_WORDS[suit]}", cell.ratio),
+        how_often(subject, f"has {length} in {SUIT_WORDS[suit]}", cell.ratio),
         "The hands are too flat or too wild, as when tricks are gathered and hardly shuffled, "
         "or the deals were picked by shape.",
         is_signature=True,
@@ -83,8 +103,11 @@ def card_by_hand(counts: Counts) -> Iterator[Outcome]:
 
 
 def pair_order(counts: Counts) -> Iterator[Outcome]:
-    deck, n, size = counts.deck, counts.n, counts.deck.size
-    if counts.variants < 3 or size < 3:
+    """Test which card of each pair lies ahead, in whole decks of different cards."""
+    deck = counts.deck
+    n = counts.n
+    size = deck.size
+    if counts.variants < len(VARIANTS) or size < 3:
         return
     upper = np.triu(np.ones((size, size)), 1)
     signs = upper * (2 * counts.ahead - n) / np.sqrt(n)
@@ -105,7 +128,9 @@ def pair_order(counts: Counts) -> Iterator[Outcome]:
 
 
 def next_card(counts: Counts) -> Iterator[Outcome]:
-    deck, size = counts.deck, counts.deck.size
+    """Test how often each card directly follows each other card."""
+    deck = counts.deck
+    size = deck.size
     if not deck.distinct or deck.dealt < 2:
         return
     chance = (deck.dealt - 1) / (size * (size - 1))
@@ -120,13 +145,16 @@ def next_card(counts: Counts) -> Iterator[Outcome]:
 
 
 def draw_ranges(counts: Counts) -> NDArray[np.bool_]:
-    """By variant and position, the positions that Fisher-Yates may swap it with."""
+    """Mark, by variant and position, the positions that Fisher-Yates may swap it with."""
     position, other = np.indices((counts.deck.dealt, counts.deck.kinds))
     return np.array([other >= position, other <= position, other <= position])[: counts.variants]
 
 
 def draws(counts: Counts) -> Iterator[Outcome]:
-    """Each order has one list of draws, and for a fair shuffle they are uniform and independent."""
+    """Test the draws by which each variant of Fisher-Yates would have made the decks.
+
+    Each order has one list of draws, and for a fair shuffle they are uniform and independent.
+    """
     for variant, table, allowed in zip(VARIANTS, counts.draws, draw_ranges(counts), strict=False):
         bounds = allowed.sum(axis=1, keepdims=True)
         expected = counts.n / bounds
