@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from os import PathLike
-from typing import SupportsIndex
+from typing import NamedTuple, SupportsIndex
 
 from fastdeck._support.checks import deal_count, positive_number
 from fastdeck._support.freed_memory import ReusedMemory
@@ -21,7 +21,7 @@ from fastdeck.errors import InputError
 from fastdeck.fairness.audited_deck import AuditedDeck
 from fastdeck.fairness.battery import judge
 from fastdeck.fairness.counts import Counts
-from fastdeck.fairness.deck_inference import infer_deck
+from fastdeck.fairness.deck_inference import Inference, infer_deck
 from fastdeck.fairness.questions import Statistics, check_statistics, questions_for
 from fastdeck.fairness.report import Report
 from fastdeck.fairness.seats import Seats
@@ -34,53 +34,79 @@ LEVEL = 0.001
 _SAMPLE = 1024  # the rows from which the deck is inferred
 
 
-def _first(batches: Iterator[Rows], n: int | None, advance: Advance) -> Iterator[Rows]:
+class _Peeked(NamedTuple):
+    """A stream's first rows, and all of its batches, with those rows still in them."""
+
+    sample: list[Cards]
+    batches: Iterator[Rows]
+
+
+class _Played(NamedTuple):
+    """A source, and the game that it is of, if that is known."""
+
+    source: Shuffles
+    game: Game | None
+
+
+def _first_rows(batches: Iterator[Rows], n: int | None, advance: Advance) -> Iterator[Rows]:
+    """Yield the first `n` rows, or all of them, and report the progress."""
+    left = n
     for rows in batches:
-        yield Rows(rows.cards[:n], rows.numbers)
-        advance(len(rows.cards[:n]))
-        if n is not None and (n := n - len(rows.cards)) <= 0:
-            return
+        cards = rows.cards[:left]
+        yield Rows(cards, rows.numbers)
+        advance(len(cards))
+        if left is not None:
+            left -= len(cards)
+            if left == 0:
+                return
 
 
-def _peek(batches: Iterator[Rows]) -> tuple[list[Cards], Iterator[Rows]]:
+def _peek(batches: Iterator[Rows]) -> _Peeked:
+    """Take a sample of the first rows, without losing them from the stream."""
     sample: list[Cards] = []
     held: list[Rows] = []
     for rows in batches:
         sample.extend(rows.cards[: _SAMPLE - len(sample)].copy())
         if len(sample) == _SAMPLE:
-            return sample, itertools.chain(held, [rows], batches)
+            return _Peeked(sample, itertools.chain(held, [rows], batches))
         held.append(Rows(rows.cards.copy(), rows.numbers))  # a stream may refill one array
-    return sample, iter(held)
+    return _Peeked(sample, iter(held))
 
 
 def _understand(
     sample: list[Cards], stream: RowStream, composition: Composition | None, game: Game | None
-) -> tuple[AuditedDeck, list[str]]:
-    """What the first rows show, and a note of whatever was assumed."""
+) -> Inference:
+    """Work out from the first rows what is being shuffled, and where its hands may end."""
     if composition and stream.unit == "call":  # a function must give back all that it was given
-        return AuditedDeck(composition.cards, len(composition.cards), composition.labels, False), []
-    if 10 * sum(UNKNOWN in row for row in sample) > len(sample):
+        cards = composition.cards
+        return Inference(AuditedDeck(cards, len(cards), composition.labels, numbered=False), [])
+    with_unknown_cards = sum(UNKNOWN in row for row in sample)
+    if 10 * with_unknown_cards > len(sample):
         raise InputError(
             "many rows have unknown cards or hands, and an audit must see them all: keep only the "
             "columns that every row has, such as the flop"
         )
     deck, notes = infer_deck(sample, composition, stream.spelling)
-    ends = stream.labelled_places
+    hand_ends = stream.labelled_places
     if game is not None and composition is not None:
         if deck.cards != composition.cards:
             raise InputError("the cards are numbered from 1, but a game needs their names or codes")
-        deck = AuditedDeck(deck.cards, deck.dealt, composition.labels, False)
-        ends |= {*range(0, deck.dealt - game.board_size + 1, game.hand_size or deck.dealt)}
-    deck.hand_ends = ends
-    return deck, notes
+        deck = AuditedDeck(deck.cards, deck.dealt, composition.labels, numbered=False)
+        board_start = deck.dealt - game.board_size
+        hand_size = game.hand_size if game.hand_size else deck.dealt
+        hand_ends |= set(range(0, board_start + 1, hand_size))
+    deck.hand_ends = hand_ends
+    return Inference(deck, notes)
 
 
 def _seats(game: Game, players: SupportsIndex | None, dealt: int) -> Seats:
+    """Seat the players, or as many as rows of `dealt` cards show. Refuse rows that do not fit."""
     if players is None:
         fitting = (dealt - game.board_size) // max(game.hand_size, 1)
         players = max(game.min_players, min(fitting, game.max_players))
     count = seated(game, players)
-    if (wanted := count * game.hand_size + game.board_size) != dealt:
+    wanted = count * game.hand_size + game.board_size
+    if wanted != dealt:
         raise InputError(
             f"the rows have {dealt:,} cards, but a deal of {game.name} for {count} has {wanted}: "
             "each seat's cards, and then the board's"
@@ -88,14 +114,25 @@ def _seats(game: Game, players: SupportsIndex | None, dealt: int) -> Seats:
     return Seats(game, count)
 
 
-def _own_game(source: Shuffles) -> tuple[Shuffles, Game | None]:
-    """The source, whole, and its game if it is `Deals` or begins with some."""
+def _with_game(source: Shuffles, game: str | Game | None) -> _Played:
+    """Return the source, whole, with the game that is given, or else that of its first `Deals`."""
+    if game is not None:
+        return _Played(source, game_of(game))
     first: object = source
     if isinstance(source, list | tuple | Iterator) and not callable(source):
         rest = iter(source)
         first = next(rest, None)
-        source = itertools.chain([] if first is None else [first], rest)
-    return source, first.game if isinstance(first, Deals) else None
+        taken = [] if first is None else [first]
+        source = itertools.chain(taken, rest)
+    return _Played(source, first.game if isinstance(first, Deals) else None)
+
+
+def _count(batches: Iterator[Rows], counts: Counts) -> None:
+    """Count every row that is left."""
+    with ReusedMemory():
+        for rows in batches:
+            counts.add(rows)
+        counts.close()
 
 
 def audit(
@@ -160,7 +197,8 @@ def audit(
     >>> audit(lambda cards: cards[::-1], n=1000).passed
     False
     """
-    n = None if n is None else deal_count(n, "n", 1)
+    if n is not None:
+        n = deal_count(n, "n", 1)
     level = positive_number(level, "level")
     if level >= 1:
         raise InputError(f"level must be below 1, not {level:g}")
@@ -169,7 +207,7 @@ def audit(
     composition = None if deck is None else composition_of(deck, rng=0)
     statistics = check_statistics(statistics)
     selection = selection_of(columns, pattern)._replace(is_for_audit=True)
-    source, played = _own_game(source) if game is None else (source, game_of(game))
+    source, played = _with_game(source, game)
     if played is None and players is not None:
         raise InputError("players= needs game=")
     if composition is None and played is not None:
@@ -177,25 +215,26 @@ def audit(
     if composition is None and callable(source):
         composition = STANDARD
     special()  # a missing SciPy should not wait for the end of a long run
+
+    notes = []
     with open_source(source, n, composition, selection) as stream:
-        total = min(filter(None, (n, stream.total)), default=None)
+        total = min((limit for limit in (n, stream.total) if limit), default=None)
         with progress_bar(progress, total, "decks") as advance:
-            sample, batches = _peek(_first(stream.batches, n, advance))
+            sample, batches = _peek(_first_rows(stream.batches, n, advance))
             if not sample:
                 raise InputError("too few decks: there are none")
             audited, assumed = _understand(sample, stream, composition, played)
-            seats = _seats(played, players, audited.dealt) if played else None
-            if seats:
+            seats = None
+            if played is not None:
+                seats = _seats(played, players, audited.dealt)
                 audited.position_names = seats.position_names()
             counts = Counts(audited, questions_for(audited, seats, statistics))
-            first, notes = next(batches), []
+            first = next(batches)
             if isinstance(source, str | PathLike):
                 shown = audited.row_text(sample[0])
                 notes.append(f"{stream.unit.title()} {first.numbers[0]} was read as {shown}.")
-            with ReusedMemory():
-                for rows in itertools.chain([first], batches):
-                    counts.add(rows)
-                counts.close()
+            _count(itertools.chain([first], batches), counts)
+
     notes += [*stream.notes, *assumed]
     if n is not None and counts.n + counts.faulty < n:
         notes.append(f"The source ended before the {n:,} decks asked for.")
