@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_WIDTH = 100
+_WIDTH = 100  # of the text
+_NARROWEST_NAMES = 17  # the table's first column
+_LEAST_P = 1e-300
 _MOST_LABELS = 14
 _NOISE_ERRORS = 12  # the map's scale spans at least so many standard errors, so noise stays pale
 _WIDEST = 4.0  # doublings
@@ -49,7 +51,11 @@ class Result(NamedTuple):  # pickles name it by this module
 
 
 def _p_text(p: float) -> str:
-    return "<1e-300" if p < 1e-300 else f"{p:.2g}"
+    return f"<{_LEAST_P}" if p < _LEAST_P else f"{p:.2g}"
+
+
+def _wrapped(paragraph: str) -> str:
+    return textwrap.fill(paragraph, _WIDTH, subsequent_indent="  ")
 
 
 @public
@@ -111,14 +117,14 @@ class Report:
     @property
     def headline(self) -> str:
         """The verdict, the number of decks and the p-value, in one line."""
-        dealt, p = self.counts.shape[1], _p_text(self.p_value)
+        verdict = "PASSED" if self.passed else "FAILED"
+        dealt = self.counts.shape[1]
         rows = "decks of" if dealt == self.deck_size else f"deals of {dealt:,} from"
-        return (
-            f"{'PASSED' if self.passed else 'FAILED'}: {self.n:,} {rows} {self.deck_size:,} cards, "
-            f"p {p.replace('<', '< ') if '<' in p else f'= {p}'}"
-        )
+        p = f"< {_LEAST_P}" if self.p_value < _LEAST_P else f"= {_p_text(self.p_value)}"
+        return f"{verdict}: {self.n:,} {rows} {self.deck_size:,} cards, p {p}"
 
     def _verdict(self) -> list[str]:
+        """Return the verdict in words, paragraph by paragraph."""
         if self.passed:
             return [
                 "No test found a bias. A card that lands in one position up to "
@@ -133,25 +139,28 @@ class Report:
             f"Likely cause: {self.likely_cause}",
         ]
 
+    def _table(self) -> list[str]:
+        """Return the lines of the table of tests."""
+        width = max(_NARROWEST_NAMES, *(len(test.name) for test in self.tests))
+
+        def line(name: str, p: str, mark: str, finding: str) -> str:
+            return f"{name:<{width}}{p:>9}  {mark:<4}  {finding}"
+
+        lines = [line("test", "p", "", "largest departure")]
+        for test in self.tests:
+            mark = "ok" if test.passed else "FAIL"
+            lines.append(line(test.name, _p_text(test.p_value), mark, test.finding))
+        return lines
+
     def __repr__(self) -> str:
-        table = [("test", "p", "", "largest departure")] + [
-            (test.name, _p_text(test.p_value), "ok" if test.passed else "FAIL", test.finding)
-            for test in self.tests
-        ]
-        width = max(17, *(len(test.name) for test in self.tests))
-        return "\n".join(
-            [
-                f"{self.headline} (level {self.level:g})",
-                *(textwrap.fill(line, _WIDTH, subsequent_indent="  ") for line in self._verdict()),
-                "",
-                *(
-                    f"{name:<{width}}{p:>9}  {mark:<4}  {finding}"
-                    for name, p, mark, finding in table
-                ),
-                *([""] if self.notes else []),
-                *(textwrap.fill(note, _WIDTH, subsequent_indent="  ") for note in self.notes),
-            ]
-        )
+        lines = [f"{self.headline} (level {self.level:g})"]
+        lines.extend(map(_wrapped, self._verdict()))
+        lines.append("")
+        lines.extend(self._table())
+        if self.notes:
+            lines.append("")
+            lines.extend(map(_wrapped, self.notes))
+        return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the verdict as plain values.
@@ -162,10 +171,15 @@ class Report:
             The attributes but for the table of counts, with `passed`, `dealt` (the cards in a
             row) and `summary` (the verdict in words).
         """
-        plain = ("passed", "p_value", "level", "n", "deck_size")
-        words = ("largest_bias", "likely_cause", "unseen_bias")
         return {
-            **{name: getattr(self, name) for name in (*plain, *words)},
+            "passed": self.passed,
+            "p_value": self.p_value,
+            "level": self.level,
+            "n": self.n,
+            "deck_size": self.deck_size,
+            "largest_bias": self.largest_bias,
+            "likely_cause": self.likely_cause,
+            "unseen_bias": self.unseen_bias,
             "dealt": self.counts.shape[1],
             "summary": " ".join(self._verdict()),
             "tests": [test._asdict() for test in self.tests],
@@ -198,7 +212,8 @@ class Report:
         matplotlib.figure.Figure
             The figure that holds the map.
         """
-        counts, expected = self.counts, self.expected
+        counts = self.counts
+        expected = self.expected
         if not counts.any():
             raise InputError("there is nothing to draw: no deck has the right cards")
         doublings = np.log2(np.maximum(counts / expected[:, None], 2**-_WIDEST))
@@ -216,7 +231,8 @@ class Report:
                 extent=(0.5, dealt + 0.5, kinds - 0.5, -0.5),
             )
             labelled = range(kinds - 1, -1, -math.ceil(kinds / _MOST_LABELS))
-            axes.set_yticks(labelled, [self.cards[k] for k in labelled], parse_math=False)
+            names = [self.cards[kind] for kind in labelled]
+            axes.set_yticks(labelled, names, parse_math=False)
             axes.locator_params(axis="x", integer=True, min_n_ticks=1)
             axes.set_title(self.headline)
             axes.set(xlabel="position after the shuffle", ylabel="card, in starting order")
