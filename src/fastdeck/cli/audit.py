@@ -1,4 +1,4 @@
-"""`fastdeck audit`: is this shuffle fair?"""
+"""The command `fastdeck audit`, which tests whether a shuffle is fair."""
 
 import argparse
 import contextlib
@@ -6,7 +6,6 @@ import csv
 import dataclasses
 import functools
 import importlib
-import itertools
 import json
 import os
 import random
@@ -14,8 +13,8 @@ import re
 import runpy
 import secrets
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from fastdeck._support.pictures import check_picture_path
 from fastdeck.cards.composition import (
@@ -30,10 +29,10 @@ from fastdeck.cli import options
 from fastdeck.errors import InputError
 from fastdeck.fairness.audit import LEVEL, audit
 from fastdeck.fairness.own_streams import STREAMS
-from fastdeck.fairness.sources import Shuffles
+from fastdeck.fairness.sources import Shuffles, listed_order
 from fastdeck.naive.shuffles import nearest_free_slot, top_to_random
 
-_ARTICLES: dict[str, Callable[..., list[Any]]] = {
+_ARTICLES: dict[str, Callable[..., object]] = {
     "top-to-random": top_to_random,
     "nearest-free-slot": nearest_free_slot,
 }
@@ -41,7 +40,15 @@ _NAMES = ", ".join([*STREAMS, *_ARTICLES])
 _OWN_DECKS = 1_000_000
 
 
+class _Source(NamedTuple):
+    """The shuffle that the command line names, and its seed if it takes one."""
+
+    shuffles: Shuffles
+    seed: int | None = None
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the command's arguments to its parser."""
     parser.epilog = "Exit status: 0 passed, 1 failed, 2 bad input or another error."
     add = parser.add_argument
     add("source", help=f"a file of decks, module:function, file.py:function, or {_NAMES}")
@@ -72,11 +79,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the report as JSON")
 
 
-def column_list(text: str) -> Any:
-    """Digits are a place, unless they are quoted in a JSON list."""
+def column_list(text: str) -> object:
+    """Read --columns, for `audit` to check. Digits are a place, unless quoted in a JSON list."""
     if text.startswith("["):
         return json.loads(text)
-    return [int(name) if name.strip().isdecimal() else name for name in next(csv.reader([text]))]
+    names = next(csv.reader([text]))
+    return [int(name) if name.strip().isdecimal() else name for name in names]
 
 
 @contextlib.contextmanager
@@ -85,87 +93,114 @@ def _advice_as_flags() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        flags = re.sub(r"columns=\[\.\.\.\]$", "--columns", str(error))
-        flags = re.sub("pattern=$", "--pattern", flags)
-        if flags == str(error):
+        message = re.sub(r"columns=\[\.\.\.\]$", "--columns", str(error))
+        message = re.sub("pattern=$", "--pattern", message)
+        if message == str(error):
             raise
-        raise InputError(flags) from None
+        raise InputError(message) from None
+
+
+def _copies_by_name(text: str) -> dict[str, int]:
+    """Read a deck that is written like Land=24,Bolt=4."""
+    copies: dict[str, int] = {}
+    for part in text.split(","):
+        match = re.fullmatch(r"(?P<name>.+)=\s*(?P<copies>[0-9]{1,9})", part.strip())
+        if match is None or match["name"].strip() in copies:
+            raise InputError(f"--deck needs each name once, like Land=24, not {part!r}")
+        copies[match["name"].strip()] = int(match["copies"])
+    return copies
 
 
 def _named_deck(text: str) -> Composition:
-    if text in ("standard", "short"):
-        return STANDARD if text == "standard" else SHORT
+    """Read the text of --deck."""
+    if text == "standard":
+        return STANDARD
+    if text == "short":
+        return SHORT
     if "=" in text:
-        counts: dict[str, int] = {}
-        for part in text.split(","):
-            match = re.fullmatch(r"(.+)=\s*([0-9]{1,9})", part.strip())
-            if match is None or match[1].strip() in counts:
-                raise InputError(f"--deck needs each name once, like Land=24, not {part!r}")
-            counts[match[1].strip()] = int(match[2])
-        return counted_composition(counts)
+        return counted_composition(_copies_by_name(text))
     words = text.replace(",", " ").split()
-    numbers = all(re.fullmatch("[0-9]{1,9}", word) for word in words)
-    return named_composition([int(word) for word in words] if numbers else text)
+    if all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        return named_composition([int(word) for word in words])
+    return named_composition(text)
 
 
 def _deck(args: argparse.Namespace) -> Composition | None:
+    """Return the deck that --deck, --packs and --jokers make, or None if none of them is given."""
     if args.deck is None and args.packs is None and args.jokers is None:
         return None
-    base = _named_deck(",".join(args.deck or ["standard"]))
-    return build_composition(base, 1 if args.packs is None else args.packs, args.jokers or 0, None)
+    pack = STANDARD if args.deck is None else _named_deck(",".join(args.deck))
+    packs = 1 if args.packs is None else args.packs
+    return build_composition(pack, packs, args.jokers or 0, None)
 
 
-def _function(name: str) -> Callable[[list[Any]], object]:
-    """An error in the user's code must not end with status 1, which means a biased shuffle."""
+def _load_function(name: str) -> Callable[..., object]:
+    """Load the user's module:function or file.py:function."""
     module, _, path = name.rpartition(":")
-    first, *rest = path.split(".")
-    script = module.endswith(".py")
-    sys.path.insert(0, os.path.dirname(os.path.abspath(module)) if script else os.getcwd())
+    outermost, *attributes = path.split(".")
+    is_script = module.endswith(".py")
+    folder = os.path.dirname(os.path.abspath(module)) if is_script else os.getcwd()
+    sys.path.insert(0, folder)
     try:
-        if script:
-            found = runpy.run_path(module).get(first)
+        if is_script:
+            function: object = runpy.run_path(module).get(outermost)
         else:
-            found = getattr(importlib.import_module(module), first, None)
-        function: Any = functools.reduce(getattr, rest, found)
+            function = getattr(importlib.import_module(module), outermost, None)
+        for attribute in attributes:
+            function = getattr(function, attribute)
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {name}: {type(error).__name__}: {error}") from error
     if not callable(function):
         raise InputError(f"{module} has no function called {path}")
+    return function
 
-    def shuffle(cards: list[Any]) -> object:
-        most = 2 * len(cards)
+
+def _users_shuffle(name: str) -> Callable[[list[int]], object]:
+    """Return the user's function, made to raise only InputError.
+
+    An error in the user's code must not end with status 1, which means a biased shuffle.
+    """
+    function = _load_function(name)
+
+    def shuffle(cards: list[int]) -> object:
+        size = len(cards)
         try:
             result = function(cards)
-            if isinstance(result, Iterable) and not isinstance(result, str | Mapping | set):
-                return list(itertools.islice(result, most))  # a generator only runs now
-            return result
+            order = listed_order(result, size)  # a generator only runs now
         except (Exception, SystemExit) as error:
             raise InputError(f"{name} raised {type(error).__name__}: {error}") from error
+        return result if order is None else order
 
     return shuffle
 
 
-def _source(args: argparse.Namespace, deck: Composition | None) -> tuple[Shuffles, int | None]:
-    """The shuffle that the argument names, and its seed if it takes one."""
+def _source(args: argparse.Namespace, deck: Composition | None) -> _Source:
+    """Find the stream, article, file or function that the command line names."""
     name = args.source
     seed = secrets.randbits(32) if args.seed is None else args.seed
     if name in STREAMS:
-        return STREAMS[name](deck or STANDARD, seed), seed
-    if article := _ARTICLES.get(name.replace("_", "-")):
-        return functools.partial(article, rng=random.Random(seed)), seed
+        return _Source(STREAMS[name](deck or STANDARD, seed), seed)
+    article = _ARTICLES.get(name.replace("_", "-"))
+    if article is not None:
+        return _Source(functools.partial(article, rng=random.Random(seed)), seed)
     if args.seed is not None:
         raise InputError(f"--seed is only for these shuffles: {_NAMES}")
     if os.path.exists(name):
-        return name, None
+        return _Source(name)
     if re.fullmatch(r"(.+\.py|[\w.]+):[\w.]+", name) and not name.startswith("fastdeck:"):
-        return _function(name), None
+        return _Source(_users_shuffle(name))
     raise InputError(f"{name} is not a file, a module:function, or one of {_NAMES}")
 
 
 def run(args: argparse.Namespace) -> int:
-    deck, n = _deck(args), args.n
+    """Print the audit's report, and return the exit status."""
+    deck = _deck(args)
+    n = args.n
     if args.source in STREAMS:
-        deck, n = deck or STANDARD, _OWN_DECKS if n is None else n
+        if deck is None:
+            deck = STANDARD
+        if n is None:
+            n = _OWN_DECKS
     if args.plot is not None:
         check_picture_path(args.plot)
     # Whatever the user's shuffle prints would spoil the JSON.

@@ -1,4 +1,4 @@
-"""fastdeck deal"""
+"""The command `fastdeck deal`, which prints deals or writes them to a file."""
 
 import argparse
 import sys
@@ -16,8 +16,12 @@ from fastdeck.errors import InputError
 from fastdeck.holdings.holding import Holding
 from fastdeck.rules import RULES
 
+_PRINTED_AT_ONCE = 1024  # deals
+_MOST_SEAT_DIGITS = 8
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the command's arguments to its parser."""
     add = parser.add_argument
     add("-n", type=options.count, default=1, help="how many deals, like 1e6 (default: 1)")
     add("--game", default="holdem", help=f"{', '.join(RULES)} (default: holdem)")
@@ -56,12 +60,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _by_seat(game: Game, players: int, flag: str, texts: list[str]) -> dict[int, str]:
+    """Read the texts of one flag, each written SEAT=VALUE, into the value for each seat."""
     values: dict[int, str] = {}
     for text in texts:
         name, equals, value = text.partition("=")
         if not equals:
             raise InputError(f"{flag} needs a seat, as in {flag} 0={text}")
-        seat = seat_number(game, players, int(name) if name.isdecimal() and len(name) < 9 else name)
+        is_number = name.isdecimal() and len(name) <= _MOST_SEAT_DIGITS
+        seat = seat_number(game, players, int(name) if is_number else name)
         if seat in values:
             raise InputError(f"seat {name} is given twice in {flag}")
         values[seat] = value
@@ -69,6 +75,7 @@ def _by_seat(game: Game, players: int, flag: str, texts: list[str]) -> dict[int,
 
 
 def _hands(args: argparse.Namespace) -> dict[int, Seat]:
+    """Return what --hand, --points and --shape say of each seat."""
     game = game_of(args.game)
     players = seated(game, args.players)
     cards = _by_seat(game, players, "--hand", args.hand)
@@ -76,20 +83,20 @@ def _hands(args: argparse.Namespace) -> dict[int, Seat]:
     shapes = _by_seat(game, players, "--shape", args.shape)
     hands: dict[int, Seat] = {**cards}
     for seat in {*points, *shapes}:
-        hands[seat] = Holding(
-            None if cards.get(seat, "random").strip().lower() == "random" else cards[seat],
-            points=points.get(seat),
-            shape=shapes.get(seat),
-        )
+        held = cards.get(seat)
+        if held is not None and held.strip().lower() == "random":
+            held = None
+        hands[seat] = Holding(held, points=points.get(seat), shape=shapes.get(seat))
     return hands
 
 
 def _default_style() -> HandStyle:
-    unicode = "utf" in (sys.stdout.encoding or "").lower()
-    return "symbols" if sys.stdout.isatty() and unicode else "short"
+    is_unicode = "utf" in (sys.stdout.encoding or "").lower()
+    return "symbols" if sys.stdout.isatty() and is_unicode else "short"
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print or save the deals, and return the exit status."""
     dealer = Dealer(
         args.game,
         args.players,
@@ -99,7 +106,7 @@ def run(args: argparse.Namespace) -> int:
         rng=args.seed,
         start=args.start,
     )
-    batches = dealer.batches(args.n, 1024, threads=args.threads)
+    batches = dealer.batches(args.n, _PRINTED_AT_ONCE, threads=args.threads)
     if args.output is not None:
         dealer.save(args.output, args.n, threads=args.threads)
     if args.seed is None:
@@ -109,5 +116,6 @@ def run(args: argparse.Namespace) -> int:
     style = args.style or _default_style()
     for deals in batches:
         rows = zip(deals.numbers.tolist(), deals.hands.tolist(), deals.board.tolist(), strict=True)
-        print("\n".join(deal_line(*row, style=style) for row in rows))
+        lines = [deal_line(number, hands, board, style=style) for number, hands, board in rows]
+        print("\n".join(lines))
     return 0

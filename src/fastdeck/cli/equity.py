@@ -1,4 +1,4 @@
-"""fastdeck equity"""
+"""The command `fastdeck equity`, which gives each seat's share of the pot."""
 
 import argparse
 import json
@@ -11,6 +11,8 @@ from fastdeck.errors import InputError
 from fastdeck.odds.equity import equity
 from fastdeck.odds.range_equity import range_equity
 
+_NOT_BY_HAND = ("trials", "target_stderr", "seed", "stakes", "folded", "pot")
+
 
 def _amounts(text: str) -> list[float]:
     try:
@@ -20,6 +22,7 @@ def _amounts(text: str) -> list[float]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the command's arguments to its parser."""
     add = parser.add_argument
     add("seats", nargs="+", metavar="SEAT", help='cards, a range or "random"')
     add("--game", default="holdem", help="any poker game that `fastdeck deal` knows")
@@ -43,44 +46,64 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON instead of a table")
 
 
-def _refuse(args: argparse.Namespace, flag: str, *others: str) -> None:
-    for other in others:
-        if getattr(args, other) is not None:
-            raise InputError(f"{flag} cannot be used with --{other.replace('_', '-')}")
-
-
-def _by_hand(args: argparse.Namespace) -> None:
-    _refuse(args, "--by-hand", "trials", "target_stderr", "seed", "stakes", "folded", "pot")
+def _print_by_hand(args: argparse.Namespace) -> None:
+    """Print the first seat's equity with each of its hands, and draw it if asked."""
+    for option in _NOT_BY_HAND:
+        if getattr(args, option) is not None:
+            raise InputError(f"--by-hand cannot be used with --{option.replace('_', '-')}")
     if len(args.seats) != 2:
         raise InputError(f"--by-hand takes two seats, not {len(args.seats)}")
     if args.plot is not None:
         check_picture_path(args.plot)
-    known = {"board": args.board, "game": args.game, "dead": args.dead}
-    found = range_equity(*args.seats, **known, threads=args.threads, progress=None)
+    hands, against = args.seats
+    grid = range_equity(
+        hands,
+        against,
+        board=args.board,
+        game=args.game,
+        dead=args.dead,
+        threads=args.threads,
+        progress=None,
+    )
     if args.plot is not None:
-        found.plot(args.plot)
+        grid.plot(args.plot)
     if args.json:
-        print(json.dumps(found.to_dict(), indent=2))
+        print(json.dumps(grid.to_dict(), indent=2))
+    elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        print(f"{grid:colour}")
     else:
-        print(
-            f"{found:colour}" if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else found
-        )
+        print(grid)
 
 
-def _folded(args: argparse.Namespace) -> list[bool]:
-    seats, folded = range(len(args.seats)), args.folded or []
-    if max(folded, default=0) not in seats:
-        raise InputError(f"there is no seat {max(folded)} to fold; they run from 0 to {seats[-1]}")
-    return [seat in folded for seat in seats]
+def _folded(args: argparse.Namespace) -> list[bool] | None:
+    """Return whether each seat has folded, or None if none has."""
+    if args.folded is None:
+        return None
+    seats = range(len(args.seats))
+    highest = max(args.folded)
+    if highest not in seats:
+        raise InputError(f"there is no seat {highest} to fold; they run from 0 to {seats[-1]}")
+    return [seat in args.folded for seat in seats]
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print the equities, and return the exit status."""
     if args.by_hand or args.plot is not None:
-        _by_hand(args)
+        _print_by_hand(args)
         return 0
-    names = ("game", "board", "dead", "trials", "target_stderr", "exact", "threads", "stakes")
-    given = {name: getattr(args, name) for name in names}
-    folded = args.folded and _folded(args)
-    result = equity(args.seats, **given, folded=folded, pot=args.pot or 0, rng=args.seed)
+    result = equity(
+        args.seats,
+        game=args.game,
+        board=args.board,
+        dead=args.dead,
+        trials=args.trials,
+        target_stderr=args.target_stderr,
+        exact=args.exact,
+        rng=args.seed,
+        threads=args.threads,
+        folded=_folded(args),
+        stakes=args.stakes,
+        pot=args.pot or 0,
+    )
     print(json.dumps(result.to_dict(), indent=2) if args.json else result)
     return 0

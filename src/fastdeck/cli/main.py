@@ -1,4 +1,4 @@
-"""The entry point: picks a command, and turns errors into one line and an exit status."""
+"""The entry point, which picks a command and turns an error into one line and an exit status."""
 
 import argparse
 import contextlib
@@ -15,7 +15,8 @@ from fastdeck.cli import audit, bench, deal, equity
 from fastdeck.cli.output import flush, tell
 from fastdeck.errors import FastdeckError, InputError
 
-ERROR, INTERRUPTED = 2, 130
+ERROR = 2
+INTERRUPTED = 130  # as the shell reports Ctrl-C
 
 _COMMANDS = {
     "deal": (deal, "print deals, or write them to a file"),
@@ -26,7 +27,10 @@ _COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that raises its errors, so that they are reported like any other."""
+
     def error(self, message: str) -> NoReturn:
+        """Refuse the command line."""
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
@@ -58,13 +62,16 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115  None if the shell closed it
+    """Run the command, and return its exit status."""
+    if sys.stdout is None:  # the shell closed it
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _run(argv)
     except (FastdeckError, OSError, MemoryError) as error:
-        tell(f"fastdeck: {' '.join(str(error).splitlines()) or type(error).__name__}")
+        message = " ".join(str(error).splitlines())
+        tell(f"fastdeck: {message or type(error).__name__}")
     except Exception:  # Python's own status for this, 1, would mean a biased shuffle
         tell(traceback.format_exc())
     except KeyboardInterrupt:

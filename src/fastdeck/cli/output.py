@@ -7,7 +7,10 @@ from typing import TextIO
 
 
 def flush(stream: TextIO) -> None:
-    """If it fails, what is left is dropped, or Python would try again and exit with 120."""
+    """Flush a stream, and drop what is left if that fails.
+
+    Otherwise Python would try again, and exit with 120.
+    """
     try:
         stream.flush()
     except OSError:
