@@ -26,14 +26,15 @@ if TYPE_CHECKING:
 
 
 class ByNumber:
-    """Gives any deals that are asked for, and never changes."""
+    """The methods of `Dealer` that give any deals asked for, and never change it."""
 
     _setup: Setup
     _key: Key
 
     def __getitem__(self, numbers: SupportsIndex | slice | Sequence[int] | NDArray[Any]) -> Deals:
-        """One deal, or a slice or a list of them, by deal number. The position stays."""
-        setup, key = self._setup, self._key
+        """Return one deal, or a slice or a list of them, by deal number. The position stays."""
+        setup = self._setup
+        key = self._key
         if type(numbers) is not int:
             if isinstance(numbers, slice):
                 return self._slice(numbers)
@@ -46,7 +47,8 @@ class ByNumber:
         )
 
     def _slice(self, numbers: slice) -> Deals:
-        setup, key = self._setup, self._key
+        setup = self._setup
+        key = self._key
         if numbers.stop is None:
             raise InputError("a slice of deals needs an end, as in dealer[0:1000]")
         start = deal_count(0 if numbers.start is None else numbers.start, "a slice's start")
@@ -105,7 +107,7 @@ class ByNumber:
     def every_deal(
         self, size: SupportsIndex | None = None, *, progress: Progress = False, order: Order = "C"
     ) -> Iterator[Deals]:
-        """Each distinct deal once, a batch at a time. The seed and `position` play no part.
+        """Give each distinct deal once, a batch at a time. The seed and `position` play no part.
 
         Copies of a card are alike, and the cards that a seat or the board gets in one round are a
         set, which is listed in rising order. `Deals.ways` says how many deals a row stands for.
@@ -130,7 +132,8 @@ class ByNumber:
         >>> deals.cards.tolist(), deals.ways.tolist()
         ([[0, 0], [0, 1]], [3, 3])
         """
-        every, order = self._distinct_deals(), checked_order(order)
+        every = self._distinct_deals()
+        order = checked_order(order)
         step = every.batch if size is None else deal_count(size, "size", 1)
         total = every.count(DEAL_NUMBERS, "every_deal")
         check_progress(progress)
@@ -138,7 +141,8 @@ class ByNumber:
         def generate() -> Iterator[Deals]:
             with progress_bar(progress, total, "deals") as advance:
                 for deals in every.batches(0, total, every.kinds_of(0), step):
-                    if held := every.held(deals):
+                    held = every.held(deals)
+                    if held:
                         yield ordered(held, order)
                     advance(len(deals))
 

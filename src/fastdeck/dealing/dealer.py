@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Self, SupportsIndex
 
 from numpy.random import SeedSequence
 
@@ -96,7 +96,8 @@ class Dealer(ByNumber, Pickled):
         rng: Rng = None,
         start: SupportsIndex = 0,
     ) -> None:
-        known, first = read_known(game_of(game), players, hands, board, dead), first_deal(start, 0)
+        known = read_known(game_of(game), players, hands, board, dead)
+        first = first_deal(start, 0)
         spawned = rng.n_children_spawned if isinstance(rng, SeedSequence) else 0
         self._start(Setup(known), key_from(rng), first, spawned, rng is not None)
 
@@ -112,7 +113,7 @@ class Dealer(ByNumber, Pickled):
         rng: Rng = None,
         start: SupportsIndex = 0,
     ) -> Self:
-        """A dealer of plain hands from any deck, with no board and no burns.
+        """Make a dealer of plain hands from any deck, with no board and no burns.
 
         Parameters
         ----------
@@ -144,8 +145,10 @@ class Dealer(ByNumber, Pickled):
     def _start(
         self, setup: Setup, key: Key, position: int, spawned: int, is_seeded: bool = True
     ) -> None:
-        self._setup, self._key = setup, key
-        self._cursor, self._spawned = Cursor(position, is_seeded), Cursor(int(spawned), is_seeded)
+        self._setup = setup
+        self._key = key
+        self._cursor = Cursor(position, is_seeded)
+        self._spawned = Cursor(int(spawned), is_seeded)
 
     @property
     def game(self) -> Game:
@@ -159,18 +162,21 @@ class Dealer(ByNumber, Pickled):
 
     @LazyAttribute
     def _seed(self) -> DealersSeed:
-        self._key.seed = seed = DealersSeed(self._key.seed, self._spawned)  # for its deals too
+        seed = DealersSeed(self._key.seed, self._spawned)
+        self._key.seed = seed  # for its deals too
         return seed
 
     @property
     def seed(self) -> SeedSequence:
-        """Pass it as `rng=` to replay this dealer."""
+        """The seed. Pass it as `rng=` to replay this dealer."""
         return self._seed
 
     @property
     def probability(self) -> Fraction:
-        """Of the deals with the known cards, the exact share that fit every `Holding`, or one
-        seat's range. Combined Holdings or ranges on several seats, and weights, raise ValueError.
+        """The exact share of the deals that fit every `Holding`, or one seat's range.
+
+        It is a share of the deals that have the known cards. Combined Holdings or ranges on several
+        seats, and weights, raise ValueError.
         """
         from fractions import Fraction  # slow to import
 
@@ -189,6 +195,7 @@ class Dealer(ByNumber, Pickled):
     def _checked(
         self, n: object, where: Condition | None, limit: object, threads: int | None
     ) -> tuple[int, int, int | None]:
+        """Check the arguments of a call that deals, and return `n`, `limit` and `threads`."""
         count = deal_count(n)
         if self._cursor.position + count > DEAL_NUMBERS:
             raise past_the_last_deal(self.position, count)
@@ -224,7 +231,8 @@ class Dealer(ByNumber, Pickled):
         -------
         Deals
         """
-        setup, key = self._setup, self._key
+        setup = self._setup
+        key = self._key
         plain = where is None and threads is None and limit is SEARCH_LIMIT and order == "C"
         if plain and type(n) is int and 0 < n < DEAL_NUMBERS:
             start = self._cursor.take(n, DEAL_NUMBERS)
@@ -253,7 +261,7 @@ class Dealer(ByNumber, Pickled):
         progress: Progress = False,
         order: Order = "C",
     ) -> Iterator[Deals]:
-        """The deals of `deal`, a batch at a time. `position` moves on as each is handed out.
+        """Give the deals of `deal`, a batch at a time. `position` moves on with each batch.
 
         Parameters
         ----------
@@ -309,7 +317,8 @@ class Dealer(ByNumber, Pickled):
         from fastdeck.export.files import save
 
         total, most, threads = self._checked(n, where, limit, threads)
-        setup, step = self._setup, batch_size(self._setup)
+        setup = self._setup
+        step = batch_size(self._setup)
         with Reservation(self._cursor) as reserved, progress_bar(progress, total, "deals") as tell:
 
             def batches() -> Iterator[Deals]:
@@ -321,7 +330,7 @@ class Dealer(ByNumber, Pickled):
             save(path, schema_for(setup.known, self.seed), batches(), total)
 
     def table(self) -> Table:
-        """The next deal as a `Table`, which deals the same cards stage by stage."""
+        """Return the next deal as a `Table`, which deals the same cards stage by stage."""
         number = self._cursor.take(1, DEAL_NUMBERS)
         if number is None:
             raise past_the_last_deal(DEAL_NUMBERS, 1)
@@ -332,7 +341,7 @@ class Dealer(ByNumber, Pickled):
             raise
 
     def spawn(self, n: SupportsIndex) -> list[Self]:
-        """Independent dealers of the same game, for other threads, processes or machines.
+        """Make independent dealers of the same game, for other threads, processes or machines.
 
         Parameters
         ----------
@@ -346,8 +355,9 @@ class Dealer(ByNumber, Pickled):
         """
         dealers = []
         for seed in self._seed.children(n):
-            dealers.append(type(self).__new__(type(self)))
-            dealers[-1]._start(self._setup, Key(seed), 0, 0)
+            child = type(self).__new__(type(self))
+            child._start(self._setup, Key(seed), position=0, spawned=0)
+            dealers.append(child)
         return dealers
 
     def __iter__(self) -> NoReturn:
@@ -392,11 +402,19 @@ class Dealer(ByNumber, Pickled):
         return twin
 
 
-def parts_of(dealer: Dealer) -> tuple[Setup, Key, Cursor]:
-    """For the layers above, which deal by number and move the position themselves."""
+class DealerParts(NamedTuple):
+    """What the layers above need, since they deal by number and move the position themselves."""
+
+    setup: Setup
+    key: Key
+    cursor: Cursor
+
+
+def parts_of(dealer: Dealer) -> DealerParts:
+    """Return a dealer's parts, and refuse anything that is not a dealer."""
     if not isinstance(dealer, Dealer):
         raise InputTypeError(f"dealer must be a Dealer, not {brief(dealer)}")
-    return dealer._setup, dealer._key, dealer._cursor
+    return DealerParts(dealer._setup, dealer._key, dealer._cursor)
 
 
 def take_seed(dealer: Dealer, key: Key, position: int) -> None:

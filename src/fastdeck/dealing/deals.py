@@ -65,6 +65,7 @@ class Deals(Pickled):
         setup: Setup | None = None,
         ways: Ways | None = None,
     ) -> None:
+        """Keep what a `Dealer` has dealt. Programs ask a dealer, and do not call this."""
         self._known = known
         self._key = key
         self.cards = cards
@@ -89,12 +90,12 @@ class Deals(Pickled):
 
     @property
     def hands(self) -> Cards:
-        """A view of `cards`, of shape (n, players, cards each)."""
+        """The seats' cards, as a view of `cards` with shape (n, players, cards each)."""
         held = self.cards[..., : self._known.board_columns().start]
         return held.reshape(*self.cards.shape[:-1], self.players, self.game.hand_size)
 
     def hand(self, seat: SupportsIndex | str) -> Cards:
-        """One seat's cards.
+        """Return one seat's cards.
 
         Parameters
         ----------
@@ -110,7 +111,7 @@ class Deals(Pickled):
 
     @property
     def board(self) -> Cards:
-        """A view of `cards`, of shape (n, board cards)."""
+        """The board, as a view of `cards` with shape (n, board cards)."""
         return self.cards[..., self._known.board_columns().start :]
 
     @LazyAttribute
@@ -120,9 +121,11 @@ class Deals(Pickled):
         return span if self.cards.ndim == 2 else span[0]
 
     @LazyAttribute
-    def ways(self) -> NDArray[Any]:
-        """How many deals of the physical cards each row stands for: 1, but for `every_deal`. They
-        are int64, or Python's integers if all the deals together pass that."""
+    def ways(self) -> NDArray[np.int64]:
+        """How many deals of the physical cards each row stands for. It is 1, but for `every_deal`.
+
+        They are int64, or Python's integers if all the deals together pass that.
+        """
         ways = np.ones(len(self._numbers), np.int64) if self._ways is None else self._ways.numbers()
         return ways if self.cards.ndim == 2 else ways[0]
 
@@ -135,7 +138,7 @@ class Deals(Pickled):
         return self._key
 
     def another(self, k: SupportsIndex) -> Deals:
-        """For each row, a further and independent deal of the same game, as after a mulligan.
+        """Give each row a further and independent deal of the same game, as after a mulligan.
 
         It comes from a fresh deck, so it may share cards with this deal. It has the dealer's known
         cards, ranges and holdings, but need not meet a `where=`. It depends on the seed, the row's
@@ -180,7 +183,8 @@ class Deals(Pickled):
         ndarray of uint8, shape (n, cards)
             Each pile's cards in a random order, and then UNKNOWN.
         """
-        key, rows = self._seeded_key(), self.cards.shape[:-1]
+        key = self._seeded_key()
+        rows = self.cards.shape[:-1]
         cards = read_piles(piles, self._known.game.labels)
         if not rows and cards.ndim == 1 and type(k) is int:
             pile = cards.copy()
@@ -206,8 +210,10 @@ class Deals(Pickled):
         *,
         threads: int | None = None,
     ) -> Showdown:
-        """Who wins each deal, as a `Showdown`. `folded`, `stakes`, `pot` and `threads` are as
-        for `fastdeck.showdown`."""
+        """Say who wins each deal, as a `Showdown`.
+
+        `folded`, `stakes`, `pot` and `threads` are as for `fastdeck.showdown`.
+        """
         showdown = showdown_function()
         return showdown(self.hands, self.board, self.game, folded, stakes, pot, threads=threads)
 
@@ -236,7 +242,7 @@ class Deals(Pickled):
         save(path, self._schema(), parts, len(batch))
 
     def to_arrow(self, *, names: bool = False) -> pyarrow.Table:
-        """These deals as an Arrow table.
+        """Return these deals as an Arrow table.
 
         Parameters
         ----------
@@ -260,7 +266,7 @@ class Deals(Pickled):
         )
 
     def to_pandas(self, *, names: bool = False) -> pandas.DataFrame:
-        """These deals as a pandas frame.
+        """Return these deals as a pandas frame.
 
         Parameters
         ----------
@@ -279,48 +285,56 @@ class Deals(Pickled):
         return frame if self._ways is None else frame.assign(ways=batch.ways)
 
     def __len__(self) -> int:
+        """Return the number of deals."""
         if self.cards.ndim == 1:
             raise InputTypeError("a single deal has no rows; use its .hands and .board")
         return len(self.cards)
 
     def __bool__(self) -> bool:
+        """Say whether there are any deals."""
         return self.cards.size > 0
 
     def __getitem__(self, rows: RowIndex) -> Deals:
-        """One deal by its row, or several by a slice, a mask or a list of rows."""
+        """Return one deal by its row, or several by a slice, a mask or a list of rows."""
         count = len(self)
         if isinstance(rows, slice):  # views, and no array of numbers
             return self._with(self.cards[rows], self._numbers[rows], rows)
         if type(rows) is int and -count <= rows < count:
             number = int(self._numbers[rows])
             return self._with(self.cards[rows].copy(), range(number, number + 1), rows)
-        is_mask = type(rows) is np.ndarray and rows.dtype == np.bool_ and rows.shape == (count,)
         index = checked_rows(rows, count)
         shape = (*index.shape, self.cards.shape[1])
         cards = allocate(shape, self.cards.dtype, order=order_of(self.cards))
-        is_kept = is_mask and cards.size > 0 and cards.dtype == np.uint8
-        if not (
-            is_kept and keep_rows(self.cards, np.ascontiguousarray(rows).view(np.uint8), cards)
-        ):
-            take_rows(self.cards, index, cards)
-        own = self._numbers
-        if is_mask and isinstance(own, range) and own.step == 1:  # with no array of them all
-            return self._with(cards, index.view(np.uintp) + np.uint64(own.start), index)
+        if type(rows) is np.ndarray and rows.dtype == np.bool_:
+            return self._kept(rows, index, cards)
+        take_rows(self.cards, index, cards)
         return self._with(cards, np.atleast_1d(self.numbers[index]), index)
 
-    def _with(self, cards: Cards, numbers: range | NDArray[np.uint64], rows: Any) -> Deals:
-        ways = self._ways and self._ways.take(rows)
+    def _kept(self, mask: NDArray[np.bool_], index: NDArray[np.intp], out: Cards) -> Deals:
+        """Return the rows of a mask, which `index` lists, with their cards in `out`."""
+        marks = np.ascontiguousarray(mask).view(np.uint8)
+        is_written = out.size > 0 and out.dtype == np.uint8 and keep_rows(self.cards, marks, out)
+        if not is_written:
+            take_rows(self.cards, index, out)
+        numbers = self._numbers
+        if isinstance(numbers, range) and numbers.step == 1:  # with no array of them all
+            return self._with(out, index.view(np.uintp) + np.uint64(numbers.start), index)
+        return self._with(out, self.numbers[index], index)
+
+    def _with(self, cards: Cards, numbers: range | NDArray[np.uint64], rows: RowIndex) -> Deals:
+        ways = None if self._ways is None else self._ways.take(rows)
         return Deals(self._known, self._key, cards, numbers, self._setup, ways)
 
     def __iter__(self) -> Iterator[Deals]:
+        """Give each deal in turn."""
         return map(self.__getitem__, range(len(self)))
 
     def _batch(self) -> Deals:
-        """These deals, with a first axis."""
+        """Return these deals with a first axis."""
         return self._with(np.atleast_2d(self.cards), self._numbers, slice(None))
 
     def _first_rows(self) -> Iterator[tuple[int, Cards, Cards]]:
-        """Each shown deal's number, hands and board."""
+        """Give each shown deal's number, hands and board."""
         batch = self._batch()
         return zip(map(int, self._numbers[:_SHOWN]), batch.hands, batch.board, strict=False)
 
@@ -347,28 +361,34 @@ class Deals(Pickled):
     def _state(self) -> dict[str, Any]:
         return {
             "known": self._known.state(),
-            "seed": self.seed and seed_state(self.seed),
-            "ways": self._ways and tuple(self._ways),
+            "seed": None if self.seed is None else seed_state(self.seed),
+            "ways": None if self._ways is None else tuple(self._ways),
             "cards": self.cards,
             "numbers": self._numbers,
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._known, self._numbers = Known.from_state(state["known"]), state["numbers"]
-        self._key, self.cards = state["seed"] and Key(restore_seed(state["seed"])), state["cards"]
-        self._setup, self._ways = None, Ways(*state["ways"]) if state.get("ways") else None
+        self._known = Known.from_state(state["known"])
+        self._numbers = state["numbers"]
+        self._key = Key(restore_seed(state["seed"])) if state["seed"] else None
+        self.cards = state["cards"]
+        self._setup = None
+        self._ways = Ways(*state["ways"]) if state.get("ways") else None
 
 
 def deals_from(
     setup: Setup, key: Key, start: int, n: int, threads: int | None, order: Order = "C"
 ) -> Deals:
+    """Deal `n` deals, from deal number `start`."""
     cards = setup.cards(key, start, n, threads, order)
     return Deals(setup.known, key, cards, range(start, start + n), setup)
 
 
 def ordered(deals: Deals, order: Order) -> Deals:
+    """Return the same deals, with their cards in rows or in columns."""
     return deals._with(in_order(deals.cards, order), deals._numbers, slice(None))
 
 
 def ways_of(deals: Deals) -> Ways:
+    """Return the ways of a batch, as limbs."""
     return deals._ways or Ways(np.empty((len(deals), 0), np.uint64), False)

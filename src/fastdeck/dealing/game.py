@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import astuple
-from typing import Any, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck._support.pickling import Pickled
@@ -16,6 +16,16 @@ from fastdeck.cards.names import JOKERS
 from fastdeck.decks.deck import Deck, DeckLike, SeededDeckError, composition_of
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.rules import RULES, SCORINGS, Round, game_name
+
+_USUAL_PLAYERS = 6
+
+
+class StageSize(NamedTuple):
+    """A `Round` without its name, which is quicker to hash."""
+
+    burn: int
+    hand: int
+    board: int
 
 
 def _names(names: Sequence[str], what: str) -> tuple[str, ...]:
@@ -92,7 +102,7 @@ class Game(Pickled):
     hand_size: int
     board_size: int
     _composition: Composition
-    _shape: tuple[tuple[int, int, int], ...]
+    _shape: tuple[StageSize, ...]
 
     def __init__(
         self,
@@ -130,6 +140,12 @@ class Game(Pickled):
         if scoring is not None:
             refuse_labelled(self)
         self._set(wild=_wild_text(wild, scoring, self._composition))
+        self._set_players(min_players, max_players)
+
+    def _set_players(self, min_players: int, max_players: int | None) -> None:
+        """Refuse a game that cannot be dealt, and find how many can play it."""
+        name = self.name
+        seats = self.seats
         if not self.hand_size + self.board_size:
             raise InputError(f"{name} deals no cards to its players or its board")
         left = len(self._composition.cards) - self.board_size
@@ -138,7 +154,8 @@ class Game(Pickled):
                 f"too many cards: {name} needs more than {len(self._composition.cards)}"
             )
         room = left // self.hand_size if self.hand_size else MOST_CARDS
-        room = room if seats is None else min(room, len(seats))
+        if seats is not None:
+            room = min(room, len(seats))
         if max_players is None:
             max_players = room if self.hand_size or seats else min_players
         most = whole_number(max_players, "max_players", 1, room)
@@ -148,9 +165,12 @@ class Game(Pickled):
         vars(self).update(fields)
 
     def _set_stages(self, stages: tuple[Round, ...]) -> None:
-        shape = tuple((stage.burn, stage.hand, stage.board) for stage in stages)
-        self._set(stages=stages, _shape=shape, hand_size=sum(stage.hand for stage in stages))
-        self._set(board_size=sum(stage.board for stage in stages))
+        self._set(
+            stages=stages,
+            _shape=tuple(StageSize(stage.burn, stage.hand, stage.board) for stage in stages),
+            hand_size=sum(stage.hand for stage in stages),
+            board_size=sum(stage.board for stage in stages),
+        )
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Game is shared by its dealers and cannot change; make a new one")
@@ -161,7 +181,7 @@ class Game(Pickled):
         return self._composition.labels
 
     def seat_names(self, players: int) -> list[str]:
-        """The names of the first `players` seats: `seats`, or else seat0, seat1 and so on."""
+        """Name the first `players` seats: by `seats`, or else as seat0, seat1 and so on."""
         return list(self.seats[:players] if self.seats else (f"seat{k}" for k in range(players)))
 
     def __eq__(self, other: object) -> bool:
@@ -192,13 +212,15 @@ class Game(Pickled):
         self._set(name=state["name"], seats=state["seats"], scoring=state["scoring"])
         self._set_stages(tuple(Round(*stage) for stage in state["stages"]))
         self._set(_composition=Composition(*state["stock"]), wild=state.get("wild"))
-        self._set(min_players=state["players"][0], max_players=state["players"][1])
+        fewest, most = state["players"]
+        self._set(min_players=fewest, max_players=most)
 
 
 _BUILT: dict[str, Game] = {}
 
 
 def game_of(game: str | Game) -> Game:
+    """Return a game as it is, or the built-in game of a name."""
     if isinstance(game, Game):
         return game
     if isinstance(game, Deck):
@@ -206,12 +228,13 @@ def game_of(game: str | Game) -> Game:
     name = game_name(game)
     if name not in _BUILT:
         rules = RULES[name]
+        fewest, most = rules.players
         _BUILT[name] = Game(
             name,
             rules.stages,
             deck=rules.deck,
-            min_players=rules.players[0],
-            max_players=rules.players[1],
+            min_players=fewest,
+            max_players=most,
             seats=rules.seats,
             scoring=rules.scoring.name if rules.scoring else None,
         )
@@ -219,12 +242,13 @@ def game_of(game: str | Game) -> Game:
 
 
 def game_of_rounds(deck: Composition, cards: object, players: int) -> Game:
-    """Each player gets `cards`, or so many in each round of a list."""
+    """Make a game in which each player gets `cards`, or so many in each round of a list."""
     sizes = cards if is_list(cards) else [cards]
     if len(sizes) > MOST_CARDS:
         raise InputError(f"too many cards: {len(sizes):,} rounds, of at most {MOST_CARDS:,}")
     counts = [whole_number(size, "cards", 0, MOST_CARDS) for size in sizes]
-    if (needed := sum(counts) * players) > len(deck.cards):
+    needed = sum(counts) * players
+    if needed > len(deck.cards):
         raise InputError(
             f"too many cards: the deal needs {needed:,}, and the deck has {len(deck.cards):,}"
         )
@@ -233,29 +257,32 @@ def game_of_rounds(deck: Composition, cards: object, players: int) -> Game:
 
 
 def deck_of(game: Game) -> Composition:
+    """Return the cards that a game is dealt from."""
     return game._composition
 
 
-def shape_of(game: Game) -> tuple[tuple[int, int, int], ...]:
-    """Each stage's burns, rounds of the table and board cards."""
+def shape_of(game: Game) -> tuple[StageSize, ...]:
+    """Return each stage's burns, rounds of the table and board cards."""
     return game._shape
 
 
 def _has_default_players(game: Game) -> bool:
-    fills_seats = game.min_players == 1 and len(game.seats or ()) == game.max_players <= 6
+    fills_seats = (
+        game.min_players == 1 and len(game.seats or ()) == game.max_players <= _USUAL_PLAYERS
+    )
     is_built_in = game.name in RULES and game == game_of(game.name)  # as after pickling
     return game.min_players == game.max_players or fills_seats or is_built_in
 
 
 def seated(game: Game, players: SupportsIndex | None) -> int:
-    """The number of players, checked. A built-in game has 6, or the nearest that it allows."""
+    """Check the number of players. A built-in game has 6, or the nearest that it allows."""
     if players is None:
         if _BUILT.get(game.name) is not game and not _has_default_players(game):
             raise InputError(
                 f"{game.name} takes {game.min_players} to {game.max_players} players: say how "
                 f"many, as in players={game.max_players}"
             )
-        return max(game.min_players, min(6, game.max_players))
+        return max(game.min_players, min(_USUAL_PLAYERS, game.max_players))
     count = whole_number(players, "players", -(2**63), 2**63)
     if not game.min_players <= count <= game.max_players:
         limits = dict.fromkeys((str(game.min_players), str(game.max_players)))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,11 +17,16 @@ from fastdeck.errors import InputError, InputTypeError
 _FRESH_START_NS = 400  # about what it costs to open the streams for a deal
 
 
-def deal_numbers(numbers: Any) -> range | NDArray[np.uint64]:
-    """A range as it is, or a new array from a list or an array."""
+def deal_number(number: object) -> int:
+    """Check one deal number."""
+    return whole_number(number, "a deal number", 0, DEAL_NUMBERS - 1)
+
+
+def deal_numbers(numbers: object) -> range | NDArray[np.uint64]:
+    """Check deal numbers. Return a range as it is, or a new array from a list or an array."""
     if isinstance(numbers, range):
         for number in (*numbers[:1], *numbers[-1:]):
-            whole_number(number, "a deal number", 0, DEAL_NUMBERS - 1)
+            deal_number(number)
         return numbers
     array = plain_array(numbers, "deal numbers")
     if array.ndim != 1:
@@ -32,9 +35,7 @@ def deal_numbers(numbers: Any) -> range | NDArray[np.uint64]:
     if array.dtype.kind in "iu" and array.size:
         whole_number(int(array.min()), "a deal number")
     elif isinstance(numbers, list):  # NumPy makes floats of a list with both small and huge numbers
-        array = np.array(
-            [whole_number(n, "a deal number", 0, DEAL_NUMBERS - 1) for n in numbers], "u8"
-        )
+        array = np.array(list(map(deal_number, numbers)), np.uint64)
     elif array.size:
         raise InputTypeError(f"deal numbers must be integers, not {array.dtype}")
     copy = allocate(array.shape, np.uint64)
@@ -45,13 +46,15 @@ def deal_numbers(numbers: Any) -> range | NDArray[np.uint64]:
 def numbered_cards(
     setup: Setup, key: Key, numbers: range | NDArray[np.uint64], order: Order = "C"
 ) -> Cards:
+    """Return a row of cards for each deal number."""
     if isinstance(numbers, range):
         count = max(0, -((numbers.start - numbers.stop) // numbers.step))  # len has a lower limit
         if numbers.step == 1:
             return setup.cards(key, numbers.start, count, 1, order)
     else:
         count = len(numbers)
-    out, plan = allocate((count, len(setup.known.row))), setup.plan
+    out = allocate((count, len(setup.known.row)))
+    plan = setup.plan
     gap = max(1, int(_FRESH_START_NS / setup.deal_ns))
 
     def fill(first: int, stop: int) -> None:
@@ -62,9 +65,10 @@ def numbered_cards(
 
 
 def number_array(numbers: range | NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """A new array."""
+    """Return deal numbers as a new array."""
     if not isinstance(numbers, range):
         return numbers.copy()
     # Modulo 2^64, which is also right for a slice that runs backwards.
-    first, step = np.uint64(numbers.start % 2**64), np.uint64(numbers.step % 2**64)
+    first = np.uint64(numbers.start % 2**64)
+    step = np.uint64(numbers.step % 2**64)
     return np.arange(len(numbers), dtype=np.uint64) * step + first

@@ -11,9 +11,12 @@ class Reservation:
     no other thread has dealt since."""
 
     def __init__(self, cursor: Cursor) -> None:
-        self._cursor, self._start, self._stop = cursor, 0, -1
+        self._cursor = cursor
+        self._start = 0
+        self._stop = -1
 
     def take(self, n: int) -> int:
+        """Take the next `n` deal numbers, and return the first."""
         start = self._cursor.take(n, DEAL_NUMBERS)
         if start is None:
             raise past_the_last_deal(self._cursor.position, n)
@@ -23,10 +26,12 @@ class Reservation:
         return start
 
     def keep_only_to(self, stop: int) -> None:
+        """Give back the numbers from `stop` on."""
         self._cursor.give_back(stop, self._stop)
         self._stop = stop
 
     def left(self) -> int:
+        """Return how many deal numbers there still are."""
         return DEAL_NUMBERS - self._cursor.position
 
     def __enter__(self) -> Self:

@@ -1,7 +1,7 @@
 """Dealing until enough deals meet a condition."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from fastdeck.dealing.reservations import Reservation
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
 
-Condition: TypeAlias = Callable[[Deals], NDArray[Any]]
+Condition: TypeAlias = Callable[[Deals], NDArray[np.bool_]]
 
 
 def meeting(where: Condition, deals: Deals, uses: list[Use]) -> NDArray[np.bool_]:
@@ -36,12 +36,16 @@ def next_deals(
     threads: int | None,
     order: Order = "C",
 ) -> Deals:
-    """The next `n` deals, or the next `n` that meet the condition."""
+    """Deal the next `n` deals, or the next `n` that meet the condition."""
     if where is None:
         return deals_from(setup, key, reserved.take(n), n, threads, order)
-    cards, numbers = allocate((n, len(setup.known.row)), order=order), allocate((n,), np.uint64)
+    cards = allocate((n, len(setup.known.row)), order=order)
+    numbers = allocate((n,), np.uint64)
     # Small batches first, so that a request for a few deals does not pay for thousands.
-    size, kept, tried, since_kept = max(256, 2 * n), 0, 0, 0
+    size = max(256, 2 * n)
+    kept = 0
+    tried = 0
+    since_kept = 0
     largest = batch_size(setup)
     ledger = Ledger()
     while kept < n:
@@ -58,13 +62,17 @@ def next_deals(
         uses: list[Use] = []
         rows = np.flatnonzero(meeting(where, deals, uses))[: n - kept]
         ledger.enter(uses)
-        kept, tried, since_kept = kept + len(rows), tried + size, since_kept + size
+        kept += len(rows)
+        tried += size
+        since_kept += size
         if len(rows):
-            since_kept = size - 1 - int(rows[-1])
-            setup.plan.note(key, start, int(rows[-1]) + 1)
+            used = int(rows[-1]) + 1
+            since_kept = size - used
+            setup.plan.note(key, start, used)
             if kept == n:
-                reserved.keep_only_to(start + int(rows[-1]) + 1)
-            take_rows(deals.cards, rows, cards[kept - len(rows) : kept])
-            numbers[kept - len(rows) : kept] = rows.astype(np.uint64) + np.uint64(start)
+                reserved.keep_only_to(start + used)
+            new = slice(kept - len(rows), kept)
+            take_rows(deals.cards, rows, cards[new])
+            numbers[new] = rows.astype(np.uint64) + np.uint64(start)
         size *= 4
     return Deals(setup.known, key, cards, numbers, setup)

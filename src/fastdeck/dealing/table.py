@@ -104,20 +104,21 @@ class Table(Pickled):
     @property
     def hands(self) -> Cards:
         """Each seat's cards so far, of shape (players, cards each)."""
-        turns = self._layout.turns_so_far[len(self._drawn)][0]
+        turns = self._layout.turns_so_far[len(self._drawn)].hands
         return np.frombuffer(b"".join(self._drawn), np.uint8)[turns]
 
     @property
     def board(self) -> Cards:
         """The board's cards so far."""
-        turns = self._layout.turns_so_far[len(self._drawn)][1]
+        turns = self._layout.turns_so_far[len(self._drawn)].board
         return np.frombuffer(b"".join(self._drawn), np.uint8)[turns]
 
     @property
     def burned(self) -> Cards:
         """The cards burned so far."""
         stages = zip(self._drawn, self._layout.steps, strict=False)
-        return np.frombuffer(bytearray().join(cards[: s.burn] for cards, s in stages), np.uint8)
+        burned = bytearray().join(cards[: step.burn] for cards, step in stages)
+        return np.frombuffer(burned, np.uint8)
 
     def deal(self, stage: str | None = None) -> Self:
         """Deal the next stage. If the deck has too few cards, this raises and deals none.
@@ -137,22 +138,25 @@ class Table(Pickled):
         except IndexError:
             raise InputError("another thread is dealing at this table") from None
         try:
-            index, sizes, deck = len(self._drawn), self._layout.sizes, self.deck
+            index = len(self._drawn)
+            sizes = self._layout.sizes
+            deck = self.deck
             if index == len(sizes):
                 raise InputError(f"the deal is over: {self.stage} was its last stage")
-            if stage is not None and stage != (due := self.game.stages[index].name):
+            if stage is not None and stage != self.game.stages[index].name:
+                due = self.game.stages[index].name
                 raise InputError(f"stage out of order: {due} is next, not {brief(str(stage))}")
             size = sizes[index]
-            # A subclass may draw in a way of its own.
-            self._drawn.append(
-                draw_codes(deck, size) if type(deck) is Deck else bytes(deck.draw(size))
-            )
+            if type(deck) is Deck:
+                self._drawn.append(draw_codes(deck, size))
+            else:  # a subclass may draw in a way of its own
+                self._drawn.append(bytes(deck.draw(size)))
         finally:
             self._idle.append(True)
         return self
 
     def showdown(self) -> Showdown:
-        """Who wins on the cards so far, as a `Showdown`."""
+        """Say who wins on the cards so far, as a `Showdown`."""
         refuse_labelled(self.deck)
         return showdown_function()(self.hands, self.board, self.game)
 
@@ -182,7 +186,8 @@ class Table(Pickled):
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        (game, players, deck), (dealt, row, burned) = state["seating"], state["progress"]
+        (game, players, deck) = state["seating"]
+        (dealt, row, burned) = state["progress"]
         steps = [Step(*step) for step in state["steps"]]
         layout = Layout(steps, players, game.hand_size, bytes(len(row)), 0)
         self._seat(game, players, deck, layout, state["number"])
@@ -196,6 +201,7 @@ class Table(Pickled):
 
 
 def stacked_table(setup: Setup, key: Key, number: int, is_seeded: bool) -> Table:
+    """Return a table whose deck is stacked to give one of a dealer's deals."""
     game = setup.known.game
     order = Composition(setup.stacking_plan.row(key, number).tobytes(), game.labels)
     deck = stacked_deck(order, lambda: child_of(key.seed, _TABLE_DECKS, number), is_seeded)

@@ -39,7 +39,7 @@ _CALLS_A_BATCH = 256
 _MOST_EMPTY = 10_000  # batches in a row
 
 
-def _item_cards(item: object, first: int, labels: Labels) -> NDArray[np.generic]:
+def _item_cards(item: Any, first: int, labels: Labels) -> NDArray[np.generic]:
     """Return the deck or decks that an item of a stream holds. Its first row is number `first`."""
     if isinstance(item, int | np.integer):
         raise InputTypeError(f"each item must be a deck or an array of them, not {brief(item)}")
