@@ -18,6 +18,20 @@ def best_deal(board: CardsLike, rng: Rng) -> fd.Deals:
     return deals[np.argmax(deals.showdown().scores[:, 0])]
 
 
+def by_group() -> fd.Estimate:
+    dealer = fd.Dealer("holdem", 2)
+    found = fd.simulate(
+        lambda deals: deals.showdown().shares[:, 0],
+        dealer,
+        10_000,
+        by=lambda deals: fd.starting_hands(deals.hand(0)),
+        names=fd.STARTING_HANDS,
+    )
+    assert_type(found, fd.Groups)
+    assert_type(fd.simulate(lambda deals: deals.board, dealer, 10), fd.Estimate)
+    return found["AKs"]
+
+
 def one_hand() -> fd.Category:
     hand = fd.Deck(rng=[4, 99]).shuffle().draw(np.int64(7))
     assert_type(hand[:5], fd.Hand)
