@@ -60,6 +60,7 @@ def test_the_typed_calls_run():
 
     assert typed_usage.best_deal("2h7h9c", 1).hands.shape == (2, 2)
     assert isinstance(typed_usage.one_hand(), fd.Category)
+    assert typed_usage.by_group().mean > 0.4
 
 
 @pytest.mark.parametrize(
