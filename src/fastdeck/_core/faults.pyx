@@ -1,4 +1,4 @@
-"""Counts the bad input that compiled code has met where it could not raise an error."""
+"""A count of the bad input that compiled code has met where it could not raise an error."""
 
 from libc.stdint cimport uint64_t
 
@@ -9,6 +9,7 @@ cdef const char *latest = b""
 
 
 cdef void record_fault(const char *message) noexcept nogil:
+    """Count a fault, and keep its message."""
     global count, latest
     latest = message
     count += 1

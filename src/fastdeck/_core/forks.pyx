@@ -1,5 +1,7 @@
 """Where an unseeded object goes on from once it is copied or forked, so that no two deal alike.
-It keeps its seed, so that each deal can still be replayed by its number."""
+
+It keeps its seed, so that each deal can still be replayed by its number.
+"""
 
 import os
 import random
@@ -13,7 +15,7 @@ cdef object starts = random.Random()
 
 
 cdef uint64_t forks_so_far() noexcept nogil:
-    """An object that remembers another number than this has been through a fork."""
+    """Return the count of forks. An object that remembers another has been through one."""
     return forks
 
 

@@ -1,7 +1,7 @@
 def kernels() -> tuple[str, ...]:
-    """The names of the kernels that this processor can run, fastest first."""
+    """Return the names of the kernels that this processor can run, fastest first."""
 
 def kernel() -> str:
-    """The name of the kernel in use. The environment variable FASTDECK_KERNEL forces one."""
+    """Return the name of the kernel in use. The environment variable FASTDECK_KERNEL forces one."""
 
 def use(name: str) -> None: ...

@@ -12,6 +12,7 @@ cdef const fd_kernel *chosen = NULL
 
 
 cdef const fd_kernel *active() except NULL:
+    """Return the kernel in use."""
     # Chosen at first use, so that a bad setting is an ordinary error and not a failed import.
     if chosen == NULL:
         use(os.environ.get("FASTDECK_KERNEL") or kernels()[0])
@@ -19,12 +20,13 @@ cdef const fd_kernel *active() except NULL:
 
 
 cdef const fd_kernel *portable() noexcept nogil:
+    """Return the scalar kernel, which runs everywhere and needs the least setting up."""
     return &fd_portable
 
 
 def kernels():
     """kernels()\n--\n
-    The kernels that this processor can run.
+    List the kernels that this processor can run.
 
     Returns
     -------
@@ -39,7 +41,7 @@ def kernels():
 
 def kernel():
     """kernel()\n--\n
-    The kernel in use. The environment variable FASTDECK_KERNEL forces one.
+    Name the kernel in use. The environment variable FASTDECK_KERNEL forces one.
 
     Returns
     -------
@@ -50,6 +52,7 @@ def kernel():
 
 
 def use(name):
+    """Make this the kernel in use, for the whole process."""
     global chosen
     names = kernels()
     if name not in names:

@@ -28,6 +28,7 @@ cdef struct BitSource:  # the start of NumPy's bitgen_t
 
 
 cdef inline uint32_t scramble(uint32_t word, uint32_t *factor, uint32_t step) noexcept:
+    """Hash one word as SeedSequence does, and move the factor on by `step`."""
     word ^= factor[0]
     factor[0] *= step
     word *= factor[0]
@@ -35,33 +36,39 @@ cdef inline uint32_t scramble(uint32_t word, uint32_t *factor, uint32_t step) no
 
 
 cdef inline uint32_t mix(uint32_t word, uint32_t other) noexcept:
+    """Mix another word into this one, as SeedSequence does."""
     word = 0xCA01F9DDU * word - 0x4973F715U * other
     return word ^ word >> 16
 
 
 cdef void derive(const uint64_t *entropy, uint64_t *key) noexcept:
-    """Work out SeedSequence(entropy).generate_state(4, uint64), for four words of entropy. NumPy
-    promises never to change that, and its own takes longer than dealing a thousand hands."""
+    """Work out SeedSequence(entropy).generate_state(4, uint64), for four words of entropy.
+
+    NumPy promises never to change that, and its own takes longer than dealing a thousand hands.
+    """
+    cdef uint32_t pool_factor = 0x43B0D7E5U
+    cdef uint32_t pool_step = 0x931E8875U
+    cdef uint32_t key_factor = 0x8B51F9DDU
+    cdef uint32_t key_step = 0x58F38DEDU
     cdef uint32_t[8] halves
     cdef uint32_t[4] pool
-    cdef uint32_t factor = 0x43B0D7E5U
-    cdef int i, j, count = 4
-    for i in range(8):
-        halves[i] = <uint32_t>(entropy[i // 2] >> i % 2 * 32)
-        if halves[i]:
-            count = max(count, i + 1)
-    for i in range(4):
-        pool[i] = scramble(halves[i], &factor, 0x931E8875U)
-    for i in range(count):
-        for j in range(4):
-            if i != j:
-                pool[j] = mix(
-                    pool[j], scramble(pool[i] if i < 4 else halves[i], &factor, 0x931E8875U)
-                )
-    factor = 0x8B51F9DDU
-    for i in range(4):
-        key[i] = scramble(pool[2 * i % 4], &factor, 0x58F38DEDU)
-        key[i] |= <uint64_t>scramble(pool[2 * i % 4 + 1], &factor, 0x58F38DEDU) << 32
+    cdef uint32_t mixed_in
+    cdef int used_halves = 4
+    cdef int half, slot, word
+    for half in range(8):
+        halves[half] = <uint32_t>(entropy[half // 2] >> half % 2 * 32)
+        if halves[half]:
+            used_halves = max(used_halves, half + 1)
+    for slot in range(4):
+        pool[slot] = scramble(halves[slot], &pool_factor, pool_step)
+    for half in range(used_halves):
+        mixed_in = pool[half] if half < 4 else halves[half]
+        for slot in range(4):
+            if slot != half:
+                pool[slot] = mix(pool[slot], scramble(mixed_in, &pool_factor, pool_step))
+    for word in range(4):
+        key[word] = scramble(pool[2 * word % 4], &key_factor, key_step)
+        key[word] |= <uint64_t>scramble(pool[2 * word % 4 + 1], &key_factor, key_step) << 32
 
 
 def entropy_from(bit_generator):
@@ -70,12 +77,12 @@ def entropy_from(bit_generator):
     cdef BitSource *source = <BitSource *>PyCapsule_GetPointer(capsule, "BitGenerator")
     cdef uint8_t drawn[32]
     cdef uint64_t word
-    cdef int i, j
+    cdef int place, byte
     with bit_generator.lock:
-        for i in range(4):
+        for place in range(4):
             word = source.next_uint64(source.state)
-            for j in range(8):
-                drawn[8 * i + j] = <uint8_t>(word >> 8 * j)
+            for byte in range(8):
+                drawn[8 * place + byte] = <uint8_t>(word >> 8 * byte)
     return int.from_bytes(drawn[:32], "little")
 
 
@@ -87,13 +94,13 @@ cdef class Key:
 
     def __init__(self, seed, bint is_watched=True):
         cdef uint64_t[4] entropy = [0, 0, 0, 0]
-        cdef int i = 0
+        cdef int word = 0
         self.is_watched = is_watched
         rest = seed
-        while type(seed) is int and rest and i < 4:
-            entropy[i] = PyLong_AsUnsignedLongLongMask(rest)
+        while type(seed) is int and rest and word < 4:
+            entropy[word] = PyLong_AsUnsignedLongLongMask(rest)
             rest >>= 64
-            i += 1
+            word += 1
         if type(seed) is int and not rest:
             self.entropy = seed
             derive(entropy, self.key)
@@ -103,6 +110,7 @@ cdef class Key:
 
     @property
     def seed(self):
+        """The key's SeedSequence, which is made only once it is asked for."""
         with cython.critical_section(self):
             if self.sequence is None:
                 sequence = SeedSequence(self.entropy)
@@ -117,7 +125,8 @@ cdef class Key:
 
     @property
     def words(self):
-        return tuple([self.key[i] for i in range(4)])
+        """The key's four words of 64 bits."""
+        return tuple([self.key[word] for word in range(4)])
 
     cpdef int note(self, uint32_t purpose, int size, uint64_t start, uint64_t count) except -1:
         """Tell the watch in _support/repeats.py, if it is on, that these deals are being made."""
@@ -135,7 +144,7 @@ cdef class Key:
         return twin
 
     def of_ranged_row(self, uint64_t number):
-        """The key of a row of `equities` that has a range."""
+        """Return the key of a row of `equities` that has a range."""
         cdef fd_source source = self.source(RANGED_ROWS, 0)
         cdef fd_pcg stream = fd_open(&source, number // FD_BLOCK, number % FD_BLOCK, 0)
         return Key(sum([<object>fd_next_word(&stream) << shift for shift in (0, 32, 64, 96)]))
@@ -144,6 +153,9 @@ cdef class Key:
         return Key, (self.seed if self.entropy is None else self.entropy, self.is_watched)
 
     cdef fd_source source(self, uint32_t purpose, int size) noexcept nogil:
+        """Return this key's source of streams for one purpose and size of deck."""
         cdef fd_source source
-        source.key, source.purpose, source.size = self.key, purpose, size
+        source.key = self.key
+        source.purpose = purpose
+        source.size = size
         return source
