@@ -10,11 +10,13 @@ cdef enum:
     ALIGNMENT = 64
     SMALL = 1 << 16  # a bytearray is quicker to make, but only NumPy asks for huge pages
 
-cdef object ndarray = np.ndarray, uint8 = np.uint8, BYTE = np.dtype(np.uint8)
+cdef object ndarray = np.ndarray
+cdef object uint8 = np.uint8
+cdef object BYTE = np.dtype(np.uint8)
 
 
 cpdef aligned_empty(tuple shape, dtype, Py_ssize_t most):
-    """np.empty, or MemoryError if that takes more than `most` bytes."""
+    """Return an aligned np.empty, or raise MemoryError if it takes more than `most` bytes."""
     cdef Py_buffer view
     cdef size_t address
     dtype = BYTE if dtype is uint8 else np.dtype(dtype)

@@ -1,4 +1,4 @@
-"""Copies cards with the vector kernels: from rows to columns and back, or just some rows."""
+"""Copies of cards by the vector kernels: from rows to columns and back, or of just some rows."""
 
 from libc.stdint cimport uint8_t
 
@@ -8,15 +8,15 @@ from fastdeck._core.simd cimport FD_SMALL_DECK, fd_kernel, fd_output, fd_rows, r
 
 
 def copy_cards(cards, out):
-    """out[...] = cards, for two axes of cards that do not overlap."""
+    """Set out[...] = cards, for two axes of cards that do not overlap."""
     cdef const fd_kernel *kernel = active()
     cdef fd_rows rows = rows_of(cards)
     cdef uint8_t[:, :] to = out
-    cdef Py_ssize_t count = to.shape[0], width = to.shape[1]
+    cdef Py_ssize_t count = to.shape[0]
+    cdef Py_ssize_t width = to.shape[1]
     cdef bint is_packed = to.strides[0] == 1 or (to.strides[0] == width and to.strides[1] == 1)
-    if kernel.copy == NULL or cards.shape != out.shape or not (
-        is_packed and 0 < width <= FD_SMALL_DECK and 0 < count < 1 << 30
-    ):
+    cdef bint suits_a_kernel = is_packed and 0 < width <= FD_SMALL_DECK and 0 < count < 1 << 30
+    if kernel.copy == NULL or cards.shape != out.shape or not suits_a_kernel:
         out[...] = cards
         return
     with nogil:
@@ -24,10 +24,13 @@ def copy_cards(cards, out):
 
 
 def keep_rows(cards, const uint8_t[::1] kept not None, out):
-    """Write the rows of `cards` that are `kept` to `out`, which has room for just those. Return
-    False, having written nothing, unless both lie in columns and the kernel can do it."""
+    """Write the rows of `cards` that are `kept` to `out`, which has room for just those.
+
+    Return False, having written nothing, unless both lie in columns and the kernel can do it.
+    """
     cdef const fd_kernel *kernel = active()
-    cdef Grid given = grid_of(cards, 1), to = grid_of(out, 1)
+    cdef Grid given = grid_of(cards, 1)
+    cdef Grid to = grid_of(out, 1)
     if kernel.keep == NULL or given.strides[1] != 1 or to.strides[1] != 1:
         return False
     if given.shape[1] != kept.shape[0] or given.shape[2] != to.shape[2] or not kept.shape[0]:

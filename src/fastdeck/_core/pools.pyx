@@ -31,7 +31,7 @@ cdef enum:
 cdef struct Allocator:  # NumPy's PyDataMemAllocator
     void *context
     void *(*malloc)(void *context, size_t size) noexcept nogil
-    void *(*calloc)(void *context, size_t count, size_t each) noexcept nogil
+    void *(*calloc)(void *context, size_t count, size_t item_size) noexcept nogil
     void *(*realloc)(void *context, void *memory, size_t size) noexcept nogil
     void (*free)(void *context, void *memory, size_t size) noexcept nogil
 
@@ -61,6 +61,7 @@ cdef void **numpy_table = <void **>PyCapsule_GetPointer(_ARRAY_API, NULL)
 
 
 cdef inline bint is_kept(size_t size) noexcept nogil:
+    """Say whether a block of this size is kept once it is freed."""
     return SMALLEST <= size <= LARGEST
 
 
@@ -75,6 +76,7 @@ cdef size_t rounded(size_t size) noexcept nogil:
 
 
 cdef void *take_block(Store *store, size_t place) noexcept nogil:
+    """Take a block out of the store, and return its memory."""
     cdef Block block = store.blocks[place]
     store.count -= 1
     store.total -= block.size
@@ -83,6 +85,7 @@ cdef void *take_block(Store *store, size_t place) noexcept nogil:
 
 
 cdef void drop_oldest(Store *store) noexcept nogil:
+    """Give the oldest block back to where it came from."""
     cdef size_t size = store.blocks[0].size
     store.source.free(store.source.context, take_block(store, 0), size)
 
@@ -101,25 +104,29 @@ cdef void *reused(Store *store, size_t size) noexcept nogil:
 
 
 cdef void *allocate(void *context, size_t size) noexcept nogil:
+    """Serve as NumPy's malloc."""
     cdef Store *store = <Store *>context
     cdef void *memory = reused(store, rounded(size))
     return memory if memory else store.source.malloc(store.source.context, rounded(size))
 
 
-cdef void *allocate_zeros(void *context, size_t count, size_t each) noexcept nogil:
+cdef void *allocate_zeros(void *context, size_t count, size_t item_size) noexcept nogil:
+    """Serve as NumPy's calloc."""
     cdef Store *store = <Store *>context
-    if count > LARGEST or each > LARGEST or not is_kept(count * each):
-        return store.source.calloc(store.source.context, count, each)
-    cdef void *memory = allocate(context, count * each)
-    return memset(memory, 0, count * each) if memory else NULL
+    if count > LARGEST or item_size > LARGEST or not is_kept(count * item_size):
+        return store.source.calloc(store.source.context, count, item_size)
+    cdef void *memory = allocate(context, count * item_size)
+    return memset(memory, 0, count * item_size) if memory else NULL
 
 
 cdef void *resize(void *context, void *memory, size_t size) noexcept nogil:
+    """Serve as NumPy's realloc."""
     cdef Store *store = <Store *>context
     return store.source.realloc(store.source.context, memory, rounded(size))
 
 
 cdef void release(void *context, void *memory, size_t size) noexcept nogil:
+    """Serve as NumPy's free, and keep the block if it is of a size to keep."""
     cdef Store *store = <Store *>context
     size = rounded(size)
     if memory != NULL and is_kept(size) and PyThread_acquire_lock(store.lock, NOWAIT_LOCK):
@@ -136,7 +143,7 @@ cdef void release(void *context, void *memory, size_t size) noexcept nogil:
 
 
 cdef void destroy(object capsule) noexcept:
-    """Each array holds its handler's capsule, so this comes after the last of them is freed."""
+    """Free the store. Each array holds its handler's capsule, so they have all been freed."""
     cdef Store *store = <Store *>PyCapsule_GetPointer(capsule, "mem_handler")
     while store.count:
         drop_oldest(store)
@@ -147,7 +154,7 @@ cdef void destroy(object capsule) noexcept:
 
 @cython.no_gc
 cdef class Pool:
-    """Its `handler` keeps up to 32 MB of freed blocks, for as long as the pool itself is kept."""
+    """A store of up to 32 MB of freed blocks, which its `handler` keeps while the pool lives."""
 
     cdef Store *store
     cdef readonly object handler
@@ -180,5 +187,5 @@ cdef class Pool:
 
 
 def set_handler(handler):
-    """Make it the handler of this context, and return the one before."""
+    """Make this the handler of the current context, and return the one before."""
     return (<Setter>numpy_table[SET_HANDLER])(handler)

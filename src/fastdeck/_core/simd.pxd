@@ -185,23 +185,26 @@ cdef enum:
 
 
 cdef inline int count_bits(uint64_t bits) noexcept nogil:
+    """Count the bits that are set."""
     bits -= bits >> 1 & 0x5555555555555555ULL
     bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
     return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
 
 
 cdef inline fd_rows no_rows() noexcept nogil:
+    """Return the rows that stand for none."""
     return fd_rows(NULL, 0, 0)
 
 
 cdef inline fd_rows rows_of(const uint8_t[:, :] cards) noexcept nogil:
+    """Return two axes of cards as a kernel reads them."""
     if not (cards.shape[0] and cards.shape[1]):
         return no_rows()
     return fd_rows(&cards[0, 0], cards.strides[0], cards.strides[1] if cards.shape[1] > 1 else 1)
 
 
 cdef inline bint is_in_columns(Py_ssize_t *strides, Py_ssize_t width, Py_ssize_t item) except -1:
-    """For a result that is written in columns, or else in rows with no gaps."""
+    """Say whether a result lies in columns. Refuse it unless it does, or is rows with no gaps."""
     if strides[0] != item and (strides[0] != width * item or strides[1] != item):
         raise ValueError("the result must lie in rows or in columns")
     return strides[0] == item
@@ -210,7 +213,7 @@ cdef inline bint is_in_columns(Py_ssize_t *strides, Py_ssize_t width, Py_ssize_t
 cdef inline void take_out(
     const fd_rules *rules, uint16_t *values, int seat, int row
 ) noexcept nogil:
-    """A value of 0 is no hand, and wins nothing."""
+    """Give a seat the value 0 by every ranking, which is no hand and wins nothing."""
     cdef uint16_t *hand
     cdef int ranking
     for ranking in range(rules.ranking_count):
@@ -221,7 +224,7 @@ cdef inline void take_out(
 
 
 cdef inline uint64_t with_suits(uint64_t cards, const uint8_t *suits) noexcept nogil:
-    """A set of cards with each suit s changed to suits[s]."""
+    """Return a set of cards with each suit s changed to suits[s]."""
     cdef uint64_t image = 0
     cdef int suit
     for suit in range(4):
