@@ -19,26 +19,38 @@ def shuffle_piles(
     Key key not None, const uint32_t[::1] k, uint64_t start, const uint64_t[::1] numbers,
     const uint8_t[:, :] cards not None, uint8_t[:, ::1] out not None
 ):
-    """The rows have the `numbers`, or else count up from `start`. `k` is None unless the piles
-    belong to deals, and then has one number, or one for each row."""
+    """Shuffle each row of `cards` into `out`.
+
+    The rows have the `numbers`, or else count up from `start`. `k` is None unless the piles belong
+    to deals, and then has one number, or one for each row.
+    """
     cdef const fd_kernel *kernel = active() if cards.shape[0] > FEW_PILES else portable()
     cdef fd_piles piles
     cdef uint32_t first_shuffle = 0
-    piles.count, piles.width, piles.start = cards.shape[0], cards.shape[1], start
+    piles.count = cards.shape[0]
+    piles.width = cards.shape[1]
+    piles.start = start
+    piles.cards = rows_of(cards)
     if not (
-        0 < piles.count == cards.shape[0] == out.shape[0] and 0 < cards.shape[1] <= MOST_CARDS
-        and 0 < out.shape[1] <= MOST_CARDS and (numbers is None or numbers.shape[0] == piles.count)
-        and (k is None or k.shape[0] in (1, piles.count)) and rows_of(cards).step == 1
+        0 < piles.count == cards.shape[0] == out.shape[0]
+        and 0 < cards.shape[1] <= MOST_CARDS
+        and 0 < out.shape[1] <= MOST_CARDS
+        and (numbers is None or numbers.shape[0] == piles.count)
+        and (k is None or k.shape[0] in (1, piles.count))
+        and piles.cards.step == 1
         and cards.strides[0] >= 0
     ):
         raise ValueError("the arrays do not fit each other")
     if k is None:
         key.note(PILES, 0, start, piles.count)
-    piles.source = key.source(PILES if k is None else PILES_OF_DEALS, 0)
-    piles.k, piles.k_step = &first_shuffle, 0
-    if k is not None:
-        piles.k, piles.k_step = &k[0], k.shape[0] > 1
-    piles.numbers, piles.cards = NULL, rows_of(cards)
+        piles.source = key.source(PILES, 0)
+        piles.k = &first_shuffle
+        piles.k_step = 0
+    else:
+        piles.source = key.source(PILES_OF_DEALS, 0)
+        piles.k = &k[0]
+        piles.k_step = 1 if k.shape[0] > 1 else 0
+    piles.numbers = NULL
     if numbers is not None:
         piles.numbers = &numbers[0]
     with nogil:
@@ -48,6 +60,7 @@ def shuffle_piles(
 cdef void shuffle_pile_of_deal(
     Key key, uint8_t *pile, int count, uint64_t number, uint32_t k
 ) noexcept nogil:
+    """Shuffle pile `k` of deal `number` in place."""
     cdef fd_source source = key.source(PILES_OF_DEALS, 0)
     if count:
         fd_shuffle_pile(fd_pile_stream(&source, number, k), pile, count, pile, count)

@@ -1,5 +1,8 @@
-"""Pins for any deck: a kernel shuffles the cards' indexes, which tell copies of a card apart,
-and then each row's pins are put in place here."""
+"""Pins for any deck.
+
+A kernel shuffles the cards' indexes, which tell copies of a card apart, and then each row's pins
+are put in place here.
+"""
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free, malloc
@@ -37,16 +40,23 @@ cdef struct Workspace:
 
 
 cdef void set_up(Workspace *work, const fd_plan *plan) noexcept nogil:
+    """Index the deck, with a chain through the copies of each card."""
     cdef int card, index
     for card in range(256):
         work.first_copy[card] = NO_COPY
-        work.card_of[PLACED + card], work.stand_in[PLACED + card] = card, PLACED + card
+        work.card_of[PLACED + card] = card
+        work.stand_in[PLACED + card] = PLACED + card
     for index in reversed(range(plan.source.size)):
-        card = work.card_of[index] = plan.deck[index]
-        work.next_copy[index], work.first_copy[card] = work.first_copy[card], index
-        work.stand_in[index] = work.positions[index] = index
-        work.index_bytes[0][index], work.index_bytes[1][index] = index & 255, index >> 8
-    work.first_copy[FD_UNKNOWN] = work.next_copy[UNKNOWN_COPY] = UNKNOWN_COPY
+        card = plan.deck[index]
+        work.card_of[index] = card
+        work.next_copy[index] = work.first_copy[card]
+        work.first_copy[card] = index
+        work.stand_in[index] = index
+        work.positions[index] = index
+        work.index_bytes[0][index] = index & 255
+        work.index_bytes[1][index] = index >> 8
+    work.first_copy[FD_UNKNOWN] = UNKNOWN_COPY
+    work.next_copy[UNKNOWN_COPY] = UNKNOWN_COPY
     for card in range(256):
         work.unclaimed[card] = work.first_copy[card]
 
@@ -54,31 +64,42 @@ cdef void set_up(Workspace *work, const fd_plan *plan) noexcept nogil:
 cdef inline bint pin_row(
     Workspace *work, const fd_plan *plan, fd_rows pins, fd_output out
 ) noexcept nogil:
-    """Each pin claims the deck's first unclaimed copy of its card. False if there is none."""
+    """Write the row of `work.order`, with its pins in place.
+
+    Each pin claims the deck's first unclaimed copy of its card. Return False if there is none.
+    """
     cdef const int16_t *places = plan.places
     cdef const int16_t *pinned = plan.pinned
-    cdef int count = plan.pins, width = plan.width, i, card, index, displaced, place
-    for i in range(count):
-        card, displaced = pins.cards[i * pins.step], work.order[pinned[i]]
-        index = work.claimed[i] = work.unclaimed[card]
+    cdef int count = plan.pins
+    cdef int width = plan.width
+    cdef int pin, column, card, index, displaced, placed, place
+    for pin in range(count):
+        card = pins.cards[pin * pins.step]
+        displaced = work.order[pinned[pin]]
+        index = work.unclaimed[card]
+        work.claimed[pin] = index
         if index == NO_COPY:
             return False
-        work.unclaimed[card], work.stand_in[index] = work.next_copy[index], displaced
-        work.order[pinned[i]] = max(displaced, (PLACED + card) & -(card != FD_UNKNOWN))
+        work.unclaimed[card] = work.next_copy[index]
+        work.stand_in[index] = displaced
+        # An unknown card leaves the displaced one where it is. A mask does that without a branch.
+        placed = (PLACED + card) & -(card != FD_UNKNOWN)
+        work.order[pinned[pin]] = max(displaced, placed)
     # Following stand-ins gives what swapping the pins in, one by one, would leave.
-    for i in range(width):
-        place = places[i]
+    for column in range(width):
+        place = places[column]
         if place < 0:
-            out.cards[i * out.step] = ~place
+            out.cards[column * out.step] = ~place
             continue
         index = work.stand_in[work.stand_in[work.order[place]]]  # two steps are mostly enough
         while work.stand_in[index] != index:
             index = work.stand_in[index]
-        out.cards[i * out.step] = work.card_of[index]
-    for i in range(count):
-        index = work.claimed[i]
+        out.cards[column * out.step] = work.card_of[index]
+    for pin in range(count):  # the next row needs every copy back
+        index = work.claimed[pin]
         card = work.card_of[index]
-        work.stand_in[index], work.unclaimed[card] = index, work.first_copy[card]
+        work.stand_in[index] = index
+        work.unclaimed[card] = work.first_copy[card]
     return True
 
 
@@ -86,31 +107,39 @@ cdef fd_status deal_batch(
     Workspace *work, Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins,
     fd_output out
 ) noexcept nogil:
-    cdef int depth = plan.depth, parts = 1 + (plan.source.size > 256), part, row, p
+    """Deal and pin as many rows as the workspace has room for."""
+    cdef int depth = plan.depth
+    cdef int parts = 2 if plan.source.size > 256 else 1
+    cdef int part, row, position
     cdef fd_plan indexes = plan[0]
-    indexes.width, indexes.places = depth, work.positions
-    indexes.pins = indexes.pins_copies = 0
+    indexes.width = depth
+    indexes.places = work.positions
+    indexes.pins = 0
+    indexes.pins_copies = False
     for part in range(parts):
         indexes.deck = work.index_bytes[part]
         if deal(&indexes, start, count, pins, fd_output(&work.shuffled[part][0], depth, 1)):
             return FD_NO_MEMORY
     for row in range(count):
-        for p in range(depth):
-            work.order[p] = work.shuffled[0][row * depth + p]
-        for p in range(depth if parts == 2 else 0):
-            work.order[p] |= work.shuffled[1][row * depth + p] << 8
+        for position in range(depth):
+            work.order[position] = work.shuffled[0][row * depth + position]
+        if parts == 2:
+            for position in range(depth):
+                work.order[position] |= work.shuffled[1][row * depth + position] << 8
         if not pin_row(work, plan, pins, out):
             return FD_BAD_ROW
-        pins.cards, out.cards = pins.cards + pins.stride, out.cards + out.stride
+        pins.cards += pins.stride
+        out.cards += out.stride
     return FD_OK
 
 
 cdef fd_status deal_and_pin(
     Deal deal, const fd_plan *plan, uint64_t start, int count, fd_rows pins, fd_output out
 ) noexcept nogil:
-    """Like a kernel's `deal`, for a deck whose pins it does not take."""
+    """Deal as a kernel's `deal` does, for a deck whose pins it does not take."""
     cdef Workspace *work = <Workspace *>malloc(sizeof(Workspace))
-    cdef int batch = ROWS_TOGETHER * (MOST_CARDS // plan.depth), done = 0
+    cdef int batch = ROWS_TOGETHER * (MOST_CARDS // plan.depth)
+    cdef int done = 0
     cdef fd_status status = FD_OK
     if work == NULL:
         return FD_NO_MEMORY
