@@ -19,12 +19,16 @@ from fastdeck._core.simd cimport (
 
 cdef enum:
     FEW_HANDS = 1  # up to here, setting up the vectors costs more than it saves
+    RUNG_SIZE = 1 << 16  # entries in a ranking's `rung`
+    COLEX_SIZE = 1 << 13  # entries in its `colex`
+    MOST_LEFT_OUT = 24  # the low cards that a deck can lack, and still have a score table
 
 GROUP = FD_WIDEST  # rows whose values lie together
 cdef object empty = np.empty
 
 
 cdef uint16_t score_by_kernel(void *rules, const uint8_t *cards, int count) noexcept nogil:
+    """Score one hand in the portable kernel, as `fd_fill_score_table` asks."""
     cdef uint16_t score = 0
     (<fd_rules *>rules).hole = count
     portable().score(<fd_rules *>rules, fd_rows(cards, 0, 1), 1, False, &score)
@@ -55,7 +59,8 @@ cdef inline void write_scores(
 cdef inline void write_group(
     const fd_ranking *tables, const uint16_t *values, size_t rows, size_t seats, uint16_t *out
 ) noexcept nogil:
-    if seats == 6:  # constants unroll the loop for the commonest tables
+    """Call `write_scores` with constants for the commonest tables, which unrolls its loop."""
+    if seats == 6:
         write_scores(tables, values, rows, 6, out)
     elif seats == 2:
         write_scores(tables, values, rows, 2, out)
@@ -69,7 +74,9 @@ def look_up(
 ):
     """Write the scores by one ranking. Values that are scores already need no `scorer`."""
     cdef bint in_columns = is_in_columns(scores.strides, scores.shape[1], 2)
-    cdef size_t group, count, seat, seats = scores.shape[1], rows = scores.shape[0]
+    cdef size_t rows = scores.shape[0]
+    cdef size_t seats = scores.shape[1]
+    cdef size_t group, count, seat
     cdef const fd_ranking *tables = NULL
     cdef const uint16_t *held
     cdef uint16_t *out
@@ -108,9 +115,12 @@ def look_up(
 
 
 def score_table(Scorer scorer not None):
-    """The bytes of simd/score_table.h for a high ranking, given its scorer for one hand."""
+    """Return the bytes of simd/score_table.h for a high ranking, given its scorer for one hand."""
     cdef fd_rules rules = scorer.rules
-    if scorer.width != rules.hole or rules.lowest_card % 4 or not 0 <= rules.lowest_card < 28:
+    cdef bint lacks_whole_ranks = rules.lowest_card % 4 == 0
+    if not (
+        scorer.width == rules.hole and lacks_whole_ranks and 0 <= rules.lowest_card <= MOST_LEFT_OUT
+    ):
         raise ValueError("this ranking has no table")
     table = np.empty(sizeof(fd_score_table) // 8, np.uint64)
     cdef uint64_t[::1] words = table
@@ -119,24 +129,29 @@ def score_table(Scorer scorer not None):
 
 
 cdef class Scorer:
-    """Scores rows of `seats` hands of `hole` cards, followed by `board` cards. Each of `rankings`
-    is an order and its tables; see fd_rules in simd/kernel.h."""
+    """A scorer of rows that hold `seats` hands of `hole` cards, followed by `board` cards.
+
+    Each of `rankings` is an order and its tables; see fd_rules in simd/kernel.h.
+    """
 
     def __cinit__(
         self, int seats, int hole, int board, int own, int lowest_card, bint flushes_only, rankings,
         const uint64_t[::1] table=None
     ):
         cdef const uint16_t[::1] rung, colex, ladder, steps
-        cdef bint playable = 4 + flushes_only <= hole + board <= 7 and hole > 0 and board >= 0
+        cdef int fewest_cards = 5 if flushes_only else 4
+        cdef bint playable
         if own:
-            playable = own == 2 <= hole <= 6 and 3 <= board <= 5
+            playable = own == 2 and 2 <= hole <= 6 and 3 <= board <= 5
+        else:
+            playable = fewest_cards <= hole + board <= 7 and hole > 0 and board >= 0
         if not (playable and 0 < seats <= FD_MOST_SEATS and seats * hole + board <= FD_PACK):
             raise ValueError("these hands cannot be scored")
         self.tables = list(rankings)
         if not 0 < len(self.tables) <= FD_MOST_RANKINGS:
             raise ValueError("too few or too many rankings")
         for index, (order, (rung, colex, ladder, steps)) in enumerate(self.tables):
-            if rung.shape[0] != 1 << 16 or colex.shape[0] != 1 << 13:
+            if rung.shape[0] != RUNG_SIZE or colex.shape[0] != COLEX_SIZE:
                 raise ValueError("the tables have the wrong size")
             self.rules.rankings[index] = fd_ranking(order, &rung[0], &colex[0], &ladder[0], NULL)
             if index == 0 and steps.shape[0] == 16 * FD_SCORE_STEPS:
@@ -147,13 +162,19 @@ cdef class Scorer:
             self.tables.append(table)
             self.rules.table = <const fd_score_table *>&table[0]
         self.width = seats * hole + board
-        self.rules.seats, self.rules.hole, self.rules.board = seats, hole, board
-        self.rules.own, self.rules.lowest_card = own, lowest_card
-        self.rules.flushes_only, self.rules.ranking_count = flushes_only, len(rankings)
+        self.rules.seats = seats
+        self.rules.hole = hole
+        self.rules.board = board
+        self.rules.own = own
+        self.rules.lowest_card = lowest_card
+        self.rules.flushes_only = flushes_only
+        self.rules.ranking_count = len(rankings)
 
     def score(self, hands, scores):
-        """Score one hand, or rows of them, with no board. Return False if a row repeats a card,
-        or holds one that the game's deck lacks."""
+        """Score one hand, or rows of them, with no board.
+
+        Return False if a row repeats a card, or holds one that the game's deck lacks.
+        """
         cdef Grid cards = grid_of(hands, 1)
         cdef uint16_t *out = <uint16_t *>run_of_results(&cards, scores, 2)
         cdef int count = cards.shape[1]
@@ -168,12 +189,15 @@ cdef class Scorer:
     cdef bint settle_one(
         self, const uint8_t *cards, uint32_t folded, uint16_t *scores, uint16_t *outcomes
     ) noexcept:
-        """Write one deal's scores, by ranking and seat, and each seat's outcome. `folded` has a
-        bit for each seat that is out. Return False as `score` does."""
+        """Write one deal's scores, by ranking and seat, and each seat's outcome.
+
+        `folded` has a bit for each seat that is out. Return False as `score` does.
+        """
         cdef uint16_t values[FD_MOST_RANKINGS * FD_MOST_SEATS * 2 * FD_WIDEST]
         cdef uint16_t by_seat[FD_MOST_SEATS * FD_WIDEST]
         cdef fd_rules rules = self.rules_for(portable())
-        cdef int ranking, seat, seats = rules.seats
+        cdef int seats = rules.seats
+        cdef int ranking, seat
         cdef fd_rows board = fd_rows(cards + seats * rules.hole, 0, 1)
         if portable().value(&rules, fd_rows(cards, 0, 1), board, 1, values) != FD_OK:
             return False
@@ -197,6 +221,7 @@ cdef class Scorer:
         return rules.ranking_count, rules.seats, fd_hand_size(&rules)
 
     cdef fd_rules rules_for(self, const fd_kernel *kernel) noexcept:
+        """Return the rules for this kernel. The portable one scores at once, if it has a table."""
         cdef fd_rules rules = self.rules
         rules.are_scores = kernel == portable() and rules.table != NULL
         return rules
@@ -208,13 +233,16 @@ cdef class Scorer:
         """Write the values of each GROUP deals. Return False as `score` does."""
         cdef const fd_kernel *kernel = active()
         cdef fd_rules rules = self.rules_for(kernel)
-        cdef fd_rows held = rows_of(hands), shared = rows_of(board)
+        cdef fd_rows held = rows_of(hands)
+        cdef fd_rows shared = rows_of(board)
         cdef int count = hands.shape[0]
         cdef fd_status status
         if not (
             0 < hands.shape[0] == board.shape[0] == count <= values.shape[0] * FD_WIDEST
-            and hands.shape[1] + board.shape[1] == self.width and board.shape[1] == self.rules.board
-            and values.shape[1] == rules.ranking_count and values.shape[2] == rules.seats
+            and hands.shape[1] + board.shape[1] == self.width
+            and board.shape[1] == self.rules.board
+            and values.shape[1] == rules.ranking_count
+            and values.shape[2] == rules.seats
             and <size_t>values.shape[3] == fd_hand_size(&rules)
         ):
             raise ValueError("the arrays do not fit the rules")
@@ -226,8 +254,11 @@ cdef class Scorer:
         self, Plan plan not None, Key key not None, uint64_t start, size_t count,
         tuple contenders not None=()
     ):
-        """Deal and score. Returns how often each seat had each outcome that wins something, with
-        the seats of each pot in turn. By default there is one pot, which everyone contends for."""
+        """Deal and score, and return how often each seat had each outcome that wins something.
+
+        The rows are the seats of each pot in turn. By default there is one pot, which everyone
+        contends for.
+        """
         cdef const fd_kernel *kernel = active()
         cdef uint32_t sets[FD_MOST_SEATS]
         cdef fd_status status
@@ -236,7 +267,9 @@ cdef class Scorer:
         if plan.plan.pins_copies or plan.plan.source.purpose == REDEAL:
             raise ValueError("the plan does not deal poker hands")
         cdef fd_pots pots = fd_pots(self.list_pots(contenders, sets), &sets[0], NULL)
-        cdef int cell, kinds = fd_outcomes(&self.rules), rows = pots.count * self.rules.seats
+        cdef int kinds = fd_outcomes(&self.rules)
+        cdef int rows = pots.count * self.rules.seats
+        cdef int cell
         cdef Py_buffer view  # a typed memoryview would take as long as a hundred trials
         cdef double tally
         plan.note(key, start, count)
@@ -245,7 +278,7 @@ cdef class Scorer:
         pots.tallies = <uint64_t *>memset(view.buf, 0, view.len)
         with nogil:
             status = plan.play(kernel, key, &self.rules, start, count, &pots)
-        for cell in range(rows * kinds):
+        for cell in range(rows * kinds):  # the kernel counted in integers, in the floats' memory
             tally = pots.tallies[cell]
             memcpy(&pots.tallies[cell], &tally, 8)
         PyBuffer_Release(&view)
@@ -254,7 +287,7 @@ cdef class Scorer:
         return counts
 
     cdef int list_pots(self, tuple contenders, uint32_t *sets) except -1:
-        """Writes each pot's set of seats, and returns how many pots there are."""
+        """Write each pot's set of seats, and return how many pots there are."""
         cdef Py_ssize_t pot
         sets[0] = (1U << self.rules.seats) - 1
         if len(contenders) > self.rules.seats:
