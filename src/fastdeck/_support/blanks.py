@@ -7,7 +7,7 @@ _NOTHING = " \t\r\n\xa0\u200b\x1a-\u2013\u2014[]()'\",;|/"
 
 
 def is_blank(cell: object) -> bool:
-    """Say whether it is a null, an empty list, or text that holds nothing, such as "-" or "[]"."""
+    """Say whether a cell is a null, an empty list, or empty text such as "-" or "[]"."""
     if isinstance(cell, str):
         return not cell.strip(_NOTHING).strip()
     if isinstance(cell, float | np.floating):

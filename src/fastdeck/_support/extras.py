@@ -7,6 +7,7 @@ from fastdeck.errors import MissingExtraError
 
 
 def need(module: str, purpose: str) -> ModuleType:
+    """Import an optional module, or say what to install for this `purpose`."""
     try:
         return importlib.import_module(module)
     except ImportError as error:

@@ -1,4 +1,4 @@
-"""Refuses seeded cards that two batches of one run would both get, as if they were new.
+"""The refusal of seeded cards that two batches of one run would both get, as if they were new.
 
 The errors of a mean are only right if its rows are independent. A `Key` notes each span of deal
 numbers that it deals, while a user's function runs, and a `Ledger` compares the batches' spans.
@@ -42,14 +42,15 @@ class Ledger:
         self.uses: list[Use] = []  # in order, and none overlaps another
 
     def enter(self, uses: Iterable[Use]) -> None:
-        """Add those of other batches, and refuse any deal that is here already."""
+        """Add the uses of other batches, and refuse any deal that is here already."""
         for use in _joined(uses):
             place = bisect.bisect(self.uses, use)
             near = slice(max(place - 1, 0), place + 1)
-            for other in self.uses[near]:
-                if other.stream == use.stream and other.start < use.stop and use.start < other.stop:
+            for earlier in self.uses[near]:
+                overlaps = earlier.start < use.stop and use.start < earlier.stop
+                if overlaps and earlier.stream == use.stream:
                     raise InputError(
-                        f"deal {max(use.start, other.start):,} of one seed was used for another "
+                        f"deal {max(use.start, earlier.start):,} of one seed was used for another "
                         "batch too, so both would get the same cards. Use deals.another(k) or "
                         "deals.reshuffle(piles, k); or, for one row a deal, add "
                         "start=deals.numbers[0]; or give each batch its own seed, as in "

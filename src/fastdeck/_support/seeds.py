@@ -1,10 +1,11 @@
-"""From whatever `rng=` was given to the stream's key."""
+"""The reading of `rng=` as the stream's key, and the ways to store and to write a seed."""
 
 import ast
 import contextlib
+import functools
 import os
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,25 +19,27 @@ from fastdeck.errors import FastdeckError, InputError, InputTypeError
 
 Rng: TypeAlias = (
     int
-    | np.integer[Any]
+    | np.integer
     | Sequence[int]
-    | NDArray[np.integer[Any]]
+    | NDArray[np.integer]
     | SeedSequence
     | Generator
     | BitGenerator
     | RandomState
     | None
 )
-SeedState: TypeAlias = tuple[Any, tuple[int, ...], int]
+SeedState: TypeAlias = tuple[int | list[int], tuple[int, ...], int]  # as pickles hold it
 
 STREAM_VERSION = 1
 """The version of the definition by which a seed becomes cards."""
 _MOST_NUMBERS = 100_000  # in a seed that is a list
+_DEFAULT_POOL_SIZE = 4  # of a SeedSequence
 
 
-def _flattened(numbers: Sequence[Any]) -> list[int]:
+def _flattened(numbers: Sequence[object]) -> list[int]:
+    """Read nested lists of integers as one list. Even a list that holds itself comes to an end."""
     flat: list[int] = []
-    waiting = [numbers]
+    waiting: list[object] = [numbers]
     for _ in range(_MOST_NUMBERS):
         if not waiting:
             return flat
@@ -66,7 +69,7 @@ def key_from(rng: object) -> Key:
         return Key(SeedSequence(_flattened(rng)))
     if isinstance(rng, RandomState):
         words = rng.randint(2**64, size=4, dtype=np.uint64)
-        return Key(sum(int(word) << 64 * i for i, word in enumerate(words)))
+        return Key(sum(int(word) << 64 * place for place, word in enumerate(words)))
     if isinstance(rng, Generator | BitGenerator | ISeedSequence):
         generator = np.random.default_rng(rng)  # type: ignore[arg-type]
         return Key(entropy_from(generator.bit_generator))
@@ -80,44 +83,53 @@ def key_from(rng: object) -> Key:
 
 @contextlib.contextmanager
 def rewound_on_error(rng: object) -> Iterator[None]:
-    """For input that can only be found bad after `key_from` has drawn from a generator."""
+    """Put a generator back as it was, if fastdeck raises an error meanwhile.
+
+    This is for input that can only be found bad after `key_from` has drawn from the generator.
+    """
     bits = rng.bit_generator if isinstance(rng, Generator) else rng
-    state: Any = bits.get_state(legacy=False) if isinstance(bits, RandomState) else None
-    state = bits.state if isinstance(bits, BitGenerator) else state
+    rewind: Callable[[], object] | None = None
+    if isinstance(bits, RandomState):
+        rewind = functools.partial(bits.set_state, bits.get_state(legacy=False))
+    elif isinstance(bits, BitGenerator):
+        rewind = functools.partial(setattr, bits, "state", bits.state)
     try:
         yield
     except FastdeckError:
-        if isinstance(bits, RandomState):
-            bits.set_state(state)
-        elif isinstance(bits, BitGenerator):
-            bits.state = state
+        if rewind is not None:
+            rewind()
         raise
 
 
 def child_of(seed: SeedSequence, *path: int) -> SeedSequence:
-    """What `seed.spawn` would give, without changing `seed`."""
+    """Return what `seed.spawn` would give, without changing `seed`."""
     return SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, *path), pool_size=seed.pool_size)
 
 
 def seed_state(seed: SeedSequence) -> SeedState:
-    """Plain numbers, so that a pickle does not depend on how NumPy pickles."""
-    entropy: Any = seed.entropy
-    entropy = _flattened(entropy) if is_list(entropy) else int(entropy)
+    """Return a seed as plain numbers, so that a pickle does not depend on how NumPy pickles."""
+    given: Any = seed.entropy
+    entropy = _flattened(given) if is_list(given) else int(given)
     return entropy, tuple(int(index) for index in seed.spawn_key), int(seed.pool_size)
 
 
 def restore_seed(state: SeedState) -> SeedSequence:
+    """Read what `seed_state` gave."""
     entropy, spawn_key, pool_size = state
     return SeedSequence(entropy, spawn_key=spawn_key, pool_size=pool_size)
 
 
 def seed_text(seed: SeedSequence) -> str:
-    """What to pass as `rng=` to get this seed again."""
+    """Write what to pass as `rng=` to get this seed again."""
     entropy, spawn_key, pool_size = seed_state(seed)
-    options = f", spawn_key={spawn_key}" if spawn_key else ""
-    options += f", pool_size={pool_size}" if pool_size != 4 else ""
-    plain = isinstance(entropy, int) and not options
-    return str(entropy) if plain else f"SeedSequence({entropy}{options})"
+    options = ""
+    if spawn_key:
+        options += f", spawn_key={spawn_key}"
+    if pool_size != _DEFAULT_POOL_SIZE:
+        options += f", pool_size={pool_size}"
+    if isinstance(entropy, int) and not options:
+        return str(entropy)
+    return f"SeedSequence({entropy}{options})"
 
 
 def seed_from_text(text: str) -> SeedSequence:
