@@ -2,24 +2,27 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from types import EllipsisType
+from typing import TypeAlias
 
 import numpy as np
 
-Block: TypeAlias = tuple[Any, ...]  # an index: whole numbers, and then perhaps a slice
+# An index: whole numbers and then a slice, or else just an ellipsis for the whole array.
+Block: TypeAlias = tuple[np.intp | slice | EllipsisType, ...]
 
 _ITEMS = 1 << 22  # a few milliseconds' work
 
 
 def blocks(shape: tuple[int, ...], row_items: int) -> Iterator[Block]:
-    """Indexes that cover the rows of this shape in order. Each gives a view."""
+    """Yield indexes that cover the rows of this shape in order. Each gives a view."""
     items = max(row_items, 1)
     if not shape or math.prod(shape) * items <= _ITEMS:
         yield (...,)
         return
     axis = len(shape) - 1
     while items * shape[axis] <= _ITEMS:
-        items, axis = items * shape[axis], axis - 1
+        items *= shape[axis]
+        axis -= 1
     step = max(1, _ITEMS // items)
     for outer in range(math.prod(shape[:axis])):
         index = np.unravel_index(outer, shape[:axis])
@@ -27,6 +30,10 @@ def blocks(shape: tuple[int, ...], row_items: int) -> Iterator[Block]:
             yield (*index, slice(first, first + step))
 
 
-def index_in_whole(block: Block, index: tuple[int, ...]) -> tuple[int, ...]:
-    """From a row's index in a block."""
-    return index if block == (...,) else (*block[:-1], block[-1].start + index[0], *index[1:])
+def index_in_whole(block: Block, index: tuple[int | np.intp, ...]) -> tuple[int | np.intp, ...]:
+    """Turn a row's index in a block into its index in the whole array."""
+    rows = block[-1]
+    if not isinstance(rows, slice):
+        return index
+    outer = [number for number in block if isinstance(number, np.integer)]
+    return (*outer, rows.start + index[0], *index[1:])

@@ -1,4 +1,4 @@
-"""Takes in the frames and columns of pandas, polars and Arrow, through narwhals."""
+"""The frames and columns of pandas, polars and Arrow, taken in through narwhals."""
 
 from __future__ import annotations
 
@@ -28,8 +28,8 @@ class FrameCells(NamedTuple):
     names: list[str]  # of a frame's columns
 
 
-def as_narwhals(value: Any) -> Table | Column | None:
-    """Return None for all but a frame or a column. Only those cause narwhals to be imported."""
+def as_narwhals(value: object) -> Table | Column | None:
+    """Wrap a frame or a column, or else return None. Only those cause narwhals to be imported."""
     if not any(kind.__module__.startswith(_LIBRARIES) for kind in type(value).__mro__):
         return None
     import narwhals.stable.v2 as nw
@@ -40,10 +40,10 @@ def as_narwhals(value: Any) -> Table | Column | None:
     elif arrow and isinstance(value, arrow.Array):
         value = arrow.chunked_array([value])
     try:
-        found = nw.from_native(value, eager_only=True, allow_series=True, pass_through=True)
+        wrapped = nw.from_native(value, eager_only=True, allow_series=True, pass_through=True)
     except nw.exceptions.DuplicateError:
         raise InputError("two columns have one name: rename one, or use .to_numpy()") from None
-    return found if isinstance(found, nw.DataFrame | nw.Series) else None
+    return wrapped if isinstance(wrapped, nw.DataFrame | nw.Series) else None
 
 
 def column_cells(column: Column) -> NDArray[Any]:
@@ -61,16 +61,17 @@ def column_cells(column: Column) -> NDArray[Any]:
 
 
 def read_frame(value: object) -> FrameCells | None:
-    """Return None for all but a frame or a column."""
+    """Read the cells of a frame or a column. Return None for anything else."""
     if isinstance(value, np.ndarray | np.generic) or not hasattr(value, "__array__"):
         return None
-    if (found := as_narwhals(value)) is None:
+    table = as_narwhals(value)
+    if table is None:
         return None
     import narwhals.stable.v2 as nw
 
-    index = nw.maybe_get_index(found)
-    if not isinstance(found, nw.DataFrame):
-        return FrameCells(column_cells(found), index, [])
-    columns = [column_cells(column) for column in found.iter_columns()]
-    cells = np.stack(columns).T if columns else np.empty((len(found), 0), object)
-    return FrameCells(cells, index, found.columns)
+    index = nw.maybe_get_index(table)
+    if not isinstance(table, nw.DataFrame):
+        return FrameCells(column_cells(table), index, [])
+    columns = [column_cells(column) for column in table.iter_columns()]
+    cells = np.stack(columns).T if columns else np.empty((len(table), 0), object)
+    return FrameCells(cells, index, table.columns)

@@ -1,4 +1,4 @@
-"""Lets the batches of a run reuse each other's memory."""
+"""The means by which the batches of a run reuse each other's memory."""
 
 import threading
 

@@ -15,10 +15,12 @@ from numpy.typing import DTypeLike, NDArray
 from fastdeck._core.aligned import aligned_empty
 from fastdeck.errors import InputError
 
-_OWN_CGROUPS, _CGROUP_ROOT = "/proc/self/cgroup", "/sys/fs/cgroup"
+_OWN_CGROUPS = "/proc/self/cgroup"
+_CGROUP_ROOT = "/sys/fs/cgroup"
 
 
 def _read(path: str) -> str:
+    """Return a file's text, or "" if it cannot be read."""
     try:
         with open(path, errors="surrogateescape") as file:
             return file.read()
@@ -27,10 +29,11 @@ def _read(path: str) -> str:
 
 
 def _cgroups(controller: str) -> set[str]:
-    """The folders of this process's cgroup and of all those above it, whose limits hold too."""
+    """Return the folders of this process's cgroup and of those above it, whose limits hold too."""
     own = {("", "/"), (controller, "/")}  # version 2, and version 1
     for line in _read(_OWN_CGROUPS).splitlines():
-        controllers, _, path = line.partition(":")[2].partition(":")
+        _, _, after_number = line.partition(":")
+        controllers, _, path = after_number.partition(":")
         if not controllers:
             own.add(("", path))
         elif controller in controllers.split(","):
@@ -38,16 +41,15 @@ def _cgroups(controller: str) -> set[str]:
     folders = set()
     for mount, path in own:
         names = path.split("/")
-        if ".." not in names:  # as when the process is outside the part that it can see
-            folders |= {
-                f"{_CGROUP_ROOT}/{mount}{'/'.join(names[: depth + 1])}"
-                for depth in range(len(names))
-            }
+        if ".." in names:  # as when the process is outside the part that it can see
+            continue
+        for depth in range(len(names)):
+            folders.add(f"{_CGROUP_ROOT}/{mount}{'/'.join(names[: depth + 1])}")
     return folders
 
 
 def _limits(controller: str, *names: str) -> Iterator[list[int]]:
-    """The numbers in these files, for each cgroup that sets a limit in them."""
+    """Yield the numbers in these files, for each cgroup that sets a limit in them."""
     for folder in _cgroups(controller):
         words = [word for name in names for word in _read(f"{folder}/{name}").split()]
         if words and all(word.isdecimal() and int(word) for word in words):  # not "max" or -1
@@ -56,11 +58,14 @@ def _limits(controller: str, *names: str) -> Iterator[list[int]]:
 
 @functools.cache
 def _core_quota() -> float:
-    quotas = _limits("cpu", "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
-    return min((quota[0] / quota[1] for quota in quotas if len(quota) == 2), default=math.inf)
+    """Return how many cores' worth of time the tightest cgroup allows."""
+    limits = _limits("cpu", "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
+    pairs = [numbers for numbers in limits if len(numbers) == 2]
+    return min((quota / period for quota, period in pairs), default=math.inf)
 
 
 def usable_cores() -> int:
+    """Return how many cores this process may use."""
     cores = os.cpu_count() or 1
     if sys.platform == "linux":
         cores = len(os.sched_getaffinity(0))
@@ -69,11 +74,12 @@ def usable_cores() -> int:
 
 @functools.cache
 def usable_memory() -> int:
+    """Return how many bytes this process may use."""
     limits = [sys.maxsize, *map(min, _limits("memory", "memory.max", "memory.limit_in_bytes"))]
     if sys.platform == "win32":
         status = (ctypes.c_uint64 * 8)(64)  # a MEMORYSTATUSEX, which begins with its own size
         if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
-            limits.append(status[1])
+            limits.append(status[1])  # its ullTotalPhys
     else:
         with contextlib.suppress(ValueError, OSError):
             limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
@@ -88,7 +94,7 @@ def _too_large(rows: int, size: int) -> InputError:
 
 
 def check_room(rows: int, row_bytes: int) -> None:
-    """Refuses a job before it reads its input, which a broadcast array can make endless."""
+    """Refuse a job that cannot fit, before it reads input that broadcasting can make endless."""
     if rows * row_bytes > usable_memory():
         raise _too_large(rows, rows * row_bytes)
 
@@ -96,8 +102,10 @@ def check_room(rows: int, row_bytes: int) -> None:
 def allocate(
     shape: tuple[int, ...], dtype: DTypeLike = np.uint8, rows: int | None = None, order: str = "C"
 ) -> NDArray[Any]:
-    """An aligned np.empty, which refuses at once what would get the process killed as it filled.
-    `rows` is for the message, if the caller's rows are not the first axis."""
+    """Return an aligned np.empty, or refuse what would get the process killed as it filled.
+
+    `rows` is for the message, if the caller's rows are not the first axis.
+    """
     try:
         if order == "F":
             return aligned_empty(shape[::-1], dtype, usable_memory()).T
