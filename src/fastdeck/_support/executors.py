@@ -3,18 +3,21 @@
 import itertools
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeGuard, TypeVar
 
 from fastdeck._support.checks import brief
 from fastdeck._support.machine import usable_cores
 from fastdeck.errors import InputError, InputTypeError
 
 T = TypeVar("T")
+Result_co = TypeVar("Result_co", covariant=True)
 
 _AHEAD = 4  # tasks in flight for each worker
 # An adaptive Dask cluster asks for a worker for every five seconds of work that it can see.
-_BACKLOG_SECONDS, _MOST_BACKLOG = 30, 4096
+_BACKLOG_SECONDS = 30
+_MOST_BACKLOG = 4096  # tasks
+_MOST_BACKLOG_PER_TASK_DONE = 8
 _RECOUNT_SECONDS = 0.5
 
 
@@ -25,10 +28,31 @@ class Executor(Protocol):
         """Start `function(*args)`, and return its future."""
 
 
+class _Future(Protocol[Result_co]):
+    """The part of a future that is used here."""
+
+    def result(self) -> Result_co:
+        """Wait for the task, and return its result."""
+
+    def cancel(self) -> object:
+        """Drop the task, if it has not begun."""
+
+
+class _DaskClient(Executor, Protocol):
+    """The part of a Dask Client that is used here."""
+
+    def nthreads(self) -> Mapping[str, int]:
+        """Return how many threads each worker has."""
+
+    def cancel(self, futures: Sequence[_Future[object]]) -> object:
+        """Drop these tasks."""
+
+
 def check_executor(executor: object) -> None:
-    if executor is not None and (
-        isinstance(executor, type) or not callable(getattr(executor, "submit", None))
-    ):
+    """Refuse an `executor=` that is not None and cannot run tasks."""
+    if executor is None:
+        return
+    if isinstance(executor, type) or not callable(getattr(executor, "submit", None)):
         raise InputTypeError(
             f"executor must be from concurrent.futures, or a Dask Client, not {brief(executor)}"
         )
@@ -40,41 +64,48 @@ def check_executor(executor: object) -> None:
         raise InputError("fastdeck waits for its tasks, so a Dask Client needs asynchronous=False")
 
 
-def _is_dask_client(executor: object) -> bool:
+def _is_dask_client(executor: object) -> TypeGuard[_DaskClient]:
     return hasattr(executor, "nthreads")
 
 
 def _backlog(done: int, seconds: float) -> int:
-    """How many tasks to show a cluster. It begins with none, as a short run would waste them."""
+    """Return how many tasks to show a cluster. At first it is none, as a short run wastes them."""
     if seconds < 1:
         return 0
-    return int(min(done * min(8, _BACKLOG_SECONDS / seconds), _MOST_BACKLOG))
+    per_task_done = min(_MOST_BACKLOG_PER_TASK_DONE, _BACKLOG_SECONDS / seconds)
+    return int(min(done * per_task_done, _MOST_BACKLOG))
 
 
 def on_executor(
     task: Callable[..., T],
-    spans: Iterable[tuple[Any, ...]],
+    spans: Iterable[tuple[object, ...]],
     executor: Executor,
     workers: int | None,
 ) -> Generator[T, None, None]:
-    """`workers` is for an executor that does not say how many it has."""
-    client: Any = executor if _is_dask_client(executor) else None
-    in_flight: deque[Any] = deque()
+    """Yield task(*span) for each span in order, with more tasks in flight meanwhile.
+
+    `workers` is for an executor that does not say how many it has.
+    """
+    client = executor if _is_dask_client(executor) else None
+    in_flight: deque[_Future[T]] = deque()
     waiting = enumerate(spans)
     most = _AHEAD * int(getattr(executor, "_max_workers", None) or workers or usable_cores())
-    began = recount = time.monotonic()
+    began = time.monotonic()
+    next_recount = began
 
-    def submit(index: int, span: tuple[Any, ...]) -> Any:
-        if client is None:
-            return executor.submit(task, *span)
+    def submit(index: int, span: tuple[object, ...]) -> _Future[T]:
         # Without pure=False, Dask would hash the task and might reuse an earlier run's result.
         # Results are taken in order, so the earlier tasks should run first.
-        return client.submit(task, *span, pure=False, priority=-index / (index + 1))
+        options = {} if client is None else {"pure": False, "priority": -index / (index + 1)}
+        future: _Future[T] = executor.submit(task, *span, **options)
+        return future
 
     try:
         for done in itertools.count():
-            if client is not None and (now := time.monotonic()) >= recount:  # clusters grow
-                workers, recount = sum(client.nthreads().values()), now + _RECOUNT_SECONDS
+            now = time.monotonic()
+            if client is not None and now >= next_recount:  # clusters grow
+                workers = sum(client.nthreads().values())
+                next_recount = now + _RECOUNT_SECONDS
                 most = max(_AHEAD * max(workers, 1), _backlog(done, now - began))
             for index, span in itertools.islice(waiting, max(most - len(in_flight), 0)):
                 in_flight.append(submit(index, span))
