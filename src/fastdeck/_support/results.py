@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
@@ -19,16 +19,16 @@ from fastdeck.errors import InputError, InputTypeError
 if TYPE_CHECKING:
     import pandas
 
-RowIndex: TypeAlias = SupportsIndex | slice | Sequence[int] | NDArray[Any]
+RowIndex: TypeAlias = SupportsIndex | slice | Sequence[int] | NDArray[np.integer | np.bool_]
 WithRows = TypeVar("WithRows", bound="ResultWithRows")
 
 
 def checked_rows(rows: object, count: int) -> NDArray[np.intp]:
-    """The numbers of one row, a list of rows or a mask, among `count`."""
+    """Read one row, a list of rows or a mask as the numbers of rows among `count`."""
     index = plain_array(rows, "rows")
     if isinstance(rows, tuple) or index.ndim > 1:
         raise InputError("give one index, for the rows; index an attribute for more axes")
-    check_room(index.size, 8)
+    check_room(index.size, 8)  # the bytes of a row's number
     if index.dtype == np.bool_:
         return np.flatnonzero(row_mask(index, count, "a mask of rows"))
     if index.size and index.dtype.kind not in "iu":
@@ -39,11 +39,12 @@ def checked_rows(rows: object, count: int) -> NDArray[np.intp]:
 
 
 def never_varied(trials: int) -> str:
-    """What a standard error of 0 does show, by the rule of three."""
+    """Say what a standard error of 0 does show, by the rule of three."""
     return f"never varied, so anything else has a chance under about {min(3, trials)} in {trials:,}"
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
+    """Return a value as JSON can hold it."""
     if isinstance(value, SeedSequence):
         return seed_text(value)  # text, because a JSON reader may round a large number
     if isinstance(value, float | np.generic | np.ndarray):
@@ -55,28 +56,31 @@ def _plain(value: Any) -> Any:
 
 
 class Frame(NamedTuple):
-    """A row for each combination of the `axes`' labels. Each column broadcasts to those axes."""
+    """A table with a row for each combination of the `axes`' labels, which columns broadcast to."""
 
-    axes: Mapping[str, Sequence[Any]]
+    axes: Mapping[str, Sequence[object]]
     columns: Mapping[str, Any]
 
 
 class Convertible(Pickled):
-    """A result is always true, even with no rows."""
+    """A result that converts to a dict or a frame. It is always true, even with no rows."""
 
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self) -> dict[str, object]:
+        """Return the attributes that `to_dict` gives, by name."""
         raise NotImplementedError
 
     def _frame(self) -> Frame:
+        """Return the table that `to_pandas` gives."""
         raise NotImplementedError
 
     def to_dict(self) -> dict[str, Any]:
-        """The attributes as a dict of plain values, ready for JSON. NaN and inf become None."""
+        """Return the attributes as plain values in a dict, for JSON. NaN and inf become None."""
         return {name: _plain(value) for name, value in self._fields().items()}
 
     def to_pandas(self) -> pandas.DataFrame:
-        """The figures as a pandas DataFrame, with a row for each seat, hand, column or bin."""
-        pd, (axes, columns) = need("pandas", "to_pandas"), self._frame()
+        """Return the figures as a DataFrame, with a row for each seat, hand, column or bin."""
+        pd = need("pandas", "to_pandas")
+        axes, columns = self._frame()
         index = pd.MultiIndex.from_product(list(axes.values()), names=list(axes))
         shape = tuple(map(len, axes.values()))
         cells = {name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()}
@@ -87,22 +91,27 @@ class Convertible(Pickled):
 
 
 class ResultWithRows(Convertible):
-    """Its figures have shape (..., players), and it is indexed by the leading axes."""
+    """A result whose figures have shape (..., players), and that is indexed by the leading axes."""
 
     _shape: tuple[int, ...]
-    _labels: Sequence[tuple[Any, Any]] = ()  # the name and values of each level of a frame's index
+    # The name and values of each level of a frame's index.
+    _labels: Sequence[tuple[Hashable, Any]] = ()
 
-    def _take(self, index: tuple[Any, ...]) -> Self:
+    def _take(self, index: tuple[slice | NDArray[np.intp], ...]) -> Self:
+        """Return the result of the rows at this index, which has a part for each leading axis."""
         raise NotImplementedError
 
     def _axes(self) -> dict[str, range]:
+        """Return the axes of its `Frame`."""
         *leading, seats = map(range, self._shape)
-        names = ["row"] if len(leading) == 1 else [f"axis_{k}" for k in range(len(leading))]
+        names = ["row"] if len(leading) == 1 else [f"axis_{axis}" for axis in range(len(leading))]
         return {**dict(zip(names, leading, strict=True)), "seat": seats}
 
     def to_pandas(self) -> pandas.DataFrame:
-        """The figures as a pandas DataFrame, with a row for each position and seat. If the
-        positions came from pandas, the first index is their own."""
+        """Return the figures as a pandas DataFrame, with a row for each position and seat.
+
+        If the positions came from pandas, the first index is their own.
+        """
         frame = super().to_pandas()
         if self._labels:
             names, levels = zip(*self._labels, strict=True)
@@ -111,9 +120,10 @@ class ResultWithRows(Convertible):
             frame.index = type(frame.index).from_arrays([*rows, seats], names=[*names, "seat"])
         return frame
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        *made, state = super().__reduce__()
-        return *made, state | {"labels": [(k, np.asarray(level)) for k, level in self._labels]}
+    def __reduce__(self) -> tuple[object, ...]:
+        make, arguments, state = super().__reduce__()
+        labels = [(name, np.asarray(level)) for name, level in self._labels]
+        return make, arguments, state | {"labels": labels}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
@@ -125,7 +135,7 @@ class ResultWithRows(Convertible):
         return self._shape[0]
 
     def __getitem__(self, rows: RowIndex | tuple[RowIndex, ...]) -> Self:
-        """One position by its row, or several by a slice, a mask or a list of rows."""
+        """Return one position by its row, or several by a slice, a mask or a list of rows."""
         leading = (len(self), *self._shape[1:-1])
         if isinstance(rows, np.ndarray) and rows.dtype == np.bool_ and rows.shape == leading:
             rows = rows.nonzero()
@@ -134,8 +144,10 @@ class ResultWithRows(Convertible):
             raise InputError(
                 f"give an index for each axis of {leading}; index an attribute for seats"
             )
-        pairs = zip(parts, leading, strict=False)
-        index = tuple(k if isinstance(k, slice) else checked_rows(k, n) for k, n in pairs)
+        index = tuple(
+            part if isinstance(part, slice) else checked_rows(part, length)
+            for part, length in zip(parts, leading, strict=False)
+        )
         taken = self._take(index)
         if len(taken._shape) > 1:
             taken._labels = [(name, level[index[0]]) for name, level in self._labels]
@@ -146,8 +158,8 @@ class ResultWithRows(Convertible):
 
 
 def with_labels(result: WithRows, index: pandas.Index[Any] | None) -> WithRows:
-    """Gives it the index of the frame that its positions came from, if there was one."""
+    """Give a result the index of the frame that its positions came from, if there was one."""
     if index is not None:
         names = ["row"] if index.names == [None] else index.names
-        result._labels = [(name, index.get_level_values(k)) for k, name in enumerate(names)]
+        result._labels = [(name, index.get_level_values(level)) for level, name in enumerate(names)]
     return result
