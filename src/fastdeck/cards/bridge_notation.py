@@ -43,12 +43,16 @@ def _suit_cards(suit: int, ranks: str) -> list[int]:
 
 
 def _read_dotted(hand: str) -> list[int]:
+    """Read a hand with dots between its suits, which run from spades down to clubs."""
     suits = zip((3, 2, 1, 0), hand.lower().split("."), strict=False)
     return [card for suit, ranks in suits for card in _suit_cards(suit, ranks)]
 
 
 def read_spaced(text: str) -> list[int] | None:
-    """A whole hand as four suits with spaces between them, spades first: 92 74 AK7542 964."""
+    """Read a whole hand whose suits have spaces between them, spades first: 92 74 AK7542 964.
+
+    Return None for any other text.
+    """
     suits = text.lower().split()
     if len(suits) != 4 or not all(re.fullmatch(f"{DASH}|{RANK}+", suit) for suit in suits):
         return None
@@ -57,12 +61,14 @@ def read_spaced(text: str) -> list[int] | None:
 
 
 def _read_deal(text: str) -> list[int]:
+    """Read a deal that begins with its first seat, as in "E:", into 52 places, North's first."""
     hands = [_read_dotted(hand) for hand in text[2:].split()]
     if len(hands) != len(SEATS):
         raise InputError(
             f"{brief(text)} must list four hands, not {len(hands)}; write - for an unknown one"
         )
-    first, cards = SEATS.index(text[0].upper()), []
+    first = SEATS.index(text[0].upper())
+    cards = []
     for seat, name in enumerate(SEATS):
         hand = hands[seat - first]
         if len(hand) > HAND_SIZE:
@@ -72,7 +78,7 @@ def _read_deal(text: str) -> list[int]:
 
 
 def _dashed_suits(text: str) -> list[str]:
-    """The suits that a hand's text marks as void with a dash."""
+    """Return the suits that a hand's text marks as void with a dash."""
     suits = []
     for hand in re.finditer(PATTERN, text.lower(), re.VERBOSE):
         suits += re.findall(f"({SUIT}){VARIANT}:? *{DASH}", hand["suits"] or "")
@@ -82,8 +88,10 @@ def _dashed_suits(text: str) -> list[str]:
 
 
 def check_voids(cards: str, known: int, size: int, kept: Container[str] = ()) -> None:
-    """A hand that is filled at random would lose its voids, but for those that are `kept`."""
-    voids = _dashed_suits(cards) if known < size and _ANY_DASH.search(cards) else []
+    """Refuse a short hand with a void that is not `kept`, as filling it at random would lose it."""
+    if known >= size or not _ANY_DASH.search(cards):
+        return
+    voids = _dashed_suits(cards)
     if any(suit not in kept for suit in voids):
         lengths = ", ".join(f"{suit}=0" for suit in voids)
         raise InputError(
@@ -93,7 +101,7 @@ def check_voids(cards: str, known: int, size: int, kept: Container[str] = ()) ->
 
 
 def read(form: str, text: str) -> list[int]:
-    """The cards of text that matched the group `form` of PATTERN; none if it is not cards."""
+    """Read text that matched the group `form` of PATTERN. Return no cards if it is not cards."""
     if form == "deal":
         return _read_deal(text)
     if form == "dotted":

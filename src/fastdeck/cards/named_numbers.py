@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -29,7 +29,8 @@ class NamedNumber(EqualsItsName, IntEnum):
     @classmethod
     def _number_named(cls, text: str) -> int | None:
         spellings = cls._spellings()
-        if (number := spellings.get(text.lower())) is not None:
+        number = spellings.get(text.lower())
+        if number is not None:
             return number
         return spellings.get(" ".join(text.lower().translate(_GAPS).split()))
 
@@ -47,9 +48,11 @@ class NamedNumber(EqualsItsName, IntEnum):
             )
         return cls(number)
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, *inputs: object, **options: object
+    ) -> object:
         """Hand NumPy a plain int. Beside any other kind it would widen an array to int64."""
-        plain = [int(each) if isinstance(each, NamedNumber) else each for each in inputs]
+        plain = [int(given) if isinstance(given, NamedNumber) else given for given in inputs]
         return getattr(ufunc, method)(*plain, **options)
 
 

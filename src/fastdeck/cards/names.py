@@ -4,19 +4,33 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 PACK = 52
-BLACK_JOKER, RED_JOKER = 52, 53
+BLACK_JOKER = 52
+RED_JOKER = 53
 JOKERS = bytes([BLACK_JOKER, RED_JOKER])
 UNKNOWN = 255
 """The code of a card that is not known, written "??". It also pads short rows."""
+UNKNOWN_BYTE = bytes([UNKNOWN])
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 SUIT_SYMBOLS = "♣♦♥♠"
 RANK_WORDS = (
-    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("jack", "queen", "king", "ace"),
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+    "ace",
 )
 SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
+_JACK = RANKS.index("J")
 
 # Every spelling that is read, in lower case.
 RANK_OF = {
@@ -46,6 +60,7 @@ _OTHER_NAMES = {
 
 
 def name_of(card: int, labels: Labels = None, style: Style = "short") -> str:
+    """Return a card's name: its deck's own if there are `labels`, or else the one in this style."""
     if labels is not None and card != UNKNOWN:
         return labels[card] if card < len(labels) else f"#{card}"
     if card >= PACK:
@@ -55,5 +70,5 @@ def name_of(card: int, labels: Labels = None, style: Style = "short") -> str:
     if style == "long":
         return f"{RANK_WORDS[rank]} of {SUIT_WORDS[suit]}"
     if style == "file":
-        return f"{rank + 2 if rank < 9 else RANK_WORDS[rank]}_{SUIT_WORDS[suit]}"
+        return f"{rank + 2 if rank < _JACK else RANK_WORDS[rank]}_{SUIT_WORDS[suit]}"
     return RANKS[rank] + (SUIT_SYMBOLS if style == "symbols" else SUITS)[suit]

@@ -36,12 +36,17 @@ _OTHERS = {
 SEPARATORS = ",;|/[]()'\"\ufeff\u200b"
 _GAP = rf"\s{re.escape(SEPARATORS)}"
 _LONGEST_SHORT_NAME = 4  # 10, a suit symbol and its variant selector
+_LONGEST_SPACED_HAND = 63  # characters
+_QUOTED = 40  # characters on each side of a fault, at most
 
 
 @functools.cache
 def _pattern() -> re.Pattern[str]:
-    rank, suit, variant = bridge.RANK, bridge.SUIT, bridge.VARIANT
-    card, edge = f"{rank}{suit}{variant}", r"[\w?♠-♧\ufe0e\ufe0f]"
+    rank = bridge.RANK
+    suit = bridge.SUIT
+    variant = bridge.VARIANT
+    card = f"{rank}{suit}{variant}"
+    edge = r"[\w?♠-♧\ufe0e\ufe0f]"
     return re.compile(
         rf"""(?<={edge})\s++{bridge.DASH}\s++(?={edge})(?!{rank}*+\.)
         | [{_GAP}]+
@@ -57,15 +62,10 @@ def _pattern() -> re.Pattern[str]:
     )
 
 
-def _folded(text: str) -> tuple[str, str]:
-    """The text to quote and the text to match, of one length."""
-    folded = text.lower()
-    return text if len(text) == len(folded) else folded, folded
-
-
 def _refusal(text: str, at: int) -> InputError:
-    before = re.split(f"[{_GAP}]", text[max(0, at - 40) : at])[-1]
-    part = re.split(f"[{_GAP}]", text[at : at + 40])[0]
+    """Return the error for text that is no card from `at` on."""
+    before = re.split(f"[{_GAP}]", text[max(0, at - _QUOTED) : at])[-1]
+    part = re.split(f"[{_GAP}]", text[at : at + _QUOTED])[0]
     place = f" in {brief(before + part)}" if before else ""
     advice = "write a rank and a suit, like Ah or 10d"
     if part.lower() in SUIT_OF or part.count(".") > 1:
@@ -74,7 +74,9 @@ def _refusal(text: str, at: int) -> InputError:
 
 
 def _one_card(match: re.Match[str]) -> int | None:
-    if rank := match["rank"] or match["rank_word"]:
+    """Return the card that a match names, or None if it is not a single card."""
+    rank = match["rank"] or match["rank_word"]
+    if rank:
         return 4 * RANK_OF[rank] + SUIT_OF[match["suit"] or match["suit_word"]]
     if match["other"]:  # a knight, or a gap in Unicode's block, is not found
         return _OTHERS.get(re.sub(r"[\s_]", "", match["other"]))
@@ -82,20 +84,27 @@ def _one_card(match: re.Match[str]) -> int | None:
 
 
 def _is_named_again(match: re.Match[str], card: int) -> bool:
-    """As in "nine of clubs (9c)": one name is spelt out, and the other is short."""
+    """Say whether a card is followed by its other name, as in "nine of clubs (9c)".
+
+    One of the names is spelt out, and the other is short.
+    """
     again = _pattern().fullmatch(match["again"].strip())
-    if again is None or (other := _one_card(again)) is None:
+    if again is None:
+        return False
+    second_card = _one_card(again)
+    if second_card is None:
         return False
     is_aside = (len(match[0]) > _LONGEST_SHORT_NAME) != (len(again[0]) > _LONGEST_SHORT_NAME)
-    if is_aside and other != card and (match["rank_word"] or again["rank_word"]):
+    if is_aside and second_card != card and (match["rank_word"] or again["rank_word"]):
         raise InputError(
             f"{brief(match[0] + match['aside'])} gives one card two names that differ; for two "
             "cards, leave out the brackets"
         )
-    return is_aside and other == card
+    return is_aside and second_card == card
 
 
 def _read_dashed(text: str) -> list[int]:
+    """Read cards with dashes between them, unless they could be the ends of a run in one suit."""
     cards = [card for name in text.split("-") for card in read_text(name)]
     if len(cards) == 2 and cards[0] % 4 == cards[1] % 4 and abs(cards[0] - cards[1]) > 4:
         raise InputError(f"{brief(text)} could be two cards or a run: list them with spaces")
@@ -103,15 +112,17 @@ def _read_dashed(text: str) -> list[int]:
 
 
 def _read_next(text: str, folded: str, at: int) -> tuple[list[int], int]:
-    """The cards of the one name, hand or gap that starts at `at`, and where it ends."""
+    """Return the cards of the one name, hand or gap that starts at `at`, and where it ends."""
     match = _pattern().match(folded, at)
     if match is None:
         raise _refusal(text, at)
     if match.lastgroup is None:
         return [], match.end()
-    if (card := _one_card(match)) is not None:
-        twice = match["aside"] and _is_named_again(match, card)
-        return [card], match.end("aside" if twice else 0)
+    card = _one_card(match)
+    if card is not None:
+        if match["aside"] and _is_named_again(match, card):
+            return [card], match.end("aside")
+        return [card], match.end()
     written = text[at : match.end()]
     cards = _read_dashed(written) if match["dashed"] else bridge.read(match.lastgroup, written)
     if not cards:
@@ -120,7 +131,10 @@ def _read_next(text: str, folded: str, at: int) -> tuple[list[int], int]:
 
 
 def _unquoted(text: str) -> list[str] | None:
-    """For names that are all in quotes, as `format_cards` writes those that could be misread."""
+    """Read names that are all in quotes, or else return None.
+
+    That is how `format_cards` writes those that could be misread.
+    """
     name = r'"(?:[^"]|"")*+"|\?\?'
     if not re.fullmatch(rf"(?:[\s,]*+(?:{name}))++[\s,]*+", text):
         return None
@@ -131,19 +145,29 @@ def _unquoted(text: str) -> list[str] | None:
 
 
 def _split_labels(line: str, labels: list[str]) -> Iterator[str]:
-    """At commas, but for those that only make sense inside a name."""
-    parts, at = line.split(","), 0
-    most = max(label.count(",") for label in labels) + 1 if labels else 1
+    """Split a line at its commas, but for those that only make sense inside a name.
+
+    A part that is no name is split at its spaces, if that gives only names.
+    """
+    parts = line.split(",")
+    most_parts = max((label.count(",") for label in labels), default=0) + 1
+    at = 0
     while at < len(parts):
-        runs = [
-            ",".join(parts[at : at + n]).strip() for n in range(1, min(most, len(parts) - at) + 1)
-        ]
-        runs = [_in_own_case(run, labels) for run in runs]
-        count = next((n for n, run in enumerate(runs, 1) if run in labels), 1)
-        words = [_in_own_case(word, labels) for word in runs[0].split()]
-        is_words = runs[count - 1] not in labels and {*words} <= {*labels, "??"}
-        yield from words if is_words else [runs[count - 1]]
-        at += count
+        for stop in range(at + 1, min(at + most_parts, len(parts)) + 1):
+            name = _in_own_case(",".join(parts[at:stop]).strip(), labels)
+            if name in labels:
+                yield name
+                at = stop
+                break
+        else:
+            part = parts[at].strip()
+            words = [_in_own_case(word, labels) for word in part.split()]
+            yield from words if _are_names(words, labels) else [part]
+            at += 1
+
+
+def _are_names(names: list[str], labels: list[str]) -> bool:
+    return {*names} <= {*labels, "??"}
 
 
 def _in_own_case(name: str, labels: list[str]) -> str:
@@ -155,14 +179,14 @@ def _in_own_case(name: str, labels: list[str]) -> str:
 
 
 def _read_labels(text: str, labels: list[str]) -> list[int]:
+    """Read text that holds a deck's own names."""
     if text in labels:
         return [labels.index(text)]
     cards = []
     for line in text.splitlines():
         quoted = _unquoted(line) if '"' in line else None
-        for name in (
-            quoted if quoted and {*quoted} <= {*labels, "??"} else _split_labels(line, labels)
-        ):
+        names = quoted if quoted and _are_names(quoted, labels) else _split_labels(line, labels)
+        for name in names:
             if name not in labels and name != "??":
                 raise InputError(f"{brief(name)} is not one of this deck's cards, {brief(labels)}")
             cards.append(labels.index(name) if name in labels else UNKNOWN)
@@ -170,17 +194,23 @@ def _read_labels(text: str, labels: list[str]) -> list[int]:
 
 
 def read_text(text: str, labels: Labels = None) -> list[int]:
-    """The cards that `text` names. Every character is accounted for, or it is refused."""
+    """Return the cards that `text` names. Every character is accounted for, or it is refused."""
     if labels is not None:
         return _read_labels(text, list(labels))
     if text.strip() == "-":
         return [UNKNOWN] * bridge.HAND_SIZE
-    if len(text) < 64 and (hand := bridge.read_spaced(text)):
-        return hand
-    (text, folded), cards, at = _folded(text), [], 0
+    if len(text) <= _LONGEST_SPACED_HAND:
+        hand = bridge.read_spaced(text)
+        if hand:
+            return hand
+    folded = text.lower()
+    if len(folded) != len(text):  # a refusal quotes the text by its places in `folded`
+        text = folded
+    cards = []
+    at = 0
     while at < len(text):
-        found, at = _read_next(text, folded, at)
-        cards += found
+        next_cards, at = _read_next(text, folded, at)
+        cards += next_cards
     return cards
 
 
