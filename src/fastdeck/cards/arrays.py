@@ -1,4 +1,4 @@
-"""From cards in any accepted form to checked uint8 arrays."""
+"""The reading of cards in any accepted form as checked uint8 arrays."""
 
 from __future__ import annotations
 
@@ -19,9 +19,10 @@ from fastdeck.cards.reader import card_array, row_codes
 from fastdeck.errors import InputError, InputTypeError
 
 Cards: TypeAlias = NDArray[np.uint8]
-CardsLike: TypeAlias = str | int | np.integer[Any] | NDArray[Any] | Sequence[Any] | Set[Any]
+CardsLike: TypeAlias = str | int | np.integer | NDArray[Any] | Sequence[Any] | Set[Any]
 
-_DEEPEST = 16
+DEEPEST = 16  # lists within lists
+TEXT_KINDS = "OUT"  # the kinds of dtype that may hold text: objects, and NumPy's two of strings
 _FEW = 64  # cards, which Python looks through sooner than NumPy can start to
 _CARD = np.dtype(np.uint8)
 
@@ -32,22 +33,30 @@ def _not_a_card(number: object, where: str = "") -> InputError:
     )
 
 
-def row_name(index: Sequence[Any]) -> str:
+def cards_changed() -> InputError:
+    """Return the error for a fault that the core met, and that is gone when it is looked for."""
+    return InputError("the cards changed while they were being read")
+
+
+def row_name(index: Sequence[int | np.integer]) -> str:
+    """Name a row by its index, as in "row 3" or "row (3, 1)"."""
     return f"row {int(index[0]) if len(index) == 1 else tuple(map(int, index))}"
 
 
-def in_row(row: int | np.integer[Any], shape: Sequence[int]) -> str:
-    """The words " in row ...", for a row's number among any leading axes of this shape."""
+def in_row(row: int | np.integer, shape: Sequence[int]) -> str:
+    """Return the words " in row ...", for a row's number among any leading axes of this shape."""
     return f" in {row_name(np.unravel_index(row, shape))}" if shape else ""
 
 
-def first_where(mask: NDArray[np.bool_]) -> tuple[tuple[Any, ...], str]:
-    """The first true index, and " in row ..." if the mask has rows."""
+def first_where(mask: NDArray[np.bool_]) -> tuple[tuple[np.intp, ...], str]:
+    """Return the first true index, and the words " in row ..." if the mask has rows."""
     index = np.unravel_index(mask.argmax(), mask.shape)
-    return index, f" in {row_name(index[:-1])}" if mask.ndim > 1 else ""
+    where = f" in {row_name(index[:-1])}" if mask.ndim > 1 else ""
+    return index, where
 
 
 def _narrow(array: NDArray[Any]) -> Cards:
+    """Return an array of integers as uint8, and refuse any number that is no code."""
     if array.dtype == np.uint8:
         return array
     if array.size and array.dtype.kind not in "iu":
@@ -61,40 +70,37 @@ def _narrow(array: NDArray[Any]) -> Cards:
     return cards
 
 
-def refuse_filled_blanks(cells: NDArray[Any], name: str) -> None:
+def refuse_filled_blanks(cells: NDArray[np.generic], name: str) -> None:
     """Refuse a 0 among cells of text. It is what `fillna(0)` leaves, and would be read as 2c."""
     if cells.dtype != object or cells.ndim not in (1, 2):
         return
     kinds = set(map(type, cells.flat))
-    if str not in kinds or not any(
-        kind in (int, float) or issubclass(kind, np.number) for kind in kinds
-    ):
+    number_kinds = {kind for kind in kinds if kind in (int, float) or issubclass(kind, np.number)}
+    if str not in kinds or not number_kinds:
         return
-    columns = cells.reshape(len(cells), -1).T
-    for column in columns:
-        numbers = [
-            (row, cell)
+    for column in cells.reshape(len(cells), -1).T:
+        number_in_row = {
+            row: cell
             for row, cell in enumerate(column.tolist())
-            if type(cell) in (int, float) or isinstance(cell, np.number)
-            if cell == cell
-        ]
-        if numbers and not any(number for _, number in numbers):
+            if type(cell) in number_kinds and cell == cell  # NaN is a blank
+        }
+        if number_in_row and not any(number_in_row.values()):
             raise InputError(
-                f"row {numbers[0][0]} of {name} has the number 0 among text: leave an empty cell "
-                'blank, or write "2c" for the two of clubs'
+                f"row {min(number_in_row)} of {name} has the number 0 among text: leave an empty "
+                'cell blank, or write "2c" for the two of clubs'
             )
 
 
-def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
+def _read(cards: object, labels: Labels, flat: bool, depth: int) -> Cards:
     """Read any form, and name any fault. Its parts may still be ones for the compiled reader."""
     if depth and isinstance(cards, list | tuple):
         common = card_array(cards, None if labels is None else tuple(labels))
         if common is not None:
             return common
     if isinstance(cards, str):
-        read = np.array(read_text(cards, labels), np.uint8)
+        codes = np.array(read_text(cards, labels), np.uint8)
         # Inside a sequence, the text of one card is a card and any other text is a row.
-        return read.reshape(()) if depth and len(read) == 1 else read
+        return codes.reshape(()) if depth and len(codes) == 1 else codes
     if isinstance(cards, NamedNumber):
         raise InputTypeError(f"{type(cards).__name__}.{cards.name} is not a card")
     if isinstance(cards, int) and not isinstance(cards, bool):
@@ -103,18 +109,17 @@ def _read(cards: Any, labels: Labels, flat: bool, depth: int) -> Cards:
         return np.array(cards, np.uint8)
     if is_array(cards):
         array = plain_array(cards, "cards")
-        if array.dtype.kind not in "OUT" or depth > _DEEPEST:
+        if array.dtype.kind not in TEXT_KINDS or depth > DEEPEST:
             return _narrow(array)
         refuse_filled_blanks(array, "cards")
         return _read(array.tolist(), labels, flat, depth + 1)
-    is_set = isinstance(cards, set | frozenset)
-    is_listed = isinstance(cards, Sequence) and not isinstance(cards, bytes | bytearray)
-    if not (is_set or is_listed) or depth > _DEEPEST:
+    is_bytes = isinstance(cards, bytes | bytearray)
+    if not isinstance(cards, set | frozenset | Sequence) or is_bytes or depth > DEEPEST:
         raise InputTypeError(
             f"cards must be text, integers, or a list or array of them, not {brief(cards)}"
         )
     parts = [_read(item, labels, flat, depth + 1) for item in cards]
-    if is_set:
+    if isinstance(cards, set | frozenset):
         parts.sort(key=np.ndarray.tobytes)
     if flat:
         return np.concatenate([np.empty(0, np.uint8), *(part.ravel() for part in parts)])
@@ -146,6 +151,7 @@ def as_list(cards: CardsLike | None, labels: Labels = None) -> list[int]:
 
 
 def check_named(cards: Cards, labels: Labels = None) -> None:
+    """Refuse any code that has no name: one past the jokers, or past the deck's own names."""
     count = RED_JOKER + 1 if labels is None else len(labels)
     if cards.size <= _FEW and max(cards.tobytes(), default=0) < count:
         return
@@ -156,6 +162,7 @@ def check_named(cards: Cards, labels: Labels = None) -> None:
 
 
 def checked_labels(labels: Labels) -> Labels:
+    """Read `labels=` as a tuple of names, or None."""
     if labels is None:
         return None
     if not (is_list(labels) and all(isinstance(label, str) for label in labels)):
@@ -202,14 +209,15 @@ def parse_cards(cards: CardsLike, *, labels: Labels = None) -> Cards:
 def remove_cards(
     deck: bytes, cards: Iterable[int], labels: Labels = None, where: str = ""
 ) -> bytes:
-    """`deck` without the first copy of each card, once for each mention."""
+    """Return `deck` without the first copy of each card, once for each mention."""
     left = bytearray(deck)
     for card in cards:
         if card not in left:
-            held = deck.count(card)
-            fault = f"is used more often than the deck holds it ({held})"
             name = name_of(card, labels)
-            raise InputError(f"{name}{where} {fault if held else 'is not in the deck'}")
+            held = deck.count(card)
+            if not held:
+                raise InputError(f"{name}{where} is not in the deck")
+            raise InputError(f"{name}{where} is used more often than the deck holds it ({held})")
         left.remove(card)
     return bytes(left)
 
@@ -220,10 +228,13 @@ def check_rows(rows: Cards, deck: bytes, labels: Labels, first: int, shape: Sequ
     The core only says that there is such a row; this slower search runs after it has.
     """
     # A deck that lacks UNKNOWN refuses it; callers that allow it add enough copies.
+    width = rows.shape[1]
     ordered = np.sort(rows, axis=1)
-    held = np.bincount(np.frombuffer(deck, np.uint8), minlength=256)[ordered]
-    one_too_many = np.arange(rows.shape[1]) + held
-    later = np.take_along_axis(ordered, np.minimum(one_too_many, rows.shape[1] - 1), axis=1)
-    for row in np.flatnonzero(((one_too_many < rows.shape[1]) & (later == ordered)).any(axis=1)):
+    held = np.bincount(np.frombuffer(deck, np.uint8), minlength=UNKNOWN + 1)[ordered]
+    # A sorted row has too many of a card if it has that card again `held` places further on.
+    one_too_many = np.arange(width) + held
+    later = np.take_along_axis(ordered, np.minimum(one_too_many, width - 1), axis=1)
+    is_overdrawn = (one_too_many < width) & (later == ordered)
+    for row in np.flatnonzero(is_overdrawn.any(axis=1)):
         remove_cards(deck, rows[row].tolist(), labels, in_row(first + row, shape))
-    raise InputError("the cards changed while they were being read")
+    raise cards_changed()

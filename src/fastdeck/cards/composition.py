@@ -20,12 +20,14 @@ MOST_CARDS = 4096
 
 
 class Composition(NamedTuple):
+    """Every card of a deck, as codes, and the deck's own name for each code if it has any."""
+
     cards: bytes
     labels: tuple[str, ...] | None = None
 
 
 STANDARD = Composition(bytes(range(PACK)))
-SHORT = Composition(bytes(range(16, PACK)))
+SHORT = Composition(bytes(range(16, PACK)))  # from the sixes up
 
 
 def _check_size(size: int) -> None:
@@ -36,6 +38,7 @@ def _check_size(size: int) -> None:
 
 
 def checked(composition: Composition) -> Composition:
+    """Return the composition, unless it is empty or too large, or holds an unknown card."""
     _check_size(len(composition.cards))
     if UNKNOWN in composition.cards:
         raise InputError("a deck cannot hold an unknown card (255)")
@@ -43,7 +46,7 @@ def checked(composition: Composition) -> Composition:
 
 
 def named_composition(cards: CardsLike) -> Composition:
-    """The deck that some cards make. Cards drawn from a labelled deck keep their labels."""
+    """Return the deck that some cards make. Cards drawn from a labelled deck keep their labels."""
     is_number = hasattr(cards, "__index__") and not getattr(cards, "ndim", 0)
     if is_number and not isinstance(cards, Card):
         raise InputTypeError(
@@ -60,24 +63,26 @@ def named_composition(cards: CardsLike) -> Composition:
     own = {int(card): card.label for card in drawn if isinstance(card, Card) and card.label}
     if all(label == f"#{code}" for code, label in own.items()):  # none, or only stand-ins
         return checked(Composition(codes))
-    return checked(
-        Composition(codes, tuple(own.get(code, f"#{code}") for code in range(max(codes) + 1)))
-    )
+    labels = tuple(own.get(code, f"#{code}") for code in range(max(codes) + 1))
+    return checked(Composition(codes, labels))
 
 
 def counted_composition(counts: Mapping[str, int]) -> Composition:
+    """Return the deck that has so many copies of each name, with codes in the order given."""
     if not isinstance(counts, Mapping) or not all(isinstance(label, str) for label in counts):
         raise InputTypeError(f"counts must map each card's name to a number, not {brief(counts)}")
     if len(counts) > UNKNOWN:
         raise InputError(f"a deck holds at most {UNKNOWN} different cards, not {len(counts)}")
     if "" in counts:
         raise InputError("a card's name cannot be empty")
-    copies = [whole_number(n, f"the count of {brief(label)}") for label, n in counts.items()]
+    copies = [whole_number(count, f"the count of {brief(name)}") for name, count in counts.items()]
     _check_size(min(sum(copies), 2**64))
-    return Composition(b"".join(bytes([code]) * n for code, n in enumerate(copies)), tuple(counts))
+    cards = b"".join(bytes([code]) * count for code, count in enumerate(copies))
+    return Composition(cards, tuple(counts))
 
 
 def refuse_real_names(deck: Composition) -> None:
+    """Refuse a deck whose own names all name standard cards."""
     named = [cards_named(name, None) or [] for name in deck.labels or ()]
     if all(len(cards) == 1 and cards != [UNKNOWN] for cards in named):
         real = [name_of(named[card][0]) for card in deck.cards[: PACK + 1]]
@@ -92,6 +97,7 @@ def refuse_real_names(deck: Composition) -> None:
 def build_composition(
     base: Composition, packs: object, jokers: object, without: CardsLike | None
 ) -> Composition:
+    """Return `packs` copies of `base` and then the jokers, less the cards in `without`."""
     copies = whole_number(packs, "packs", 1, MOST_CARDS)
     extra = whole_number(jokers, "jokers", 0, MOST_CARDS)
     if extra and base.labels is not None:
@@ -102,12 +108,20 @@ def build_composition(
     return checked(Composition(cards, base.labels))
 
 
-def card_values(deck: Composition, cards: CardsLike | Mapping[Any, float]) -> NDArray[Any]:
-    sets, given = ([*cards], [*cards.values()]) if isinstance(cards, Mapping) else ([cards], [1])
+def card_values(
+    deck: Composition, cards: CardsLike | Mapping[Any, float]
+) -> NDArray[np.int64 | np.float64]:
+    """Return the table of `Deck.values`."""
+    if isinstance(cards, Mapping):
+        sets = list(cards)
+        given = list(cards.values())
+    else:
+        sets = [cards]
+        given = [1]
     for value in given:
         if not isinstance(value, Real) or not abs(value) < 2**63:
             raise InputError(f"a value must be a number below 2**63, not {brief(value)}")
-    places = set_of_each_card(sets, *deck)
+    places = set_of_each_card(sets, deck.cards, deck.labels)
     kinds = len(deck.labels) if deck.labels else max(PACK - 1, *deck.cards, *places) + 1
     is_whole = all(isinstance(value, Integral) for value in given)
     values = [given[places[card]] if card in places else 0 for card in range(kinds)]
@@ -117,13 +131,15 @@ def card_values(deck: Composition, cards: CardsLike | Mapping[Any, float]) -> ND
 def group_counts(
     full: Composition, left: bytes, groups: Mapping[str, CardsLike], rest: str | None
 ) -> dict[str, int]:
-    """How many of the cards that are `left` each group has."""
+    """Count the cards that are `left` in each group."""
     if not isinstance(groups, Mapping) or not isinstance(rest, str | None):
         raise InputTypeError('write groups like grouped({"Ten": "T J Q K"}, rest="Other")')
-    names, places = list(groups), set_of_each_card(list(groups.values()), *full)
+    names = list(groups)
+    places = set_of_each_card(list(groups.values()), full.cards, full.labels)
     counts = Counter(dict.fromkeys(names if rest is None else [*names, rest], 0))
     for card in left:
-        if (name := names[places[card]] if card in places else rest) is None:
+        name = names[places[card]] if card in places else rest
+        if name is None:
             raise InputError(
                 f'{name_of(card, full.labels)} is in no group: put it in one, or give rest="Other"'
             )
