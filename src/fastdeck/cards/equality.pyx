@@ -9,7 +9,7 @@ from cpython.object cimport Py_EQ, Py_NE, Py_TPFLAGS_BASETYPE, Py_TPFLAGS_DEFAUL
 
 cdef extern from "Python.h":
     PyTypeObject PyLong_Type, PyList_Type
-    int Py_tp_richcompare
+    int Py_tp_doc, Py_tp_richcompare
 
     ctypedef struct PyType_Slot:
         int slot
@@ -26,14 +26,21 @@ cdef extern from "Python.h":
 
 
 cdef object compare(self, other, int operator):
+    """Compare with text by name, and with anything else as a plain int or list does."""
     if isinstance(other, str) and operator in (Py_EQ, Py_NE):
         return self._is_named(other) == (operator == Py_EQ)
     cdef PyTypeObject *plain = &PyLong_Type if isinstance(self, int) else &PyList_Type
     return plain.tp_richcompare(self, other, operator)
 
 
+cdef const char *DOC = b"A base for an int or a list that equals any text that names it."
+
 # A cdef class would have a `__new__` of its own, and so could not be a base of an IntEnum.
-cdef PyType_Slot[2] slots = [PyType_Slot(Py_tp_richcompare, <void *>compare), PyType_Slot(0, NULL)]
+cdef PyType_Slot[3] slots = [
+    PyType_Slot(Py_tp_richcompare, <void *>compare),
+    PyType_Slot(Py_tp_doc, <void *>DOC),
+    PyType_Slot(0, NULL),
+]
 cdef PyType_Spec spec
 spec.name = b"fastdeck.cards.equality.EqualsItsName"
 spec.flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE

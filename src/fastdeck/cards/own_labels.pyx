@@ -1,4 +1,4 @@
-"""Tells which cards have names of their own. Most calls ask this of every card they are given."""
+"""The test for cards with names of their own, which most calls put to every card they are given."""
 
 import numpy as np
 
@@ -21,10 +21,12 @@ def learn_cards(kind, tuple cards not None):
 
 
 cdef bint is_card(item) except -1:
+    """Say whether the item is a `Card`."""
     return type(item) is card_type or isinstance(item, card_type)
 
 
 cdef bint is_standard_card(item) except -1:
+    """Say whether the item is a `Card` with no name of its own."""
     cdef int overflow
     if not is_card(item):
         return False
@@ -36,6 +38,7 @@ cdef bint is_standard_card(item) except -1:
 
 
 cdef bint holds_labels(cards, int depth) except -1:
+    """Do the work of `has_labels`, at most `depth` lists deep."""
     if type(cards) is int or type(cards) is str or type(cards) is ndarray or cards is None:
         return False
     if is_card(cards):
@@ -44,14 +47,15 @@ cdef bint holds_labels(cards, int depth) except -1:
         return bool(getattr(cards, "label", None) or getattr(cards, "labels", None))
     if not depth:
         return False
-    for item in <list>cards if isinstance(cards, list) else list(cards):
+    items = <list>cards if isinstance(cards, list) else list(cards)
+    for item in items:
         if holds_labels(item, depth - 1):
             return True
     return False
 
 
 def has_labels(cards):
-    """Say whether it is, or holds, a card or a deck with names of its own."""
+    """Say whether `cards` is, or holds, a card or a deck with names of its own."""
     return holds_labels(cards, DEEPEST + 2)
 
 

@@ -23,11 +23,15 @@ from fastdeck.cards.own_labels cimport is_card, is_standard_card
 cdef enum:
     BRIDGE_HAND = 13
     DEEPEST = 8  # lists within lists
-    TEN = 8
-    CELL_ROOM = 64
+    TEN = 8  # the rank
+    SPADES = 3
+    CELL_ROOM = 64  # cards
 
-cdef object ndarray = np.ndarray, empty = np.empty, integer = np.integer
-cdef object CODE = np.dtype(np.uint8), WIDE = np.dtype(np.int64)
+cdef object ndarray = np.ndarray
+cdef object empty = np.empty
+cdef object integer = np.integer
+cdef object CODE = np.dtype(np.uint8)
+cdef object WIDE = np.dtype(np.int64)
 cdef int[128] RANK_OF_LETTER, SUIT_OF_LETTER
 cdef int[8] SUIT_OF_SYMBOL
 RANK_OF_LETTER = [RANK_OF.get(chr(letter).lower(), -1) for letter in range(128)]
@@ -36,10 +40,12 @@ SUIT_OF_SYMBOL = [SUIT_OF[symbol] for symbol in "♠♡♢♣♤♥♦♧"]
 
 
 cdef inline int rank_of(Py_UCS4 letter) noexcept:
+    """Return the rank that a letter stands for, or -1."""
     return RANK_OF_LETTER[<unsigned int>letter] if <unsigned int>letter < 128 else -1
 
 
 cdef inline int suit_of(Py_UCS4 letter) noexcept:
+    """Return the suit that a letter or a symbol stands for, or -1."""
     if "♠" <= letter <= "♧":
         return SUIT_OF_SYMBOL[<unsigned int>letter - ord("♠")]
     return SUIT_OF_LETTER[<unsigned int>letter] if <unsigned int>letter < 128 else -1
@@ -47,7 +53,9 @@ cdef inline int suit_of(Py_UCS4 letter) noexcept:
 
 cdef Py_ssize_t read_short_names(str text, uint8_t *out, Py_ssize_t room) noexcept:
     """Read names such as Ah, 10d and ??, with or without spaces and commas between them."""
-    cdef Py_ssize_t at = 0, count = 0, length = len(text)
+    cdef Py_ssize_t length = len(text)
+    cdef Py_ssize_t at = 0
+    cdef Py_ssize_t count = 0
     cdef int rank, suit
     while at < length:
         if text[at] == " " or text[at] == ",":
@@ -74,7 +82,8 @@ cdef Py_ssize_t read_short_names(str text, uint8_t *out, Py_ssize_t room) noexce
 cdef Py_ssize_t read_dotted(str text, Py_ssize_t *at, uint8_t *out, Py_ssize_t room) noexcept:
     """Read a bridge hand's four suits, and move `at` on to the space or the end after them."""
     cdef Py_ssize_t count = 0
-    cdef int rank, suit = 3
+    cdef int suit = SPADES
+    cdef int rank
     while at[0] < len(text) and text[at[0]] != " ":
         rank = rank_of(text[at[0]])
         if text[at[0]] == "." and suit:
@@ -90,7 +99,8 @@ cdef Py_ssize_t read_dotted(str text, Py_ssize_t *at, uint8_t *out, Py_ssize_t r
 
 cdef Py_ssize_t read_bridge(str text, uint8_t *out, Py_ssize_t room) except -2:
     """Read one hand with dots, or a whole deal after its first seat, as in "N:"."""
-    cdef Py_ssize_t at = 0, count, seat, turn
+    cdef Py_ssize_t at = 0
+    cdef Py_ssize_t count, seat, turn
     if len(text) < 2 or text[1] != ":":
         count = read_dotted(text, &at, out, room)
         return count if at == len(text) else NOT_PLAIN
@@ -123,6 +133,7 @@ cdef Py_ssize_t read_own_names(str text, tuple labels, uint8_t *out, Py_ssize_t 
 
 
 cdef Py_ssize_t read_text(str text, tuple labels, uint8_t *out, Py_ssize_t room) except -2:
+    """Read text that holds a deck's own names, short names or a bridge hand."""
     if labels is not None:
         return read_own_names(text, labels, out, room)
     cdef Py_ssize_t count = read_short_names(text, out, room)
@@ -132,6 +143,7 @@ cdef Py_ssize_t read_text(str text, tuple labels, uint8_t *out, Py_ssize_t room)
 cdef Py_ssize_t read_list(
     list items, tuple labels, bint any_deck, uint8_t *out, Py_ssize_t room
 ) except -2:
+    """Read a list in which each item is one card: a name, a code or a `Card`."""
     cdef Py_ssize_t count = 0
     cdef int overflow
     cdef long code
@@ -157,11 +169,13 @@ cdef Py_ssize_t read_list(
 
 
 cdef Py_ssize_t read_array(array, int axes, uint8_t *out, Py_ssize_t room) except -2:
+    """Read a uint8 or int64 array that has just so many axes, row after row."""
     dtype = array.dtype
     if (dtype is not CODE and dtype is not WIDE) or array.ndim != axes:
         return NOT_PLAIN
     cdef Grid grid = grid_of(array, 1 if dtype is CODE else 8)
-    cdef Py_ssize_t row, column, count = 0
+    cdef Py_ssize_t count = 0
+    cdef Py_ssize_t row, column
     cdef int64_t code
     if not grid.shape[2]:
         return 0
@@ -182,7 +196,10 @@ cdef Py_ssize_t read_array(array, int axes, uint8_t *out, Py_ssize_t room) excep
 cdef Py_ssize_t read_row(
     cards, tuple labels, bint any_deck, uint8_t *out, Py_ssize_t room
 ) except -2:
-    """Return how many cards were written. Only with `any_deck` may they have their own names."""
+    """Read one row in any common form. Return how many cards were written, or NOT_PLAIN.
+
+    Only with `any_deck` may the cards have names of their own.
+    """
     if type(cards) is str:
         return read_text(cards, labels, out, room)
     if isinstance(cards, (list, tuple)):
@@ -201,7 +218,8 @@ cdef Py_ssize_t read_plain(cards, uint8_t *out, Py_ssize_t room) except -2:
 
 cdef Py_ssize_t read_plain_rows(rows, uint8_t *out, Py_ssize_t room, Py_ssize_t *width) except -2:
     """Read a few rows of standard cards, all of one `width`, as `read_plain` reads one."""
-    cdef Py_ssize_t count, total = 0
+    cdef Py_ssize_t total = 0
+    cdef Py_ssize_t count
     if type(rows) is ndarray:
         total = read_array(rows, 2, out, room)
         width[0] = total // len(rows) if total > 0 else 0
@@ -234,8 +252,9 @@ def row_codes(cards, tuple labels=None):
 cdef bint fill(
     cards, tuple labels, bint any_deck, const Py_ssize_t *shape, int axes, uint8_t *out
 ) except -1:
-    """Say whether the cards have this shape, and so could be written."""
-    cdef Py_ssize_t place = 0, step = 1
+    """Write nested lists of rows to `out`. Return False unless they have this shape."""
+    cdef Py_ssize_t place = 0
+    cdef Py_ssize_t step = 1
     cdef int axis
     if axes == 1:
         if type(cards) is str and shape[0] == 1:  # in a list, that is a card and not a row
@@ -283,6 +302,7 @@ def card_array(cards, tuple labels=None, bint any_deck=True):
 
 
 cdef bytearray widened(bytearray cards, Py_ssize_t rows, Py_ssize_t width, Py_ssize_t wanted):
+    """Return a copy of the rows, each filled up with UNKNOWN to the `wanted` width."""
     cdef bytearray wider = bytearray(rows * wanted)
     cdef Py_ssize_t row
     memset(<char *>wider, FD_UNKNOWN, rows * wanted)
@@ -300,9 +320,14 @@ def read_cells(list cells not None, read, Py_ssize_t parts=1, Py_ssize_t longest
     """
     cdef uint8_t plain[CELL_ROOM]
     cdef const uint8_t *codes
-    cdef Py_ssize_t place, count, at = 0, width = 0, total = len(cells)
-    cdef bytearray cards = bytearray(), is_empty = bytearray(total)
-    cdef bytes other
+    cdef Py_ssize_t total = len(cells)
+    cdef Py_ssize_t width = 0
+    cdef Py_ssize_t at = 0
+    cdef Py_ssize_t place, count
+    cdef bytearray cards = bytearray()
+    cdef bytearray is_empty = bytearray(total)
+    cdef bytes read_slowly
+    cdef bint is_blank
     if parts < 1 or total % parts:
         raise ValueError("the cells do not make whole rows")
     for place, cell in enumerate(cells[:]):
@@ -312,10 +337,14 @@ def read_cells(list cells not None, read, Py_ssize_t parts=1, Py_ssize_t longest
         count = 0
         if not (cell is None or (type(cell) is float and cell != cell)):
             count = read_plain(cell, plain, min(longest, CELL_ROOM))
-        if count < 0 and (other := read(place)) is not None:
-            codes = other
-            count = len(other)
-        elif count <= 0:
+        is_blank = count == 0
+        if count < 0:
+            read_slowly = read(place)
+            is_blank = read_slowly is None
+            if not is_blank:
+                codes = read_slowly
+                count = len(read_slowly)
+        if is_blank:
             is_empty[place] = 1
             at += 1
             continue
