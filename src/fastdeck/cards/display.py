@@ -18,6 +18,7 @@ from fastdeck.cards.pbn_text import pbn_lines
 from fastdeck.errors import InputError
 
 _STYLES = get_args(HandStyle)
+_RED_SUITS = (1, 2)  # diamonds and hearts
 _FACE = (
     "display:inline-block;min-width:1.9em;margin:1px;padding:.5em .25em;text-align:center;"
     "font:bold 1em sans-serif;border:1px solid #999;border-radius:4px;background:#fff"
@@ -27,7 +28,8 @@ _FACE = (
 def _pbn(cards: Cards, labels: Labels) -> str:
     if labels is not None:
         raise InputError("PBN is for the standard cards, and these have names of their own")
-    if (text := pbn_lines(np.ascontiguousarray(cards))) is None:
+    text = pbn_lines(np.ascontiguousarray(cards))
+    if text is None:
         check_named(cards)
         raise InputError(f"PBN has no way to write {name_of(int(cards[cards != UNKNOWN].max()))}")
     return text
@@ -38,7 +40,7 @@ def _may_need_quotes(labels: Sequence[str]) -> bool:
 
 
 def _reads_back(names: list[str], labels: Sequence[str]) -> bool:
-    """Say whether they read back with commas between them. If not, they need quotes."""
+    """Say whether names read back with commas between them. If not, they need quotes."""
     if not _may_need_quotes(labels):
         return True
     try:
@@ -47,13 +49,17 @@ def _reads_back(names: list[str], labels: Sequence[str]) -> bool:
         return False
 
 
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def _gap(labels: Labels, style: Style) -> str:
     return ", " if style == "long" or labels is not None else " "
 
 
 @functools.lru_cache(maxsize=32)
 def _line_writer(labels: Labels, style: Style) -> LineWriter | None:
-    """Return None for names whose lines must each be looked at."""
+    """Return the compiled writer, or None for names whose lines must each be looked at."""
     if labels is not None and _may_need_quotes(labels):
         return None
     count = RED_JOKER + 1 if labels is None else len(labels)
@@ -64,11 +70,12 @@ def _line_writer(labels: Labels, style: Style) -> LineWriter | None:
 
 
 def cards_text(cards: Iterable[int], labels: Labels = None, style: HandStyle = "short") -> str:
+    """Write one row of codes as text."""
     if style == "pbn":
         return _pbn(np.fromiter(cards, np.uint8), labels)
     names = [name_of(int(card), labels, style) for card in cards]
     if labels is not None and not _reads_back(names, labels):
-        names = [name if name == "??" else '"' + name.replace('"', '""') + '"' for name in names]
+        names = [name if name == "??" else _quoted(name) for name in names]
     return _gap(labels, style).join(names)
 
 
@@ -79,7 +86,7 @@ def deal_line(
     labels: Labels = None,
     style: HandStyle = "short",
 ) -> str:
-    """A deal as `fastdeck deal` prints it. The board is never sorted, as its order matters."""
+    """Write a deal as `fastdeck deal` does. The board is never sorted, as its order matters."""
     seats = " | ".join(cards_text(hand, labels, style) for hand in hands)
     shared = cards_text(board, labels, "short" if style == "pbn" else style)
     if not seats.strip(" |"):
@@ -88,7 +95,7 @@ def deal_line(
 
 
 def _own_labels(cards: object) -> Iterator[str | None]:
-    """The label that each card brings with it, in the order in which `as_cards` reads them."""
+    """Yield the label that each card brings with it, in the order in which `as_cards` reads."""
     if isinstance(cards, set | frozenset) and all(isinstance(card, int) for card in cards):
         cards = sorted(cards)
     if isinstance(cards, list | tuple):
@@ -140,8 +147,10 @@ def format_cards(cards: CardsLike, style: HandStyle = "short", *, labels: Labels
         return _pbn(array, labels)
     rows = array if array.ndim <= 2 else _as_rows(array)
     writer = _line_writer(labels, style)
-    if writer is not None and (text := writer.write(rows)) is not None:
-        return text
+    if writer is not None:
+        text = writer.write(rows)
+        if text is not None:
+            return text
     check_named(array, labels)
     return "\n".join(cards_text(row, labels, style) for row in _as_rows(array))
 
@@ -162,21 +171,26 @@ def _with_own_names(cards: CardsLike, style: HandStyle) -> str:
 
 
 def card_html(card: int, label: str | None = None) -> str:
+    """Draw one card as HTML."""
     import html
 
-    red = label is None and (card == RED_JOKER or (card < PACK and card % 4 in (1, 2)))
+    is_red = label is None and (card == RED_JOKER or (card < PACK and card % 4 in _RED_SUITS))
     face = html.escape(name_of(card, None, "symbols") if label is None else label)
-    return f'<span style="{_FACE};color:{"#c00" if red else "#111"}">{face}</span>'
+    return f'<span style="{_FACE};color:{"#c00" if is_red else "#111"}">{face}</span>'
 
 
 def cards_html(cards: Iterable[int], labels: Labels = None) -> str:
+    """Draw a row of cards as HTML."""
     return "".join(card_html(int(card), labels[card] if labels else None) for card in cards)
 
 
 def table_html(header: Sequence[str], rows: Iterable[Sequence[str]], caption: str) -> str:
-    """`header` and `caption` are text; the cells of `rows` are HTML already."""
+    """Draw a table. `header` and `caption` are text; the cells of `rows` are HTML already."""
     import html
 
     head = "".join(f"<th>{html.escape(name)}</th>" for name in header)
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    body = ""
+    for row in rows:
+        cells = "".join(f"<td>{cell}</td>" for cell in row)
+        body += f"<tr>{cells}</tr>"
     return f"<table><caption>{html.escape(caption)}</caption><tr>{head}</tr>{body}</table>"

@@ -1,4 +1,4 @@
-"""Writes rows of cards as lines of names."""
+"""The compiled writer of rows of cards as lines of names."""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t
@@ -10,10 +10,11 @@ from fastdeck._core.grids cimport Grid, grid_of, item_at
 
 cdef enum:
     SPARE = 8  # so many bytes are copied for any short name, since one size is quickest
+    ROWS_BETWEEN_SIGNALS = 1 << 16  # so that Ctrl-C is seen
 
 
 cdef class LineWriter:
-    """`names` has the name of each code, or None for a code that has none."""
+    """A writer of lines. `names` has the name of each code, or None for a code that has none."""
 
     cdef list encoded  # which keeps the bytes alive
     cdef const char *texts[256]  # each name and the gap after it
@@ -35,11 +36,13 @@ cdef class LineWriter:
     def write(self, rows):
         """Return a line for each row of one or two axes, or None if a card has no name."""
         cdef Grid cards = grid_of(rows, 1)
-        cdef Py_ssize_t row, column, height = cards.shape[1], width = cards.shape[2]
+        cdef Py_ssize_t height = cards.shape[1]
+        cdef Py_ssize_t width = cards.shape[2]
+        cdef Py_ssize_t row, column
         cdef uint8_t card
         if not (height and width):
             return ""
-        if height > (1LL << 60) // width // (self.longest + 1):
+        if height > (1LL << 60) // width // (self.longest + 1):  # the size would overflow
             raise MemoryError
         cdef char *text = <char *>malloc(height * width * self.longest + SPARE)
         cdef char *to = text
@@ -59,7 +62,7 @@ cdef class LineWriter:
                 to -= self.gap_length
                 to[0] = b"\n"
                 to += 1
-                if row % 65536 == 65535:
+                if (row + 1) % ROWS_BETWEEN_SIGNALS == 0:
                     PyErr_CheckSignals()
             return text[:to - text - 1].decode("utf-8", "surrogatepass")
         finally:
