@@ -12,7 +12,7 @@ ctypedef fused summand:
 
 
 cdef inline uint8_t past(uint8_t card) noexcept nogil:
-    """The least limit that allows this card. It is 0 for UNKNOWN."""
+    """Return the least limit that allows this card. It is 0 for UNKNOWN."""
     return <uint8_t>(card + 1)
 
 
@@ -20,18 +20,24 @@ cdef inline uint8_t add_rows(
     const summand *table, summand first, fd_rows hands, int size, Py_ssize_t step, int count,
     summand *sums, Py_ssize_t sum_step
 ) noexcept nogil:
-    cdef uint8_t card, other, limit = 0
+    """Do the work of `add_hands` a hand at a time, for cards that lie `step` apart."""
+    cdef uint8_t card, next_card
+    cdef uint8_t limit = 0
     cdef summand total
-    cdef Py_ssize_t row, k
+    cdef Py_ssize_t row, pair
     for row in range(count):
         total = first
-        for k in range(size // 2):
-            card, other = hands.cards[2 * k * step], hands.cards[(2 * k + 1) * step]
-            total, limit = total + table[card] + table[other], max(limit, past(card), past(other))
+        for pair in range(size // 2):
+            card = hands.cards[2 * pair * step]
+            next_card = hands.cards[(2 * pair + 1) * step]
+            total = total + table[card] + table[next_card]
+            limit = max(limit, past(card), past(next_card))
         if size % 2:
             card = hands.cards[(size - 1) * step]
-            total, limit = total + table[card], max(limit, past(card))
-        sums[row * sum_step], hands.cards = total, hands.cards + hands.stride
+            total += table[card]
+            limit = max(limit, past(card))
+        sums[row * sum_step] = total
+        hands.cards += hands.stride
     return limit
 
 
@@ -39,12 +45,15 @@ cdef inline uint8_t add_hands(
     const summand *table, summand first, fd_rows hands, int size, int count, summand *sums,
     Py_ssize_t sum_step
 ) noexcept nogil:
-    """Each hand's sum is `first` plus its cards' values, from left to right in any memory order.
-    Returns the least limit that allows every card, which costs nothing where it is not used."""
+    """Write `first` plus each hand's values, added from left to right in any memory order.
+
+    Return the least limit that allows every card, which costs nothing where it is not used.
+    """
     cdef summand total[8]
     cdef uint8_t cards[8]
     cdef uint8_t limit = 0
-    cdef Py_ssize_t first_row, row, k, done = count - count % 8 if hands.stride == 1 else 0
+    cdef Py_ssize_t first_row, row, place
+    cdef Py_ssize_t done = count - count % 8 if hands.stride == 1 else 0
     if hands.step == 1 and size == 13:  # constants unroll the loop for a hand, or two together
         return add_rows(table, first, hands, 13, 1, count, sums, sum_step)
     if hands.step == 1 and size == 26:
@@ -52,14 +61,16 @@ cdef inline uint8_t add_hands(
     for first_row in range(0, done, 8):  # in columns, the cards of eight hands come in one load
         for row in range(8):
             total[row] = first
-        for k in range(size):
-            memcpy(cards, hands.cards + k * hands.step + first_row, 8)
+        for place in range(size):
+            memcpy(cards, hands.cards + place * hands.step + first_row, 8)
             for row in range(8):
                 total[row] += table[cards[row]]
         for row in range(8):
-            sums[0], sums = total[row], sums + sum_step
-    for k in range(size if done else 0):
-        for row in range(done):
-            limit = max(limit, past(hands.cards[k * hands.step + row]))
+            sums[0] = total[row]
+            sums += sum_step
+    if done:
+        for place in range(size):
+            for row in range(done):
+                limit = max(limit, past(hands.cards[place * hands.step + row]))
     hands.cards += done
     return max(limit, add_rows(table, first, hands, size, hands.step, count - done, sums, sum_step))

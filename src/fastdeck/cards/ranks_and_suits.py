@@ -20,7 +20,7 @@ _PADDING_ADVICE = (
 
 
 def _look_up(cards: CardsLike, table: NDArray[np.int16]) -> NDArray[np.int16] | None:
-    """A table is quicker for one hand or card, and slower for a batch. Faults give None."""
+    """Look up one hand or card, for which a table is quicker. A batch or a fault gives None."""
     is_one_code = isinstance(cards, int)
     codes = plain_cards([cards] if is_one_code else cards)
     if not codes or max(codes) >= PACK:
@@ -29,6 +29,7 @@ def _look_up(cards: CardsLike, table: NDArray[np.int16]) -> NDArray[np.int16] | 
 
 
 def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
+    """Return the codes as a new int16 array. Refuse any card that has no `wanted`."""
     codes = as_cards(cards)
     signed: NDArray[np.int16] = allocate(codes.shape, np.int16, order=order_of(codes))
     if has_labels(cards):
@@ -43,7 +44,7 @@ def _signed_codes(cards: CardsLike, wanted: str) -> NDArray[np.int16]:
 
 
 def ranks(cards: CardsLike) -> NDArray[np.int16]:
-    """Each card's rank, as the number of its `Rank`: from 0 for a two to 12 for an ace.
+    """Return each card's rank, as the number of its `Rank`: from 0 for a two to 12 for an ace.
 
     Parameters
     ----------
@@ -60,15 +61,16 @@ def ranks(cards: CardsLike) -> NDArray[np.int16]:
     >>> ranks("2c Td As").tolist()
     [0, 8, 12]
     """
-    if (found := _look_up(cards, _RANKS)) is not None:
-        return found
-    found = _signed_codes(cards, "rank")
-    found >>= 2
-    return found[()]
+    looked_up = _look_up(cards, _RANKS)
+    if looked_up is not None:
+        return looked_up
+    codes = _signed_codes(cards, "rank")
+    codes >>= 2
+    return codes[()]
 
 
 def suits(cards: CardsLike) -> NDArray[np.int16]:
-    """Each card's suit, as the number of its `Suit`: from 0 for clubs to 3 for spades.
+    """Return each card's suit, as the number of its `Suit`: from 0 for clubs to 3 for spades.
 
     Parameters
     ----------
@@ -85,8 +87,9 @@ def suits(cards: CardsLike) -> NDArray[np.int16]:
     >>> suits("2c Td As").tolist()
     [0, 1, 3]
     """
-    if (found := _look_up(cards, _SUITS)) is not None:
-        return found
-    found = _signed_codes(cards, "suit")
-    found &= 3
-    return found[()]
+    looked_up = _look_up(cards, _SUITS)
+    if looked_up is not None:
+        return looked_up
+    codes = _signed_codes(cards, "suit")
+    codes &= 3
+    return codes[()]

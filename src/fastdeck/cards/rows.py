@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fastdeck._support.blocks import Block, blocks
-from fastdeck._support.broadcasting import flat_rows
+from fastdeck._support.broadcasting import FlatRows, flat_rows
 from fastdeck._support.machine import allocate
 from fastdeck._support.orders import Order, order_of
 from fastdeck._support.tasks import run_rows
@@ -26,7 +26,10 @@ Fill: TypeAlias = Callable[[Cards, NDArray[Any]], bool]
 def for_one_hand(
     hand: Cards, dtype: DTypeLike, fill: Fill, shape: tuple[int, ...] = ()
 ) -> NDArray[Any] | None:
-    """Return None for a batch, and for a bad hand, whose fault the long way will name."""
+    """Work out the result for one hand.
+
+    Return None for a batch, and for a bad hand, whose fault the long way will name.
+    """
     if hand.ndim > 1:
         return None
     result = np.empty(shape, dtype)
@@ -40,7 +43,7 @@ def on_two_axes(hands: Cards) -> Cards:
 
 
 def order_for(hands: Cards) -> Order:
-    """Past two leading axes, only a result in rows can be taken on two axes without a copy."""
+    """Choose a result's order. Past two leading axes, only rows go on two axes without a copy."""
     return order_of(hands) if hands.ndim <= 3 else "C"
 
 
@@ -52,15 +55,16 @@ def for_each_hand(
     passes: int = 1,
 ) -> NDArray[Any]:
     """Run quick work on this thread. `fill` takes three axes, and `refuse` explains a fault."""
-    if (found := for_one_hand(hands, dtype, fill)) is not None:
-        return found
-    found = allocate(hands.shape[:-1], dtype, order=order_for(hands))
-    for block in blocks(found.shape, hands.shape[-1] * passes):
+    result = for_one_hand(hands, dtype, fill)
+    if result is not None:
+        return result
+    result = allocate(hands.shape[:-1], dtype, order=order_for(hands))
+    for block in blocks(result.shape, hands.shape[-1] * passes):
         part = on_two_axes(hands[block])
-        if not fill(part, found[block].reshape(part.shape[:2])):
+        if not fill(part, result[block].reshape(part.shape[:2])):
             assert refuse is not None
             raise refuse(block)
-    return found if hands.ndim <= 3 else np.asarray(found, order=order_of(hands))
+    return result if hands.ndim <= 3 else np.asarray(result, order=order_of(hands))
 
 
 def for_each_row(
@@ -72,14 +76,17 @@ def for_each_row(
     threads: int | None,
 ) -> NDArray[Any]:
     """Run work on threads. `write` takes two axes, and fails if `deck` cannot supply some row."""
-    if (found := for_one_hand(cards, dtype, write)) is not None:
-        return found
-    leading, order = cards.shape[:-1], order_of(cards)
+    result = for_one_hand(cards, dtype, write)
+    if result is not None:
+        return result
+    leading = cards.shape[:-1]
+    order = order_of(cards)
     count = math.prod(leading)
+    parts: list[tuple[FlatRows, NDArray[np.generic]]]
     # The seats of a batch in columns cannot be joined without a copy, so they go in turn.
     if order == "F" and len(leading) > 1 and 0 < count <= leading[0] ** 2:
         out = allocate(leading, dtype, count, order)
-        parts: Any = [(cards[:, *seat], out[:, *seat]) for seat in np.ndindex(leading[1:])]
+        parts = [(cards[:, *seat], out[:, *seat]) for seat in np.ndindex(leading[1:])]
     else:
         out = allocate(leading, dtype, count)
         parts = [(flat_rows(cards, leading), out.reshape(-1))]
@@ -87,8 +94,9 @@ def for_each_row(
     def fill(first: int, stop: int) -> None:
         for rows, numbers in parts:
             if not write(rows[first:stop], numbers[first:stop]):
-                first, stop = first * len(parts), stop * len(parts)
-                check_rows(flat_rows(cards, leading)[first:stop], deck, None, first, leading)
+                every_seat = slice(first * len(parts), stop * len(parts))
+                suspects = flat_rows(cards, leading)[every_seat]
+                check_rows(suspects, deck, None, every_seat.start, leading)
 
     run_rows(fill, count // len(parts), row_ns * len(parts), threads)
     return np.asarray(out, order=order)

@@ -1,6 +1,8 @@
-"""Sums over each hand's cards. Each function takes one hand, or hands along two axes with
-any strides, and returns False if it meets a card that it cannot count. UNKNOWN always counts
-nothing."""
+"""Sums over each hand's cards.
+
+Each function takes one hand, or hands along two axes with any strides, which are called deals and
+seats here. It returns False if it meets a card that it cannot count. UNKNOWN always counts nothing.
+"""
 
 from libc.stdint cimport INT64_MAX, int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -30,6 +32,10 @@ cdef enum:
     WITH_JOKERS = 54
     LAST = FD_SMALL_DECK - 1  # where a kernel looks for the value of UNKNOWN
     TOGETHER = 1024  # hands
+    TOGETHER_IN_ROWS = 64  # hands whose counts are cleared and then filled
+    FEWEST_FOR_A_KERNEL = 16  # deals
+    MOST_IN_A_NIBBLE = 15
+    MOST_IN_A_BYTE = 255
 
 # A suit has 16 bits of one sum in scalar code, and 4 bits of one of two sums in a kernel.
 cdef uint64_t[256] SUIT_COUNTERS = 256 * [0]
@@ -50,46 +56,53 @@ for code in range(256):
 
 
 cdef inline Py_ssize_t parts(const Grid *cards, Py_ssize_t rows) noexcept nogil:
+    """Return how many runs of so many rows cover the deals."""
     return (cards.shape[0] + rows - 1) // rows
 
 
 cdef bint suits_a_kernel(const Grid *cards) noexcept:
-    return cards.shape[0] >= 16 and 0 < cards.shape[2] <= FD_SMALL_DECK
+    """Say whether there are enough deals, of few enough cards, for a kernel to tally them."""
+    return cards.shape[0] >= FEWEST_FOR_A_KERNEL and 0 < cards.shape[2] <= FD_SMALL_DECK
 
 
 cdef bint add_up_bytes(
     const Grid *cards, const int64_t *values, int limit, const Grid *out
 ) except -1:
-    """False unless every sum fits a byte, counted from the least that it could be."""
+    """Add up in a kernel. Fail unless every sum fits a byte, counted from the least it could be."""
     cdef const fd_kernel *kernel = active()
-    cdef Py_ssize_t first = 0, i, j, count, size = cards.shape[2], step = out.strides[0] // 8
+    cdef Py_ssize_t size = cards.shape[2]
+    cdef Py_ssize_t step = out.strides[0] // 8
+    cdef Py_ssize_t first = 0
+    cdef Py_ssize_t card, deal, seat, count
     cdef uint8_t table[FD_SMALL_DECK]
     cdef uint8_t sums[FD_MOST_TALLIED]
-    cdef int64_t least = 0, most = 0
+    cdef int64_t least = 0
+    cdef int64_t most = 0
     cdef int64_t *to
     limit = min(limit, LAST)
-    for i in range(limit):
-        least, most = min(least, values[i]), max(most, values[i])
-    if least < -255 or most > 255 or (most - least) * size > 255:
+    for card in range(limit):
+        least = min(least, values[card])
+        most = max(most, values[card])
+    if least < -MOST_IN_A_BYTE or most > MOST_IN_A_BYTE or (most - least) * size > MOST_IN_A_BYTE:
         return False
-    for i in range(FD_SMALL_DECK):
-        table[i] = (values[i] if i < limit else 0) - least
-    least *= size
+    for card in range(FD_SMALL_DECK):
+        table[card] = (values[card] if card < limit else 0) - least
+    cdef int64_t least_sum = least * size
     with nogil:
         while first < cards.shape[0]:
             count = min(cards.shape[0] - first, FD_MOST_TALLIED)
-            for j in range(cards.shape[1]):
+            for seat in range(cards.shape[1]):
                 if kernel.tally(
-                    table, 1, limit, hands_at(cards, first, j), size, count, sums
+                    table, 1, limit, hands_at(cards, first, seat), size, count, sums
                 ) != FD_OK:
                     return False
-                to = <int64_t *>result_at(out, first, j)
+                to = <int64_t *>result_at(out, first, seat)
                 if step == 1:  # which vectorises
-                    for i in range(count):
-                        to[i] = least + sums[i]
+                    for deal in range(count):
+                        to[deal] = least_sum + sums[deal]
                 else:
-                    for i in range(count):
-                        to[i * step] = least + sums[i]
+                    for deal in range(count):
+                        to[deal * step] = least_sum + sums[deal]
             first += count
     return True
 
@@ -97,16 +110,19 @@ cdef bint add_up_bytes(
 cdef bint add_up_numbers(
     const Grid *cards, const number *values, int limit, const Grid *out
 ) noexcept nogil:
-    cdef Py_ssize_t part, first, j
+    """Add up in scalar code. Return False if a known card is not below `limit`."""
+    cdef Py_ssize_t part, first, count, seat
+    cdef uint8_t needed
     cdef uint8_t highest = 0
     for part in range(parts(cards, TOGETHER)):
         first = part * TOGETHER
-        for j in range(cards.shape[1]):
-            highest = max(highest, add_hands(
-                values, <number>0, hands_at(cards, first, j), cards.shape[2],
-                min(cards.shape[0] - first, TOGETHER), <number *>result_at(out, first, j),
-                out.strides[0] // 8
-            ))
+        count = min(cards.shape[0] - first, TOGETHER)
+        for seat in range(cards.shape[1]):
+            needed = add_hands(
+                values, <number>0, hands_at(cards, first, seat), cards.shape[2], count,
+                <number *>result_at(out, first, seat), out.strides[0] // 8
+            )
+            highest = max(highest, needed)
     return highest <= limit
 
 
@@ -117,11 +133,15 @@ cdef union Values:
 
 def add_up(values, bint are_floats, hands, sums):
     """Write values[hands].sum(-1), for int64 or float64 values and hands of under 2^31 cards.
-    Whole numbers that could overflow give False too."""
-    cdef Grid cards = grid_of(hands, 1), given = grid_of(values, 8)
+
+    Whole numbers that could overflow give False too.
+    """
+    cdef Grid cards = grid_of(hands, 1)
+    cdef Grid given = grid_of(values, 8)
     cdef Grid out = results_for(&cards, sums, 8, 2)
     cdef Values table
-    cdef int card, limit = min(given.shape[2], FD_UNKNOWN)
+    cdef int limit = min(given.shape[2], FD_UNKNOWN)
+    cdef int card
     cdef int64_t largest = INT64_MAX // max(cards.shape[2], 1)
     cdef bint counted
     memset(&table, 0, sizeof(table))
@@ -141,31 +161,34 @@ def add_up(values, bint are_floats, hands, sums):
 
 
 cdef bint count_suits_in_nibbles(const Grid *cards, const Grid *out) except -1:
+    """Do the work of `count_suits` in a kernel, for hands whose lengths fit four bits."""
     cdef const fd_kernel *kernel = active()
-    cdef Py_ssize_t first = 0, i, j, suit, count, step = out.strides[0] // 2
+    cdef Py_ssize_t step = out.strides[0] // 2
+    cdef Py_ssize_t first = 0
+    cdef Py_ssize_t deal, seat, suit, count
     cdef uint8_t sums[2 * FD_MOST_TALLIED]
-    cdef const uint8_t *both
+    cdef const uint8_t *two_suits
     cdef int16_t *to
     cdef int shift
     with nogil:
         while first < cards.shape[0]:
             count = min(cards.shape[0] - first, FD_MOST_TALLIED)
-            for j in range(cards.shape[1]):
+            for seat in range(cards.shape[1]):
                 if kernel.tally(
-                    SUIT_NIBBLES, 2, WITH_JOKERS, hands_at(cards, first, j), cards.shape[2], count,
-                    sums
+                    SUIT_NIBBLES, 2, WITH_JOKERS, hands_at(cards, first, seat), cards.shape[2],
+                    count, sums
                 ) != FD_OK:
                     return False
                 for suit in range(4):
-                    to = <int16_t *>item_at(out, first, j, suit)
-                    both = sums + suit // 2 * FD_MOST_TALLIED
+                    to = <int16_t *>item_at(out, first, seat, suit)
+                    two_suits = sums + suit // 2 * FD_MOST_TALLIED
                     shift = suit % 2 * 4
-                    if step == 1:
-                        for i in range(count):
-                            to[i] = both[i] >> shift & 15
+                    if step == 1:  # which vectorises
+                        for deal in range(count):
+                            to[deal] = two_suits[deal] >> shift & 0xF
                     else:
-                        for i in range(count):
-                            to[i * step] = both[i] >> shift & 15
+                        for deal in range(count):
+                            to[deal * step] = two_suits[deal] >> shift & 0xF
             first += count
     return True
 
@@ -174,23 +197,24 @@ def count_suits(hands, lengths):
     """Write each hand's four int16 lengths, for hands of fewer than 2^15 cards."""
     cdef Grid cards = grid_of(hands, 1)
     cdef Grid out = results_for(&cards, lengths, 2, 3)
-    cdef Py_ssize_t i, j, k, suit
-    cdef uint8_t card, highest = 0
+    cdef Py_ssize_t deal, seat, place, suit
+    cdef uint8_t card
+    cdef uint8_t highest = 0
     cdef uint64_t total
     if out.shape[2] != 4:
         raise ValueError("there are four suits")
-    if suits_a_kernel(&cards) and cards.shape[2] < 16:
+    if suits_a_kernel(&cards) and cards.shape[2] <= MOST_IN_A_NIBBLE:
         return count_suits_in_nibbles(&cards, &out)
     with nogil:
-        for i in range(cards.shape[0]):
-            for j in range(cards.shape[1]):
+        for deal in range(cards.shape[0]):
+            for seat in range(cards.shape[1]):
                 total = 0
-                for k in range(cards.shape[2]):
-                    card = (<uint8_t *>item_at(&cards, i, j, k))[0]
+                for place in range(cards.shape[2]):
+                    card = (<uint8_t *>item_at(&cards, deal, seat, place))[0]
                     total += SUIT_COUNTERS[card]
                     highest = max(highest, past(card))
                 for suit in range(4):
-                    (<int16_t *>item_at(&out, i, j, suit))[0] = total >> 16 * suit & 0x7FFF
+                    (<int16_t *>item_at(&out, deal, seat, suit))[0] = total >> 16 * suit & 0x7FFF
     return highest <= WITH_JOKERS
 
 
@@ -198,13 +222,14 @@ cdef inline bint count_hands(
     fd_rows hands, Py_ssize_t size, Py_ssize_t step, size_t kinds, counter *row,
     Py_ssize_t row_step, Py_ssize_t kind_step, Py_ssize_t rows
 ) noexcept nogil:
-    cdef Py_ssize_t i, k
+    """Add each card of a run of hands to its count. Return False for a card of no kind."""
+    cdef Py_ssize_t hand, place
     cdef size_t card
-    for i in range(rows):
-        for k in range(size):
-            card = hands.cards[i * hands.stride + k * step]
+    for hand in range(rows):
+        for place in range(size):
+            card = hands.cards[hand * hands.stride + place * step]
             if card < kinds:
-                row[i * row_step + card * kind_step] += 1
+                row[hand * row_step + card * kind_step] += 1
             elif card != FD_UNKNOWN:
                 return False
     return True
@@ -214,7 +239,7 @@ cdef bint count_unrolled(
     fd_rows hands, Py_ssize_t size, size_t kinds, counter *row, Py_ssize_t row_step,
     Py_ssize_t kind_step, Py_ssize_t rows
 ) noexcept nogil:
-    # Constants unroll the loop for the usual sizes.
+    """Call `count_hands` with constants for the usual sizes, which unrolls its loop."""
     if hands.step == kind_step == 1 and size == 5:
         return count_hands(hands, 5, 1, kinds, row, row_step, 1, rows)
     if hands.step == kind_step == 1 and size == 7:
@@ -229,31 +254,41 @@ cdef bint count_unrolled(
 cdef bint count_into(
     const Grid *cards, const Grid *out, bint in_rows, counter *start
 ) noexcept nogil:
-    """`start` is there to choose the type of the counts."""
-    cdef Py_ssize_t part, first, count, j, kind, seats = cards.shape[1], item = sizeof(counter)
-    cdef Py_ssize_t kinds = out.shape[2], together = 64 if in_rows else TOGETHER
+    """Do the work of `count_kinds`. `start` is there to choose the type of the counts."""
+    cdef Py_ssize_t seats = cards.shape[1]
+    cdef Py_ssize_t kinds = out.shape[2]
+    cdef Py_ssize_t item = sizeof(counter)
+    cdef Py_ssize_t together = TOGETHER_IN_ROWS if in_rows else TOGETHER
+    cdef Py_ssize_t part, first, count, seat, kind
     cdef bint counted = True
-    for part in range(parts(cards, together) if seats else 0):
+    if not seats:
+        return True
+    for part in range(parts(cards, together)):
         first = part * together
         count = min(cards.shape[0] - first, together)
         if in_rows:
             memset(result_at(out, first, 0), 0, count * seats * kinds * item)
-        for j in range(seats):
-            for kind in range(0 if in_rows else kinds):
-                memset(item_at(out, first, j, kind), 0, count * item)
-            start = <counter *>result_at(out, first, j)
+        for seat in range(seats):
+            if not in_rows:
+                for kind in range(kinds):
+                    memset(item_at(out, first, seat, kind), 0, count * item)
+            start = <counter *>result_at(out, first, seat)
             counted &= count_unrolled(
-                hands_at(cards, first, j), cards.shape[2], kinds, start, out.strides[0] // item,
+                hands_at(cards, first, seat), cards.shape[2], kinds, start, out.strides[0] // item,
                 out.strides[2] // item, count
             )
     return counted
 
 
 def count_kinds(hands, copies):
-    """Write how many copies of each card a hand has. `copies` lies in rows with no gaps, or in
-    columns, and holds integers, float32 or float64."""
+    """Write how many copies of each card a hand has.
+
+    `copies` lies in rows with no gaps, or in columns, and holds integers, float32 or float64.
+    """
     cdef Py_ssize_t item = copies.itemsize
-    cdef bint is_float = copies.dtype.kind == "f", in_rows = copies.flags.c_contiguous, counted
+    cdef bint is_float = copies.dtype.kind == "f"
+    cdef bint in_rows = copies.flags.c_contiguous
+    cdef bint counted
     cdef Grid cards = grid_of(hands, 1)
     cdef Grid out = results_for(&cards, copies, item, 3)
     if not (0 < out.shape[2] <= FD_UNKNOWN and (in_rows or out.strides[0] == item)):
@@ -277,50 +312,59 @@ def count_kinds(hands, copies):
 cdef bint set_bits_of_columns(
     const uint64_t *bits, fd_rows hands, int size, int count, uint64_t *out, bint losers
 ) noexcept nogil:
-    """A repeated or bad card leaves the sums with fewer bits than there are known cards."""
+    """Write the masks, or the losers, of up to TOGETHER hands that lie in columns.
+
+    A repeated or bad card leaves the sums with fewer bits than there are known cards, and so
+    gives False.
+    """
     cdef Py_ssize_t unset = 0
     cdef uint8_t known[TOGETHER]
-    cdef int i, k
+    cdef int hand, place
     add_hands(bits, <uint64_t>0, hands, size, count, out, 1)
     memset(known, 0, TOGETHER)
-    for k in range(size):
-        for i in range(count):
-            known[i] += hands.cards[k * hands.step + i] != FD_UNKNOWN
-    for i in range(count):
-        unset += known[i] - count_bits(out[i])
-    for i in range(count if losers else 0):
-        out[i] = losers_of(out[i])
+    for place in range(size):
+        for hand in range(count):
+            known[hand] += hands.cards[place * hands.step + hand] != FD_UNKNOWN
+    for hand in range(count):
+        unset += known[hand] - count_bits(out[hand])
+    if losers:
+        for hand in range(count):
+            out[hand] = losers_of(out[hand])
     return not unset
 
 
 cdef bint set_bits_or_losers(hands, results, bint losers) except -1:
+    """Write each hand's mask, or with `losers`, its losers. Return False for a bad hand."""
     cdef Grid cards = grid_of(hands, 1)
     cdef Grid out = results_for(&cards, results, 8, 2)
     cdef const uint64_t *bits = BITS[losers]
     cdef const uint64_t *lacks_a_bit = LACKS_A_BIT[losers]
-    cdef Py_ssize_t i, j, k
-    cdef uint64_t held, repeated = 0
+    cdef Py_ssize_t deal, seat, place, part, count
+    cdef uint64_t held
+    cdef uint64_t faults = 0
     cdef uint8_t card
-    if cards.strides[0] == 1 and out.strides[0] == 8 and 0 < cards.shape[2] < 256:  # in columns
+    cdef bint in_columns = cards.strides[0] == 1 and out.strides[0] == 8
+    if in_columns and 0 < cards.shape[2] <= MOST_IN_A_BYTE:
         with nogil:
-            for j in range(cards.shape[1]):
-                for k in range(parts(&cards, TOGETHER)):
-                    i = k * TOGETHER
-                    repeated |= not set_bits_of_columns(
-                        bits, hands_at(&cards, i, j), cards.shape[2],
-                        min(cards.shape[0] - i, TOGETHER), <uint64_t *>result_at(&out, i, j), losers
+            for seat in range(cards.shape[1]):
+                for part in range(parts(&cards, TOGETHER)):
+                    deal = part * TOGETHER
+                    count = min(cards.shape[0] - deal, TOGETHER)
+                    faults |= not set_bits_of_columns(
+                        bits, hands_at(&cards, deal, seat), cards.shape[2], count,
+                        <uint64_t *>result_at(&out, deal, seat), losers
                     )
-        return not repeated
+        return not faults
     with nogil:
-        for i in range(cards.shape[0]):
-            for j in range(cards.shape[1]):
+        for deal in range(cards.shape[0]):
+            for seat in range(cards.shape[1]):
                 held = 0
-                for k in range(cards.shape[2]):
-                    card = (<uint8_t *>item_at(&cards, i, j, k))[0]
-                    repeated |= held & bits[card] | lacks_a_bit[card]
+                for place in range(cards.shape[2]):
+                    card = (<uint8_t *>item_at(&cards, deal, seat, place))[0]
+                    faults |= (held & bits[card]) | lacks_a_bit[card]
                     held |= bits[card]
-                (<uint64_t *>result_at(&out, i, j))[0] = losers_of(held) if losers else held
-    return not repeated
+                (<uint64_t *>result_at(&out, deal, seat))[0] = losers_of(held) if losers else held
+    return not faults
 
 
 def set_bits(hands, masks):
