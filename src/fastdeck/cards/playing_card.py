@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, Self, cast, get_args
+from typing import Self, cast, get_args
 
 from fastdeck._support.checks import brief
 from fastdeck._support.pickling import public
@@ -20,23 +20,27 @@ _RANKS = tuple(Rank)
 _SUITS = tuple(Suit)
 _STYLES = get_args(Style)
 _SHORT_NAMES = tuple(map(name_of, range(UNKNOWN + 1)))
+_INTEGER_SPECS = tuple("bdnoxX")  # how a format spec for integers ends
 
 
 @public
 class Card(EqualsItsName, int):
-    """An int that knows its rank and suit, and prints as a card. Unlike 0, "2c" is true.
+    """One playing card: an int that knows its rank and suit, and prints as a card.
 
-    It equals any text that names it. It hashes as its number, so the keys of a dict or a set must
-    be cards too.
+    Its number is its code, 4 * rank + suit, from 0 for the two of clubs to 51 for the ace of
+    spades. Unlike the number 0, the two of clubs counts as true.
+
+    A card equals any text that names it. It hashes as its number, so to look it up in a dict or a
+    set, the keys must be cards too, and not text.
 
     Parameters
     ----------
     card : str or int
-        One card, in any notation or as its code, 4 * rank + suit. Or just its rank, as text or a
-        `Rank`, with the suit after it.
+        One card, in any notation or as its code: "Ah", "ace of hearts" or 50. Or just its rank, as
+        text or a `Rank`, with the suit after it.
     label : str, optional
-        After a rank, the suit. After a whole card, a name of its own, such as "Land". Such a card
-        has no rank or suit, nor has a joker.
+        After a rank, the suit, as in ``Card("A", "hearts")``. After a whole card, a name of its
+        own, as in ``Card(0, "Land")``. Such a card has no rank or suit, nor has a joker.
 
     Examples
     --------
@@ -53,6 +57,7 @@ class Card(EqualsItsName, int):
     _suit: Suit | None
 
     def __new__(cls, card: CardsLike, label: str | Suit | None = None) -> Self:
+        """Make a card from its name, its code, or its rank and suit."""
         if label is not None and _is_rank(card):
             return cls._of(4 * Rank(cast(int, card)) + Suit(cast(int, label)), None)
         if label is not None and not isinstance(label, str):
@@ -80,7 +85,7 @@ class Card(EqualsItsName, int):
 
     @property
     def label(self) -> str | None:
-        """The card's own name, if it has one."""
+        """The card's own name, such as "Land", or None if it has none."""
         return self._label
 
     @property
@@ -95,12 +100,12 @@ class Card(EqualsItsName, int):
 
     @property
     def rank_name(self) -> str | None:
-        """One of 2 .. 10, jack, queen, king and ace, as in the names of picture files."""
+        """The rank as picture files name it: 2 .. 10, jack, queen, king or ace. Or else None."""
         return None if self.rank is None else format(self, "file").partition("_")[0]
 
     @property
     def suit_name(self) -> str | None:
-        """One of clubs, diamonds, hearts and spades."""
+        """The suit as a word: clubs, diamonds, hearts or spades. Or else None."""
         return None if self.rank is None else format(self, "file").partition("_")[2]
 
     def _is_named(self, text: str) -> bool:
@@ -111,26 +116,30 @@ class Card(EqualsItsName, int):
     __hash__ = int.__hash__
 
     def __bool__(self) -> bool:
+        """Return True for every card, even the two of clubs, whose code is 0."""
         return True
 
     def __repr__(self) -> str:
+        """Return the card's short name, such as "Ah", or its own name if it has one."""
         return self._label or _SHORT_NAMES[self]
 
     __str__ = __repr__
 
     def __format__(self, spec: str) -> str:
-        """A style of `format_cards`, a spec for integers such as "d", or one for text."""
+        """Write the card by a style of `format_cards`, a spec for integers, or one for text."""
         if spec in _STYLES:
             return self._label or name_of(int(self), None, cast(Style, spec))
-        return format(int(self) if spec.endswith(tuple("bdnoxX")) else str(self), spec)
+        return format(int(self) if spec.endswith(_INTEGER_SPECS) else str(self), spec)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (int(self), self._label)
 
     def __copy__(self) -> Self:
+        """Return the card itself, as it never changes."""
         return self
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """Return the card itself, as it never changes."""
         return self
 
     def _repr_html_(self) -> str:
@@ -138,7 +147,7 @@ class Card(EqualsItsName, int):
 
 
 def _is_rank(card: object) -> bool:
-    """Say whether it is a rank alone. A plain number is a card's code."""
+    """Say whether `card` is a rank alone. A plain number is a card's code."""
     return isinstance(card, Rank) or (isinstance(card, str) and not codes_called(card, None))
 
 
