@@ -10,7 +10,7 @@ from typing import Any, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.random import SeedSequence
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from fastdeck._core.forks import own_start
 from fastdeck._core.key import Key
@@ -36,42 +36,52 @@ from fastdeck.decks.deck_state import DeckState
 from fastdeck.decks.in_play import DeckInPlay
 from fastdeck.errors import InputError
 
+_CARDS_IN_REPR = 5
+_CARDS_IN_NOTEBOOK = 60
+
 
 class SeededDeckError(InputError):
-    """A Deck's own seed would be ignored."""
+    """The refusal of a call that would ignore a Deck's own seed."""
 
 
 @functools.lru_cache(maxsize=32)
 def plan_of_first(cards: bytes, count: int) -> Plan:
-    """The plan whose rows are the first `count` cards of a shuffle."""
+    """Return the plan whose rows are the first `count` cards of a shuffle."""
     return Plan(cards, range(count))
 
 
 class Deck(Pickled, DeckInPlay):
-    """A deck to shuffle and draw from. It lies in order until it is shuffled.
+    """A deck of cards to shuffle and draw from. It lies in order until it is shuffled.
 
-    It is a read-only sequence of the cards that are left, top card first, so ``len(deck)``, ``in``,
-    ``deck[0]``, ``deck[:3]`` and ``random.choice(deck)`` all work.
+    `shuffle` it, and then `draw`, `peek` or `burn` from the top. `remove` takes out the cards that
+    you name, `put` returns cards that are out, and `add` brings in new ones. For other cards than
+    the standard pack, see `short` and `from_counts`.
+
+    A deck is a read-only sequence of the cards that are left, top card first, so ``len(deck)``,
+    ``in``, ``deck[0]``, ``deck[:3]`` and ``random.choice(deck)`` all work.
 
     Parameters
     ----------
     cards : Deck or cards, optional
-        One pack; the standard 52 by default.
+        The cards of one pack, as in "As Ks Qs"; the standard 52 by default.
     packs : int
         How many copies of that pack.
     jokers : int
-        Added after the packs, black and red in turn.
+        How many jokers to add after the packs, black and red in turn.
     without : set of cards, optional
-        A rank or a suit takes every copy out, and a single card one copy for each mention.
+        Cards to leave out for good, as in "2, hearts, As". A rank or a suit takes every copy out,
+        and a single card one copy for each mention.
     rng : seed or secrets.SystemRandom, optional
-        Anything that ``numpy.random.default_rng`` takes. With SystemRandom, every shuffle comes
-        from the operating system and cannot be predicted or replayed.
+        A seed is anything that ``numpy.random.default_rng`` takes, and makes the shuffles
+        repeatable. With SystemRandom, every shuffle comes from the operating system and cannot be
+        predicted or replayed.
 
     Examples
     --------
     >>> deck = Deck(rng=7).shuffle()
-    >>> len(deck.draw(5)), len(deck)
-    (5, 47)
+    >>> hand = deck.draw(5)
+    >>> len(hand), len(deck), hand[0] in deck
+    (5, 47, False)
     """
 
     def __init__(
@@ -96,11 +106,12 @@ class Deck(Pickled, DeckInPlay):
         """Return where its shuffles come from. A `stacked_deck` finds its seed only now."""
         source = self._source
         if callable(source):
-            source = self._source = Key(source())
+            source = Key(source())
+            self._source = source
         return source
 
     def _shuffler(self) -> tuple[Plan, Key] | bytes:
-        """What `DeckOrder.shuffle` needs: a plan and its key, or else the next order itself."""
+        """Return what `DeckOrder.shuffle` needs: a plan and its key, or else the next order."""
         cards = self._pack
         source = self._randomness()
         if isinstance(source, Key):
@@ -109,14 +120,14 @@ class Deck(Pickled, DeckInPlay):
 
     @classmethod
     def short(cls, *, rng: Rng | random.SystemRandom = None) -> Self:
-        """A new deck of the 36 cards from six to ace. `rng` is as for `Deck`."""
+        """Make a deck of the 36 cards from six to ace. `rng` is as for `Deck`."""
         return cls(SHORT, rng=rng)
 
     @classmethod
     def from_counts(
         cls, counts: Mapping[str, int], *, rng: Rng | random.SystemRandom = None
     ) -> Self:
-        """A deck of any cards, with names of their own.
+        """Make a deck of any cards, with names of their own.
 
         Parameters
         ----------
@@ -139,7 +150,7 @@ class Deck(Pickled, DeckInPlay):
         return cls(composition, rng=rng)
 
     def values(self, cards: CardsLike | Mapping[Any, float]) -> NDArray[np.int64 | np.float64]:
-        """A value for each card, as `tally` and `Holding.total` take them.
+        """Make a table with a value for each card, as `tally` and `Holding.total` take it.
 
         Parameters
         ----------
@@ -159,7 +170,9 @@ class Deck(Pickled, DeckInPlay):
         return card_values(self._composition, cards)
 
     def grouped(self, groups: Mapping[str, CardsLike], *, rest: str | None = None) -> Self:
-        """The cards that are left, each known only by its group. Fewer kinds make exact jobs small.
+        """Make a deck of the cards that are left, each known only by its group.
+
+        Fewer kinds of card make exact jobs small.
 
         Parameters
         ----------
@@ -185,13 +198,13 @@ class Deck(Pickled, DeckInPlay):
 
     @property
     def seed(self) -> SeedSequence | None:
-        """Pass it as `rng=` to replay this deck. None with SystemRandom."""
+        """The seed that replays this deck when it is passed as `rng=`. None with SystemRandom."""
         source = self._randomness()
         return source.seed if isinstance(source, Key) else None
 
     @property
     def position(self) -> int:
-        """The deal number that the next shuffle gives. Set it to jump to any shuffle."""
+        """The number of the next shuffle, counted from 0. Set it to jump to any shuffle."""
         _, state = self._snapshot()
         return state.shuffles
 
@@ -204,16 +217,16 @@ class Deck(Pickled, DeckInPlay):
 
     @property
     def labels(self) -> tuple[str, ...] | None:
-        """The name of each code, for a deck with names of its own."""
+        """The name of each code, for a deck with names of its own. None for any other deck."""
         return self._labels
 
     @property
     def cards(self) -> Cards:
-        """A copy of what is left, top card first."""
+        """The codes of the cards that are left, top card first, as a new uint8 array."""
         return np.frombuffer(bytearray(self._left()), np.uint8)
 
     def copy(self) -> Self:
-        """A deck that lies as this one does, and is drawn from by itself.
+        """Return a deck that lies as this one does, and is drawn from by itself.
 
         With a seed it gives the same shuffles as this one. Without one, its shuffles are its own.
         """
@@ -223,30 +236,38 @@ class Deck(Pickled, DeckInPlay):
 
     __copy__ = copy
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = self._twin()
-        if attributes := vars(self):  # a user's own
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """Return a `copy`, with deep copies of any attributes that you have set."""
+        twin = self._twin()
+        memo[id(self)] = twin
+        attributes = vars(self)
+        if attributes:
             vars(twin).update(deepcopy(attributes, memo))
         return twin
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Cards:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Cards:
+        """Return `cards`, so that NumPy takes a deck as an array."""
         return self.cards.astype(dtype or np.uint8)
 
     def __repr__(self) -> str:
+        """Show how many cards are left, the top few, and the seed."""
         left = self._left()
-        top = cards_text(left[:5], self.labels) + (" ..." if len(left) > 5 else "")
+        top = cards_text(left[:_CARDS_IN_REPR], self.labels)
+        if len(left) > _CARDS_IN_REPR:
+            top += " ..."
         seed = "SystemRandom" if self.seed is None else seed_text(self.seed)
         return f"<Deck of {len(self._pack)}, {len(left)} left: {top or 'none'}; rng={seed}>"
 
     def _repr_html_(self) -> str:
         left = self._left()
-        return cards_html(left[:60], self.labels) + f" {len(left)} cards"
+        return cards_html(left[:_CARDS_IN_NOTEBOOK], self.labels) + f" {len(left)} cards"
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         composition, state = self._snapshot()
+        seed = self.seed
         return {
             "stock": tuple(composition),
-            "seed": self.seed and seed_state(self.seed),
+            "seed": None if seed is None else seed_state(seed),
             "is_seeded": self._is_seeded,
             "play": state._asdict(),
             "attributes": vars(self),
@@ -254,8 +275,12 @@ class Deck(Pickled, DeckInPlay):
 
     def _restore(self, state: dict[str, Any]) -> None:
         source = Key(restore_seed(state["seed"])) if state["seed"] else random.SystemRandom()
-        play = DeckState(**state["play"]) if "play" in state else _play_before_0_5(state)
-        is_seeded = state["is_seeded"] if "play" in state else state["given_rng"]
+        if "play" in state:
+            play = DeckState(**state["play"])
+            is_seeded = state["is_seeded"]
+        else:
+            play = _play_before_0_5(state)
+            is_seeded = state["given_rng"]
         self._load(Composition(*state["stock"]), play, source, is_seeded)
         vars(self).update(state.get("attributes", {}))
         if not is_seeded and "play" in state:  # the pickles of earlier releases keep their place
@@ -282,19 +307,22 @@ DeckLike: TypeAlias = Deck | CardsLike
 def stacked_deck(
     order: Composition, find_seed: Callable[[], SeedSequence], is_seeded: bool
 ) -> Deck:
-    """A deck that lies in this order. Few are ever shuffled, so its seed is found only then."""
+    """Return a deck that lies in this order.
+
+    Few are ever shuffled, so its seed is found only then.
+    """
     deck = Deck.__new__(Deck)
     deck._load(order, DeckState(order.cards), find_seed, is_seeded)
     return deck
 
 
 def full_size(deck: Deck) -> int:
-    """How many cards it has once they are all gathered."""
+    """Return how many cards a deck has once they are all gathered."""
     return len(deck._pack)
 
 
 def _joined(deck: DeckLike | None, rng: object) -> Composition:
-    """All its cards as one deck, even if they come in rows."""
+    """Return all the cards of `deck` as one deck, even if they come in rows."""
     if deck is None:
         return STANDARD
     if isinstance(deck, Composition):
@@ -310,11 +338,11 @@ def _joined(deck: DeckLike | None, rng: object) -> Composition:
 
 
 def composition_of(deck: DeckLike | None, rng: object) -> Composition:
-    """The cards that `deck=` means, for a call with this `rng=`."""
+    """Return the cards that `deck=` means, for a call with this `rng=`."""
     composition = _joined(deck, rng)
     if deck is None or isinstance(deck, (Deck, Composition, str)):
         return composition
-    rows: Any = np.asarray(deck) if is_array(deck) else deck
+    rows = np.asarray(deck) if is_array(deck) else deck
     if is_list(rows) and len(rows) > 1 and all(len(as_list(row)) > 1 for row in rows):
         raise InputError(
             f"deck= is one deck, not {len(rows):,} rows: write deck=Deck(rows) to join them, or "

@@ -29,7 +29,7 @@ class DeckOrder:
     @property
     def _is_seeded(self) -> bool: ...
     def shuffle(self, *, gather: bool | None = None) -> Self:
-        """Gather every card and shuffle: deal 0 the first time, then 1, ... Returns the deck.
+        """Gather every card, including those that were drawn, and shuffle. Return the deck.
 
         With `gather` False, shuffle only the cards that are in the deck. It must be given while a
         card that `remove` took is still out.

@@ -1,5 +1,8 @@
-"""The compiled half of Deck. Once a method changes the deck it calls no Python code, so its
-critical section, or the GIL, makes it atomic."""
+"""The compiled half of Deck.
+
+Once a method changes the deck it calls no Python code, so its critical section, or the GIL, makes
+it atomic.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
@@ -27,57 +30,78 @@ from fastdeck._core.simd cimport (
 
 
 cpdef enum Place:
+    """Where cards go when they are put into a deck."""
+
     TOP
     BOTTOM
     RANDOM
 
+cdef enum:
+    # How many shuffles are made at once, for a deck that is shuffled again and again.
+    AHEAD = 128
+    AHEAD_IF_LARGE = 32
+    LARGE_DECK = 512  # cards; past here a deck is large
+
 
 cdef inline uint32_t draw_below(fd_pcg *stream, uint32_t bound) noexcept:
+    """Draw a fair number below `bound`."""
     cdef uint32_t word = fd_next_fair_word(stream, bound)
     return fd_draw(&word, bound)
 
 
+cdef inline size_t bound_of(size_t draw, size_t left, size_t added) noexcept:
+    """Return how many places a draw chooses among, in putting cards in or else in shuffling."""
+    return left + 1 + draw if added else left - draw
+
+
 cdef int first_lacking(bytes wanted, const uint8_t *cards, size_t count) noexcept:
-    """The index of the first of `wanted` that `cards` have no copy left for, or -1."""
+    """Return the index of the first of `wanted` that `cards` have no copy left for, or -1."""
     cdef uint16_t copies[256]
-    cdef size_t i
+    cdef size_t place
     cdef const uint8_t *codes = wanted
     memset(copies, 0, sizeof(copies))
-    for i in range(count):
-        copies[cards[i]] += 1
-    for i in range(<size_t>len(wanted)):
-        if not copies[codes[i]]:
-            return i
-        copies[codes[i]] -= 1
+    for place in range(count):
+        copies[cards[place]] += 1
+    for place in range(<size_t>len(wanted)):
+        if not copies[codes[place]]:
+            return place
+        copies[codes[place]] -= 1
     return -1
 
 
 cdef object new_deck(kind):
+    """Return an empty deck of this class, without calling its `__init__`."""
     return kind.__new__(kind)
 
 
 cdef size_t copies_among(const uint8_t *cards, size_t count, uint8_t card) noexcept:
-    cdef size_t i, copies = 0
-    for i in range(count):
-        copies += cards[i] == card
+    """Count the copies of `card` among the first `count` cards."""
+    cdef size_t copies = 0
+    cdef size_t place
+    for place in range(count):
+        copies += cards[place] == card
     return copies
 
 
 cdef size_t place_of_copy(const uint8_t *cards, uint8_t card, size_t skipped) noexcept:
-    """The place of the copy that has `skipped` others above it. There must be one."""
+    """Return the place of the copy that has `skipped` others above it. There must be one."""
     cdef size_t place = 0
     while cards[place] != card or skipped:
-        skipped -= cards[place] == card
+        if cards[place] == card:
+            skipped -= 1
         place += 1
     return place
 
 
 cdef list drawn_below(randomness, list bounds):
+    """Draw a number below each bound from a SystemRandom."""
     return [randomness.randrange(bound) % bound for bound in bounds]
 
 
 cdef class DeckOrder:
-    """A subclass gives `_shuffler()`, which is a plan and a key or else a new order as bytes, and
+    """The order of a deck's cards, and every change to it.
+
+    A subclass gives `_shuffler()`, which is a plan and a key or else a new order as bytes, and
     `_randomness()`, which is that key or else a SystemRandom.
 
     The current order always holds every card. DeckState says what the counts mean.
@@ -91,13 +115,17 @@ cdef class DeckOrder:
     cdef Key key
     cdef tuple faces
     cdef uint8_t *decks  # the current order, and the shuffles that follow it
-    cdef size_t size, filled, current, top, shown
+    cdef size_t size
+    cdef size_t filled  # how many orders `decks` holds
+    cdef size_t current  # which of them the deck lies in
+    cdef size_t top, shown
     cdef bytes removed
     cdef uint64_t shuffles, mixes, removals, forks
     cdef bint in_sequence  # whether the last whole shuffle was the one before the next
 
     def __cinit__(self):
-        self._pack = self.removed = b""
+        self._pack = b""
+        self.removed = b""
 
     def __dealloc__(self):
         free(self.decks)
@@ -118,10 +146,18 @@ cdef class DeckOrder:
         return 0
 
     def _load(self, composition, state, source, bint is_seeded):
-        cdef bytes pack = composition.cards, order = state.order, removed = state.removed
-        cdef tuple labels = composition.labels, own_faces = faces(labels)
-        cdef size_t top = state.top, shown = state.shown, size = len(order)
-        cdef uint64_t shuffles = state.shuffles, mixes = state.mixes, removals = state.removals
+        """Take on a Composition, a DeckState and a source of shuffles, all in one step."""
+        cdef bytes pack = composition.cards
+        cdef bytes order = state.order
+        cdef bytes removed = state.removed
+        cdef tuple labels = composition.labels
+        cdef tuple own_faces = faces(labels)
+        cdef size_t top = state.top
+        cdef size_t shown = state.shown
+        cdef size_t size = len(order)
+        cdef uint64_t shuffles = state.shuffles
+        cdef uint64_t mixes = state.mixes
+        cdef uint64_t removals = state.removals
         if not top <= top + shown <= size == <size_t>len(pack) <= MOST_CARDS:
             raise ValueError("the order does not fit the deck")
         with cython.critical_section(self):
@@ -165,7 +201,9 @@ cdef class DeckOrder:
     @cython.critical_section
     def shuffle(self, *, gather=None):
         """shuffle($self, *, gather=None)\n--\n
-        Gather every card and shuffle: deal 0 the first time, then 1, and so on.
+        Gather every card, including those that were drawn, and shuffle.
+
+        A seeded deck's shuffles are the deals of its seed: 0 the first time, then 1, and so on.
 
         Parameters
         ----------
@@ -195,12 +233,16 @@ cdef class DeckOrder:
             self.refill()
         if self.plan is not None:
             self.plan.note(self.key, self.shuffles, 1)
-        self.top = self.shown = self.mixes = self.removals = 0
+        self.top = 0
+        self.shown = 0
+        self.mixes = 0
+        self.removals = 0
         self.removed = b""
         self.shuffles += 1
         return self
 
     cdef int refill(self) except -1:
+        """Make the next shuffle the current order, and perhaps make those after it too."""
         cdef const fd_kernel *kernel = active()
         while self.plan is None:
             pack = self._pack
@@ -214,9 +256,7 @@ cdef class DeckOrder:
             self.plan, self.key = source
         if self.key is None or <size_t>self.plan.plan.width != self.size:
             raise ValueError("the plan does not fit the deck")
-        # Many decks are shuffled just once, so only the second shuffle starts to work ahead.
-        cdef size_t ahead = 1 if not self.in_sequence else 128 if self.size <= 512 else 32
-        cdef size_t count = min(ahead, UINT64_MAX - self.shuffles)
+        cdef size_t count = min(self.shuffles_ahead(), UINT64_MAX - self.shuffles)
         if count == 0:
             raise InputError("this deck has no shuffles left")
         cdef uint8_t *decks = self.decks
@@ -233,7 +273,15 @@ cdef class DeckOrder:
         self.in_sequence = True
         return 0
 
+    cdef inline size_t shuffles_ahead(self) noexcept:
+        """Return how many shuffles to make at once."""
+        # Many decks are shuffled just once, so only the second shuffle starts to work ahead.
+        if not self.in_sequence:
+            return 1
+        return AHEAD if self.size <= LARGE_DECK else AHEAD_IF_LARGE
+
     cdef inline int follow_fork(self) except -1:
+        """Jump to shuffles of its own, if the deck has no seed and has been through a fork."""
         if not self._is_seeded and self.forks != forks_so_far():
             self.jump(own_start())
         return 0
@@ -243,53 +291,62 @@ cdef class DeckOrder:
         self.jump(shuffles)
 
     cdef void jump(self, uint64_t shuffles) noexcept:
+        """Make this the number of the next shuffle, and leave the cards as they lie."""
         if self.current:
             memcpy(self.decks, self.order(), self.size)
         self.filled = 1
         self.current = 0
         self.in_sequence = False
         self.shuffles = shuffles
-        self.mixes = self.removals = 0
+        self.mixes = 0
+        self.removals = 0
         self.forks = forks_so_far()
 
     cdef inline uint8_t *order(self) noexcept:
+        """Return the current order: the cards that are out, and then the deck from its top."""
         return self.decks + self.current * self.size
 
     cdef object randomness(self):
+        """Return the deck's Key, or else its SystemRandom."""
         return self._source if isinstance(self._source, Key) else self._randomness()
 
     cdef fd_pcg play_stream(self, Key key, uint32_t purpose, uint64_t block) noexcept:
+        """Open a stream for a random choice that is made between two whole shuffles."""
         cdef fd_source source = key.source(purpose, self.size - self.top)
         source.key[2] += self.shuffles
         return fd_open(&source, block, 0, 0)
 
     cdef int draw_places(self, uint16_t *places, size_t added) except -1:
-        """Draw a place in the deck for each of `added` more cards, or with none, the draws of a
-        shuffle. It is the last step that may let another thread run."""
-        cdef size_t left, i
+        """Draw a place in the deck for each of `added` more cards, or with none, a shuffle's draws.
+
+        It is the last step that may let another thread run.
+        """
+        cdef size_t left, draw
         cdef fd_pcg stream
         self.follow_fork()
         randomness = self.randomness()
         while not isinstance(randomness, Key):
             left = self.size - self.top
-            for i in range(added if added else left):
-                bound = left + 1 + i if added else left - i
-                places[i] = randomness.randrange(bound) % bound
-            if left == self.size - self.top:
+            for draw in range(added if added else left):
+                bound = bound_of(draw, left, added)
+                places[draw] = randomness.randrange(bound) % bound
+            if left == self.size - self.top:  # or another thread changed the deck meanwhile
                 return 0
         left = self.size - self.top
         stream = self.play_stream(randomness, DECK_PLAY, self.mixes)
-        for i in range(added if added else left):
-            places[i] = draw_below(&stream, left + 1 + i if added else left - i)
+        for draw in range(added if added else left):
+            places[draw] = draw_below(&stream, bound_of(draw, left, added))
         return 0
 
     cdef int shuffle_the_rest(self) except -1:
+        """Shuffle only the cards that are in the deck."""
         cdef uint16_t draws[MOST_CARDS]
-        cdef size_t p
+        cdef size_t place, partner
         self.draw_places(draws, 0)
         cdef uint8_t *cards = self.order() + self.top
-        for p in range(self.size - self.top):
-            cards[p], cards[p + draws[p]] = cards[p + draws[p]], cards[p]
+        for place in range(self.size - self.top):
+            partner = place + draws[place]
+            cards[place], cards[partner] = cards[partner], cards[place]
         self.mixes += 1
         self.shown = 0
         return 0
@@ -298,22 +355,34 @@ cdef class DeckOrder:
         """Move these cards, which are all out, into the deck. `places` is for RANDOM."""
         cdef uint8_t *order = self.order()
         cdef const uint8_t *codes = cards
-        cdef size_t i, place, count = len(cards)
+        cdef size_t count = len(cards)
+        cdef size_t turn, place
+        cdef uint8_t *copy_out
         if where == RANDOM and count:
             self.mixes += 1
             self.shown = 0
         elif where == TOP or self.shown == self.size - self.top:
             self.shown += count
-        for i in range(count):
-            place = places[i] if where == RANDOM else i if where == TOP else self.size - self.top
-            (<uint8_t *>memchr(order, codes[i], self.top))[0] = order[self.top - 1]
+        for turn in range(count):
+            if where == RANDOM:
+                place = places[turn]
+            elif where == TOP:
+                place = turn
+            else:
+                place = self.size - self.top
+            # The last card that is out takes this one's slot, which frees the one above the deck.
+            copy_out = <uint8_t *>memchr(order, codes[turn], self.top)
+            copy_out[0] = order[self.top - 1]
             self.top -= 1
             memmove(order + self.top, order + self.top + 1, place)
-            order[self.top + place] = codes[i]
+            order[self.top + place] = codes[turn]
 
     cdef bytes still_removed(self, bytes returned):
-        """Copies are alike, so cards that come back count as the removed ones only if they all
-        can be, or if no drawn copy is left to stay out in their place."""
+        """Return the removed cards that are still out, now that these have come back.
+
+        Copies are alike, so cards that come back count as the removed ones only if they all can
+        be, or if no drawn copy is left to stay out in their place.
+        """
         cdef bytearray kept = bytearray(self.removed)
         cdef bint are_removed = first_lacking(returned, self.removed, len(self.removed)) < 0
         for card in returned:
@@ -324,7 +393,10 @@ cdef class DeckOrder:
 
     @cython.critical_section
     def _put(self, bytes cards not None, Place where):
-        """Returns -1; or, having changed nothing, the index of a card that is not out."""
+        """Put cards back and return -1.
+
+        Or else change nothing, and return the index of a card that is not out.
+        """
         cdef uint16_t places[MOST_CARDS]
         cdef size_t count = len(cards)
         if where == RANDOM and 0 < count <= self.size:
@@ -339,7 +411,7 @@ cdef class DeckOrder:
 
     @cython.critical_section
     def _add(self, bytes cards not None, Place where):
-        """Returns False, having changed nothing, if the deck would be too large."""
+        """Add new cards. Return False, having changed nothing, if the deck would be too large."""
         cdef uint16_t places[MOST_CARDS]
         cdef size_t count = len(cards)
         if where == RANDOM and 0 < count <= MOST_CARDS:
@@ -356,34 +428,41 @@ cdef class DeckOrder:
         return True
 
     cdef list choices_for(self, bytes cards):
-        """For each card that is removed in turn, how many copies it is chosen among."""
+        """Return how many copies each card is chosen among, as they are removed in turn."""
         cdef const uint8_t *top = self.order() + self.top
         cdef const uint8_t *codes = cards
-        cdef size_t i, taken
+        cdef size_t turn, taken
         cdef list choices = []
-        for i in range(<size_t>len(cards)):
-            taken = copies_among(codes, i, codes[i])
-            if copies_among(top, self.shown, codes[i]) > taken:
+        for turn in range(<size_t>len(cards)):
+            taken = copies_among(codes, turn, codes[turn])
+            if copies_among(top, self.shown, codes[turn]) > taken:
                 choices.append(1)
             else:
-                choices.append(copies_among(top, self.size - self.top, codes[i]) - taken)
+                choices.append(copies_among(top, self.size - self.top, codes[turn]) - taken)
         return choices
 
     cdef void move_out(self, uint8_t card, size_t skipped) noexcept:
+        """Move out of the deck the copy of `card` that has `skipped` others above it."""
         cdef uint8_t *top = self.order() + self.top
         cdef size_t place = place_of_copy(top, card, skipped)
         memmove(top + 1, top, place)
         top[0] = card
         self.top += 1
-        self.shown -= place < self.shown
+        if place < self.shown:
+            self.shown -= 1
 
     @cython.critical_section
     def _remove(self, bytes cards not None):
-        """Returns -1; or, having changed nothing, the index of a card that is not in the deck."""
+        """Take cards out and return -1.
+
+        Or else change nothing, and return the index of a card that is not in the deck.
+        """
         cdef fd_pcg stream
-        cdef Py_ssize_t i
+        cdef Py_ssize_t turn
         cdef int lacking
-        cdef list choices, drawn_for = None, draws = None
+        cdef list choices
+        cdef list draws = None
+        cdef list drawn_for = None  # the choices that a SystemRandom made `draws` for
         randomness = None
         self.follow_fork()
         while True:  # Python code may let another thread change the deck, so look again after it
@@ -401,15 +480,15 @@ cdef class DeckOrder:
                 draws = drawn_below(randomness, choices)
                 drawn_for = choices
         self.removed += cards
-        for i in range(len(cards)):
+        for turn in range(len(cards)):
             if draws is not None:
-                self.move_out(cards[i], draws[i])
-            elif choices[i] == 1:
-                self.move_out(cards[i], 0)
+                self.move_out(cards[turn], draws[turn])
+            elif choices[turn] == 1:
+                self.move_out(cards[turn], 0)
             else:
                 stream = self.play_stream(randomness, REMOVALS, self.removals)
                 self.removals += 1
-                self.move_out(cards[i], draw_below(&stream, choices[i]))
+                self.move_out(cards[turn], draw_below(&stream, choices[turn]))
         return -1
 
     @cython.critical_section
@@ -418,15 +497,16 @@ cdef class DeckOrder:
         return self.hand_of(cards, len(cards))
 
     cdef object hand_of(self, const uint8_t *cards, size_t count):
-        cdef size_t i
+        """Return `count` codes as a Hand, without the reading that `Hand()` does."""
+        cdef size_t place
         hand = PyType_GenericNew(Hand, None, None)
-        for i in range(count):
-            PyList_Append(hand, self.faces[cards[i]])
+        for place in range(count):
+            PyList_Append(hand, self.faces[cards[place]])
         return hand
 
     @cython.critical_section
     def _own_codes(self, cards):
-        """The codes of a list of cards as this deck deals them; None for anything else."""
+        """Return the codes of a list of cards as this deck deals them; None for anything else."""
         if not isinstance(cards, list) or self.faces is None:
             return None
         for card in cards:
@@ -441,6 +521,7 @@ cdef class DeckOrder:
         return self.size - self.top
 
     cdef bytes top_cards(self, size_t count):
+        """Return the top `count` codes, and refuse to give more than the deck has."""
         if count > self.size - self.top or self.decks == NULL:
             raise InputError(
                 f"too many cards: {count:,} were asked for and the deck has {self.size - self.top}"
@@ -448,6 +529,7 @@ cdef class DeckOrder:
         return PyBytes_FromStringAndSize(<const char *>self.order() + self.top, count)
 
     cdef bytes take(self, size_t count):
+        """Draw the top `count` codes."""
         cards = self.top_cards(count)
         self.top += count
         self.shown -= min(count, self.shown)
@@ -467,7 +549,8 @@ cdef class DeckOrder:
     def _look(self, places):
         """Return the card at a place, or the Hand at a slice of places, counted from the top."""
         cdef bytes left = self._left()
-        cdef Py_ssize_t start, stop, step = 1
+        cdef Py_ssize_t step = 1
+        cdef Py_ssize_t start, stop
         if isinstance(places, slice):
             start, stop, step = places.indices(len(left))
             seen = self._hand(left[places])
@@ -498,12 +581,14 @@ cdef class DeckOrder:
 
 
 cdef bint checked_flag(gather) except -1:
+    """Refuse a `gather` that is not True or False."""
     if gather not in (True, False):
         raise InputTypeError(f"gather must be True or False, not {brief(gather)}")
     return gather
 
 
 cdef inline size_t checked_count(n) except? 0:
+    """Read a number of cards, at once if it is a small int."""
     return n if type(n) is int and 0 <= n < MOST_CARDS else whole_number(n, "n", 0, 1 << 30)
 
 

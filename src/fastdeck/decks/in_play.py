@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NoReturn, Self, SupportsIndex, overload
+from typing import Literal, NoReturn, Self, SupportsIndex, overload
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.arrays import CardsLike
@@ -32,7 +32,7 @@ class DeckInPlay(DeckOrder):
     """The cards that are left, as a sequence that only its own methods change."""
 
     def draw(self, n: SupportsIndex = 1) -> Hand:
-        """Take cards from the top. If there are too few, this raises and takes none.
+        """Take cards from the top. If there are too few, raise an error and take none.
 
         Parameters
         ----------
@@ -47,35 +47,38 @@ class DeckInPlay(DeckOrder):
         return self._draw(n)
 
     def peek(self, n: SupportsIndex = 1) -> Hand:
-        """The `Hand` that ``draw(n)`` would give, left where it is."""
+        """Look at the top `n` cards without taking them. Return them as a `Hand`."""
         return self._peek(n)
 
     def burn(self, n: SupportsIndex = 1) -> Hand:
-        """Discard the top `n` cards. Returns them as a `Hand`, for the record."""
+        """Discard the top `n` cards. Return them as a `Hand`, for the record."""
         return self._draw(n)
 
     def _codes(self, cards: CardsLike) -> bytes:
+        """Read cards as codes of this deck, by the quickest reader that takes them."""
         codes = self._own_codes(cards)
         if codes is None and self._labels is None:
             codes = plain_cards(cards)
         return bytes(own_codes(cards, self._labels)) if codes is None else codes
 
     def _refused(self, codes: bytes, index: int, place: str) -> InputError:
+        """Return the error for the card at `index`, which is not in this `place`."""
         card = codes[index]
         face = name_of(card, self._labels)
         if card not in self._pack:
             return InputError(f"{face} is not one of this deck's cards")
-        if held := codes[:index].count(card):
+        held = codes[:index].count(card)
+        if held:
             return InputError(f"{face} is named more often than it is {place} ({held})")
         return InputError(f"{face} is not {place}")
 
     def put(self, cards: CardsLike, where: Literal["top", "bottom", "random"] = "top") -> Self:
-        """Put cards back. If any of them is not out of the deck, this raises and puts back none.
+        """Put cards back. If any of them is not out of the deck, raise an error and put back none.
 
         Parameters
         ----------
         cards : cards
-            Top card first, so ``deck.put(deck.draw(3))`` changes nothing.
+            The cards, top card first, so ``deck.put(deck.draw(3))`` changes nothing.
         where : "top", "bottom" or "random"
             With "random", each goes to a place of its own, and the other cards keep their order.
 
@@ -86,8 +89,9 @@ class DeckInPlay(DeckOrder):
         """
         place = _checked_place(where)
         codes = self._codes(cards)
-        if (index := self._put(codes, place)) >= 0:
-            refusal = self._refused(codes, index, "out of the deck")
+        lacking = self._put(codes, place)
+        if lacking >= 0:
+            refusal = self._refused(codes, lacking, "out of the deck")
             raise InputError(f"{refusal}; for a new card, use add")
         return self
 
@@ -115,14 +119,15 @@ class DeckInPlay(DeckOrder):
                 raise
             raise InputError(f"{error}; declare it in from_counts, with a count of 0") from None
         kinds = len(self._labels) if self._labels else max(RED_JOKER, *self._pack) + 1
-        if (highest := max(codes, default=0)) >= kinds:
+        highest = max(codes, default=0)
+        if highest >= kinds:
             raise InputError(f"{name_of(highest, self._labels)} is not a card that can be added")
         if not self._add(codes, place):
             raise InputError(f"a deck holds at most {MOST_CARDS:,} cards")
         return self
 
     def remove(self, cards: CardsLike) -> Hand:
-        """Take cards out, wherever they lie. If any is not there, this raises and takes none.
+        """Take cards out, wherever they lie. If any is not there, raise an error and take none.
 
         Parameters
         ----------
@@ -138,14 +143,17 @@ class DeckInPlay(DeckOrder):
             Those cards. They are out until they are put back or gathered by a shuffle.
         """
         codes = self._codes(cards)
-        if (index := self._remove(codes)) >= 0:
-            raise self._refused(codes, index, "in the deck")
+        lacking = self._remove(codes)
+        if lacking >= 0:
+            raise self._refused(codes, lacking, "in the deck")
         return self._hand(codes)
 
     def __iter__(self) -> Iterator[Card]:
+        """Go through the cards that are left, from the top. None is taken."""
         return iter(self._hand(self._left()))
 
     def __reversed__(self) -> Iterator[Card]:
+        """Go through the cards that are left, from the bottom. None is taken."""
         return iter(self._hand(self._left()[::-1]))
 
     @overload
@@ -153,7 +161,7 @@ class DeckInPlay(DeckOrder):
     @overload
     def __getitem__(self, place: slice, /) -> Hand: ...
     def __getitem__(self, place: SupportsIndex | slice, /) -> Card | Hand:
-        """The card at a place, where 0 is the top, or the `Hand` at a slice. None is taken."""
+        """Return the card at a place, where 0 is the top, or a slice's `Hand`. None is taken."""
         try:
             return self._look(place)
         except IndexError:
@@ -163,38 +171,42 @@ class DeckInPlay(DeckOrder):
                 f"a deck is indexed by a place or a slice, not by {brief(place)}"
             ) from None
 
-    def __setitem__(self, place: Any, card: Any, /) -> NoReturn:
+    def __setitem__(self, place: object, card: object, /) -> NoReturn:
+        """Refuse ``deck[place] = card``: a deck changes only by its own methods."""
         raise InputTypeError(
             "a deck changes only by its own methods: write deck.shuffle(), or use remove and put"
         )
 
-    def _sought(self, card: Any) -> tuple[int, ...]:
+    def _sought(self, card: object) -> tuple[int, ...]:
         """Return the codes that equal `card`."""
-        if codes := self._own_codes([card]):
+        codes = self._own_codes([card])
+        if codes:
             return (codes[0],)
-        card = one_sought(card, self._labels)
-        if isinstance(card, str):
-            return codes_called(card, self._labels)
-        if isinstance(card, Card) and not is_from_deck(card, self._labels):
+        sought = one_sought(card, self._labels)
+        if isinstance(sought, str):
+            return codes_called(sought, self._labels)
+        if isinstance(sought, Card) and not is_from_deck(sought, self._labels):
             return ()
-        return (int(card),) if hasattr(card, "__index__") and 0 <= card < UNKNOWN else ()
+        return (int(sought),) if hasattr(sought, "__index__") and 0 <= sought < UNKNOWN else ()
 
     def __contains__(self, card: object) -> bool:
+        """Say whether `card`, a Card or its name, is left in the deck."""
         return self.count(card) > 0
 
     def count(self, card: object, /) -> int:
-        """How many copies of `card`, a Card or its name, are left in the deck."""
+        """Count the copies of `card`, a Card or its name, that are left in the deck."""
         return sum(map(self._left().count, self._sought(card)))
 
     def index(
         self, card: object, start: SupportsIndex = 0, stop: SupportsIndex = sys.maxsize, /
     ) -> int:
-        """The first place from `start` to `stop` that holds `card`, a Card or its name."""
+        """Return the first place from `start` to `stop` that holds `card`, a Card or its name."""
         left = self._left()
-        places = [left.find(code, start, stop) for code in self._sought(card)]
-        if not (found := [place for place in places if place >= 0]):
+        firsts = [left.find(code, start, stop) for code in self._sought(card)]
+        places = [place for place in firsts if place >= 0]
+        if not places:
             raise InputError(f"{brief(card)} is not in the deck")
-        return min(found)
+        return min(places)
 
 
 # So that `random.sample` and `match` take a deck.
