@@ -1,2 +1,5 @@
-"""The thin wrapper. Start with bulk.py: it checks the arguments, allocates the result, and has a
-`Plan` of the core fill it. `Deck` and `Shoes` keep their cards in compiled halves beside them."""
+"""The thin wrapper round the core.
+
+Start with bulk.py: it checks the arguments, allocates the result, and has a `Plan` of the core fill
+it. `Deck` and `Shoes` keep their cards in compiled halves beside them.
+"""

@@ -16,17 +16,17 @@ from fastdeck._support.seeds import Rng, key_from, rewound_on_error
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, as_cards, check_rows, remove_cards
 from fastdeck.cards.labels import own_codes
-from fastdeck.cards.names import UNKNOWN, Labels
+from fastdeck.cards.names import UNKNOWN_BYTE, Labels
 from fastdeck.decks.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError
 
-_UNKNOWN = bytes([UNKNOWN])
 FEW = 64  # deals that need no tasks
+_SMALL_DECK = 64  # cards, up to which the kernels are fastest
 
 
 def deal_ns(deck_size: int, depth: int) -> float:
-    """Roughly what a deal costs, for cutting work into tasks."""
-    return 2 + depth / 3 if deck_size <= 64 else depth + deck_size / 30
+    """Return roughly what a deal costs, in nanoseconds, for cutting work into tasks."""
+    return 2 + depth / 3 if deck_size <= _SMALL_DECK else depth + deck_size / 30
 
 
 def _check_fits(size: int, cards: bytes) -> None:
@@ -44,17 +44,23 @@ def _first_cards(
     out: object,
     order: Order,
 ) -> Cards:
-    """The top `size` cards of `n` shuffles: the work of both `shuffled` and `deal`."""
-    rows, threads = deal_count(n), check_threads(threads)
-    first = first_deal(start, rows)
+    """Return the top `size` cards of `n` shuffles: the work of both `shuffled` and `deal`."""
+    rows = deal_count(n)
+    threads = check_threads(threads)
+    number = first_deal(start, rows)
     if out is None and threads is None and order == "C" and size and rows <= FEW:
-        return plan_of_first(cards, size).rows(key_from(rng), first, rows)
-    shape, order = (rows, size), checked_order(order)
+        return plan_of_first(cards, size).rows(key_from(rng), number, rows)
+    shape = (rows, size)
+    order = checked_order(order)
     result = allocate(shape, order=order) if out is None else checked_out(out, shape)
     key = key_from(rng)
     if size:
-        plan, row_ns = plan_of_first(cards, size), deal_ns(len(cards), size)
-        run_rows(lambda a, b: plan.deal(key, first + a, result[a:b]), rows, row_ns, threads)
+        plan = plan_of_first(cards, size)
+
+        def fill(first: int, stop: int) -> None:
+            plan.deal(key, number + first, result[first:stop])
+
+        run_rows(fill, rows, deal_ns(len(cards), size), threads)
     return result
 
 
@@ -132,7 +138,8 @@ def deal(
     >>> bool((deal(10, 5, rng=1) == shuffled(10, rng=1)[:, :5]).all())
     True
     """
-    cards, width = composition_of(deck, rng).cards, whole_number(size, "size", 0, 2**63)
+    cards = composition_of(deck, rng).cards
+    width = whole_number(size, "size", 0, 2**63)
     _check_fits(width, cards)
     return _first_cards(cards, width, n, rng, start, threads, out, order)
 
@@ -144,10 +151,10 @@ def _redealing_plan(pack: bytes, size: int) -> Plan:
 
 def _redeal_one(known: Cards, pack: bytes, labels: Labels, rng: Rng, number: int) -> Cards:
     if not (rng is None or type(rng) is int):  # one row is checked sooner than a generator rewinds
-        remove_cards(pack, known.tobytes().translate(None, _UNKNOWN), labels)
+        remove_cards(pack, known.tobytes().translate(None, UNKNOWN_BYTE), labels)
     out = np.empty(len(known), np.uint8)
     if not _redealing_plan(pack, len(known)).deal(key_from(rng), number, out, known):
-        check_rows(known[None], pack + _UNKNOWN * len(known), labels, 0, ())
+        check_rows(known[None], pack + UNKNOWN_BYTE * len(known), labels, 0, ())
     return out
 
 
@@ -178,7 +185,8 @@ def redeal(
     >>> redeal("As ?? Kd ??", rng=1)[[0, 2]]
     array([51, 45], dtype=uint8)
     """
-    (pack, labels), threads = composition_of(deck, rng), check_threads(threads)
+    pack, labels = composition_of(deck, rng)
+    threads = check_threads(threads)
     known = as_cards(cards, labels)
     if labels and isinstance(cards, list):
         own_codes(cards[:1000], labels)  # refuses a number that is another card's name
@@ -186,10 +194,10 @@ def redeal(
     if known.ndim == 1 and known.size:
         return _redeal_one(known, pack, labels, rng, first_deal(start, 1))
     rows = flat_rows(known, known.shape[:-1])
-    n, size = rows.shape
-    number = first_deal(start, n)
+    count, size = rows.shape
+    number = first_deal(start, count)
     order = order_of(known)
-    out: Cards = allocate((n, size), order=order)
+    out: Cards = allocate((count, size), order=order)
     # Bad rows are found while dealing, by when a caller's generator has been drawn from.
     with rewound_on_error(rng):
         key = key_from(rng)
@@ -199,8 +207,8 @@ def redeal(
             def fill(first: int, stop: int) -> None:
                 part = rows[first:stop]
                 if not plan.deal(key, number + first, out[first:stop], part):
-                    supply = pack + _UNKNOWN * size
+                    supply = pack + UNKNOWN_BYTE * size
                     check_rows(part, supply, labels, first, known.shape[:-1])
 
-            run_rows(fill, n, 3 * deal_ns(len(pack), size), threads)
+            run_rows(fill, count, 3 * deal_ns(len(pack), size), threads)
     return np.asarray(out.reshape(known.shape), order=order)

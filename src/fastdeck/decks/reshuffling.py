@@ -24,31 +24,37 @@ from fastdeck.cards.padding import padded_cards
 from fastdeck.decks.deck import Deck, composition_of
 from fastdeck.errors import InputError, InputTypeError
 
+_HIGHEST_K = 2**32 - 1
+
 
 def further_number(k: object) -> int:
-    """Which further deal or pile."""
-    return whole_number(k, "k", 0, 2**32 - 1)
+    """Read `k`, which says which further deal or pile is meant."""
+    return whole_number(k, "k", 0, _HIGHEST_K)
 
 
 def shuffle_numbers(k: ArrayLike, rows: tuple[int, ...]) -> NDArray[np.uint32]:
-    """One `further_number` for all the rows, or one for each."""
-    if type(k) is int or not (array := plain_array(k, "k")).ndim:
+    """Read `k` as one `further_number` for all the rows, or one for each."""
+    array = None if type(k) is int else plain_array(k, "k")
+    if array is None or not array.ndim:
         return np.array([further_number(k)], np.uint32)
     if array.shape != rows:
         raise InputError(f"k must be one integer, or have shape {rows}, not {array.shape}")
-    if array.size and array.dtype.kind not in "iu":
-        raise InputTypeError(f"k must be integers, not {array.dtype}")
-    for row in (array.argmin(), array.argmax()) if array.size else ():
-        whole_number(array[row], f"k of row {row}", 0, 2**32 - 1)
+    if array.size:
+        if array.dtype.kind not in "iu":
+            raise InputTypeError(f"k must be integers, not {array.dtype}")
+        for row in (array.argmin(), array.argmax()):
+            whole_number(array[row], f"k of row {row}", 0, _HIGHEST_K)
     return array.astype(np.uint32)
 
 
 def check_pile_size(cards: int) -> None:
+    """Refuse a pile of more cards than the core can shuffle."""
     if cards > MOST_CARDS:
         raise InputError(f"a pile holds at most {MOST_CARDS:,} cards, not {cards:,}")
 
 
 def read_piles(piles: CardsLike, labels: Labels = None) -> Cards:
+    """Read piles of cards, with UNKNOWN to fill up the short ones."""
     cards = padded_cards(piles, "piles", labels)
     check_pile_size(cards.shape[-1])
     return cards
@@ -62,24 +68,29 @@ def fill_piles(
     out: Cards,
     threads: int | None,
 ) -> None:
-    """`numbers` has one for each row of `out`, or is the first of them."""
+    """Shuffle each pile of `cards` into its row of `out`.
+
+    `numbers` has a deal number for each row of `out`, or is the first of them.
+    """
     if not (cards.size and out.size):
         out.fill(UNKNOWN)
         return
-    piles, width = flat_rows(cards, out.shape[:-1]), cards.shape[-1]
+    piles = flat_rows(cards, out.shape[:-1])
+    width = cards.shape[-1]
     rows = np.asarray(out).reshape(-1, out.shape[-1])
 
     def fill(first: int, stop: int) -> None:
-        base, own = (
-            (numbers + first, None) if isinstance(numbers, int) else (0, numbers[first:stop])
-        )
-        which = k if k is None or len(k) == 1 else k[first:stop]
-        given, into = piles[first:stop], rows[first:stop]
+        own_k = k if k is None or len(k) == 1 else k[first:stop]
+        given = piles[first:stop]
+        into = rows[first:stop]
         # The kernels read and write a row at a time, so columns go by way of a copy.
         if given.strides[1] != 1 or given.strides[0] < 0:
             given = in_order(given, "C")
         part = into if rows.flags.c_contiguous else np.empty(into.shape, np.uint8)
-        shuffle_piles(key, which, base, own, given, part)
+        if isinstance(numbers, int):
+            shuffle_piles(key, own_k, numbers + first, None, given, part)
+        else:
+            shuffle_piles(key, own_k, 0, numbers[first:stop], given, part)
         if part is not into:
             copy_cards(part, into)
 
@@ -124,23 +135,32 @@ def reshuffle(
     """
     if isinstance(piles, Deck):
         composition_of(piles, rng)  # refuses to ignore the deck's own seed
-    cards, threads = read_piles(piles), check_threads(threads)
+    cards = read_piles(piles)
+    threads = check_threads(threads)
     if cards.ndim == 1 and size is None and out is None:
         pile = cards.copy()
         number = first_deal(start, 1)
         shuffle_in_place(key_from(rng), pile, number, None)
         return pile
     *leading, width = cards.shape
-    shape = (*leading, width if size is None else whole_number(size, "size", 0, MOST_CARDS))
-    first = first_deal(start, rows := math.prod(leading))
-    result = (
-        allocate(shape, np.uint8, rows, order_of(cards)) if out is None else checked_out(out, shape)
-    )
-    if out is not None and np.may_share_memory(cards, out) and not _is_same_array(cards, out):
-        cards = cards.copy()
+    if size is not None:
+        width = whole_number(size, "size", 0, MOST_CARDS)
+    shape = (*leading, width)
+    rows = math.prod(leading)
+    first = first_deal(start, rows)
+    if out is None:
+        result = allocate(shape, np.uint8, rows, order_of(cards))
+    else:
+        result = checked_out(out, shape)
+        if np.may_share_memory(cards, out) and not _is_same_array(cards, out):
+            cards = cards.copy()
     fill_piles(key_from(rng), None, first, cards, result, threads)
     return result
 
 
-def _is_same_array(a: Cards, b: Cards) -> bool:
-    return (a.ctypes.data, a.shape, a.strides) == (b.ctypes.data, b.shape, b.strides)
+def _is_same_array(cards: Cards, out: Cards) -> bool:
+    return (
+        cards.ctypes.data == out.ctypes.data
+        and cards.shape == out.shape
+        and cards.strides == out.strides
+    )
