@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import SeedSequence
@@ -20,14 +20,17 @@ from fastdeck.decks.deck import DeckLike, composition_of
 from fastdeck.decks.shoe_cards import ShoeCards
 from fastdeck.errors import InputError, InputTypeError
 
+Count = TypeVar("Count", np.uint16, np.uint64)
+
 # Reshuffling every shoe is one step that cannot be interrupted, so it has to stay short.
 MOST_CARDS_IN_ALL = 200_000_000
+_SMALLEST_SHOE = 50  # cards, which any smaller shoe counts as towards that limit
 
 
 def _per_table(
     values: ArrayLike, tables: int, name: str, most: int
 ) -> tuple[NDArray[np.int64], int]:
-    """A whole number from 0 to `most` for each table, and the largest of them."""
+    """Read a whole number from 0 to `most` for each table. Return them, and the largest."""
     array = plain_array(values, name)
     if array.ndim == 0:
         number = whole_number(values, name, 0, most)
@@ -42,6 +45,7 @@ def _per_table(
 
 
 def _chosen_tables(where: ArrayLike, tables: int) -> NDArray[np.intp]:
+    """Read a mask of tables, or a list of their numbers, as numbers in order."""
     array = plain_array(where, "where")
     if array.dtype == np.bool_:
         return np.flatnonzero(row_mask(array, tables, "where"))
@@ -49,8 +53,9 @@ def _chosen_tables(where: ArrayLike, tables: int) -> NDArray[np.intp]:
         raise InputTypeError(f"where must be booleans or table numbers, not {array.dtype}")
     if array.ndim > 1:
         raise InputError(f"where must be one row of table numbers, not shape {array.shape}")
-    for number in (array.min(), array.max()) if array.size else ():
-        whole_number(int(number), "a table's number", 0, tables - 1)
+    if array.size:
+        for number in (array.min(), array.max()):
+            whole_number(int(number), "a table's number", 0, tables - 1)
     chosen, mentions = np.unique(array.ravel()[: tables + 1].astype(np.intp), return_counts=True)
     if array.size == tables == 2 == len(chosen):
         raise InputError("where could be table numbers or a mask: use booleans, or leave it out")
@@ -95,52 +100,65 @@ class Shoes(Pickled):
     ) -> None:
         composition = composition_of(deck, rng)
         size = len(composition.cards)
-        tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, 50))
+        tables = whole_number(tables, "tables", 1, MOST_CARDS_IN_ALL // max(size, _SMALLEST_SHOE))
         cuts, _ = _per_table(size if cut is None else cut, tables, "cut", size)
         self._set_up(composition, cuts, key_from(rng), {}, is_seeded=rng is not None)
 
     def _set_up(
-        self, deck: Composition, cut: NDArray[Any], key: Key, saved: dict[str, Any], is_seeded: bool
+        self,
+        deck: Composition,
+        cut: NDArray[np.integer],
+        key: Key,
+        saved: dict[str, Any],
+        is_seeded: bool,
     ) -> None:
-        """`saved` is what a pickle holds. Whatever it lacks is as in new shoes."""
+        """Lay out the shoes from `saved`, a pickle's state. What it lacks is as in new shoes."""
+        tables = len(cut)
 
-        def counts(name: str, dtype: str) -> NDArray[Any]:
-            return np.array(saved[name], dtype) if name in saved else np.zeros(len(cut), dtype)
+        def counts(name: str, dtype: type[Count]) -> NDArray[Count]:
+            return np.array(saved[name], dtype) if name in saved else np.zeros(tables, dtype)
 
-        self._composition, self._cut, self._key = deck, cut.astype(np.uint16), key
-        self._dealt, self._reshuffles = counts("dealt", "u2"), counts("reshuffles", "u8")
-        cards, kept_out = allocate((len(cut), len(deck.cards))), counts("kept_out", "u2")
-        if kept_cards := saved.get("kept_cards"):
+        self._composition = deck
+        self._cut = cut.astype(np.uint16)
+        self._key = key
+        self._dealt = counts("dealt", np.uint16)
+        self._reshuffles = counts("reshuffles", np.uint64)
+        cards = allocate((tables, len(deck.cards)))
+        kept_out = counts("kept_out", np.uint16)
+        kept_cards = saved.get("kept_cards")
+        if kept_cards:
             front = cards[:, : kept_out.max()]
-            front[np.arange(front.shape[1]) < kept_out[:, None]] = np.frombuffer(kept_cards, "u1")
-        shifts = None if saved.get("shifts") is None else counts("shifts", "u8")
+            is_kept_out = np.arange(front.shape[1]) < kept_out[:, None]
+            front[is_kept_out] = np.frombuffer(kept_cards, np.uint8)
+        shifts = None if saved.get("shifts") is None else counts("shifts", np.uint64)
         self._cards = ShoeCards(
             key, deck.cards, cards, self._dealt, self._reshuffles, kept_out, shifts, is_seeded
         )
-        run_rows(self._cards.fill, len(cut), 30 + 2 * len(deck.cards), 1)
+        shoe_ns = 30 + 2 * len(deck.cards)
+        run_rows(self._cards.fill, tables, shoe_ns, 1)
 
     @property
     def seed(self) -> SeedSequence:
-        """Pass it as `rng=` to replay these shoes."""
+        """The seed that replays these shoes when it is passed as `rng=`."""
         return self._key.seed
 
     @property
     def remaining(self) -> NDArray[np.int64]:
-        """The cards left in each shoe."""
+        """The number of cards left in each shoe."""
         return len(self._composition.cards) - self._dealt.astype(np.int64)
 
     @property
     def past_cut(self) -> NDArray[np.bool_]:
-        """True where `cut` cards or more are out of the shoe."""
+        """A mask of the shoes that have `cut` cards or more out."""
         return self._dealt >= self._cut
 
     @property
     def reshuffles(self) -> NDArray[np.int64]:
-        """How often each shoe has been reshuffled."""
+        """The number of times that each shoe has been reshuffled."""
         return self._reshuffles.astype(np.int64)
 
     def draw(self, counts: ArrayLike = 1) -> Cards:
-        """Take cards from the top of each shoe. If any has too few, this raises and draws none.
+        """Take cards from the top of each shoe. If any has too few, raise an error and draw none.
 
         Parameters
         ----------
@@ -177,11 +195,13 @@ class Shoes(Pickled):
         if type(in_play) is int and not in_play:
             self._cards.reshuffle(tables, None)
             return
-        kept = _per_table(in_play, len(self), "in_play", len(self._composition.cards))[0][tables]
-        if (index := self._cards.reshuffle(tables, kept)) >= 0:
+        in_play_at, _ = _per_table(in_play, len(self), "in_play", len(self._composition.cards))
+        kept = in_play_at[tables]
+        short = self._cards.reshuffle(tables, kept)
+        if short >= 0:
             raise InputError(
-                f"table {tables[index]} cannot have {kept[index]} cards in play: "
-                f"{self._dealt[tables[index]]} are out of its shoe; nothing was reshuffled"
+                f"table {tables[short]} cannot have {kept[short]} cards in play: "
+                f"{self._dealt[tables[short]]} are out of its shoe; nothing was reshuffled"
             )
 
     def __len__(self) -> int:
@@ -193,7 +213,7 @@ class Shoes(Pickled):
             f"{self.past_cut.sum():,} past the cut; rng={seed_text(self.seed)}>"
         )
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         dealt, reshuffles, kept_out, kept_cards, shifts = self._cards.snapshot()
         return {
             "stock": tuple(self._composition),
