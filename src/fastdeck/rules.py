@@ -81,6 +81,8 @@ class Scoring(NamedTuple):
 
 
 class Rules(NamedTuple):
+    """A built-in game: how it is dealt, to how many, and how it is scored."""
+
     stages: tuple[Round, ...]
     players: tuple[int, int]  # the fewest and the most
     scoring: Scoring | None
@@ -89,14 +91,17 @@ class Rules(NamedTuple):
 
     @property
     def hand_size(self) -> int:
+        """The number of cards that each seat is dealt in all."""
         return sum([stage.hand for stage in self.stages])
 
     @property
     def deck(self) -> Composition:
+        """The deck that the game is played with."""
         return self.scoring.deck if self.scoring else STANDARD
 
 
 def flop_stages(hand: int) -> tuple[Round, ...]:
+    """Return the stages of a game with a flop, a turn and a river, and `hand` cards a seat."""
     return (
         Round(Stage.PREFLOP, hand=hand),
         Round(Stage.FLOP, burn=1, board=3),
@@ -119,14 +124,14 @@ BADUGI = Scoring("badugi", (Ranking.BADUGI,), cards=(4, 4), flushes_only=False)
 
 RULES = {
     "holdem": Rules(flop_stages(2), (2, 22), HIGH),
-    "omaha": Rules(flop_stages(4), (2, 11), OMAHA, (5, 6)),
-    "omaha5": Rules(flop_stages(5), (2, 9), OMAHA, (4, 6)),
-    "omaha6": Rules(flop_stages(6), (2, 7), OMAHA, (4, 5)),
+    "omaha": Rules(flop_stages(4), (2, 11), OMAHA, other_hand_sizes=(5, 6)),
+    "omaha5": Rules(flop_stages(5), (2, 9), OMAHA, other_hand_sizes=(4, 6)),
+    "omaha6": Rules(flop_stages(6), (2, 7), OMAHA, other_hand_sizes=(4, 5)),
     "shortdeck": Rules(flop_stages(2), (2, 15), SHORT_DECK),
     "stud": Rules(_STUD, (2, 7), HIGH),
     "draw": Rules((Round(Stage.DEAL, hand=5),), (2, 10), HIGH),
-    "omaha_hilo": Rules(flop_stages(4), (2, 11), OMAHA_HILO, (5, 6)),
-    "omaha5_hilo": Rules(flop_stages(5), (2, 9), OMAHA_HILO, (4, 6)),
+    "omaha_hilo": Rules(flop_stages(4), (2, 11), OMAHA_HILO, other_hand_sizes=(5, 6)),
+    "omaha5_hilo": Rules(flop_stages(5), (2, 9), OMAHA_HILO, other_hand_sizes=(4, 6)),
     "stud_hilo": Rules(_STUD, (2, 7), HILO),
     "razz": Rules(_STUD, (2, 7), RAZZ),
     "deuce_seven": Rules((Round(Stage.DEAL, hand=5),), (2, 10), DEUCE_SEVEN),
@@ -142,18 +147,21 @@ def _letters(name: str) -> str:
 
 
 def _spelt(name: str) -> str | None:
+    """Return the built-in game that has the same letters and digits as `name`, if there is one."""
     return next((known for known in RULES if _letters(known) == _letters(name)), None)
 
 
 def is_game(name: str) -> bool:
-    """Say whether it spells a built-in game."""
+    """Say whether `name` spells a built-in game."""
     return _spelt(name) is not None
 
 
 def game_name(name: object) -> str:
-    """The built-in game that `name` spells: "Hold'em" and "short deck" will do."""
-    if isinstance(name, str) and (known := name if name in RULES else _spelt(name)):
-        return known
+    """Return the built-in game that `name` spells: "Hold'em" and "short deck" will do."""
+    if isinstance(name, str):
+        known = name if name in RULES else _spelt(name)
+        if known is not None:
+            return known
     kind = InputError if isinstance(name, str) else InputTypeError
     try:
         as_list(name)  # type: ignore[arg-type]
