@@ -306,7 +306,7 @@ class Deals(Pickled):
         shape = (*index.shape, self.cards.shape[1])
         cards = allocate(shape, self.cards.dtype, order=order_of(self.cards))
         if type(rows) is np.ndarray and rows.dtype == np.bool_:
-            return self._kept(rows, index, cards)
+            return self._kept(rows.view(np.bool_), index, cards)
         take_rows(self.cards, index, cards)
         return self._with(cards, np.atleast_1d(self.numbers[index]), index)
 
