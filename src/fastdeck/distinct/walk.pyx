@@ -1,4 +1,4 @@
-"""Writes distinct deals in the order that counting.py numbers them, in constant memory."""
+"""A walk through distinct deals in the order that counting.py numbers them, in constant memory."""
 
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
@@ -11,23 +11,30 @@ from fastdeck._core.simd cimport MOST_CARDS
 
 cdef enum:
     CHUNK = 16  # bytes of a row that are copied at once
+    KINDS = 256  # room for every kind of card
 
 
 cdef inline void scale(
     const uint64_t *ways, uint32_t times, uint32_t over, int limbs, uint64_t *out
 ) noexcept nogil:
-    """A single limb has 64 bits. Several have 32 each, lowest first."""
+    """Write `ways` multiplied by `times` and divided by `over`.
+
+    A single limb has 64 bits. Several have 32 each, lowest first.
+    """
     cdef uint64_t carry = 0
-    cdef int i
+    cdef int limb
     if limbs == 1:
         out[0] = ways[0] * times if over == 1 else ways[0] * times // over
         return
-    for i in range(limbs):
-        carry += ways[i] * times
-        out[i], carry = carry & 0xFFFFFFFFU, carry >> 32
-    for i in reversed(range(limbs if over > 1 else 0)):
-        carry = carry << 32 | out[i]
-        out[i], carry = carry // over, carry % over
+    for limb in range(limbs):
+        carry += ways[limb] * times
+        out[limb] = carry & 0xFFFFFFFFU
+        carry >>= 32
+    if over > 1:
+        for limb in reversed(range(limbs)):
+            carry = (carry << 32) | out[limb]
+            out[limb] = carry // over
+            carry %= over
 
 
 @cython.final
@@ -41,8 +48,8 @@ cdef class Walk:
 
     cdef int kind_count, cards, width, limbs
     cdef int chosen  # all the cards, but for a last group that takes the rest of the deck
-    cdef uint8_t codes[256]
-    cdef int left[256]
+    cdef uint8_t codes[KINDS]
+    cdef int left[KINDS]
     cdef uint8_t row[MOST_CARDS + CHUNK]
     # For each card to be dealt. The last is next to be written, and is not taken from `left`.
     cdef int kinds[MOST_CARDS]
@@ -56,10 +63,14 @@ cdef class Walk:
         self, bytes codes not None, copies, groups, bytes row not None, bytes first not None,
         int limbs
     ):
-        cdef int i = 0, k
-        self.kind_count, self.cards, self.width = len(codes), len(first), len(row)
+        cdef int card = 0
+        cdef int kind, place
+        self.kind_count = len(codes)
+        self.cards = len(first)
+        self.width = len(row)
+        self.limbs = limbs
         if not (
-            self.kind_count == len(copies) < 256 and limbs >= 0
+            self.kind_count == len(copies) < KINDS and limbs >= 0
             and self.cards == sum(map(len, groups)) <= self.width <= MOST_CARDS
             and all([0 <= column < self.width for group in groups for column in group])
             and max(first, default=-1) < self.kind_count
@@ -67,102 +78,125 @@ cdef class Walk:
             raise ValueError("the groups do not fit the row")
         memcpy(self.codes, <const char *>codes, self.kind_count)
         memcpy(self.row, <const char *>row, self.width)
-        for k in range(self.kind_count):
-            self.left[k] = copies[k]
+        for kind in range(self.kind_count):
+            self.left[kind] = copies[kind]
         for group in groups:
-            for k, column in enumerate(group):
-                self.columns[i], self.after[i], self.kinds[i] = column, len(group) - 1 - k, first[i]
-                i += 1
-        self.limbs, self.ways = limbs, np.zeros((self.cards + 1) * limbs + 1, np.uint64)
+            for place, column in enumerate(group):
+                self.columns[card] = column
+                self.after[card] = len(group) - 1 - place
+                self.kinds[card] = first[card]
+                card += 1
+        self.ways = np.zeros((self.cards + 1) * limbs + 1, np.uint64)
         self.ways[0] = 1
-        self.chosen = self.cards - (len(group) if 0 < self.cards == sum(copies) else 0)
-        for i in range(self.cards - 1):
-            self.take(i, self.kinds[i])
+        self.chosen = self.cards
+        if 0 < self.cards == sum(copies):
+            self.chosen -= len(groups[len(groups) - 1])
+        for card in range(self.cards - 1):
+            self.take(card, self.kinds[card])
 
-    cdef inline int repeat_of(self, int i, int kind) noexcept nogil:
-        if i and self.after[i - 1] and self.kinds[i - 1] == kind:
-            return self.repeats[i - 1] + 1
+    cdef inline int repeat_of(self, int card, int kind) noexcept nogil:
+        """Return which copy of `kind` in its group this card would be, from 1."""
+        if card and self.after[card - 1] and self.kinds[card - 1] == kind:
+            return self.repeats[card - 1] + 1
         return 1
 
-    cdef inline void take(self, int i, int kind) noexcept nogil:
-        cdef uint64_t *ways = &self.ways[i * self.limbs]
-        if self.limbs and i < self.chosen:
-            self.repeats[i] = self.repeat_of(i, kind)
-            scale(ways, self.left[kind], self.repeats[i], self.limbs, ways + self.limbs)
-        self.kinds[i], self.row[self.columns[i]] = kind, self.codes[kind]
+    cdef inline void take(self, int card, int kind) noexcept nogil:
+        """Deal `kind` as this card, and work out the ways of the cards so far."""
+        cdef uint64_t *ways = &self.ways[card * self.limbs]
+        if self.limbs and card < self.chosen:
+            self.repeats[card] = self.repeat_of(card, kind)
+            scale(ways, self.left[kind], self.repeats[card], self.limbs, ways + self.limbs)
+        self.kinds[card] = kind
+        self.row[self.columns[card]] = self.codes[kind]
         self.left[kind] -= 1
 
     cdef inline int lowest_from(self, int kind, int needed) noexcept nogil:
-        """The first kind from there on that is left, if `needed` cards are; or else -1."""
-        cdef int found = kind
-        while found < self.kind_count and not self.left[found]:
-            found += 1
-        for kind in range(found, self.kind_count):
+        """Return the first kind from there on that is left, if `needed` cards are; or else -1."""
+        cdef int lowest = kind
+        while lowest < self.kind_count and not self.left[lowest]:
+            lowest += 1
+        for kind in range(lowest, self.kind_count):
             needed -= self.left[kind]
             if needed <= 0:
-                return found
+                return lowest
         return -1
 
     cdef Py_ssize_t copy_rows(
-        self, int i, uint8_t kind, uint8_t *end, Py_ssize_t most
+        self, int card, uint8_t kind, uint8_t *end, Py_ssize_t most
     ) noexcept nogil:
-        """In a deck without copies, the deals that have `kind` as card i of the last group end as
-        the deals just before them do. Copies those, if they are at `most` so many; or returns 0."""
-        cdef Py_ssize_t rows = 1, higher = 0, k, width = self.width
+        """Write the deals that have `kind` as this card of the last group, and return how many.
+
+        In a deck without copies, they end as the deals just before them do, so those are copied.
+        If they are more than `most`, write none.
+        """
+        cdef Py_ssize_t width = self.width
         cdef uint8_t code = self.codes[kind]
-        for k in range(kind + 1, self.kind_count):
-            higher += self.left[k]
-        for k in range(1, self.after[i] + 1):
-            rows = rows * (higher - self.after[i] + k) // k
+        cdef Py_ssize_t higher = 0
+        cdef Py_ssize_t rows = 1
+        cdef Py_ssize_t higher_kind, taken, row
+        for higher_kind in range(kind + 1, self.kind_count):
+            higher += self.left[higher_kind]
+        for taken in range(1, self.after[card] + 1):
+            rows = rows * (higher - self.after[card] + taken) // taken
             if rows > most:
                 return 0
         memcpy(end, end - rows * width, rows * width)
-        end += self.columns[i]
-        for k in range(rows):
-            end[k * width] = code
+        end += self.columns[card]
+        for row in range(rows):
+            end[row * width] = code
         return rows
 
     cdef inline bint step(
         self, uint8_t *out, Py_ssize_t *done, Py_ssize_t rows, const int limbs
     ) noexcept nogil:
-        """To the next deal that differs before its last card, past any that it can copy into
-        `out`. False if there is none."""
-        cdef int i = self.cards - 1, kind = -1
+        """Go to the next deal that differs before its last card, or return False if there is none.
+
+        Deals on the way that can be copied are written into `out`, and counted in `done`.
+        """
+        cdef int card = self.cards - 1
+        cdef int kind = -1
         cdef Py_ssize_t copied
         while kind < 0:
-            i -= 1
-            if i < 0:
+            card -= 1
+            if card < 0:
                 return False
-            self.left[self.kinds[i]] += 1
-            kind = self.lowest_from(self.kinds[i] + 1, self.after[i] + 1)
-            while kind >= 0 and not limbs and i + self.after[i] == self.cards - 1:
+            self.left[self.kinds[card]] += 1
+            kind = self.lowest_from(self.kinds[card] + 1, self.after[card] + 1)
+            while kind >= 0 and not limbs and card + self.after[card] == self.cards - 1:
                 copied = self.copy_rows(
-                    i, kind, out + done[0] * self.width, min(done[0], rows - done[0])
+                    card, kind, out + done[0] * self.width, min(done[0], rows - done[0])
                 )
                 if not copied:
                     break
                 done[0] += copied
-                kind = self.lowest_from(kind + 1, self.after[i] + 1)
-        while i < self.cards - 1:
-            self.take(i, kind)
-            kind = kind if self.after[i] else 0
+                kind = self.lowest_from(kind + 1, self.after[card] + 1)
+        while card < self.cards - 1:
+            self.take(card, kind)
+            if not self.after[card]:  # the next group may begin with any kind
+                kind = 0
             while kind < self.kind_count - 1 and not self.left[kind]:
                 kind += 1
-            i += 1
-        self.kinds[i] = kind
+            card += 1
+        self.kinds[card] = kind
         return True
 
     cdef inline Py_ssize_t write(
         self, uint8_t *first, uint64_t *ways, Py_ssize_t rows, const int limbs, const int chunks
     ) noexcept nogil:
-        """Rows are copied in whole chunks, and written for kinds that are used up too, which
-        leaves few branches to guess. The next row overwrites what was not wanted."""
-        cdef int last = self.cards - 1, width = self.width, kind, stop, chunk, repeat
+        """Write up to so many `rows`, and return how many there were.
+
+        Rows are copied in whole chunks, and written for kinds that are used up too, which leaves
+        few branches to guess. The next row overwrites what was not wanted.
+        """
+        cdef int last = self.cards - 1
+        cdef int width = self.width
         cdef size_t column = self.columns[last]
-        cdef Py_ssize_t done = 0, there, so_far
+        cdef const uint64_t *before = &self.ways[min(last, self.chosen) * limbs]
+        cdef Py_ssize_t done = 0
+        cdef Py_ssize_t is_left, so_far
+        cdef int kind, stop, chunk, repeat
         cdef uint8_t *out
         cdef uint8_t row[CHUNK]
-        cdef const uint64_t *before = &self.ways[min(last, self.chosen) * limbs]
         while done < rows and not self.finished:
             stop = min(self.kind_count, self.kinds[last] + rows - done)
             repeat = self.repeat_of(last, self.kinds[last]) if limbs and last < self.chosen else 1
@@ -172,10 +206,13 @@ cdef class Walk:
                 memcpy(out, row, CHUNK)
                 for chunk in range(1, chunks):
                     memcpy(out + CHUNK * chunk, self.row + CHUNK * chunk, CHUNK)
-                out[column], there = self.codes[kind], self.left[kind] > 0
+                is_left = self.left[kind] > 0
+                out[column] = self.codes[kind]
                 if limbs:
                     scale(before, self.left[kind], repeat, limbs, ways + done * limbs)
-                out, done, repeat = out + (width & -there), done + there, 1
+                out += width & -is_left
+                done += is_left
+                repeat = 1
             self.kinds[last] = stop
             if stop == self.kind_count:
                 so_far = done  # which stays in a register
@@ -184,24 +221,25 @@ cdef class Walk:
         return done
 
     def fill(self, uint8_t[::1] cards not None, uint64_t[:, ::1] ways not None):
-        """The next deals, as many as `ways` has rows. `cards` needs SPARE bytes more than those."""
-        cdef Py_ssize_t rows = ways.shape[0], done = rows
+        """Write the next deals, as many as `ways` has rows. `cards` needs SPARE bytes to spare."""
+        cdef Py_ssize_t rows = ways.shape[0]
+        cdef Py_ssize_t done = rows
         cdef int chunks = (self.width + CHUNK - 1) // CHUNK
         if not rows or cards.shape[0] < rows * self.width + CHUNK or ways.shape[1] != self.limbs:
             raise ValueError("the arrays do not fit the deals")
-        cdef uint64_t *to = &ways[0, 0] if self.limbs else NULL
+        cdef uint64_t *ways_out = &ways[0, 0] if self.limbs else NULL
         with nogil:
             if not self.cards:
                 memcpy(&cards[0], self.row, self.width)
                 if self.limbs:
-                    memset(to, 0, 8 * self.limbs)
-                    to[0] = 1
+                    memset(ways_out, 0, sizeof(uint64_t) * self.limbs)
+                    ways_out[0] = 1
             elif self.limbs == 0 and chunks == 1:  # constants shorten the commonest loops
-                done = self.write(&cards[0], to, rows, 0, 1)
+                done = self.write(&cards[0], ways_out, rows, 0, 1)
             elif self.limbs == 1 and chunks == 1:
-                done = self.write(&cards[0], to, rows, 1, 1)
+                done = self.write(&cards[0], ways_out, rows, 1, 1)
             else:
-                done = self.write(&cards[0], to, rows, self.limbs, chunks)
+                done = self.write(&cards[0], ways_out, rows, self.limbs, chunks)
         if done < rows:
             raise ValueError("there are no more deals")
 
