@@ -24,6 +24,7 @@ from fastdeck.errors import InputError
 Groups: TypeAlias = list[list[int]]  # the columns of a row that take each set of cards
 
 _QUICK_STATES = 20_000
+_MOST_DIGITS = 21  # of a count that is written in full
 _ADVICE = "merge the cards that you treat alike with Deck.grouped, or sample"
 
 
@@ -35,8 +36,12 @@ class Listed(NamedTuple):
 
 
 def _size_text(rows: int) -> str:
-    digits = int(math.log10(rows))
-    return f"{rows:,}" if digits < 21 else f"about {rows // 10 ** (digits - 1) / 10}e{digits}"
+    """Write a number of rows, roughly if it is very long."""
+    exponent = int(math.log10(rows))
+    if exponent < _MOST_DIGITS:
+        return f"{rows:,}"
+    leading = rows // 10 ** (exponent - 1) / 10
+    return f"about {leading}e{exponent}"
 
 
 def check_rows_listed(rows: int, most: float, job: str, advice: str = _ADVICE) -> None:
@@ -70,6 +75,7 @@ class Listing:
         self.limbs = 0 if most_copies == 1 else limbs_for(most_ways * most_copies)
 
     def _rows(self, most: float) -> int:
+        """Count the rows. A long count is made only if they might be at most `most`."""
         try:
             return self._counter.total(_QUICK_STATES)
         except TooVariedError:

@@ -44,7 +44,7 @@ def _seatings(seats: list[ListedHands]) -> NDArray[np.uint32]:
         count = 0
         for first in range(0, len(used), step):
             check_stopped()
-            earlier, hand = np.nonzero(used[first : first + step, None] & needed == 0)
+            earlier, hand = np.nonzero((used[first : first + step, None] & needed) == 0)
             earlier += first
             count += len(hand)
             if count > MOST_SEATINGS:
@@ -57,8 +57,10 @@ def _seatings(seats: list[ListedHands]) -> NDArray[np.uint32]:
 
 
 class SeatedListing:
-    """As `Listing`, with the hands of some `seats` chosen first. A row's ways are the product of
-    its hands' weights."""
+    """A listing like `Listing`, with the hands of some `seats` chosen first.
+
+    A row's ways are the product of its hands' weights.
+    """
 
     def __init__(self, seats: list[ListedHands], unseen: bytes, groups: Groups, row: bytes) -> None:
         self._seats = seats
@@ -78,6 +80,7 @@ class SeatedListing:
         self.limbs = 0 if heaviest == 1 else limbs_for(self.total_ways)
 
     def _weights(self, seatings: NDArray[np.uint32]) -> NDArray[np.int64]:
+        """Return the product of the hands' weights in each seating."""
         kind = object if self._has_large_weights else np.int64
         weights: NDArray[np.int64] = np.ones(len(seatings), kind)
         for hands, chosen in zip(self._seats, seatings.T, strict=True):
@@ -121,13 +124,15 @@ class SeatedListing:
             out[:, :, column] = self._unseen.take(places)
 
     def _run(self, first: int, stop: int) -> Listed:
+        """Return the rows from `first` to before `stop`."""
         cards = allocate((stop - first, len(self._row)))
         limbs = allocate((stop - first, self.limbs), np.uint64)
         done = 0
         while done < len(cards):
             seating, row = divmod(first + done, self._rows_each)
             rows = min(self._rows_each - row, len(cards) - done)
-            count = (len(cards) - done) // rows if rows == self._rows_each else 1
+            is_whole_seating = rows == self._rows_each  # and those are written many at once
+            count = (len(cards) - done) // rows if is_whole_seating else 1
             seatings = self._seatings[seating : seating + count]
             part = slice(done, done + count * rows)
             self._write(seatings, row, cards[part].reshape(count, rows, -1))

@@ -9,22 +9,31 @@ LIMB_BITS = 32
 
 
 class Ways(NamedTuple):
-    """`limbs` has a row for each deal, as `Walk` writes it. With no columns, every way is 1."""
+    """The ways of a run of distinct deals. Pickles hold the fields by position.
+
+    `limbs` has a row for each deal, as `Walk` writes it. With no columns, every way is 1.
+    """
 
     limbs: NDArray[np.uint64]
     are_large: bool  # whether all the deals' ways add up to more than an int64 holds
 
+    @property
+    def are_all_one(self) -> bool:
+        """Whether each deal stands for itself alone, so that no limbs are kept."""
+        return not self.limbs.shape[1]
+
     def take(self, rows: Any) -> "Ways":
+        """Return the ways of the deals that a NumPy index chooses."""
         return Ways(np.atleast_2d(self.limbs[rows]), self.are_large)
 
-    def numbers(self) -> NDArray[Any]:
-        """As int64, or as Python's integers if they are large."""
+    def numbers(self) -> NDArray[np.int64]:
+        """Return the ways as int64, or as Python's integers if they are large."""
         kind = object if self.are_large else np.int64
         if not self.limbs.shape[1]:
             return np.ones(len(self.limbs), kind)
-        total = self.limbs[:, -1].astype(kind)
+        total: NDArray[np.int64] = self.limbs[:, -1].astype(kind)
         for limb in self.limbs.T[-2::-1]:
-            total = total << LIMB_BITS | limb.astype(kind)
+            total = (total << LIMB_BITS) | limb.astype(kind)
         return total
 
 
@@ -39,5 +48,6 @@ def limbs_of(numbers: NDArray[np.int64], count: int) -> NDArray[np.uint64]:
     if count == 1:
         return numbers.astype(np.uint64)[:, None]
     large = numbers.astype(object)
-    parts = [large >> LIMB_BITS * limb & (1 << LIMB_BITS) - 1 for limb in range(count)]
+    mask = (1 << LIMB_BITS) - 1
+    parts = [(large >> (LIMB_BITS * limb)) & mask for limb in range(count)]
     return np.column_stack(parts).astype(np.uint64)
