@@ -1,9 +1,9 @@
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-def whole_sums(values: NDArray[Any], usual: int) -> tuple[int, int, int]: ...
+def whole_sums(
+    values: NDArray[np.bool_ | np.integer | np.floating], usual: int
+) -> tuple[int, int, int]: ...
 def float_sums(
     values: NDArray[np.float64], origin: float, distances: NDArray[np.float64]
 ) -> tuple[float, float, float]: ...
@@ -11,7 +11,7 @@ def sums_by_group(
     values: NDArray[np.float64], sizes: NDArray[np.int64], out: NDArray[np.float64]
 ) -> None: ...
 def products(
-    a: NDArray[np.float64], a_mean: float, b: NDArray[np.float64], b_mean: float
+    first: NDArray[np.float64], first_mean: float, second: NDArray[np.float64], second_mean: float
 ) -> float: ...
 def all_products(
     distances: NDArray[np.float64], means: NDArray[np.float64]

@@ -1,4 +1,4 @@
-"""Puts the rows of a batch in the order of their groups, so that each group's lie together."""
+"""A counting sort of a batch's rows by group, so that the rows of each group lie together."""
 
 import numpy as np
 
@@ -31,11 +31,11 @@ def sort_by_place(
     from `count_places`."""
     cdef int64_t[::1] next_row = np.array(firsts)
     cdef Py_ssize_t row
-    cdef int64_t *to
+    cdef int64_t *cursor
     if not values.shape[0] == places.shape[0] == out.shape[0]:
         raise ValueError("the arrays do not fit each other")
     with nogil:
         for row in range(places.shape[0]):
-            to = &next_row[<size_t>places[row] - <size_t>least]
-            out[to[0]] = values[row]
-            to[0] += 1
+            cursor = &next_row[<size_t>places[row] - <size_t>least]
+            out[cursor[0]] = values[row]
+            cursor[0] += 1

@@ -1,5 +1,3 @@
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,4 +17,4 @@ def write_random_orders(
     out: NDArray[np.uint8],
     in_runs: bool,
 ) -> None: ...
-def find_rare(values: NDArray[Any], rows: NDArray[np.int64]) -> int: ...
+def find_rare(values: NDArray[np.bool_ | np.integer], rows: NDArray[np.int64]) -> int: ...

@@ -15,28 +15,34 @@ ctypedef fused number:
 
 cdef enum:
     EXPONENTS = 2048
+    MANTISSA_BITS = 52  # that a float stores, below its leading 1
     UNIT = 1075  # a float is its mantissa times 2 ** (its exponent field - UNIT)
 
 UNIT_BITS = UNIT
 
 
+# An unsigned number of 192 bits.
 cdef struct Sum:
     uint64_t low, middle, high
 
 
 cdef inline void add(Sum *total, uint64_t size, uint64_t ways) noexcept nogil:
-    cdef uint64_t low = size * ways, middle = fd_high_product(size, ways)
+    """Add `size` times `ways`, with carries."""
+    cdef uint64_t low = size * ways
+    cdef uint64_t middle = fd_high_product(size, ways)
     total.low += low
     middle += total.low < low
     total.middle += middle
     total.high += total.middle < middle
 
 
+# The sums for one exponent. A square has 128 bits, so each half has a sum of its own.
 cdef struct Sums:
     Sum plus, minus, low_squares, high_squares
 
 
 cdef inline void add_value(Sums *sums, uint64_t size, bint is_minus, uint64_t ways) noexcept nogil:
+    """Add a value whose absolute value is `size`, and its square, `ways` times."""
     add(&sums.minus if is_minus else &sums.plus, size, ways)
     add(&sums.low_squares, size * size, ways)
     if size >> 32:
@@ -44,15 +50,20 @@ cdef inline void add_value(Sums *sums, uint64_t size, bint is_minus, uint64_t wa
 
 
 cdef object as_int(Sum total):
+    """Return a sum as one of Python's integers."""
     return (<object>total.high << 64 | total.middle) << 64 | total.low
 
 
 def weighted_sums(const number[:] values not None, const uint64_t[:] ways not None):
-    """The sum, in units of 2 ** -UNIT_BITS, and that of the squares, in the square of that unit.
-    The values must be finite."""
+    """Return the sum of the values times their ways, and that of their squares times their ways.
+
+    The first is in units of 2 ** -UNIT_BITS, and the second in the square of that unit. The values
+    must be finite.
+    """
     cdef Py_ssize_t row
-    cdef uint64_t bits
-    cdef int exponent, lowest = EXPONENTS if number is double else UNIT
+    cdef uint64_t bits, mantissa
+    cdef int exponent
+    cdef int lowest = EXPONENTS if number is double else UNIT
     cdef int highest = 0 if number is double else UNIT
     cdef number value
     if ways.shape[0] != values.shape[0]:
@@ -67,17 +78,21 @@ def weighted_sums(const number[:] values not None, const uint64_t[:] ways not No
                 add_value(sums, -<uint64_t>value if value < 0 else value, value < 0, ways[row])
             elif value:
                 memcpy(&bits, &value, sizeof(double))
-                exponent = bits >> 52 & (EXPONENTS - 1)
-                bits = bits & ((1ULL << 52) - 1) | <uint64_t>(exponent > 0) << 52
-                lowest, highest = min(lowest, exponent), max(highest, exponent)
-                add_value(&sums[exponent], bits, value < 0, ways[row])
+                exponent = (bits >> MANTISSA_BITS) & (EXPONENTS - 1)
+                mantissa = bits & ((1ULL << MANTISSA_BITS) - 1)
+                mantissa |= <uint64_t>(exponent > 0) << MANTISSA_BITS  # a subnormal has no such 1
+                lowest = min(lowest, exponent)
+                highest = max(highest, exponent)
+                add_value(&sums[exponent], mantissa, value < 0, ways[row])
     try:
-        total = squares = 0
+        total = 0
+        squares = 0
         for exponent in range(lowest, highest + 1):
             part = &sums[exponent if number is double else 0]
             shift = max(exponent, 1)
-            total += as_int(part.plus) - as_int(part.minus) << shift
-            squares += as_int(part.low_squares) + (as_int(part.high_squares) << 64) << 2 * shift
+            total += (as_int(part.plus) - as_int(part.minus)) << shift
+            part_squares = as_int(part.low_squares) + (as_int(part.high_squares) << 64)
+            squares += part_squares << (2 * shift)
         return total, squares
     finally:
         free(sums)
