@@ -1,7 +1,7 @@
 """The keys that `by` gives, and the names that groups may have."""
 
 from collections.abc import Collection, Mapping, Set
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastdeck._support.checks import brief, plain_array
 from fastdeck.errors import InputError, InputTypeError
 
-Keys: TypeAlias = NDArray[Any]  # booleans or integers
+Keys: TypeAlias = NDArray[np.bool_ | np.integer]
 MOST_GROUPS = 100_000
 _LARGEST_SIGNED = 2**63 - 1
 
@@ -39,7 +39,9 @@ def widened(keys: Keys) -> Keys:
     """Return the keys as they are kept: as booleans, or else as int64 if they fit."""
     if keys.dtype.kind == "b":
         return keys
-    return keys.astype(np.uint64 if int(keys.max(initial=0)) > _LARGEST_SIGNED else np.int64)
+    if int(keys.max(initial=0)) > _LARGEST_SIGNED:
+        return keys.astype(np.uint64)
+    return keys.astype(np.int64)
 
 
 def in_one_type(keys: Keys, others: Keys) -> tuple[Keys, Keys]:

@@ -17,7 +17,7 @@ LARGEST_BATCH = 1 << 24
 
 
 class Job(NamedTuple):
-    """The checked arguments. `n` is 0 for an exact job."""
+    """The checked arguments of one call. `n` is 0 for an exact job."""
 
     question: Question
     n: int
@@ -28,6 +28,22 @@ class Job(NamedTuple):
     checkpoint: PathLike | None
     progress: Progress
     order: Order
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the job goes through every distinct deal, in place of a sample."""
+        return not self.n
+
+
+def _checked_batch(batch: object, deals: int) -> int | None:
+    """Read `batch`. It may be over the limit if a sample's `deals` are within it."""
+    if batch is None:
+        return None
+    size = deal_count(batch, "batch", 1)
+    used = min(size, deals) if deals else size
+    if used > LARGEST_BATCH:
+        raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {size:,}")
+    return size
 
 
 def read_job(
@@ -43,7 +59,7 @@ def read_job(
     progress: Progress,
     order: Order,
 ) -> Job:
-    """Check the arguments."""
+    """Check the arguments, and return them as a job."""
     for name, function in question._asdict().items():
         if function is not None or name == "statistic":
             check_callable(function, name)
@@ -54,9 +70,7 @@ def read_job(
     if not exact and n is None:
         raise InputTypeError("give n, the number of deals to sample, or exact=True")
     count = 0 if exact else deal_count(n, least=1)
-    size = None if batch is None else deal_count(batch, "batch", 1)
-    if size and min(size, count or size) > LARGEST_BATCH:
-        raise InputError(f"batch must be at most {LARGEST_BATCH:,}, not {size:,}")
+    size = _checked_batch(batch, count)
     if checkpoint is not None:
         check_path(checkpoint)
     check_executor(executor)

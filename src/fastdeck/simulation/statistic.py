@@ -1,4 +1,4 @@
-"""Calls a statistic and its condition, and reads what they give."""
+"""The calls of a statistic and its condition, and the checks of what they give."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
@@ -17,15 +17,17 @@ from fastdeck.simulation.group_keys import Keys, checked_keys
 Name: TypeAlias = str | int  # of a column
 Statistic: TypeAlias = Callable[[Deals], ArrayLike | Mapping[Any, ArrayLike]]
 Grouper: TypeAlias = Callable[[Deals], ArrayLike]
-Numbers: TypeAlias = NDArray[Any]  # booleans, integers or floats
+Numbers: TypeAlias = NDArray[np.bool_ | np.integer | np.floating]
 Values: TypeAlias = Numbers | dict[Name, Numbers]  # a row for each deal
 MOST_NAMES = 256  # each pair of them is summed too
 _CALLS_WITH_FAULTS = 3
+_ROUNDING_STEPS = 16  # of a float's last place
 
 
 def _checked(
-    values: object, rows: int, name: str = "the statistic", columns: bool = True
-) -> NDArray[Any]:
+    values: object, rows: int, name: str = "the statistic", may_have_columns: bool = True
+) -> Numbers:
+    """Return what a statistic gave as an array of numbers, with a row for each deal."""
     if type(values) is not np.ndarray:
         if isinstance(values, tuple) and values and isinstance(values[0], np.ndarray):
             raise InputTypeError(
@@ -34,8 +36,9 @@ def _checked(
         values = plain_array(values, f"{name}'s result")
     if values.dtype.kind not in "biuf":
         raise InputTypeError(f"{name} must give numbers or booleans, not {values.dtype}")
-    if not 1 <= values.ndim <= 1 + columns or len(values) != rows or not values.size:
-        shapes = f"({rows},) or ({rows}, k)" if columns else f"({rows},)"
+    most_axes = 2 if may_have_columns else 1
+    if not 1 <= values.ndim <= most_axes or len(values) != rows or not values.size:
+        shapes = f"({rows},) or ({rows}, k)" if may_have_columns else f"({rows},)"
         raise InputError(
             f"{name} must give shape {shapes}, a row for each deal, not {values.shape}"
         )
@@ -43,7 +46,7 @@ def _checked(
 
 
 def column_name(name: object) -> Name:
-    """Return it as plain text or a plain int, which is how results store it."""
+    """Return a name as plain text or a plain int, which is how results store it."""
     if isinstance(name, str):
         return str(name)
     if isinstance(name, int | np.integer):
@@ -51,18 +54,21 @@ def column_name(name: object) -> Name:
     raise InputTypeError(f"a column's name must be text or an int, not {brief(name)}")
 
 
-def _named_columns(result: Mapping[Any, Any], rows: int) -> dict[Name, NDArray[Any]]:
+def _named_columns(result: Mapping[object, object], rows: int) -> dict[Name, Numbers]:
+    """Check each column of a statistic's dict. A single number stands for a whole column."""
     if not 0 < len(result) <= MOST_NAMES:
         raise InputError(f"the statistic must name 1 to {MOST_NAMES} columns, not {len(result):,}")
     columns = {}
     for name, values in result.items():
         if isinstance(values, int | float | np.generic):
             values = np.full(rows, values)
-        columns[column_name(name)] = _checked(values, rows, f"column {brief(name)}", columns=False)
+        column = _checked(values, rows, f"column {brief(name)}", may_have_columns=False)
+        columns[column_name(name)] = column
     return columns
 
 
 def _keys_of(by: Grouper, deals: Deals, uses: list[Use]) -> Keys:
+    """Call `by`, and check its keys."""
     shown = deals[:]
     shown.cards.flags.writeable = False  # or a sort in place would change the statistic's cards
     return checked_keys(watched(by, shown, uses), len(shown))
@@ -85,13 +91,18 @@ class Question(NamedTuple):
     by: Grouper | None = None
 
     def answers(self, deals: Deals, uses: list[Use]) -> Answers:
-        """Call them on one batch. Any seeded deals that they make are added to `uses`."""
+        """Call the functions on one batch. Any seeded deals that they make are added to `uses`."""
         faults = faults_so_far()
         answers = self._answers(deals, uses)
-        return answers if faults == faults_so_far() else self._answers_without_fault(deals)
+        if faults == faults_so_far():
+            return answers
+        return self._answers_without_fault(deals)
 
     def _answers_without_fault(self, deals: Deals) -> Answers:
-        """A fault may be another thread's, but then it would hardly come again with every call."""
+        """Call the functions again until no fault comes, or else refuse them.
+
+        A fault may be another thread's, but then it would hardly come again with every call.
+        """
         for _ in range(_CALLS_WITH_FAULTS):
             faults = faults_so_far()
             answers = self._answers(deals, [])
@@ -100,9 +111,12 @@ class Question(NamedTuple):
         raise InputError(f"in a parallel loop of Numba's, {latest_fault()}")
 
     def _answers(self, deals: Deals, uses: list[Use]) -> Answers:
-        kept = None if self.where is None else meeting(self.where, deals, uses)
-        deals = deals if kept is None else deals[kept]
-        if not (rows := len(deals.cards)):
+        kept = None
+        if self.where is not None:
+            kept = meeting(self.where, deals, uses)
+            deals = deals[kept]
+        rows = len(deals.cards)
+        if not rows:
             return Answers(kept, deals, None)
         keys = None if self.by is None else _keys_of(self.by, deals, uses)
         result = watched(self.statistic, deals, uses)
@@ -118,18 +132,23 @@ def layout_of(values: Values) -> tuple[tuple[int, ...], tuple[Name, ...]]:
     return values.shape[1:], ()
 
 
-def columns_of(values: Values) -> list[NDArray[Any]]:
+def columns_of(values: Values) -> list[Numbers]:
     """List the columns, whether or not they have names."""
-    return list(values.values() if isinstance(values, dict) else np.atleast_2d(values.T))
+    if isinstance(values, dict):
+        return list(values.values())
+    return list(np.atleast_2d(values.T))
 
 
-def rounding(values: NDArray[Any]) -> float:
-    """The share of its terms by which a sum of this type may differ, if added in another order."""
-    return 16 * float(np.finfo(values.dtype).eps) if values.dtype.kind == "f" else 0
+def rounding(values: Numbers) -> float:
+    """Return the share of its terms by which a sum of this type may differ in another order."""
+    dtype: np.dtype[Any] = values.dtype
+    if dtype.kind != "f":
+        return 0
+    return _ROUNDING_STEPS * float(np.finfo(dtype).eps)
 
 
-def by_name(values: Values) -> dict[str, NDArray[Any]]:
-    """As messages name them."""
+def by_name(values: Values) -> dict[str, Numbers]:
+    """Return the values under the names that messages give them."""
     if isinstance(values, dict):
         return {f"column {brief(name)}": column for name, column in values.items()}
     return {"the statistic": values}
