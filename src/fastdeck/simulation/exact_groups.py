@@ -18,7 +18,7 @@ from fastdeck.simulation.statistic import Name, Values, layout_of
 
 @dataclass
 class ExactGroups:
-    """The groups that have occurred. It stands where `GroupMoments` would."""
+    """The exact sums of the groups that have occurred. It stands where `GroupMoments` would."""
 
     keys: Keys  # rising
     shape: tuple[int, ...]  # of one row of the statistic
@@ -63,7 +63,7 @@ class ExactGroups:
             self.sums[key] = self.sums.get(key, NO_SUMS).merge(in_order)
         return self
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> dict[str, object]:
         """Return plain values, as pickles and checkpoints hold them."""
         sums = {key: tuple(sums) for key, sums in self.sums.items()}
         return {"keys": self.keys, "shape": self.shape, "names": self.names, "sums": sums}

@@ -44,9 +44,11 @@ def check_cell_count(groups: int, shape: tuple[int, ...], names: tuple[Name, ...
 
 @dataclass
 class GroupMoments:
-    """The groups that have occurred. `arrays` has the numeric fields of their `Moments`, each with
-    a first axis for the groups and a second for the columns. `n` is kept as floats, so that its
-    products cannot overflow."""
+    """The moments of the groups that have occurred.
+
+    `arrays` has the numeric fields of their `Moments`, each with a first axis for the groups and a
+    second for the columns. `n` is kept as floats, so that its products cannot overflow.
+    """
 
     keys: Keys  # rising
     shape: tuple[int, ...]  # of one row of the statistic
@@ -85,9 +87,9 @@ class GroupMoments:
     @property
     def stderr(self) -> Floats:
         """The standard error of each mean."""
-        n = self.arrays["n"]
+        sizes = self.arrays["n"]
         with np.errstate(invalid="ignore"):
-            return np.sqrt(self.arrays["squares"] / n / (n - 1))
+            return np.sqrt(self.arrays["squares"] / sizes / (sizes - 1))
 
     def _with_columns(self, names: tuple[Name, ...]) -> GroupMoments:
         """Put the named columns in this order."""
@@ -106,7 +108,12 @@ class GroupMoments:
         if self.keys.tobytes() == keys.tobytes():
             merged = self.moments().joined(other.moments())
             self.arrays = {name: getattr(merged, name) for name in self.arrays}
-            return self
+        else:
+            self._merge_other_keys(other, keys)
+        return self
+
+    def _merge_other_keys(self, other: GroupMoments, keys: Keys) -> None:
+        """Add to the groups that both have, and insert the rest. `keys` are those of `other`."""
         places = self.keys.searchsorted(keys)
         is_known = self.keys.take(places, mode="clip") == keys
         known = np.flatnonzero(is_known)
@@ -119,9 +126,8 @@ class GroupMoments:
                 self.arrays[name] = np.insert(array, places[new], other.arrays[name][new], axis=0)
         if len(new):
             self.keys = np.insert(self.keys, places[new], keys[new])
-        return self
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> dict[str, object]:
         """Return plain values, as pickles and checkpoints hold them."""
         return {"keys": self.keys, "shape": self.shape, "names": self.names, "arrays": self.arrays}
 
@@ -137,12 +143,12 @@ class _Grouping(NamedTuple):
 
 
 def _grouping(keys: Keys) -> _Grouping:
-    """Keys that lie close together are their own places, and need no sort."""
+    """Find the groups of a batch. Keys that lie close together are their own places, unsorted."""
     least = int(keys.min())
     span = int(keys.max()) - least + 1
     if span > len(keys) or least + span > 2**63:
-        different, places = np.unique(keys, return_inverse=True)
-        return _grouping(places)._replace(keys=widened(different))
+        different, ranks = np.unique(keys, return_inverse=True)
+        return _grouping(ranks)._replace(keys=widened(different))
     places = keys.view(np.uint8) if keys.dtype.kind == "b" else keys
     if places.dtype not in _PLACES:
         places = places.astype(np.int64)
@@ -176,15 +182,16 @@ def _pairs(centred: Floats, sizes: NDArray[np.int64]) -> dict[str, Floats]:
 def _moments_of_rows(
     columns: list[Numbers], keys: Keys, shape: tuple[int, ...], names: tuple[Name, ...]
 ) -> GroupMoments:
+    """Return each group's moments, for rows that are few enough to pair at once."""
     groups = _grouping(keys)
     check_cell_count(len(groups.keys), shape, names)
-    distances = allocate((len(columns) if names else 1, len(keys)), np.float64, len(keys))
+    kept_columns = len(columns) if names else 1  # only named columns are paired afterwards
+    distances = allocate((kept_columns, len(keys)), np.float64, len(keys))
     sums = np.empty((len(PER_COLUMN), len(groups.keys), len(columns)))
     for place, column in enumerate(columns):
         check_stopped()
         room = distances[place if names else 0]
-        is_ready = column.dtype == np.float64 and column.flags.aligned
-        values = column if is_ready else column.astype(np.float64)
+        values = column.astype(np.float64, copy=not column.flags.aligned)
         sort_by_place(values, groups.places, groups.least, groups.firsts, room)
         sums_by_group(room, groups.sizes, sums[:, :, place])
     arrays = dict(zip(PER_COLUMN, sums, strict=True))

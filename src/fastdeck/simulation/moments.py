@@ -23,6 +23,7 @@ PER_COLUMN = ("origin", "offset", "squares", "usual", "usual_rows")
 # Below these shares of its column's squares, rounding takes some of a residual's digits, and all.
 _CLOSE = 1e-6
 _LOST = 1e-12
+_FIRST_FEW = 9  # values whose median is taken for the usual one
 NAMED_VALUES = 1 << 20  # that are paired at a time, so that they stay in the cache
 
 
@@ -84,14 +85,19 @@ class Moments(NamedTuple):
     @property
     def stderr(self) -> Floats:
         """The standard error of each mean."""
-        return np.sqrt(self.squares / self.n / (self.n - 1)) if self.n > 1 else self.origin * np.nan
+        if self.n < 2:
+            return self.origin * np.nan
+        return np.sqrt(self.squares / self.n / (self.n - 1))
 
     @property
     def std(self) -> Floats:
         """The standard deviation of each column."""
-        return np.sqrt(self.squares / (self.n - 1)) if self.n > 1 else self.origin * np.nan
+        if self.n < 2:
+            return self.origin * np.nan
+        return np.sqrt(self.squares / (self.n - 1))
 
     def _per_column(self, change: Callable[[Floats], Floats]) -> dict[str, Any]:
+        """Return each field of PER_COLUMN after a `change`, by name."""
         return {name: change(getattr(self, name)) for name in PER_COLUMN}
 
     def with_numpy_numbers(self) -> Moments:
@@ -140,7 +146,8 @@ class Moments(NamedTuple):
             return self if self.n else other
         if not (isinstance(self.origin, float) and isinstance(other.origin, float)):
             check_alike(self.names, np.shape(self.origin), other.names, np.shape(other.origin))
-            other = other if self.names == other.names else other.select(self.names)
+            if self.names != other.names:
+                other = other.select(self.names)
         return self.joined(other)
 
     def joined(self, other: Moments) -> Moments:
@@ -151,8 +158,12 @@ class Moments(NamedTuple):
         offset = self.offset + gap * (other.n / n)
         squares = self.squares + other.squares + gap * gap * weight
         usual, usual_rows = merged_usual(self.usual, self.usual_rows, other.usual, other.usual_rows)
-        pairs = self._merged_pairs(other, gap, weight) if self.names else ()
-        return Moments(n, self.origin, offset, squares, usual, usual_rows, self.names, *pairs)
+        if not self.names:
+            return Moments(n, self.origin, offset, squares, usual, usual_rows)
+        paired, residuals = self._merged_pairs(other, gap, weight)
+        return Moments(
+            n, self.origin, offset, squares, usual, usual_rows, self.names, paired, residuals
+        )
 
 
 def merged_usual(
@@ -168,12 +179,15 @@ def merged_usual(
 
 
 def restored_moments(state: tuple[Any, ...]) -> Moments:
-    """Read a pickle's. Older ones have no residuals, and those lost in rounding become NaN."""
+    """Read the moments in a pickle.
+
+    Older ones have no residuals. Those are worked out here, and any lost in rounding become NaN.
+    """
     moments = Moments(*state)
     if moments.residuals.size == moments.products.size:
         return moments
     squares = moments.products.diagonal()[:, None]
-    residuals = squares - slopes_of(moments.products) * moments.products
+    residuals, _ = rough_residuals(moments.products)
     residuals[residuals < _LOST * squares] = np.nan
     same = (moments.products == squares) & (moments.mean[:, None] == moments.mean)
     return moments._replace(residuals=np.where(same & same.T, 0, residuals))
@@ -182,33 +196,40 @@ def restored_moments(state: tuple[Any, ...]) -> Moments:
 NO_ROWS = Moments(0, *np.zeros(len(PER_COLUMN)))
 
 
-def _column(values: Numbers, distances: Floats | None = None) -> tuple[Any, ...]:
+def _column_fields(values: Numbers, distances: Floats | None = None) -> tuple[Any, ...]:
     """Return the fields of PER_COLUMN. Any `distances` receives each value less the origin."""
     check_stopped()
-    n = len(values)
-    first_few = sorted(values[:9].tolist())
+    rows = len(values)
+    first_few = sorted(values[:_FIRST_FEW].tolist())
     usual = first_few[len(first_few) // 2]  # a value that nearly all rows have is their median
     origin = float(usual)
     is_boolean = values.dtype.kind == "b"
     if is_boolean or (values.dtype in SUMMED_EXACTLY and values.flags.aligned):
         if is_boolean:
-            total = squares = int(np.count_nonzero(values))
-            matches = total if usual else n - total
+            total = int(np.count_nonzero(values))
+            total_of_squares = total
+            usual_rows = total if usual else rows - total
         else:
-            total, squares, matches = whole_sums(values, usual)
+            total, total_of_squares, usual_rows = whole_sums(values, usual)
         if distances is not None:
             np.subtract(values, origin, distances, dtype=np.float64)
-        return origin, (total - n * usual) / n, (n * squares - total * total) / n, origin, matches
-    distances = np.empty(n) if distances is None else distances
-    if values.dtype != np.float64 or not values.flags.aligned:
+        offset = (total - rows * usual) / rows
+        squares = (rows * total_of_squares - total * total) / rows
+        return origin, offset, squares, origin, usual_rows
+    if distances is None:
+        distances = np.empty(rows)
+    if values.dtype == np.float64 and values.flags.aligned:
+        floats = values.astype(np.float64, copy=False)
+    else:
         with np.errstate(over="ignore"):  # the caller looks for what is not finite
             distances[:] = values
-        values = distances
-    offset, spread, zeros = float_sums(values, origin, distances)
-    return origin, offset, spread, origin, zeros
+        floats = distances
+    offset, squares, zeros = float_sums(floats, origin, distances)
+    return origin, offset, squares, origin, zeros
 
 
 def _residuals(distances: Floats, offsets: Floats, paired: Floats) -> Floats:
+    """Return the residuals of each pair, summing afresh those that rounding has spoiled."""
     squares = paired.diagonal()
     slopes = slopes_of(paired)
     residuals, is_close = rough_residuals(paired)
@@ -217,17 +238,19 @@ def _residuals(distances: Floats, offsets: Floats, paired: Floats) -> Floats:
         slope = slopes[first, second]
         gaps = distances[first] - slope * distances[second]
         mean = offsets[first] - slope * offsets[second]
-        residuals[first, second] = left = products(gaps, mean, gaps, mean)
+        left = products(gaps, mean, gaps, mean)
+        residuals[first, second] = left
         residuals[second, first] = left / squares[first] * squares[second]
     return residuals
 
 
 def _named_moments(columns: dict[Name, Numbers], rows: slice) -> Moments:
+    """Return the moments of some `rows` of named columns, with those of each pair."""
     parts = [column[rows] for column in columns.values()]
-    n = len(parts[0])
-    distances = allocate((len(parts), n), np.float64, n)
-    by_column = np.array(list(map(_column, parts, distances)), np.float64).T.copy()
-    moments = Moments(n, *by_column)
+    count = len(parts[0])
+    distances = allocate((len(parts), count), np.float64, count)
+    by_column = np.array(list(map(_column_fields, parts, distances)), np.float64)
+    moments = Moments(count, *by_column.T.copy())
     with np.errstate(all="ignore"):  # the caller looks for what is not finite
         paired = all_products(distances, moments.offset)
         residuals = _residuals(distances, moments.offset, paired)
@@ -239,9 +262,11 @@ def moments_of(values: Values) -> Moments:
     if isinstance(values, dict):
         rows = len(next(iter(values.values())))
         step = NAMED_VALUES // len(values)
-        parts = (_named_moments(values, slice(at, at + step)) for at in range(0, rows, step))
+        firsts = range(0, rows, step)
+        parts = (_named_moments(values, slice(first, first + step)) for first in firsts)
         with np.errstate(all="ignore"):
             return functools.reduce(Moments.merge, parts)
     if values.ndim == 1:
-        return Moments(len(values), *_column(values))
-    return Moments(len(values), *np.array(list(map(_column, values.T)), np.float64).T)
+        return Moments(len(values), *_column_fields(values))
+    by_column = np.array(list(map(_column_fields, values.T)), np.float64)
+    return Moments(len(values), *by_column.T)
