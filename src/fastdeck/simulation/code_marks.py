@@ -7,8 +7,16 @@ from types import CodeType
 from typing import NamedTuple
 
 # These come and go with the layout of the source, or with the names of variables.
-_IGNORED = {"NOP", "EXTENDED_ARG", "RESUME", "PRECALL", "PUSH_NULL", "MAKE_CELL", "LOAD_CLOSURE"}
-_IGNORED |= {"NOT_TAKEN"}
+_IGNORED = {
+    "NOP",
+    "EXTENDED_ARG",
+    "RESUME",
+    "PRECALL",
+    "PUSH_NULL",
+    "MAKE_CELL",
+    "LOAD_CLOSURE",
+    "NOT_TAKEN",
+}
 _GLOBALS = {"LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME"}
 _ATTRIBUTES = {"LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR", "IMPORT_FROM"}
 _CONSTANTS = {"LOAD_CONST", "RETURN_CONST", "KW_NAMES", "LOAD_SMALL_INT"}
@@ -17,7 +25,7 @@ _COMMON = (None, -1, "")  # newer Pythons load these without a constant
 
 
 class CodeMarks(NamedTuple):
-    """Nested functions and comprehensions count as part of the code around them."""
+    """What some code does and names. Nested functions and comprehensions count as part of it."""
 
     steps: list[str]  # each instruction; another Python has others
     outline: set[str]  # the constants, attributes and operators, which every Python has alike
@@ -36,13 +44,15 @@ def plain_text(value: object) -> str:
         return hex(value)  # which has no limit on its digits
     if isinstance(value, str):
         return ascii(str.__str__(value))
-    if isinstance(value, float | complex | bytes | slice | range) or value is None:
-        return str(value) if not isinstance(value, bytes) else value.hex()
+    if isinstance(value, bytes):
+        return value.hex()
+    if isinstance(value, float | complex | slice | range) or value is None:
+        return str(value)
     return type(value).__name__
 
 
 def _leaves(constant: object) -> Iterator[object]:
-    """Pythons differ in which tuples and slices they build beforehand."""
+    """Yield a constant's parts, since Pythons differ in which tuples and slices they prebuild."""
     if isinstance(constant, slice):
         constant = constant.start, constant.stop, constant.step
     if isinstance(constant, tuple | frozenset):
@@ -53,13 +63,17 @@ def _leaves(constant: object) -> Iterator[object]:
 
 
 def _number(name: str, seen: list[str]) -> int:
+    """Return a name's place among those `seen`, adding it if it is new."""
     if name not in seen:
         seen.append(name)
     return seen.index(name)
 
 
 def _single_steps(step: dis.Instruction) -> list[tuple[str, object]]:
-    """Newer Pythons fuse two uses of variables, but only if they share a line."""
+    """List the action and argument of each thing that an instruction does.
+
+    Newer Pythons fuse two uses of variables, but only if they share a line.
+    """
     if step.opname in _IGNORED:
         return []
     if "_FAST" not in step.opname:
@@ -68,15 +82,26 @@ def _single_steps(step: dis.Instruction) -> list[tuple[str, object]]:
     return list(zip(re.findall("[A-Z]+_FAST", step.opname), names, strict=True))
 
 
-def _read(code: CodeType, marks: CodeMarks, variables: list[str]) -> None:
-    for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
-        _number(name, variables)
-    instructions = list(dis.get_instructions(code))
-    places = {}  # of each offset, among the steps that count
+def _places(instructions: list[dis.Instruction]) -> dict[int, int]:
+    """Return the place of each instruction's offset among the steps that count."""
+    places = {}
     count = 0
     for step in instructions:
         places[step.offset] = count
         count += len(_single_steps(step))
+    return places
+
+
+def _no_marks() -> CodeMarks:
+    return CodeMarks(steps=[], outline=set(), globals=[], attributes=set(), imports=[])
+
+
+def _read(code: CodeType, marks: CodeMarks, variables: list[str]) -> None:
+    """Add some code to `marks`, and its variables to `variables` in the order of first use."""
+    for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
+        _number(name, variables)
+    instructions = list(dis.get_instructions(code))
+    places = _places(instructions)
     for step in instructions:
         for action, argument in _single_steps(step):
             if isinstance(argument, CodeType):
@@ -99,13 +124,14 @@ def _read(code: CodeType, marks: CodeMarks, variables: list[str]) -> None:
             elif action == "BINARY_OP" and step.argrepr != "[]":
                 marks.outline.add(step.argrepr)
             elif action in _CONSTANTS:
-                constant = code.co_consts[step.arg or 0] if action == "KW_NAMES" else argument
-                argument = constant
-                _note_constant(constant, marks, code)
+                if action == "KW_NAMES":
+                    argument = code.co_consts[step.arg or 0]
+                _note_constant(argument, marks, code)
             marks.steps.append(f"{action} {plain_text(argument)}")
 
 
 def _note_constant(constant: object, marks: CodeMarks, code: CodeType) -> None:
+    """Add a constant's parts to the outline, and any text among them to the attributes."""
     for leaf in _leaves(constant):
         if isinstance(leaf, str):
             marks.attributes.add(leaf)
@@ -116,7 +142,7 @@ def _note_constant(constant: object, marks: CodeMarks, code: CodeType) -> None:
 
 def code_marks(code: CodeType) -> CodeMarks:
     """Read a function's code."""
-    marks = CodeMarks([], set(), [], set(), [])
+    marks = _no_marks()
     _read(code, marks, [])
     return marks
 
@@ -124,5 +150,5 @@ def code_marks(code: CodeType) -> CodeMarks:
 def free_variables(code: CodeType) -> list[str]:
     """List a closure's variables by their first use, since Python lists them by name."""
     variables: list[str] = []
-    _read(code, CodeMarks([], set(), [], set(), []), variables)
+    _read(code, _no_marks(), variables)
     return [name for name in variables if name in code.co_freevars]

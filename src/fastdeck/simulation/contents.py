@@ -27,6 +27,7 @@ from fastdeck.simulation.code_marks import plain_text
 
 _SCALARS = {type(None), bool, int, float, complex, str, bytes, range, slice}
 _MAPPINGS = (dict, MappingProxyType, ChainMap, UserDict)
+LIBRARIES = ("fastdeck", "numpy", "numba")  # never the user's own, wherever they lie
 _STANDARD_LIBRARY = os.path.join(sysconfig.get_path("stdlib"), "")
 
 
@@ -45,13 +46,18 @@ class Contents(NamedTuple):
     members: Iterable[Member] = ()
 
 
+def package_of(namespace: Mapping[str, object]) -> str:
+    """Return the top package of the module that has these globals."""
+    return str(namespace.get("__name__")).partition(".")[0]
+
+
 def is_installed(namespace: Mapping[str, object]) -> bool:
     """Say whether these are the globals of a module that is not the user's own."""
-    package = str(namespace.get("__name__")).partition(".")[0]
+    package = package_of(namespace)
     path = namespace.get("__file__")
     if package == "__main__":  # whose file may be that of a launcher, such as cProfile or Dask
         return False
-    if package in ("fastdeck", "numpy", "numba"):
+    if package in LIBRARIES:
         return True
     if not isinstance(path, str):
         return package in sys.stdlib_module_names
@@ -61,14 +67,14 @@ def is_installed(namespace: Mapping[str, object]) -> bool:
 
 def attributes_of(value: object) -> list[Member]:
     """List what an object keeps in its dict and its slots."""
-    found = dict(getattr(value, "__dict__", {}))
+    attributes = dict(getattr(value, "__dict__", {}))
     for kind in type(value).__mro__:
         for name, slot in vars(kind).items():
             if inspect.ismemberdescriptor(slot) and not name.startswith("__"):
                 with contextlib.suppress(AttributeError):  # it was never set
-                    found[name] = slot.__get__(value)
-    names = sorted(name for name in found if not name.startswith("__"))
-    return [Member(f".{name}", found[name]) for name in names]
+                    attributes[name] = slot.__get__(value)
+    names = sorted(name for name in attributes if not name.startswith("__"))
+    return [Member(f".{name}", attributes[name]) for name in names]
 
 
 def _array_contents(values: np.typing.NDArray[np.generic]) -> Contents:
@@ -95,27 +101,43 @@ def _key_text(key: object) -> str:
 
 
 def _mapping_contents(mapping: Mapping[object, object]) -> Contents:
-    """The order is left out, since a dict that is built from a set has another in each process."""
+    """Read a mapping without its order, which for one built from a set differs in each process."""
     members = [Member(f"[{_key_text(key)}]", value) for key, value in list(mapping.items())]
     members.sort(key=lambda member: member.step)
     return Contents(" ".join(member.step for member in members), members)
 
 
 def _own_contents(value: Pickled) -> Contents:
-    """An unseeded object has another seed in each process, so it counts by its cards alone."""
+    """Read one of fastdeck's objects.
+
+    An unseeded one has another seed in each process, so it counts by its cards alone.
+    """
     state = value.__reduce__()[2]
     is_seeded = state.get("is_seeded", True)
     seed = getattr(value, "seed", None) if is_seeded else None
     if isinstance(value, Dealer):
-        known = parts_of(value)[0].known.state()
-        state = {"known": known, "seed": seed, "position": is_seeded and value.position}
+        setup, _, _ = parts_of(value)
+        position = value.position if is_seeded else False
+        state = {"known": setup.known.state(), "seed": seed, "position": position}
     elif isinstance(value, Deck):
-        cards = value.cards if seed else np.sort(value.cards)
-        state = {"cards": cards, "labels": value.labels, "seed": seed}
-        state["position"] = seed and value.position
+        state = {
+            "cards": np.sort(value.cards) if seed is None else value.cards,
+            "labels": value.labels,
+            "seed": seed,
+            "position": None if seed is None else value.position,
+        }
     elif not is_seeded:
         state = {"deck": state["stock"], "cut": state["cut"]}
     return Contents(type(value).__name__, _mapping_contents(state).members)
+
+
+def _partial_contents(partial: functools.partial[object]) -> Contents:
+    members = [Member("", partial.func)]
+    for place, argument in enumerate(partial.args):
+        members.append(Member(f"[{place}]", argument, f"argument {place + 1} of a partial"))
+    for name, option in sorted(partial.keywords.items()):
+        members.append(Member(f"[{name}]", option, name))
+    return Contents("partial", members)
 
 
 def _table_contents(table: object) -> Contents:
@@ -153,16 +175,13 @@ def contents_of(value: object) -> Contents | None:
     if isinstance(value, Pickled):
         return _own_contents(value)
     if isinstance(value, functools.partial):
-        arguments = [
-            Member(f"[{place}]", each, f"argument {place + 1} of a partial")
-            for place, each in enumerate(value.args)
-        ]
-        options = [Member(f"[{name}]", each, name) for name, each in sorted(value.keywords.items())]
-        return Contents("partial", [Member("", value.func), *arguments, *options])
+        return _partial_contents(value)
     if isinstance(value, MethodType):
         return Contents("method", [Member("", value.__func__), Member("@", value.__self__, "self")])
-    if isinstance(value, property | functools.cached_property):
-        return Contents("", [Member("", value.fget if isinstance(value, property) else value.func)])
+    if isinstance(value, property):
+        return Contents("", [Member("", value.fget)])
+    if isinstance(value, functools.cached_property):
+        return Contents("", [Member("", value.func)])
     return None
 
 
@@ -172,7 +191,8 @@ def installed_contents(value: object) -> Contents:
     package = kind.__module__.partition(".")[0]
     wrapped = getattr(value, "__wrapped__", None) if callable(value) else None
     if isinstance(value, classmethod) or wrapped is not None:  # as Numba and lru_cache wrap
-        return Contents("wrapper", [Member("", wrapped or getattr(value, "__func__", None))])
+        function = wrapped or getattr(value, "__func__", None)
+        return Contents("wrapper", [Member("", function)])
     if isinstance(value, SimpleNamespace) or (package, kind.__name__) == ("argparse", "Namespace"):
         return Contents("namespace", attributes_of(value))
     if package == "numba" and isinstance(value, Mapping):

@@ -1,12 +1,13 @@
 """Everything that a user's functions can reach: their code, and each value that it can see."""
 
 import hashlib
+import operator
 import platform
 import random
 import sys
 from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Callable, Iterable, Mapping
+from types import FunctionType, ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +17,19 @@ from fastdeck.decks.deck import Deck
 from fastdeck.decks.shoes import Shoes
 from fastdeck.simulation.code_marks import code_marks, free_variables
 from fastdeck.simulation.contents import (
+    LIBRARIES,
     Contents,
     Member,
     attributes_of,
     contents_of,
     installed_contents,
     is_installed,
+    package_of,
 )
 
 PYTHON = f"{platform.python_implementation()} {platform.python_version()}"
 _MOST_PARTS = 5000  # past this, and in a large collection, values are lumped together
-_LARGE = 64
+_LARGE = 64  # members
 _SOURCES = (Dealer, Deck, Shoes, np.random.Generator, np.random.RandomState, random.Random)
 _IMMUTABLE = (type(None), int, float, complex, str, bytes, tuple, frozenset, np.generic)
 _UNCALLED = {"__repr__", "__str__", "__annotate__", "__annotate_func__", "__replace__"}
@@ -42,6 +45,13 @@ class Part(NamedTuple):
     is_written: bool = False  # the functions themselves change it
 
 
+class Source(NamedTuple):
+    """A source of randomness that the functions can reach."""
+
+    name: str
+    value: object
+
+
 class _Entry:
     """A part whose digests are still being made."""
 
@@ -53,24 +63,27 @@ class _Entry:
         self.is_lumped = False  # the values that it holds are added to it, and are not parts
 
     def add(self, text: str, outline: str | None = None) -> None:
+        """Add a line to both digests. An `outline` stands for it in the one for every Python."""
         self.digest.update(f"{text}\n".encode(errors="replace"))
         self.outline.update(f"{text if outline is None else outline}\n".encode(errors="replace"))
 
     def part(self) -> Part:
+        """Return the finished part."""
         return Part(self.place, self.name, self.digest.hexdigest(), self.outline.hexdigest())
 
 
 class Reach:
-    """Walks from some named functions to all that they can reach, outside installed packages.
+    """A walk from some named functions to all that they can reach, outside installed packages.
 
-    `parts` lists what it found, and `sources` each source of randomness, by its name.
+    `parts` lists what it found, and `sources` each source of randomness.
     """
 
     def __init__(self, functions: Mapping[str, object]) -> None:
-        self.sources: list[tuple[str, object]] = []
+        self.sources: list[Source] = []
         self._entries: list[_Entry] = []
         self._waiting: deque[tuple[object, _Entry]] = deque()
-        self._seen: dict[int, tuple[object, str]] = {}  # which keeps each id in use
+        self._first_places: dict[int, str] = {}  # where each value was first met, by its id
+        self._seen: list[object] = []  # which keeps each of those ids in use
         # Of a module or a class, only the attributes that some code names are followed.
         self._attributes: set[str] = set()
         self._namespaces: list[tuple[dict[str, object], _Entry]] = []
@@ -84,10 +97,13 @@ class Reach:
         self.parts = [entry.part() for entry in self._entries]
 
     def _begin(self, value: object, place: tuple[str, ...], name: str) -> None:
-        self._entries.append(_Entry(place, name))
-        self._waiting.append((value, self._entries[-1]))
+        """Make a value a part of its own, to be visited later."""
+        entry = _Entry(place, name)
+        self._entries.append(entry)
+        self._waiting.append((value, entry))
 
     def _follow(self, members: Iterable[Member], entry: _Entry) -> None:
+        """Queue what a value holds: as parts of their own, or else lumped into its `entry`."""
         listed = list(members)
         is_code = any(member.name for member in listed)
         if (len(listed) > _LARGE and not is_code) or len(self._entries) > _MOST_PARTS:
@@ -100,28 +116,30 @@ class Reach:
                 self._begin(member.value, (*entry.place, member.step), name)
 
     def _follow_attributes(self) -> None:
+        """Queue the attributes of modules and classes that the code so far has named."""
         for unfollowed, entry in self._namespaces:
             named = sorted(self._attributes & unfollowed.keys())
             members = [Member(f".{name}", unfollowed.pop(name), name) for name in named]
             self._follow(members, entry)
 
     def _is_installed(self, namespace: Mapping[str, object]) -> bool:
-        """The statistic's own package counts even if the user has installed it."""
-        package = str(namespace.get("__name__")).partition(".")[0]
-        return package != self._own_package and is_installed(namespace)
+        """Say whether a module is installed. The statistic's own package never counts as that."""
+        return package_of(namespace) != self._own_package and is_installed(namespace)
 
     def _is_installed_class(self, kind: type) -> bool:
         module = sys.modules.get(kind.__module__)
         return module is not None and self._is_installed(vars(module))
 
     def _visit(self, value: object, entry: _Entry) -> None:
+        """Add a value to its entry, and queue what it holds."""
         if not isinstance(value, _IMMUTABLE):
-            if id(value) in self._seen:
-                entry.add(self._seen[id(value)][1], outline="again")
+            if id(value) in self._first_places:
+                entry.add(self._first_places[id(value)], outline="again")
                 return
-            self._seen[id(value)] = value, str(entry.place)
+            self._first_places[id(value)] = str(entry.place)
+            self._seen.append(value)
         if isinstance(value, _SOURCES):
-            self.sources.append((entry.name, value))
+            self.sources.append(Source(entry.name, value))
         if isinstance(value, FunctionType):
             contents = self._function_contents(value, entry)
         elif isinstance(value, ModuleType):
@@ -136,11 +154,11 @@ class Reach:
     def _object_contents(self, value: object) -> Contents:
         contents = contents_of(value)
         if self._is_installed_class(type(value)):
-            return contents or installed_contents(value)
-        text, members = contents or Contents("object")
-        return Contents(
-            text, [*members, *attributes_of(value), Member("@", type(value), "a class")]
-        )
+            return installed_contents(value) if contents is None else contents
+        if contents is None:
+            contents = Contents("object")
+        own_class = Member("@", type(value), "a class")
+        return Contents(contents.text, [*contents.members, *attributes_of(value), own_class])
 
     def _module_contents(self, module: ModuleType, entry: _Entry) -> Contents:
         if self._is_installed(vars(module)):
@@ -164,21 +182,19 @@ class Reach:
             for name, method in special.items()
             if name == "__call__" or (name not in _UNCALLED and _is_from_source(method))
         ]
-        bases = [Member(f"@{k}", base, "a class") for k, base in enumerate(kind.__bases__)]
+        bases = [Member(f"@{place}", base, "a class") for place, base in enumerate(kind.__bases__)]
         return Contents("class", [*methods, *bases])
 
     def _function_contents(self, function: FunctionType, entry: _Entry) -> Contents:
         wrapped = getattr(function, "__wrapped__", None)
-        package = str(function.__globals__.get("__name__")).partition(".")[0]
-        is_library = package in sys.stdlib_module_names or package in ("fastdeck", "numpy", "numba")
+        package = package_of(function.__globals__)
+        is_library = package in sys.stdlib_module_names or package in LIBRARIES
         if self._own_package is None and wrapped is None and not is_library:
             self._own_package = package
         if self._is_installed(function.__globals__):
-            return (
-                Contents("installed", [Member("", wrapped)])
-                if wrapped
-                else Contents(function.__name__)
-            )
+            if wrapped:
+                return Contents("installed", [Member("", wrapped)])
+            return Contents(function.__name__)
         marks = code_marks(function.__code__)
         entry.add("\n".join(marks.steps), outline=" ".join(sorted(marks.outline)))
         self._attributes |= marks.attributes
@@ -188,12 +204,17 @@ class Reach:
                 members.append(Member(f"global {place}", function.__globals__[name], name))
             else:
                 entry.add(name, outline="")  # a built-in, such as `min`
-        for name in marks.imports:
-            package = name.partition(".")[0]
-            members += [
-                Member(f"import {k}", sys.modules.get(k), k) for k in sorted({package, name})
-            ]
-        return Contents("function", members + attributes_of(function))
+        return Contents("function", members + _imported(marks.imports) + attributes_of(function))
+
+
+def _imported(imports: list[str]) -> list[Member]:
+    """List the modules that a function imports itself, each with its top package."""
+    members = []
+    for imported in imports:
+        package = imported.partition(".")[0]
+        for name in sorted({package, imported}):
+            members.append(Member(f"import {name}", sys.modules.get(name), name))
+    return members
 
 
 def _is_from_source(method: object) -> bool:
@@ -201,7 +222,8 @@ def _is_from_source(method: object) -> bool:
 
 
 def _defaults(function: FunctionType) -> list[Member]:
-    code: CodeType = function.__code__
+    """List the default values of a function's arguments."""
+    code = function.__code__
     defaults = function.__defaults__ or ()
     names = code.co_varnames[code.co_argcount - len(defaults) : code.co_argcount]
     given = dict(zip(names, defaults, strict=False)) | (function.__kwdefaults__ or {})
@@ -213,6 +235,7 @@ def _defaults(function: FunctionType) -> list[Member]:
 
 
 def _closure(function: FunctionType) -> list[Member]:
+    """List the values that a function takes from the functions around it."""
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     members = []
     for place, name in enumerate(free_variables(function.__code__)):
@@ -225,39 +248,49 @@ def _closure(function: FunctionType) -> list[Member]:
 
 def with_writes(before: list[Part], after: list[Part]) -> list[Part]:
     """Return `after`, and mark what differs from `before`, or was marked there, as written."""
-    was = {part.place: part for part in before}
+    by_place = {part.place: part for part in before}
 
     def is_written(part: Part) -> bool:
-        earlier = was.get(part.place)
+        earlier = by_place.get(part.place)
         return earlier is not None and (earlier.is_written or earlier.digest != part.digest)
 
     return [part._replace(is_written=is_written(part)) for part in after]
 
 
-def _without_writes(parts: list[Part], others: list[Part], key: str) -> dict[object, list[Part]]:
-    """Group by `key` the parts that neither run writes. What a written collection holds counts
-    only if both runs have it, since a cache holds more or less."""
-    written = {getattr(part, key) for part in parts + others if part.is_written}
-    written_places = {part.place for part in parts if getattr(part, key) in written}
-    in_both = {getattr(part, key) for part in others}
+def _without_writes(
+    parts: list[Part], others: list[Part], key: Callable[[Part], object]
+) -> dict[object, list[Part]]:
+    """Group by `key` the parts that neither run writes.
+
+    What a written collection holds counts only if both runs have it, since a cache holds more or
+    less.
+    """
+    written = {key(part) for part in parts + others if part.is_written}
+    written_places = {part.place for part in parts if key(part) in written}
+    in_others = {key(part) for part in others}
     groups = defaultdict(list)
     for part in parts:
-        is_held = any(part.place[:depth] in written_places for depth in range(len(part.place)))
-        if getattr(part, key) not in written and (getattr(part, key) in in_both or not is_held):
-            groups[getattr(part, key)].append(part)
+        if key(part) in written:
+            continue
+        holders = (part.place[:depth] for depth in range(len(part.place)))
+        if key(part) in in_others or written_places.isdisjoint(holders):
+            groups[key(part)].append(part)
     return groups
 
 
 def first_change(then: list[Part], now: list[Part], is_same_python: bool) -> str | None:
     """Name something that differs. Another Python orders code otherwise, so it goes by names."""
-    key = "place" if is_same_python else "name"
+    key = operator.attrgetter("place" if is_same_python else "name")
     earlier = _without_writes(then, now, key)
     later = _without_writes(now, then, key)
 
     def digests(parts: list[Part]) -> list[str]:
         return sorted(part.digest if is_same_python else part.outline for part in parts)
 
-    for each in (*later, *earlier):
-        if digests(earlier.get(each, [])) != digests(later.get(each, [])):
-            return (later.get(each) or earlier[each])[0].name
+    for group in (*later, *earlier):
+        earlier_parts = earlier.get(group, [])
+        later_parts = later.get(group, [])
+        if digests(earlier_parts) != digests(later_parts):
+            changed = later_parts[0] if later_parts else earlier_parts[0]
+            return changed.name
     return None
