@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from fastdeck._core.key import Key
 from fastdeck._support.freed_memory import ReusedMemory
@@ -22,7 +22,7 @@ Total = TypeVar("Total")
 
 
 class Adder(Protocol[Total]):
-    """Adds up the batches of a task."""
+    """A way to add up the batches of a task."""
 
     def empty(self) -> Total:
         """Return the total of no deals."""
@@ -31,20 +31,20 @@ class Adder(Protocol[Total]):
         """Add a batch in which some deal counts. It may change `total`."""
 
 
-class Totals(NamedTuple):
+class Totals(NamedTuple, Generic[Total]):
     """What some spans of a run came to."""
 
-    total: Any  # the adder's
+    total: Total
     tried: int  # of an exact job with holdings: the deals that meet them
     stop: int  # the first deal or row that is not in them
     may_end: bool = True  # whether a target is checked at that deal
     uses: Sequence[Use] = ()  # the seeded deals that the user's functions made
 
 
-class SampledTask(NamedTuple):
-    """Runs a question over deals of one seed."""
+class SampledTask(NamedTuple, Generic[Total]):
+    """A task that puts a question to deals of one seed."""
 
-    adder: Adder[Any]
+    adder: Adder[Total]
     question: Question
     setup: Setup
     key: Key
@@ -52,7 +52,7 @@ class SampledTask(NamedTuple):
     dealing_threads: int | None
     order: Order
 
-    def summarise(self, first: int, stop: int, may_end: bool = True) -> Totals:
+    def summarise(self, first: int, stop: int, may_end: bool = True) -> Totals[Total]:
         """Add up the deals from `first` to before `stop`."""
         total = self.adder.empty()
         ledger = Ledger()
@@ -70,30 +70,35 @@ class SampledTask(NamedTuple):
                     raise
         return Totals(total, 0, stop, may_end, ledger.uses)
 
-    def _add_batch(self, total: Any, start: int, end: int, ledger: Ledger) -> Any:
-        """Its arrays end with it, so that the next batch takes their memory, which is cached."""
+    def _add_batch(self, total: Total, start: int, end: int, ledger: Ledger) -> Total:
+        """Deal one batch, and add it to `total`.
+
+        Its arrays end with this call, so that the next batch takes their memory, which is cached.
+        """
         threads = self.dealing_threads
         deals = deals_from(self.setup, self.key, start, end - start, threads, self.order)
         uses: list[Use] = []
         answers = self.question.answers(deals, uses)
         if uses:
             ledger.enter(uses)
-        return total if answers.values is None else self.adder.add(total, answers)
+        if answers.values is None:
+            return total
+        return self.adder.add(total, answers)
 
-    def first_batch(self, first: int) -> Any:
+    def first_batch(self, first: int) -> Total:
         """Return the total of the one batch that begins at `first`."""
         return self.summarise(first, first + self.size).total
 
 
-class ExactTask(NamedTuple):
-    """Runs a question, inside its check of the cards' order, over distinct deals."""
+class ExactTask(NamedTuple, Generic[Total]):
+    """A task that puts a question to distinct deals, inside its check of the cards' order."""
 
-    adder: Adder[Any]
+    adder: Adder[Total]
     every: DistinctDeals
     check: OrderCheck
     size: int  # of a batch
 
-    def summarise(self, first: int, stop: int, kinds: bytes) -> Totals:
+    def summarise(self, first: int, stop: int, kinds: bytes) -> Totals[Total]:
         """Add up the rows from `first`, whose `kinds_of` are given, to before `stop`."""
         total = self.adder.empty()
         tried = 0
@@ -102,7 +107,8 @@ class ExactTask(NamedTuple):
                 check_stopped()
                 start = first
                 first += len(batch)
-                if not (held := self.every.held(batch)):
+                held = self.every.held(batch)
+                if not held:
                     continue
                 try:
                     answers = self.check.answers(held, start)
@@ -115,10 +121,11 @@ class ExactTask(NamedTuple):
                     tried += total_ways(ways_of(held))
         return Totals(total, tried, stop)
 
-    def first_batch(self, rows: int, step: int) -> Any:
+    def first_batch(self, rows: int, step: int) -> Total:
         """Return the total of the first `step` of the `rows` in which any deal counts."""
         for first in range(0, rows, step):
             stop = min(first + step, rows)
-            if total := self.summarise(first, stop, self.every.kinds_of(first)).total:
+            total = self.summarise(first, stop, self.every.kinds_of(first)).total
+            if total:
                 return total
         return self.adder.empty()

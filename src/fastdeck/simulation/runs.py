@@ -1,9 +1,10 @@
-"""Which deals a result was made from."""
+"""The record of which deals a result was made from."""
 
 from __future__ import annotations
 
 import bisect
-from typing import Any, Self, TypeAlias
+import operator
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from numpy.random import SeedSequence
 
@@ -13,30 +14,56 @@ from fastdeck._support.seeds import restore_seed, seed_state, seed_text
 from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError
 
+
+class SeedRuns(NamedTuple):
+    """The deals of one seed that a result holds."""
+
+    seed: SeedSequence
+    spans: list[range]  # of deal numbers: rising, with no deal in two
+
+
 Run: TypeAlias = tuple[SeedSequence, range]
-# By the words of a key: its seed, and the start and stop of each of its runs, rising.
-Runs: TypeAlias = dict[tuple[int, ...], tuple[SeedSequence, list[tuple[int, int]]]]
+Runs: TypeAlias = dict[tuple[int, ...], SeedRuns]  # by the words of the seed's key
+
+
+def _with_span(held: SeedRuns, span: range, results: str) -> SeedRuns:
+    """Return `held` with one more span, and refuse a deal that it holds already."""
+    place = bisect.bisect(held.spans, span.start, key=operator.attrgetter("start"))
+    for neighbour in held.spans[max(place - 1, 0) : place + 1]:
+        shared = range(max(neighbour.start, span.start), min(neighbour.stop, span.stop))
+        if shared:
+            raise InputError(
+                f"both {results} hold deals {shared.start:,} to {shared.stop - 1:,} of seed "
+                f"{seed_text(held.seed)}; give each run its own start= or a spawned dealer"
+            )
+    return SeedRuns(held.seed, [*held.spans[:place], span, *held.spans[place:]])
 
 
 def _merged(runs: Runs, more: list[Run], results: str) -> Runs:
+    """Return the runs of both. `results` is what a refusal calls their owners."""
     merged = dict(runs)
     for seed, span in more:
         words = Key(seed).words
-        seed, spans = merged.get(words, (seed, []))
-        place = bisect.bisect(spans, (span.start, span.stop))
-        for start, stop in spans[max(place - 1, 0) : place + 1]:
-            if start < span.stop and span.start < stop:
-                raise InputError(
-                    f"both {results} hold deals {max(start, span.start):,} to "
-                    f"{min(stop, span.stop) - 1:,} of seed {seed_text(seed)}; "
-                    "give each run its own start= or a spawned dealer"
-                )
-        merged[words] = seed, [*spans[:place], (span.start, span.stop), *spans[place:]]
+        if words in merged:
+            merged[words] = _with_span(merged[words], span, results)
+        else:
+            merged[words] = SeedRuns(seed, [span])
     return merged
 
 
+def _joined(spans: list[range]) -> list[range]:
+    """Return rising spans, with each that begins where the last stops joined to it."""
+    joined: list[range] = []
+    for span in spans:
+        if joined and joined[-1].stop == span.start:
+            joined[-1] = range(joined[-1].start, span.stop)
+        else:
+            joined.append(span)
+    return joined
+
+
 class Simulated(Convertible):
-    """What an estimate and a histogram have in common."""
+    """A result that knows its deals: what estimates, groups and histograms have in common."""
 
     _known: Known
     _runs: Runs | int  # or for an exact result, the number of all the deals
@@ -51,29 +78,28 @@ class Simulated(Convertible):
         """The number of deals, with those that `where` refused."""
         if isinstance(self._runs, int):
             return self._runs
-        return sum(stop - start for _, spans in self._runs.values() for start, stop in spans)
+        return sum(span.stop - span.start for held in self._runs.values() for span in held.spans)
 
     @property
     def runs(self) -> list[Run]:
         """Each seed, with a range of its deal numbers. An exact result has none."""
-        runs: list[Run] = []
-        for seed, spans in () if isinstance(self._runs, int) else self._runs.values():
-            for k, (start, stop) in enumerate(spans):
-                joins_the_last = k and spans[k - 1][1] == start
-                runs.append((seed, range(runs.pop()[1].start if joins_the_last else start, stop)))
-        return runs
+        if isinstance(self._runs, int):
+            return []
+        return [(held.seed, span) for held in self._runs.values() for span in _joined(held.spans)]
 
     @property
     def seed(self) -> SeedSequence | None:
-        """None for an exact result, and once results of several seeds have been merged."""
+        """The deals' seed. It is None for an exact result, or one merged from several seeds."""
         if isinstance(self._runs, int) or len(self._runs) != 1:
             return None
-        return next(iter(self._runs.values()))[0]
+        (held,) = self._runs.values()
+        return held.seed
 
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self) -> dict[str, object]:
         return {"tried": self.tried, "exact": self.exact, "seed": self.seed}
 
     def _runs_with(self, other: Simulated) -> Runs:
+        """Return the runs of both results, and refuse two that cannot be added."""
         results = f"{type(self).__name__.lower()}s"
         if isinstance(self._runs, int) or isinstance(other._runs, int):
             raise InputError(f"exact {results} hold every deal already, so nothing adds to them")
@@ -82,9 +108,10 @@ class Simulated(Convertible):
         return _merged(self._runs, other.runs, results)
 
     def __radd__(self, zero: int) -> Self:
+        """Take the 0 that `sum` begins with."""
         return self if isinstance(zero, int) and zero == 0 else NotImplemented
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         return {
             "known": self._known.state(),
             "runs": [(seed_state(seed), span) for seed, span in self.runs],
@@ -94,4 +121,7 @@ class Simulated(Convertible):
     def _restore(self, state: dict[str, Any]) -> None:
         runs = [(restore_seed(seed), span) for seed, span in state["runs"]]
         self._known = Known.from_state(state["known"])
-        self._runs = state.get("every_deal") or _merged({}, runs, "results")
+        if state.get("every_deal"):
+            self._runs = state["every_deal"]
+        else:
+            self._runs = _merged({}, runs, "results")
