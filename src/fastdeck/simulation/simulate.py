@@ -17,21 +17,27 @@ from fastdeck.simulation.estimate import Estimate
 from fastdeck.simulation.group_keys import checked_names
 from fastdeck.simulation.groups import Groups
 from fastdeck.simulation.job import Job, read_job
-from fastdeck.simulation.means import GroupMeans, Mean
+from fastdeck.simulation.means import ExactMean, GroupMeans, SampledMean
 from fastdeck.simulation.runner import summarise
 from fastdeck.simulation.statistic import Grouper, Name, Question, Statistic
 
 
-def _estimate(dealer: Dealer, job: Job, target: float | None) -> Estimate:
-    mean = Mean(not job.n, target)
-    total, known, runs = summarise(mean, dealer, job)
-    reached = None if target is None else mean.is_enough(total)
-    return Estimate(total if mean.exact else total.with_numpy_numbers(), known, runs, reached)
+def _exact_estimate(dealer: Dealer, job: Job) -> Estimate:
+    sums, known, tried = summarise(ExactMean(), dealer, job)
+    return Estimate(sums, known, tried)
+
+
+def _sampled_estimate(dealer: Dealer, job: Job, target: float | None) -> Estimate:
+    mean = SampledMean(target)
+    moments, known, runs = summarise(mean, dealer, job)
+    reached = None if target is None else mean.is_enough(moments)
+    return Estimate(moments.with_numpy_numbers(), known, runs, reached)
 
 
 def _groups(dealer: Dealer, job: Job, target: float | None, names: object) -> Groups:
     group_names = None if names is None else checked_names(names)
-    means = GroupMeans(not job.n, target, len(group_names or ()))
+    named = 0 if group_names is None else len(group_names)
+    means = GroupMeans(job.is_exact, target, named)
     total, known, runs = summarise(means, dealer, job)
     reached = None if target is None else means.is_enough(total)
     return Groups(total, group_names, known, runs, reached)
@@ -181,4 +187,6 @@ def simulate(
         return _groups(dealer, job, target, names)
     if names is not None:
         raise InputError("names are for the groups of by=; to name columns, return a dict")
-    return _estimate(dealer, job, target)
+    if job.is_exact:
+        return _exact_estimate(dealer, job)
+    return _sampled_estimate(dealer, job, target)
