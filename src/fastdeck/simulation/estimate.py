@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -19,6 +17,7 @@ from fastdeck.simulation.moments import Floats, Moments, restored_moments
 from fastdeck.simulation.runs import Runs, Simulated
 from fastdeck.simulation.statistic import Name, column_name
 
+_MOST_SHOWN = 10  # columns, in an estimate's text
 _NO_FRACTION = (
     "a fraction needs exact=True, some deal that counts, and one column of whole numbers or "
     "booleans; scale the statistic so that it is whole"
@@ -31,23 +30,26 @@ class NotFoundError(InputError, KeyError):
     __str__ = ValueError.__str__  # KeyError would put the message in quotes
 
 
+class NoFigureError(InputError, AttributeError):
+    """A result lacks this figure. It is an AttributeError so that hasattr and debuggers work."""
+
+
 def figure_text(mean: float, stderr: float | None) -> str:
     """Write a mean, with its standard error if it has one."""
     return f"{mean:.10g}" if stderr is None else f"{mean:.6g} ± {stderr:.2g}"
 
 
-def _shown(mean: float, stderr: float, n: int, exact: bool) -> str:
-    if stderr == 0 and not exact:
-        return f"{mean:.6g} ({never_varied(n)})"
-    return figure_text(mean, None if exact else stderr)
-
-
-class NoFigureError(InputError, AttributeError):
-    """It is an AttributeError so that hasattr and debuggers work."""
+def _result_text(mean: float, stderr: float, deals: int, exact: bool) -> str:
+    """Write a mean as `figure_text` does, but say what a sample that never varied does show."""
+    if exact:
+        return figure_text(mean, None)
+    if stderr == 0:
+        return f"{mean:.6g} ({never_varied(deals)})"
+    return figure_text(mean, stderr)
 
 
 class _HasMean:
-    """`float` and a format such as ``.2%`` give the mean, if there is just one."""
+    """A result for which `float` and a format such as ``.2%`` give the mean, if it has just one."""
 
     def __float__(self) -> float:
         mean = np.asarray(self.mean)  # type: ignore[attr-defined]
@@ -84,44 +86,49 @@ class Comparison(_HasMean, Convertible):
         exact: bool = False,
         fraction: Fraction | None = None,
     ) -> None:
-        self._title, self.mean, self.stderr, self.n = title, mean, stderr, n
-        self.exact, self._fraction = exact, fraction
+        self._title = title
+        self.mean = mean
+        self.stderr = stderr
+        self.n = n
+        self.exact = exact
+        self._fraction = fraction
 
     @property
     def fraction(self) -> Fraction:
-        """`mean` with no rounding, for an exact estimate of whole numbers or booleans."""
+        """The `mean` with no rounding, for an exact estimate of whole numbers or booleans."""
         if self._fraction is None:
             raise NoFigureError(_NO_FRACTION)
         return self._fraction
 
     def __repr__(self) -> str:
-        figure = _shown(self.mean, self.stderr, self.n, self.exact)
-        return f"<{self._title}: {figure}{' exactly,' if self.exact else ''} from {self.n:,} deals>"
+        figure = _result_text(self.mean, self.stderr, self.n, self.exact)
+        exactly = " exactly," if self.exact else ""
+        return f"<{self._title}: {figure}{exactly} from {self.n:,} deals>"
 
-    def _fields(self) -> dict[str, Any]:
-        return {"name": self._title} | {
-            k: getattr(self, k) for k in ("mean", "stderr", "n", "exact")
+    def _fields(self) -> dict[str, object]:
+        return {
+            "name": self._title,
+            "mean": self.mean,
+            "stderr": self.stderr,
+            "n": self.n,
+            "exact": self.exact,
         }
 
     def _frame(self) -> Frame:
-        return Frame(
-            {"column": [self._title]}, {"mean": self.mean, "stderr": self.stderr, "n": self.n}
-        )
+        figures = {"mean": self.mean, "stderr": self.stderr, "n": self.n}
+        return Frame({"column": [self._title]}, figures)
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         return {"fields": (self._title, self.mean, self.stderr, self.n, self.exact, self._fraction)}
 
     def _restore(self, state: dict[str, Any]) -> None:
         Comparison.__init__(self, *state["fields"])
 
 
-def _exact_comparison(
-    title: str, pair: ExactSums, how: Callable[[Fraction, Fraction], Fraction]
-) -> Comparison:
-    if not pair.n or (how is operator.truediv and not pair.sums[1]):
-        return Comparison(title, math.nan, math.nan, pair.n, True)
-    figure = how(*pair.fractions())
-    return Comparison(title, float(figure), 0.0, pair.n, True, figure if all(pair.whole) else None)
+def _exact_comparison(title: str, pair: ExactSums, figure: Fraction) -> Comparison:
+    """Return the comparison of two exact columns. It keeps the fraction if both are whole."""
+    fraction = figure if all(pair.whole) else None
+    return Comparison(title, float(figure), 0.0, pair.n, exact=True, fraction=fraction)
 
 
 class Estimate(_HasMean, Simulated):
@@ -143,7 +150,10 @@ class Estimate(_HasMean, Simulated):
         runs: Runs | int,
         reached: bool | None = None,
     ) -> None:
-        self._moments, self._known, self._runs, self.reached = moments, known, runs, reached
+        self._moments = moments
+        self._known = known
+        self._runs = runs
+        self.reached = reached
 
     @property
     def mean(self) -> float | Floats:
@@ -153,7 +163,7 @@ class Estimate(_HasMean, Simulated):
 
     @property
     def fraction(self) -> Fraction:
-        """`mean` with no rounding, for one exact column of whole numbers or booleans."""
+        """The `mean` with no rounding, for one exact column of whole numbers or booleans."""
         if not isinstance(self._moments, ExactSums) or self._moments.whole != (True,):
             raise NoFigureError(_NO_FRACTION)
         return self._moments.fractions()[0]
@@ -189,6 +199,7 @@ class Estimate(_HasMean, Simulated):
         return self._moments.names
 
     def _columns(self, *names: Name) -> Moments | ExactSums:
+        """Return the sums of these named columns, and refuse a name that is not among them."""
         for name in map(column_name, names):
             if self.n and name not in self.names:  # with no deals, no names were seen
                 has = f"only {brief(self.names)}" if self.names else "as the statistic gave no dict"
@@ -196,7 +207,7 @@ class Estimate(_HasMean, Simulated):
         return self._moments.select(names) if self.n else self._moments
 
     def __getitem__(self, name: Name) -> Estimate:
-        """The estimate of one named column."""
+        """Return the estimate of one named column."""
         return Estimate(self._columns(name).unnamed(), self._known, self._runs, self.reached)
 
     __iter__ = None  # or Python would try the columns 0, 1, ...
@@ -204,8 +215,12 @@ class Estimate(_HasMean, Simulated):
     def __contains__(self, name: object) -> bool:
         return name in self.names
 
+    def _undefined(self, title: str) -> Comparison:
+        """Return a comparison whose figures are NaN."""
+        return Comparison(title, math.nan, math.nan, self.n, self.exact)
+
     def ratio(self, numerator: Name, denominator: Name) -> Comparison:
-        """One column's sum over another's, such as winnings for each unit bet.
+        """Return one column's sum over another's, such as winnings for each unit bet.
 
         Parameters
         ----------
@@ -218,18 +233,23 @@ class Estimate(_HasMean, Simulated):
             Its standard error is by the delta method, which needs the denominator's mean to lie
             many standard errors from 0. Both figures are NaN if it is 0.
         """
-        pair, title = self._columns(numerator, denominator), f"{numerator} / {denominator}"
+        pair = self._columns(numerator, denominator)
+        title = f"{numerator} / {denominator}"
+        if not self.n:
+            return self._undefined(title)
         if isinstance(pair, ExactSums):
-            return _exact_comparison(title, pair, operator.truediv)
-        above, below = pair.mean.tolist() if self.n else (0, 0)
+            exact_above, exact_below = pair.fractions()
+            if not exact_below:
+                return self._undefined(title)
+            return _exact_comparison(title, pair, exact_above / exact_below)
+        above, below = pair.mean.tolist()
         if not below:
-            return Comparison(title, math.nan, math.nan, self.n)
-        return Comparison(
-            title, above / below, pair.stderr_less(above / below) / abs(below), self.n
-        )
+            return self._undefined(title)
+        ratio = above / below
+        return Comparison(title, ratio, pair.stderr_less(ratio) / abs(below), self.n)
 
     def difference(self, first: Name, second: Name) -> Comparison:
-        """One column's mean less another's, such as two strategies' winnings on the same deals.
+        """Return one column's mean less another's, as for two strategies on the same deals.
 
         Parameters
         ----------
@@ -241,11 +261,13 @@ class Estimate(_HasMean, Simulated):
         Comparison
             Its standard error is that of the deal-by-deal differences, so shared luck cancels.
         """
-        pair, title = self._columns(first, second), f"{first} - {second}"
-        if isinstance(pair, ExactSums):
-            return _exact_comparison(title, pair, operator.sub)
+        pair = self._columns(first, second)
+        title = f"{first} - {second}"
         if not self.n:
-            return Comparison(title, math.nan, math.nan, 0)
+            return self._undefined(title)
+        if isinstance(pair, ExactSums):
+            first_mean, second_mean = pair.fractions()
+            return _exact_comparison(title, pair, first_mean - second_mean)
         mean = (pair.origin[0] - pair.origin[1]) + (pair.offset[0] - pair.offset[1])
         return Comparison(title, float(mean), pair.stderr_less(1), self.n)
 
@@ -256,28 +278,36 @@ class Estimate(_HasMean, Simulated):
         assert isinstance(self._moments, Moments) and isinstance(other._moments, Moments)
         return Estimate(self._moments.merge(other._moments), self._known, runs)
 
+    def _figures_text(self) -> str:
+        """Write the figures of the first few columns, each after any name that it has."""
+        means = np.atleast_1d(self.mean)
+        errors = np.atleast_1d(self.stderr)
+        texts = []
+        for column in range(min(len(means), _MOST_SHOWN)):
+            figure = _result_text(means[column], errors[column], self.n, self.exact)
+            texts.append(f"{self.names[column]} {figure}" if self.names else figure)
+        if len(means) > _MOST_SHOWN:
+            texts.append("...")
+        return ", ".join(texts)
+
     def __repr__(self) -> str:
-        mean, stderr = np.atleast_1d(self.mean, self.stderr)
-        names = [f"{name} " for name in self.names] or [""] * 10
-        shown = zip(names, mean[:10], stderr, strict=False)
-        figures = ", ".join(name + _shown(m, e, self.n, self.exact) for name, m, e in shown)
-        figures += ", ..." if len(mean) > 10 else ""
-        figures += " exactly," if self.exact else ""
+        exactly = " exactly," if self.exact else ""
         tried = f" of {self.tried:,}" if self.tried != self.n else ""
         missed = "; target not reached" if self.reached is False else ""
-        return f"<Estimate {figures} from {self.n:,}{tried} deals{missed}>"
+        return f"<Estimate {self._figures_text()}{exactly} from {self.n:,}{tried} deals{missed}>"
 
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self) -> dict[str, object]:
         names = ("names", "mean", "stderr", "std", "n", "reached")
         fields = {name: getattr(self, name) for name in names if hasattr(self, name)}
-        fraction = {"fraction": str(self.fraction)} if hasattr(self, "fraction") else {}
-        return fields | fraction | super()._fields()
+        if hasattr(self, "fraction"):
+            fields["fraction"] = str(self.fraction)
+        return fields | super()._fields()
 
     def _frame(self) -> Frame:
         columns = self.names or range(np.size(self.mean))
         return Frame({"column": columns}, {"mean": self.mean, "stderr": self.stderr, "n": self.n})
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         return {"moments": tuple(self._moments), **super()._state(), "reached": self.reached}
 
     def _restore(self, state: dict[str, Any]) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import copy
 import html
+import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +32,15 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 GroupSums: TypeAlias = GroupMoments | ExactGroups
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 _MOST_ROWS = 12  # in a table
+_END_ROWS = 5  # that are shown at each end of a longer table
 _MOST_COLUMNS = 4  # in a table
 _MOST_LINES = 10  # in a picture
 _MOST_LABELS = 30  # on a picture's axis
+_MOST_LEVEL_LETTERS = 60  # that fit along that axis without being turned
+_EXACT_AS_FLOAT = 2**53
 
 
 def restored_groups(state: dict[str, Any] | None) -> GroupSums | None:
@@ -78,7 +83,7 @@ class Groups(Simulated):
     @LazyAttribute
     def _places(self) -> dict[Name, int | None]:
         """Each group's place among the sums, or None if it has no deals."""
-        places: dict[Any, int | None] = {key: place for place, key in enumerate(self._keys)}
+        places: dict[Name, int | None] = {key: place for place, key in enumerate(self._keys)}
         if self._group_names is None:
             return places
         return {name: places.get(key) for key, name in enumerate(self._group_names)}
@@ -93,7 +98,8 @@ class Groups(Simulated):
         """The columns' names, as for an `Estimate`; empty unless the statistic gave a dict."""
         return () if self._sums is None else self._sums.names
 
-    def _for_every_group(self, figures: NDArray[Any], missing: float) -> NDArray[Any]:
+    def _for_every_group(self, figures: NDArray[Scalar], missing: float) -> NDArray[Scalar]:
+        """Return the figures with a row of `missing` for each named group that has no deals."""
         if self._group_names is None:
             return figures
         every = np.full((len(self), *figures.shape[1:]), missing, figures.dtype)
@@ -101,6 +107,7 @@ class Groups(Simulated):
         return every
 
     def _figure(self, name: str) -> Floats:
+        """Return the mean, stderr or std of every group."""
         if self._sums is None:
             return np.full(len(self), np.nan)
         figures = getattr(self._sums, name).reshape(-1, *self._sums.shape)
@@ -137,7 +144,7 @@ class Groups(Simulated):
         return isinstance(group, str | int | np.generic) and group in self._places
 
     def __getitem__(self, group: Name) -> Estimate:
-        """The estimate of one group's deals."""
+        """Return the estimate of one group's deals."""
         if group not in self:
             fault = f"there is no group {brief(group)} among {brief(self.groups)}"
             if isinstance(group, str | int) and group in self.names:
@@ -158,7 +165,7 @@ class Groups(Simulated):
         if self._group_names != other._group_names:
             raise InputError("these results have different names for their groups")
         runs = self._runs_with(other)
-        sums = self._sums or other._sums
+        sums = other._sums if self._sums is None else self._sums
         if isinstance(self._sums, GroupMoments) and isinstance(other._sums, GroupMoments):
             sums = copy.deepcopy(self._sums).merge(other._sums)
         return Groups(sums, self._group_names, self._known, runs)
@@ -200,13 +207,17 @@ class Groups(Simulated):
         places = range(len(self))
         if len(places) <= _MOST_ROWS:
             return [header, *map(row, places)]
-        return [header, *map(row, places[:5]), ["..."] * len(header), *map(row, places[-5:])]
+        gap = ["..."] * len(header)
+        return [header, *map(row, places[:_END_ROWS]), gap, *map(row, places[-_END_ROWS:])]
 
     def __repr__(self) -> str:
         rows = self._table()
-        *widths, last = (max(map(len, column)) for column in zip(*rows, strict=True))
-        lines = ["  ".join([*map(str.ljust, row, widths), row[-1].rjust(last)]) for row in rows]
-        return "\n".join([self._title(), *lines])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [self._title()]
+        for *cells, deals in rows:
+            padded = map(str.ljust, cells, widths)
+            lines.append("  ".join([*padded, deals.rjust(widths[-1])]))
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         header, *rows = self._table()
@@ -228,14 +239,16 @@ class Groups(Simulated):
         """
         if self._sums is None:
             raise InputError("there is nothing to draw: no deal counted")
-        is_numbered = all(type(group) is int and abs(group) < 2**53 for group in self.groups)
+        is_numbered = all(
+            type(group) is int and abs(group) < _EXACT_AS_FLOAT for group in self.groups
+        )
         places = np.array(self.groups) if is_numbered else np.arange(len(self))
         means = self.mean.reshape(len(self), -1).T
         errors = self.stderr.reshape(len(self), -1).T
-        dot = 5 if len(self) <= _MOST_LABELS else 2
+        dot_size = 5 if len(self) <= _MOST_LABELS else 2
         with drawing(path, ax, (7, 4)) as axes:
             lines = [
-                axes.errorbar(places, mean, stderr, fmt="o", markersize=dot, elinewidth=1)
+                axes.errorbar(places, mean, stderr, fmt="o", markersize=dot_size, elinewidth=1)
                 for mean, stderr in zip(means, errors, strict=True)
             ]
             if self._columns() and len(lines) <= _MOST_LINES:
@@ -251,13 +264,14 @@ class Groups(Simulated):
         return figure
 
     def _label_groups(self, axes: Axes) -> None:
-        step = -(-len(self) // _MOST_LABELS)
+        """Write the groups' names along the axis, or every few of them if they are many."""
+        step = math.ceil(len(self) / _MOST_LABELS)
         labels = [str(group) for group in self.groups[::step]]
-        turn = 90 if len(labels) * max(map(len, labels)) > 60 else 0
+        turn = 90 if len(labels) * max(map(len, labels)) > _MOST_LEVEL_LETTERS else 0
         axes.set_xticks(range(0, len(self), step), labels, rotation=turn, parse_math=False)
         axes.set_xlim(-0.5 * step, len(self) - 1 + 0.5 * step)
 
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self) -> dict[str, object]:
         names = ("groups", "names", "mean", "stderr", "std", "n", "reached")
         return {name: getattr(self, name) for name in names} | super()._fields()
 
@@ -269,7 +283,7 @@ class Groups(Simulated):
             sizes = sizes[:, None]
         return Frame(axes, {"mean": self.mean, "stderr": self.stderr, "n": sizes})
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         return {
             "sums": None if self._sums is None else self._sums.state(),
             "group_names": self._group_names,
