@@ -14,7 +14,7 @@ import pytest
 
 import fastdeck as fd
 from fastdeck.export.files import replacing
-from fastdeck.simulation import histogram
+from fastdeck.simulation.bins import Bins
 
 
 def columns(deals):
@@ -102,10 +102,10 @@ def test_an_error_in_the_statistic_keeps_what_was_done(tmp_path):
 
 
 def test_ctrl_c_in_the_middle_of_adding_counts_nothing_twice(tmp_path, monkeypatch):
-    merge, interrupt = histogram.Bins.merge, stop_after(3)
+    merge, interrupt = Bins.merge, stop_after(3)
     run = functools.partial(fd.histogram, highest, holdem(), 500, bins=52, batch=100, start=0)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(histogram.Bins, "merge", lambda *a: [merge(*a), interrupt(0)][0])
+        patch.setattr(Bins, "merge", lambda *a: [merge(*a), interrupt(0)][0])
         run(checkpoint=tmp_path / "study")
     assert run(checkpoint=tmp_path / "study").to_dict() == run().to_dict()
 
