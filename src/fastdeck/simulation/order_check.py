@@ -7,9 +7,8 @@ a dependence can hide: on the deals that a rare condition keeps, and on those wi
 """
 
 import copy
-import math
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +24,9 @@ from fastdeck.dealing.every_deal import DistinctDeals
 from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError
 from fastdeck.simulation.moments import Floats
-from fastdeck.simulation.orders import find_rare, write_orders, write_random_orders
+from fastdeck.simulation.orders import find_rare
+from fastdeck.simulation.reordering import Reorderer, Trial
 from fastdeck.simulation.statistic import Answers, Numbers, Question, by_name, columns_of, rounding
-
-Rows: TypeAlias = NDArray[np.int64] | slice
 
 _MOST_ORDERS = 10_000_000  # that are all tried
 _ORDERS_FOR_EACH_IN_A_BATCH = 160  # so that a slow statistic's proof takes about 16 seconds
@@ -37,47 +35,6 @@ _MOST_RANDOM_BATCHES = 8
 _TRIES_FOR_EACH_ORDER = 16  # of a suspect deal, whose orders are drawn at random
 _OTHER_NUMBERS = 2**40  # past those of any job
 _EVERY_ROW = slice(None)
-
-
-class Trial(NamedTuple):
-    """Some rows of a batch, with their cards in another order."""
-
-    rows: Rows
-    cards: Cards
-
-
-class Reorderer:
-    """The orders that a deal's cards can have, if each of the `groups` of columns is a set."""
-
-    def __init__(self, groups: list[list[int]]) -> None:
-        self._groups = [group for group in groups if len(group) > 1]
-        self._columns = np.array([column for group in self._groups for column in group], np.int64)
-        self._bounds = np.cumsum([0, *map(len, self._groups)], dtype=np.int64)
-        self.orders = math.prod(math.factorial(len(group)) for group in self._groups)
-
-    def shuffled(self, cards: Cards, seed: int, in_runs: bool = False) -> Cards:
-        """Return each row in a random order. With `in_runs`, several rows share each order."""
-        reordered = np.empty(cards.shape, np.uint8)
-        write_random_orders(cards, seed, self._columns, self._bounds, reordered, in_runs)
-        return reordered
-
-    def falling(self, cards: Cards) -> Cards:
-        """Return each row with its rising groups turned round."""
-        reordered = cards.copy("K")
-        for group in self._groups:
-            reordered[:, group] = cards[:, group[::-1]]
-        return reordered
-
-    def every_order(self, cards: Cards, batch: int) -> Iterator[Trial]:
-        """Yield each row in every order, a `batch` at a time. Each trial overwrites the last."""
-        size = min(batch, len(cards) * self.orders)
-        reordered = np.empty((size, cards.shape[1]), np.uint8)
-        rows = np.empty(size, np.int64)
-        changing = cards.copy()
-        row = 0
-        while row < len(cards):
-            count, row = write_orders(changing, row, self._columns, self._bounds, reordered, rows)
-            yield Trial(rows[:count], reordered[:count])
 
 
 class _Batch(NamedTuple):
