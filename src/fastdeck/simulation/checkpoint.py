@@ -17,7 +17,7 @@ from fastdeck.dealing.known_cards import Known
 from fastdeck.errors import InputError
 from fastdeck.export.files import PathLike, remove_unfinished_copies, replacing
 from fastdeck.simulation.examination import Examination, Fingerprint, are_alike
-from fastdeck.simulation.reach import Part, first_change, with_writes
+from fastdeck.simulation.parts import Part, first_change, with_writes
 
 FORMAT = 2
 SECONDS_APART = 10

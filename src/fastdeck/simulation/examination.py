@@ -12,7 +12,8 @@ from fastdeck.dealing.dealer import Dealer
 from fastdeck.decks.deck import Deck
 from fastdeck.decks.shoes import Shoes
 from fastdeck.errors import InputError
-from fastdeck.simulation.reach import PYTHON, Part, Reach, with_writes
+from fastdeck.simulation.parts import Part, with_writes
+from fastdeck.simulation.reach import PYTHON, Reach
 from fastdeck.simulation.statistic import Answers, Numbers, Question, columns_of, rounding
 
 # For each column of one batch: a sum that any change of a value moves, and how far another

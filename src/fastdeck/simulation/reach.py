@@ -1,12 +1,11 @@
 """Everything that a user's functions can reach: their code, and each value that it can see."""
 
 import hashlib
-import operator
 import platform
 import random
 import sys
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections import deque
+from collections.abc import Iterable, Mapping
 from types import FunctionType, ModuleType
 from typing import NamedTuple
 
@@ -26,6 +25,7 @@ from fastdeck.simulation.contents import (
     is_installed,
     package_of,
 )
+from fastdeck.simulation.parts import Part
 
 PYTHON = f"{platform.python_implementation()} {platform.python_version()}"
 _MOST_PARTS = 5000  # past this, and in a large collection, values are lumped together
@@ -33,16 +33,6 @@ _LARGE = 64  # members
 _SOURCES = (Dealer, Deck, Shoes, np.random.Generator, np.random.RandomState, random.Random)
 _IMMUTABLE = (type(None), int, float, complex, str, bytes, tuple, frozenset, np.generic)
 _UNCALLED = {"__repr__", "__str__", "__annotate__", "__annotate_func__", "__replace__"}
-
-
-class Part(NamedTuple):
-    """One value or one function's code. Checkpoints hold the fields by position."""
-
-    place: tuple[str, ...]  # the steps that lead to it
-    name: str
-    digest: str
-    outline: str  # a digest that is the same on every Python
-    is_written: bool = False  # the functions themselves change it
 
 
 class Source(NamedTuple):
@@ -244,53 +234,3 @@ def _closure(function: FunctionType) -> list[Member]:
         except ValueError:  # the variable has no value yet
             continue
     return members
-
-
-def with_writes(before: list[Part], after: list[Part]) -> list[Part]:
-    """Return `after`, and mark what differs from `before`, or was marked there, as written."""
-    by_place = {part.place: part for part in before}
-
-    def is_written(part: Part) -> bool:
-        earlier = by_place.get(part.place)
-        return earlier is not None and (earlier.is_written or earlier.digest != part.digest)
-
-    return [part._replace(is_written=is_written(part)) for part in after]
-
-
-def _without_writes(
-    parts: list[Part], others: list[Part], key: Callable[[Part], object]
-) -> dict[object, list[Part]]:
-    """Group by `key` the parts that neither run writes.
-
-    What a written collection holds counts only if both runs have it, since a cache holds more or
-    less.
-    """
-    written = {key(part) for part in parts + others if part.is_written}
-    written_places = {part.place for part in parts if key(part) in written}
-    in_others = {key(part) for part in others}
-    groups = defaultdict(list)
-    for part in parts:
-        if key(part) in written:
-            continue
-        holders = (part.place[:depth] for depth in range(len(part.place)))
-        if key(part) in in_others or written_places.isdisjoint(holders):
-            groups[key(part)].append(part)
-    return groups
-
-
-def first_change(then: list[Part], now: list[Part], is_same_python: bool) -> str | None:
-    """Name something that differs. Another Python orders code otherwise, so it goes by names."""
-    key = operator.attrgetter("place" if is_same_python else "name")
-    earlier = _without_writes(then, now, key)
-    later = _without_writes(now, then, key)
-
-    def digests(parts: list[Part]) -> list[str]:
-        return sorted(part.digest if is_same_python else part.outline for part in parts)
-
-    for group in (*later, *earlier):
-        earlier_parts = earlier.get(group, [])
-        later_parts = later.get(group, [])
-        if digests(earlier_parts) != digests(later_parts):
-            changed = later_parts[0] if later_parts else earlier_parts[0]
-            return changed.name
-    return None
