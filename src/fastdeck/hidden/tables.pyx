@@ -4,7 +4,8 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport log2
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from fastdeck._core.simd cimport MOST_CARDS, fd_high_product
+from fastdeck._core.simd cimport MOST_CARDS
+from fastdeck.hidden.limbs cimport add, multiply
 
 
 cdef enum:
@@ -183,24 +184,6 @@ cdef int check_stop(list stopped) except -1 nogil:
         if stopped:
             raise KeyboardInterrupt
     return 0
-
-
-cdef inline void add(uint64_t *total, const uint64_t *more, int limbs) noexcept nogil:
-    cdef uint64_t carry = 0, limb
-    cdef int i
-    for i in range(limbs):
-        limb = total[i] + carry
-        total[i] = limb + more[i]
-        carry = (limb < carry) + (total[i] < limb)
-
-
-cdef inline void multiply(uint64_t *number, uint64_t factor, int limbs) noexcept nogil:
-    cdef uint64_t carry = 0, high
-    cdef int i
-    for i in range(limbs):
-        high = fd_high_product(number[i], factor)
-        number[i] = number[i] * factor + carry
-        carry = high + (number[i] < carry)
 
 
 cdef inline int fill_table(

@@ -7,6 +7,7 @@ from libc.string cimport memcpy, memmove, memset
 from fastdeck._core.simd cimport (
     FD_BLOCK, FD_UNKNOWN, FD_WIDEST, fd_advance, fd_jump, fd_leaves_enough, fd_open, fd_source,
 )
+from fastdeck.hidden.limbs cimport bit_length, is_less, subtract
 from fastdeck.hidden.tables cimport Chooser, Groups, Position, check_stop, count_worlds
 
 
@@ -75,23 +76,6 @@ cdef inline void match_all(
             write(world, choosing[i] + take(halves, at, members, left))
             i, left = i + 1, left - 1
         choosing, count = choosing + i, count - i
-
-
-cdef inline bint is_less(const uint64_t *a, const uint64_t *b, int limbs) noexcept nogil:
-    cdef int i
-    for i in reversed(range(1, limbs)):
-        if a[i] != b[i]:
-            return a[i] < b[i]
-    return a[0] < b[0]
-
-
-cdef inline void subtract(uint64_t *number, const uint64_t *less, int limbs) noexcept nogil:
-    cdef uint64_t borrow = 0, limb
-    cdef int i
-    for i in range(limbs):
-        limb = number[i]
-        number[i] = limb - less[i] - borrow
-        borrow = (limb < less[i]) | (limb - less[i] < borrow)
 
 
 cdef inline void draw_point(
@@ -221,15 +205,6 @@ cdef int deal_stream(
         if work.unchecked > WORK_BETWEEN_CHECKS:
             work.unchecked = check_stop(stopped)
     return 0
-
-
-cdef int bit_length(const uint64_t *number, int limbs) noexcept nogil:
-    cdef int top = limbs - 1, bits = 0
-    while top and not number[top]:
-        top -= 1
-    while bits < 64 and number[top] >> bits:
-        bits += 1
-    return 64 * top + bits
 
 
 cdef int deal_worlds(
