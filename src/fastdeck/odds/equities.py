@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,50 +26,26 @@ from fastdeck._support.tasks import (
     stop_signal,
     threads_for,
 )
-from fastdeck.cards.arrays import CardsLike, in_row, remove_cards
-from fastdeck.cards.names import UNKNOWN
-from fastdeck.dealing.frozen_counts import default_trials
-from fastdeck.dealing.game import Game, deck_of, game_of
-from fastdeck.dealing.seats import read_known
-from fastdeck.dealing.setup import Setup
+from fastdeck.cards.arrays import CardsLike, in_row
+from fastdeck.dealing.game import Game, game_of
 from fastdeck.errors import InputError
 from fastdeck.odds.calculation import REMOTE_TASK_NS, Calculation, check_method
 from fastdeck.odds.equities_result import Equities
-from fastdeck.odds.exact import HOUR_NS, QUICK_NS, enumeration_ns
+from fastdeck.odds.exact import HOUR_NS
 from fastdeck.odds.figures import FIGURES
-from fastdeck.odds.row_solver import RowSolver
-from fastdeck.odds.seating import most_dealt, scorer_of, seat_row, sizes_of
+from fastdeck.odds.row_methods import (
+    ROWS_SIZED,
+    Methods,
+    choose_methods,
+    order_of_rows,
+    ranged_rows,
+    row_solver,
+)
+from fastdeck.odds.seating import seat_row, sizes_of
 from fastdeck.odds.standard_suits import with_standard_suits
 from fastdeck.scoring.positions import Positions, read_positions
 from fastdeck.scoring.pots import payouts
-from fastdeck.scoring.scorers import row_ns, scoring_of
-
-_ROWS_SIZED = 1 << 15  # at a time
-_ROW_NS, _RANGED_NS = 300, 200_000
-
-
-def _solver(game: Game, given: Any) -> RowSolver:
-    rows, seats, hole = given.hands.shape
-    dead = np.zeros((rows, 0), np.uint8) if given.dead is None else given.dead
-    folded = np.zeros((rows, seats), bool) if given.folded is None else given.folded
-    scorer, _ = scorer_of(game, min(seats, game.max_players))
-    hands = given.hands.reshape(rows, seats * hole)
-    arrays = hands, given.board, dead, folded.view(np.uint8), given.stakes, given.pot
-    return RowSolver(scorer, deck_of(game).cards, *arrays)
-
-
-def _ranged_rows(given: Any) -> list[int]:
-    if given.ranges is None:
-        return []
-    return [
-        row for row, seats in enumerate(given.ranges.tolist()) if seats.count(None) < len(seats)
-    ]
-
-
-def _refuse_row(game: Game, one: Any, where: str) -> None:
-    known = np.concatenate([cards.ravel() for cards in one[1:4] if cards is not None])
-    left = remove_cards(deck_of(game).cards, known[known != UNKNOWN].tolist(), None, where)
-    raise InputError(f"too many cards{where}: the deck has only {len(left)} left to deal")
+from fastdeck.scoring.scorers import scoring_of
 
 
 @functools.cache
@@ -83,76 +58,13 @@ def _payout_tables(seats: int, rankings: int) -> NDArray[np.float64]:
     return tables
 
 
-class _Methods(NamedTuple):
-    """For each row: whether it is enumerated, its deals or trials, about what it costs, and a key.
-    Slow exact rows that are the same up to suits share a key, and the other rows have 0."""
-
-    exact: NDArray[np.bool_]
-    counts: NDArray[np.int64]
-    costs: NDArray[np.float32]
-    keys: NDArray[np.uint32]
-
-    def rows(self, picked: Any) -> _Methods:
-        return _Methods(*(array[picked] for array in self))
-
-
-def _choose_methods(
-    game: Game, given: Positions, trials: int | None, exact: bool | None, threads: int | None
-) -> _Methods:
-    rows, seats = given.hands.shape[0], most_dealt(game, given)
-    sampled = trials or default_trials(Setup(read_known(game, seats)))
-    arrays = allocate((rows,), bool), allocate((rows,), "i8"), allocate((rows,), "f4")
-    methods = _Methods(*arrays, np.zeros(rows, np.uint32))
-    longest = math.inf if exact else QUICK_NS if exact is None and not trials else 0
-
-    def choose(first: int, stop: int) -> None:
-        part, (deals, work) = given.rows(slice(first, stop)), np.empty((2, stop - first))
-        enumerated, counts, costs, keys = methods.rows(slice(first, stop))
-        if (wrong := _solver(game, part).size(deals, work, keys)) >= 0:
-            _refuse_row(game, part.rows([wrong]), in_row(first + wrong, given.shape))
-        # By the row's own players, so that the choice does not depend on the other rows.
-        live: Any = seats if part.folded is None else (~part.folded[:]).sum(axis=1)
-        score_ns: Any = row_ns(scoring_of(game), live, game.hand_size)
-        nanoseconds = enumeration_ns(work, score_ns)
-        enumerated[:] = nanoseconds <= longest
-        counts[:] = np.where(enumerated, np.minimum(deals, 2.0**62), sampled)
-        sampling_ns = sampled * (4 + score_ns)
-        costs[:] = _ROW_NS + np.where(enumerated, np.minimum(nanoseconds, 1e30), sampling_ns)
-        for row in _ranged_rows(part):
-            check_stopped()
-            known, seating = seat_row(game, part, row)
-            try:
-                found = Calculation(known, seating, exact, bool(trials))
-            except InputError as error:
-                raise InputError(f"{error}{in_row(first + row, given.shape)}") from None
-            count = 1 if found.is_exact else trials or default_trials(found.setup)
-            work_ns = found.enumeration.nanoseconds if found.enumeration else count * found.trial_ns
-            enumerated[row], counts[row], costs[row] = found.is_exact, count, _RANGED_NS + work_ns
-            if found.is_exact:
-                keys[row] = hash((with_standard_suits(known), seating.contested)) % 2**32 | 1
-        keys *= enumerated
-
-    run_tasks(choose, even_spans(rows, _ROWS_SIZED), threads_for(threads, rows * _ROW_NS / 10))
-    return methods
-
-
-def _order_of_rows(methods: _Methods) -> NDArray[np.intp] | None:
-    """Rows that share a key are brought together, and all but the first then cost little."""
-    if len(methods.keys) < 2 or not methods.keys.any():
-        return None
-    order = methods.keys.argsort(kind="stable")
-    keys = methods.keys[order]
-    methods.costs[order[1:][(keys[1:] == keys[:-1]) & (keys[1:] > 0)]] = _ROW_NS
-    return order
-
-
 def _spans(
-    given: Positions, methods: _Methods, order: NDArray[np.intp] | None, task_ns: float
+    given: Positions, methods: Methods, order: NDArray[np.intp] | None, task_ns: float
 ) -> Iterator[Span]:
     """Each carries its own rows, so that an executor is sent no others."""
     given = given if order is None else given.rows(slice(None))
     costs = methods.costs if order is None else methods.costs[order]
-    for block, end in even_spans(len(costs), _ROWS_SIZED):
+    for block, end in even_spans(len(costs), ROWS_SIZED):
         tasks = costs[block:end].cumsum(dtype=np.float64) // task_ns
         cuts = (block + 1 + np.flatnonzero(np.diff(tasks))).tolist()
         for first, stop in zip([block, *cuts], [*cuts, end], strict=True):
@@ -161,17 +73,17 @@ def _spans(
 
 
 def _solve(
-    game: Game, key: Key, start: int, first: int, stop: int, rows: Any, part: Any, methods: _Methods
+    game: Game, key: Key, start: int, first: int, stop: int, rows: Any, part: Any, methods: Methods
 ) -> tuple[Any, NDArray[np.float64], NDArray[np.int64]]:
     """The rows, their figures and their trials."""
     exact, counts, _, keys = methods
-    seats, ranged, trials = part.hands.shape[1], _ranged_rows(part), counts.copy()
+    seats, ranged, trials = part.hands.shape[1], ranged_rows(part), counts.copy()
     numbers = (np.arange(first, stop) if isinstance(rows, slice) else rows).astype("u8") + start
     names = FIGURES[: 5 + (part.stakes is not None)]
     means = np.empty((len(names), stop - first, seats))
     tables = _payout_tables(min(seats, game.max_players), len(scoring_of(game).rankings))
     trials[ranged] = 0
-    solver, last = _solver(game, part), None
+    solver, last = row_solver(game, part), None
     solver.solve(key, numbers, exact.view(np.uint8), trials, keys, tables, means, stop_signal())
     for row in ranged:
         check_stopped()
@@ -255,8 +167,8 @@ def equities(
     rows, seats, _ = given.hands.shape
     number, kinds = first_deal(start, rows), 5 + (given.stakes is not None)
     means = allocate((kinds, rows, seats), np.float64, rows)
-    methods = _choose_methods(played, given, count, exact, threads)
-    order = _order_of_rows(methods)
+    methods = choose_methods(played, given, count, exact, threads)
+    order = order_of_rows(methods)
     job_ns = float(methods.costs.sum(dtype=np.float64))
     if job_ns > 3 * HOUR_NS and executor is None:
         raise InputError(
