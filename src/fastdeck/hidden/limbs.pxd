@@ -6,7 +6,9 @@ from fastdeck._core.simd cimport fd_high_product
 
 
 cdef inline void add(uint64_t *total, const uint64_t *more, int limbs) noexcept nogil:
-    cdef uint64_t carry = 0, limb
+    """Add `more` to `total`, in place."""
+    cdef uint64_t carry = 0
+    cdef uint64_t limb
     cdef int i
     for i in range(limbs):
         limb = total[i] + carry
@@ -15,7 +17,9 @@ cdef inline void add(uint64_t *total, const uint64_t *more, int limbs) noexcept 
 
 
 cdef inline void subtract(uint64_t *number, const uint64_t *less, int limbs) noexcept nogil:
-    cdef uint64_t borrow = 0, limb
+    """Subtract `less` from `number`, in place."""
+    cdef uint64_t borrow = 0
+    cdef uint64_t limb
     cdef int i
     for i in range(limbs):
         limb = number[i]
@@ -24,7 +28,9 @@ cdef inline void subtract(uint64_t *number, const uint64_t *less, int limbs) noe
 
 
 cdef inline void multiply(uint64_t *number, uint64_t factor, int limbs) noexcept nogil:
-    cdef uint64_t carry = 0, high
+    """Multiply `number` by `factor`, in place."""
+    cdef uint64_t carry = 0
+    cdef uint64_t high
     cdef int i
     for i in range(limbs):
         high = fd_high_product(number[i], factor)
@@ -32,16 +38,19 @@ cdef inline void multiply(uint64_t *number, uint64_t factor, int limbs) noexcept
         carry = high + (number[i] < carry)
 
 
-cdef inline bint is_less(const uint64_t *a, const uint64_t *b, int limbs) noexcept nogil:
+cdef inline bint is_less(const uint64_t *number, const uint64_t *bound, int limbs) noexcept nogil:
+    """Say whether `number` is below `bound`."""
     cdef int i
     for i in reversed(range(1, limbs)):
-        if a[i] != b[i]:
-            return a[i] < b[i]
-    return a[0] < b[0]
+        if number[i] != bound[i]:
+            return number[i] < bound[i]
+    return number[0] < bound[0]
 
 
 cdef inline int bit_length(const uint64_t *number, int limbs) noexcept nogil:
-    cdef int top = limbs - 1, bits = 0
+    """Count the bits of `number`, up to its highest 1."""
+    cdef int top = limbs - 1
+    cdef int bits = 0
     while top and not number[top]:
         top -= 1
     while bits < 64 and number[top] >> bits:

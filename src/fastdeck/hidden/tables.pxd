@@ -7,6 +7,7 @@ cdef enum:
     MOST_SEATS = 32
     MOST_GROUPS = 255
     MOST_LIMBS = 800  # of 64 bits: enough for 4,096!
+    PLACE_SHIFT = 8
 
 
 # The cards or the places, in groups whose members may be matched with the same things.
@@ -14,7 +15,7 @@ cdef struct Groups:
     int count
     int sizes[MOST_GROUPS]
     int firsts[MOST_GROUPS]
-    # A card is its code and a place is its offset << 8, so their sum is a match.
+    # A card is its code and a place is its offset << PLACE_SHIFT, so their sum is a match.
     uint32_t members[MOST_CARDS]
 
 
@@ -24,8 +25,10 @@ cdef struct Chooser:
     uint8_t options[MOST_GROUPS]
 
 
+# One row of `deal_hidden`. One side, the cards or the places, chooses from the other.
 cdef struct Position:
-    int size, stock
+    int size  # its cards
+    int stock  # those of them that no seat gets
     Groups cards, places
     Groups *choosing
     Groups *chosen

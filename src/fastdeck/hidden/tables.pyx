@@ -11,10 +11,11 @@ from fastdeck.hidden.limbs cimport add, multiply
 cdef enum:
     LIMBS_BETWEEN_CHECKS = 1 << 22
 
-cdef double[MOST_CARDS + 1] FACTORIAL_BITS
+cdef double[MOST_CARDS + 1] FACTORIAL_BITS  # log2(n!), by n
 
 
 cdef void fill_factorial_bits() noexcept:
+    """Fill FACTORIAL_BITS, once at import."""
     cdef int n
     for n in range(1, MOST_CARDS + 1):
         FACTORIAL_BITS[n] = FACTORIAL_BITS[n - 1] + log2(n)
@@ -30,21 +31,26 @@ cdef struct Links:
 
 
 cdef inline bint linked(const Links *links, bint by_cards, int choosing, int chosen) noexcept nogil:
+    """Say whether a group of the choosing side may be matched with one of the chosen side."""
     if by_cards:
         return links.holders[choosing] >> links.seats[chosen] & 1
     return links.holders[chosen] >> links.seats[choosing] & 1
 
 
 cdef inline void lay_out(Groups *groups, int *next_member) noexcept nogil:
-    cdef int group, first = 0
+    """Give each group its run of `members`, and point `next_member` at the start of each run."""
+    cdef int first = 0
+    cdef int group
     for group in range(groups.count):
-        groups.firsts[group] = next_member[group] = first
+        groups.firsts[group] = first
+        next_member[group] = first
         first += groups.sizes[group]
 
 
 cdef void group_cards(
     Position *position, const uint8_t *cards, const uint64_t *holders, uint64_t seated, Links *links
 ) noexcept nogil:
+    """Group the cards by which of the `seated` seats may hold them."""
     cdef Groups *groups = &position.cards
     cdef uint8_t group_of[MOST_CARDS]
     cdef int next_member[MOST_GROUPS]
@@ -55,7 +61,8 @@ cdef void group_cards(
         while group < groups.count and links.holders[group] != holders[i] & seated:
             group += 1
         if group == groups.count:
-            links.holders[group], groups.sizes[group] = holders[i] & seated, 0
+            links.holders[group] = holders[i] & seated
+            groups.sizes[group] = 0
             groups.count += 1
         group_of[i] = group
         groups.sizes[group] += 1
@@ -65,59 +72,74 @@ cdef void group_cards(
         next_member[group_of[i]] += 1
 
 
-cdef inline bint are_alike(const Links *links, int groups, int a, int b) noexcept nogil:
+cdef inline bint are_alike(const Links *links, int card_groups, int seat, int rival) noexcept nogil:
+    """Say whether two seats may hold the same cards."""
     cdef uint64_t differences = 0
     cdef int group
-    for group in range(groups):
-        differences |= links.holders[group] >> a ^ links.holders[group] >> b
+    for group in range(card_groups):
+        differences |= (links.holders[group] >> seat) ^ (links.holders[group] >> rival)
     return not differences & 1
 
 
 cdef void group_places(
     Position *position, const int *sizes, int seats, int width, Links *links
 ) noexcept nogil:
-    """The stock is the last seat, and its places all lie just past the end of a world."""
+    """Group the places by the cards that they allow.
+
+    The stock is the last seat, and its places all lie just past the end of a world.
+    """
     cdef Groups *groups = &position.places
     cdef int group_of[MOST_SEATS + 1]
     cdef int next_member[MOST_SEATS + 1]
     cdef int seat, group, i
+    cdef uint32_t offset
     groups.count = 0
     for seat in range(seats + 1):
-        if sizes[seat]:
-            group = 0
-            while group < groups.count:
-                if are_alike(links, position.cards.count, seat, links.seats[group]):
-                    break
-                group += 1
-            else:
-                links.seats[group], groups.sizes[group] = seat, 0
-                groups.count += 1
-            group_of[seat] = group
-            groups.sizes[group] += sizes[seat]
+        if not sizes[seat]:
+            continue
+        for group in range(groups.count):
+            if are_alike(links, position.cards.count, seat, links.seats[group]):
+                break
+        else:
+            group = groups.count
+            groups.count += 1
+            links.seats[group] = seat
+            groups.sizes[group] = 0
+        group_of[seat] = group
+        groups.sizes[group] += sizes[seat]
     lay_out(groups, next_member)
     for seat in range(seats + 1):
         for i in range(sizes[seat]):
             group = group_of[seat]
-            groups.members[next_member[group]] = <uint32_t>(seat * width + i * (seat < seats)) << 8
+            offset = seat * width + (i if seat < seats else 0)
+            groups.members[next_member[group]] = offset << PLACE_SHIFT
             next_member[group] += 1
 
 
 cdef void plan_table(Position *position, const Links *links, bint by_cards) noexcept nogil:
+    """List the choosers and size the table, for the cards to choose, or else the places."""
     cdef Groups *choosing = &position.cards if by_cards else &position.places
     cdef Groups *chosen = &position.places if by_cards else &position.cards
     cdef Chooser *chooser
-    cdef int group, other, i
-    position.choosing, position.chosen = choosing, chosen
-    position.chooser_count = position.steps = position.free_first = position.free_count = 0
-    for other in range(chosen.count):
-        position.most[other] = 0
+    cdef int group, target, i
+    position.choosing = choosing
+    position.chosen = chosen
+    position.chooser_count = 0
+    position.steps = 0
+    position.free_first = 0
+    position.free_count = 0
+    for target in range(chosen.count):
+        position.most[target] = 0
+
     for group in range(choosing.count):
         chooser = &position.choosers[position.chooser_count]
-        chooser.first, chooser.size = choosing.firsts[group], choosing.sizes[group]
+        chooser.first = choosing.firsts[group]
+        chooser.size = choosing.sizes[group]
         chooser.option_count = 0
-        for other in range(chosen.count):
-            chooser.options[chooser.option_count] = other
-            chooser.option_count += linked(links, by_cards, group, other)
+        for target in range(chosen.count):
+            # Each target is written and only some are kept, which needs no branch.
+            chooser.options[chooser.option_count] = target
+            chooser.option_count += linked(links, by_cards, group, target)
         if chooser.option_count == chosen.count:
             position.free_first = chooser.first
             position.free_count = chooser.size - (0 if by_cards else position.stock)
@@ -126,28 +148,33 @@ cdef void plan_table(Position *position, const Links *links, bint by_cards) noex
             position.most[chooser.options[i]] += chooser.size
         position.chooser_count += 1
         position.steps += chooser.size
+
     position.entries = 1
-    for other in range(chosen.count):
-        position.most[other] = min(position.most[other], chosen.sizes[other])
-        position.entries *= position.most[other] + 1
+    for target in range(chosen.count):
+        position.most[target] = min(position.most[target], chosen.sizes[target])
+        position.entries *= position.most[target] + 1
 
 
 cdef int limbs_needed(Position *position) noexcept nogil:
-    """From a bound on the count: a step has at most as many choices as its options have members,
-    and as there are members left. It sizes the table, and decides nothing else."""
+    """Return enough limbs for an entry. This sizes the table, and decides nothing else.
+
+    A step has at most as many choices as its options have members, and as there are members left.
+    """
     cdef const Groups *chosen = position.chosen
     cdef const Chooser *chooser
-    cdef int left = position.size, k, i, members, early
-    cdef double bits = 0.01
-    for k in range(position.chooser_count):
-        chooser, members = &position.choosers[k], 0
+    cdef int left = position.size
+    cdef int index, i, members, early_steps
+    cdef double bits = 0.01  # a margin for rounding
+    for index in range(position.chooser_count):
+        chooser = &position.choosers[index]
+        members = 0
         for i in range(chooser.option_count):
             members += chosen.sizes[chooser.options[i]]
         if not members:
             return 1
-        early = min(max(left - members, 0), chooser.size)
-        bits += early * (FACTORIAL_BITS[members] - FACTORIAL_BITS[members - 1])
-        bits += FACTORIAL_BITS[left - early] - FACTORIAL_BITS[left - chooser.size]
+        early_steps = min(max(left - members, 0), chooser.size)
+        bits += early_steps * (FACTORIAL_BITS[members] - FACTORIAL_BITS[members - 1])
+        bits += FACTORIAL_BITS[left - early_steps] - FACTORIAL_BITS[left - chooser.size]
         left -= chooser.size
     for i in range(chosen.count):
         bits -= FACTORIAL_BITS[chosen.sizes[i]] - FACTORIAL_BITS[min(chosen.sizes[i], left)]
@@ -158,27 +185,30 @@ cdef void arrange(
     Position *position, const uint8_t *cards, const uint64_t *holders, const int *sizes, int seats,
     int width
 ) noexcept nogil:
-    """Set up all but the table, for `position.size` cards. `holders` has each one's set of seats.
-    It and `sizes` include the stock, as seat number `seats`."""
+    """Set up all but the table, for `position.size` cards.
+
+    `holders` has each card's set of seats. It and `sizes` include the stock, as seat `seats`.
+    """
     cdef Links links
     cdef uint64_t seated = 0
-    cdef double by_places
+    cdef double entries_by_places
     cdef int seat
     for seat in range(seats + 1):
         seated |= <uint64_t>(sizes[seat] > 0) << seat
     position.stock = sizes[seats]
     group_cards(position, cards, holders, seated, &links)
     group_places(position, sizes, seats, width, &links)
+    # The side with the smaller table chooses.
     plan_table(position, &links, False)
-    by_places = position.entries
+    entries_by_places = position.entries
     plan_table(position, &links, True)
-    if by_places <= position.entries:
+    if entries_by_places <= position.entries:
         plan_table(position, &links, False)
     position.limbs = limbs_needed(position)
 
 
 cdef int check_stop(list stopped) except -1 nogil:
-    """Only the main thread sees Ctrl-C; it tells the others through `stopped`."""
+    """Raise at Ctrl-C. Only the main thread sees it, and tells the others through `stopped`."""
     with gil:
         PyErr_CheckSignals()
         if stopped:
@@ -189,12 +219,18 @@ cdef int check_stop(list stopped) except -1 nogil:
 cdef inline int fill_table(
     Position *position, uint64_t *table, const int limbs, list stopped
 ) except -1 nogil:
-    """Entries that no choices lead to may overflow, but none that matters reads them."""
+    """Fill the table from its last entry back to its first.
+
+    Entries that no choices lead to may overflow, but none that matters reads them.
+    """
     cdef const Groups *chosen = position.chosen
     cdef const Chooser *chooser
     cdef uint64_t *entry = table + <size_t>position.entries * limbs
     cdef int taken[MOST_GROUPS]
-    cdef int step = 0, free = position.size - position.steps, work = 0, group, left, i, factor
+    cdef int free_members = position.size - position.steps
+    cdef int step = 0  # the sum of `taken`
+    cdef int unchecked = 0  # work since the last look for Ctrl-C
+    cdef int group, left, i, factor
     for group in range(chosen.count):
         taken[group] = position.most[group]
         step += taken[group]
@@ -209,36 +245,44 @@ cdef inline int fill_table(
                 group = chooser.options[i]
                 if taken[group] < position.most[group]:
                     add(entry, entry + position.strides[group], limbs)
-            work += limbs * chooser.option_count
+            unchecked += limbs * chooser.option_count
         elif step == position.steps:
             entry[0] = 1
             for group in range(chosen.count):
                 left = chosen.sizes[group] - taken[group]
-                for factor in range(left + 1, min(chosen.sizes[group], free) + 1):
+                for factor in range(left + 1, min(chosen.sizes[group], free_members) + 1):
                     multiply(entry, factor, limbs)
-            work += limbs * position.steps
+            unchecked += limbs * position.steps
         if entry == table:
             return 0
-        work += 1
-        if work > LIMBS_BETWEEN_CHECKS:
-            work = check_stop(stopped)
+
+        unchecked += 1
+        if unchecked > LIMBS_BETWEEN_CHECKS:
+            check_stop(stopped)
+            unchecked = 0
+
+        # `taken` holds the digits of the entry's number, and so counts down with it.
         group = 0
         while not taken[group]:
             taken[group] = position.most[group]
-            step, group = step + taken[group], group + 1
-        taken[group], step = taken[group] - 1, step - 1
+            step += taken[group]
+            group += 1
+        taken[group] -= 1
+        step -= 1
 
 
 cdef int count_worlds(Position *position, uint64_t *table, list stopped) except -1 nogil:
     """Fill the table, whose first entry is the weight of all the worlds."""
     cdef size_t stride = position.limbs
-    cdef int step = 0, group, k, _
+    cdef int step = 0
+    cdef int group, chooser, _
     for group in range(position.chosen.count):
         position.strides[group] = stride
         stride *= position.most[group] + 1
-    for k in range(position.chooser_count):
-        for _ in range(position.choosers[k].size):
-            position.chooser_at[step], step = k, step + 1
-    if position.limbs == 1:  # compiled apart
+    for chooser in range(position.chooser_count):
+        for _ in range(position.choosers[chooser].size):
+            position.chooser_at[step] = chooser
+            step += 1
+    if position.limbs == 1:  # the constant gives this case code of its own
         return fill_table(position, table, 1, stopped)
     return fill_table(position, table, position.limbs, stopped)

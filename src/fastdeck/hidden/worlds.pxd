@@ -18,6 +18,7 @@ cdef struct Halves:
     uint16_t made[2 * MOST_WORDS]
 
 
+# All that one thread needs to deal a position.
 cdef struct Workspace:
     Position position
     Halves halves
