@@ -1,10 +1,10 @@
-"""`deal_hidden`: reads its positions, and shares them out."""
+"""`deal_hidden`, which reads its positions and shares them out among threads."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any, SupportsIndex
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -37,10 +37,14 @@ from fastdeck.hidden.rows import FAULTS, SEAT_LIMIT, STREAM_WORLDS, TABLE_BYTES,
 _MEASURED_CARDS = 1 << 18  # at a time, so that Ctrl-C is seen
 _BOOL = np.dtype(np.bool_)  # a dtype is quicker to compare than a type
 _INT64 = np.dtype(np.int64)
-_ROW_NS, _LIMB_NS, _CARD_NS = 500, 3, 3
+_ROW_NS = 500
+_LIMB_NS = 3
+_CARD_NS = 3
+_LIMB_BYTES = 8
 
 
 def _hand_sizes(sizes: ArrayLike) -> NDArray[np.int64]:
+    """Read how many cards each seat gets."""
     array = plain_array(sizes, "sizes")
     if not array.ndim or not 0 < array.shape[-1] <= SEAT_LIMIT:
         raise InputError(
@@ -51,43 +55,88 @@ def _hand_sizes(sizes: ArrayLike) -> NDArray[np.int64]:
     return array if array.dtype == _INT64 else array.astype(np.int64)
 
 
-def _by_seat(value: ArrayLike | None, name: str, seats: int, last: str) -> NDArray[np.bool_] | None:
-    if value is None:
+def _flags_by_seat(
+    flags: ArrayLike | None, name: str, seats: int, last_axis: str
+) -> NDArray[np.bool_] | None:
+    """Read `voids` or `allowed`, whose `last_axis` is "4" or "kinds"."""
+    if flags is None:
         return None
-    array = plain_array(value, name)
+    array = plain_array(flags, name)
     if array.dtype != _BOOL:
         raise InputTypeError(
-            f"{name} must be booleans of shape (..., {seats}, {last}), not {array.dtype}"
+            f"{name} must be booleans of shape (..., {seats}, {last_axis}), not {array.dtype}"
         )
-    if array.ndim < 2 or array.shape[-2] != seats or (last == "4" and array.shape[-1] != 4):
-        raise InputError(f"{name} must have shape (..., {seats}, {last}), not {array.shape}")
+    if array.ndim < 2 or array.shape[-2] != seats or (last_axis == "4" and array.shape[-1] != 4):
+        raise InputError(f"{name} must have shape (..., {seats}, {last_axis}), not {array.shape}")
     return array
 
 
-def _refusal(fault: int, row: int, leading: tuple[int, ...], arrays: list[Any]) -> InputError:
-    cards, sizes = (array[row : row + 1][0] if leading else array for array in arrays[:2])
-    cards, sizes = cards[cards != UNKNOWN], sizes.tolist()
-    highest = cards.max(initial=0)
-    reason = {
-        "size": f"sizes cannot be negative, as in {sizes}",
-        "places": f"too many cards: the seats need {sum(sizes):,}, and {len(cards):,} are unseen",
+def _broadcast(
+    cards: Cards,
+    sizes: NDArray[np.int64],
+    voids: NDArray[np.bool_] | None,
+    allowed: NDArray[np.bool_] | None,
+) -> tuple[tuple[int, ...], HiddenRows]:
+    """Return the shape to which the leading axes broadcast, and the positions as a run of rows."""
+    leading = common_shape(
+        {
+            "unseen": cards.shape[:-1],
+            "sizes": sizes.shape[:-1],
+            "voids": () if voids is None else voids.shape[:-2],
+            "allowed": () if allowed is None else allowed.shape[:-2],
+        }
+    )
+    return leading, HiddenRows(
+        flat_rows(cards, leading),
+        flat_rows(sizes, leading),
+        None if voids is None else flat_rows(voids, leading, 2),
+        None if allowed is None else flat_rows(allowed, leading, 2),
+        True,
+    )
+
+
+def _refusal(
+    fault: int, row: int, leading: tuple[int, ...], cards: Cards, sizes: NDArray[np.int64]
+) -> InputError:
+    """Return the error for a fault that `HiddenRows` found in one row."""
+    where = ""
+    if leading:
+        index = np.unravel_index(row, leading)
+        where = f"{row_name(index)}: "
+        cards = np.broadcast_to(cards, (*leading, cards.shape[-1]))[index]
+        sizes = np.broadcast_to(sizes, (*leading, sizes.shape[-1]))[index]
+    unseen = cards[cards != UNKNOWN]
+    highest = unseen.max(initial=0)
+    hands = sizes.tolist()
+    reasons = {
+        "size": f"sizes cannot be negative, as in {hands}",
+        "places": f"too many cards: the seats need {sum(hands):,}, and {len(unseen):,} are unseen",
         "suit": f"voids are for codes up to {RED_JOKER}, not {highest}; use allowed=",
         "kind": f"allowed needs a column for each code up to {highest}",
         "large": f"counting the worlds would take over {TABLE_BYTES >> 20} MB: "
         "allow more of the seats, or more of the cards, the same",
-        "no world": f"no world fits: what the seats may hold cannot fill hands of {sizes}",
-    }[FAULTS[fault]]
-    return InputError(
-        f"{row_name(np.unravel_index(row, leading))}: {reason}" if leading else reason
-    )
+        "no world": f"no world fits: what the seats may hold cannot fill hands of {hands}",
+    }
+    return InputError(where + reasons[FAULTS[fault]])
 
 
-def _spans(rows: int, worlds: int, part: int, job_ns: float, workers: int) -> Iterator[Span]:
-    """Counted in worlds, and then in parts of rows, each of `part` worlds."""
-    each = max(-(-worlds // part), 1)
-    step = max(1, min(int(rows * each * TASK_NS / job_ns), -(-rows * each // workers)))
-    for ends in even_spans(rows * each, step):
-        yield *(end // each * worlds + end % each * part for end in ends), *ends
+def _spans(rows: int, worlds: int, part_size: int, job_ns: float, workers: int) -> Iterator[Span]:
+    """Cut the job into tasks, each of some parts of rows. A part has `part_size` worlds.
+
+    A span gives its ends in worlds, for the progress bar, and then in parts.
+    """
+    if not rows:
+        return
+    row_parts = max(-(-worlds // part_size), 1)
+    parts = rows * row_parts
+    parts_per_worker = -(-parts // workers)
+    step = max(1, min(int(parts * TASK_NS / job_ns), parts_per_worker))
+
+    def worlds_before(part: int) -> int:
+        return part // row_parts * worlds + part % row_parts * part_size
+
+    for first, stop in even_spans(parts, step):
+        yield worlds_before(first), worlds_before(stop), first, stop
 
 
 def deal_hidden(
@@ -144,54 +193,61 @@ def deal_hidden(
     if voids is not None and isinstance(unseen, Deck | Hand) and has_labels(unseen):
         raise InputError("cards with names of their own have no suit for voids; use allowed=")
     cards = padded_cards(unseen, "unseen")
-    hands = _hand_sizes(sizes)
-    seats, worlds, threads = hands.shape[-1], deal_count(n), check_threads(threads)
-    if cards.shape[-1] > MOST_CARDS:
-        raise InputError(f"a position has at most {MOST_CARDS:,} cards, not {cards.shape[-1]:,}")
+    hand_sizes = _hand_sizes(sizes)
+    seats = hand_sizes.shape[-1]
+    worlds = deal_count(n)
+    threads = check_threads(threads)
+    columns = cards.shape[-1]
+    if columns > MOST_CARDS:
+        raise InputError(f"a position has at most {MOST_CARDS:,} cards, not {columns:,}")
     check_progress(progress)
-    lacking = _by_seat(voids, "voids", seats, "4")
-    permitted = _by_seat(allowed, "allowed", seats, "kinds")
-    arrays: list[Any] = [cards, hands, lacking, permitted]
-    leading: tuple[int, ...] = ()
-    one_mask = (lacking is None or lacking.ndim == 2) and (permitted is None or permitted.ndim == 2)
-    if cards.ndim > 1 or hands.ndim > 1 or not one_mask:
-        named = list(
-            zip(("unseen", "sizes", "voids", "allowed"), arrays, (1, 1, 2, 2), strict=True)
-        )
-        leading = common_shape({name: a.shape[:-own] for name, a, own in named if a is not None})
-        arrays = [a if a is None else flat_rows(a, leading, own) for _, a, own in named]
-    rows, dealer = math.prod(leading), HiddenRows(arrays, bool(leading))
-    first, step = first_deal(start, rows), _MEASURED_CARDS // (cards.shape[-1] + 8)
-    if rows > step or worlds > STREAM_WORLDS:  # even empty hands take time
-        width = max(int(hands.flat[0]) if hands.size else 0, 1)
-        check_room(rows * max(worlds, 1), seats * min(width, cards.shape[-1] + 1))
-    for row in range(0, rows, step):
-        fault, row = dealer.measure(row, min(row + step, rows))
-        if fault:
-            raise _refusal(fault, row, leading, arrays)
-    out: Cards = allocate((rows * worlds, seats, dealer.width))
-    if leading:
-        out = out.reshape(*leading, worlds, seats, dealer.width)
-    job_ns = rows * (_ROW_NS + _CARD_NS * worlds * cards.shape[-1]) + _LIMB_NS * dealer.total_limbs
-    # Each part of a row counts its position afresh, so it is long enough to repay that.
-    part = STREAM_WORLDS * (4 + int(dealer.most_limbs) // STREAM_WORLDS)
+    lacking = _flags_by_seat(voids, "voids", seats, "4")
+    permitted = _flags_by_seat(allowed, "allowed", seats, "kinds")
 
-    is_small = job_ns < WORTH_A_THREAD_NS and worlds <= part and not progress
-    if is_small and (rng is None or type(rng) is int):  # no tasks, and nothing to rewind
-        fault, row = dealer.deal(key_from(rng), first, out, 0, rows, part, [])
+    voids_have_rows = lacking is not None and lacking.ndim > 2
+    allowed_has_rows = permitted is not None and permitted.ndim > 2
+    if cards.ndim > 1 or hand_sizes.ndim > 1 or voids_have_rows or allowed_has_rows:
+        leading, positions = _broadcast(cards, hand_sizes, lacking, permitted)
+    else:
+        leading = ()
+        positions = HiddenRows(cards, hand_sizes, lacking, permitted, False)
+    rows = math.prod(leading)
+    first_number = first_deal(start, rows)
+
+    measured_rows = _MEASURED_CARDS // (columns + 8)
+    if rows > measured_rows or worlds > STREAM_WORLDS:
+        first_hand = int(hand_sizes.flat[0]) if hand_sizes.size else 0
+        least_width = min(max(first_hand, 1), columns + 1)  # even empty hands take time
+        check_room(rows * max(worlds, 1), seats * least_width)
+    for first_row in range(0, rows, measured_rows):
+        fault, row = positions.measure(first_row, min(first_row + measured_rows, rows))
         if fault:
-            raise _refusal(fault, row, leading, arrays)
+            raise _refusal(fault, row, leading, cards, hand_sizes)
+
+    out: Cards = allocate((rows * worlds, seats, positions.width))
+    if leading:
+        out = out.reshape(*leading, worlds, seats, positions.width)
+    job_ns = rows * (_ROW_NS + _CARD_NS * worlds * columns) + _LIMB_NS * positions.total_limbs
+    # Each part of a row counts its position afresh, so it is long enough to repay that.
+    part_size = STREAM_WORLDS * (4 + int(positions.most_limbs) // STREAM_WORLDS)
+
+    is_small = job_ns < WORTH_A_THREAD_NS and worlds <= part_size and not progress
+    if is_small and (rng is None or type(rng) is int):  # no tasks, and nothing to rewind
+        fault, row = positions.deal(key_from(rng), first_number, out, 0, rows, part_size, [])
+        if fault:
+            raise _refusal(fault, row, leading, cards, hand_sizes)
         return out
+
+    def fill(_first_world: int, _stop_world: int, first: int, stop: int) -> None:
+        fault, row = positions.deal(key, first_number, out, first, stop, part_size, stop_signal())
+        if fault:
+            raise _refusal(fault, row, leading, cards, hand_sizes)
+
     with rewound_on_error(rng):
         key = key_from(rng)
-        room = int(usable_memory() / 4 / (8 * dealer.most_limbs + 1))  # each thread has a table
-        workers = max(1, min(threads_for(threads, job_ns), room))
-        spans = _spans(rows, worlds, part, job_ns, workers) if rows else ()
-
-        def fill(*span: int) -> None:
-            fault, row = dealer.deal(key, first, out, span[2], span[3], part, stop_signal())
-            if fault:
-                raise _refusal(fault, row, leading, arrays)
-
+        # Each thread has a table, and together they may take a quarter of the memory.
+        most_tables = int(usable_memory() / 4 / (_LIMB_BYTES * positions.most_limbs + 1))
+        workers = max(1, min(threads_for(threads, job_ns), most_tables))
+        spans = _spans(rows, worlds, part_size, job_ns, workers)
         run_tasks(fill, spans, workers, progress_bar(progress, rows * worlds, "worlds"))
     return out

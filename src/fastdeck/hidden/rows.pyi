@@ -1,9 +1,10 @@
-from typing import Any, Self, final
+from typing import Self, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
+from fastdeck._support.broadcasting import FlatRows
 
 FAULTS: tuple[str, ...]
 STREAM_WORLDS: int
@@ -12,7 +13,14 @@ TABLE_BYTES: int
 
 @final
 class HiddenRows:
-    def __new__(cls, arrays: list[Any], has_rows: bool) -> Self: ...
+    def __new__(
+        cls,
+        unseen: FlatRows,
+        sizes: FlatRows,
+        voids: FlatRows | None,
+        allowed: FlatRows | None,
+        has_rows: bool,
+    ) -> Self: ...
     @property
     def width(self) -> int: ...
     @property
@@ -27,6 +35,6 @@ class HiddenRows:
         out: NDArray[np.uint8],
         first: int,
         stop: int,
-        part: int,
+        part_size: int,
         stopped: list[bool],
     ) -> tuple[int, int]: ...
