@@ -12,70 +12,90 @@ from fastdeck.symmetry.suits cimport INDEX_BITS, MOST_ROUNDS, Suits, take_digit
 
 cdef enum:
     TOGETHER = 64  # rows that take each step in turn, so that none waits on its last step
+    PATTERN_BITS = 21
+    SUIT_BITS = 16  # in a set of cards, or in a suit's sets by round
+    RENAMINGS = 24  # of the four suits
+    LEAST_HASH_BITS = 14
 
-cdef uint64_t NOT_IN_DECK = 1ULL << 63, DE_BRUIJN = 0x03F79D71B4CB0A89ULL
+cdef uint64_t NOT_IN_DECK = 1ULL << 63
+cdef uint64_t DE_BRUIJN = 0x03F79D71B4CB0A89ULL  # its top six bits differ after every shift
 cdef uint64_t[1 << 13] SPREAD  # a set of ranks, with a bit for every fourth card
 cdef int ranks_held
 for ranks_held in range(1, 1 << 13):
-    SPREAD[ranks_held] = SPREAD[ranks_held >> 1] << 4 | ranks_held & 1
+    SPREAD[ranks_held] = (SPREAD[ranks_held >> 1] << 4) | (ranks_held & 1)
 
 
 cdef inline uint64_t multisets_below(uint64_t index, int later) noexcept nogil:
-    """C(index + later, later + 1), without passing 64 bits on the way."""
-    cdef uint64_t found[4]
-    found[0], found[1] = index, (index | 1) * ((index + 1) >> 1)
-    found[2] = found[1] * (index + 2) * 0xAAAAAAAAAAAAAAABULL  # which divides exactly by 3
-    found[3] = (found[2] >> 2) * (index + 3) + ((found[2] & 3) * (index + 3) >> 2)
-    return found[later]
+    """Return C(index + later, later + 1), without passing 64 bits on the way."""
+    cdef uint64_t counts[4]
+    counts[0] = index
+    counts[1] = (index | 1) * ((index + 1) >> 1)
+    counts[2] = counts[1] * (index + 2) * 0xAAAAAAAAAAAAAAABULL  # which divides exactly by 3
+    counts[3] = (counts[2] >> 2) * (index + 3) + ((counts[2] & 3) * (index + 3) >> 2)
+    return counts[later]
 
 
 cdef inline uint64_t index_with(uint64_t below, int later) noexcept nogil:
-    """The greatest index that has at most so many `multisets_below` it. The roots guess low."""
-    cdef double root = sqrt(2.0 * below) if later == 1 else (
-        cbrt(6.0 * below) if later == 2 else sqrt(sqrt(24.0 * below))
-    )
-    cdef uint64_t index = <uint64_t>max(root - 0.5 * later - 0.001, 0.0)
-    cdef uint64_t found = multisets_below(index, later)
+    """Return the greatest index that has at most so many `multisets_below` it."""
+    cdef double root
+    if later == 1:
+        root = sqrt(2.0 * below)
+    elif later == 2:
+        root = cbrt(6.0 * below)
+    else:
+        root = sqrt(sqrt(24.0 * below))
+    cdef uint64_t index = <uint64_t>max(root - 0.5 * later - 0.001, 0.0)  # a low guess
+    cdef uint64_t passed = multisets_below(index, later)
     # Differences stay right even if the next count passes 64 bits.
-    while multisets_below(index + 1, later) - found <= below - found:
+    while multisets_below(index + 1, later) - passed <= below - passed:
         index += 1
-        found = multisets_below(index, later)
+        passed = multisets_below(index, later)
     return index
 
 
-cdef inline void put_in_order(uint64_t *keys, int a, int b) noexcept nogil:
-    keys[a], keys[b] = max(keys[a], keys[b]), min(keys[a], keys[b])
+cdef inline void put_in_order(uint64_t *keys, int first, int second) noexcept nogil:
+    """Swap two keys if the second is the greater."""
+    cdef uint64_t greater = max(keys[first], keys[second])
+    cdef uint64_t lesser = min(keys[first], keys[second])
+    keys[first] = greater
+    keys[second] = lesser
 
 
-cdef inline uint64_t split_key(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
-    return a << 42 | b << 21 | c
+cdef inline uint64_t split_key(uint64_t first, uint64_t second, uint64_t third) noexcept nogil:
+    """Return the key of the split that starts with these three patterns."""
+    return (first << 2 * PATTERN_BITS) | (second << PATTERN_BITS) | third
 
 
 cdef inline uint32_t *first_slot(Numbering self, uint64_t key) noexcept nogil:
+    """Return where the search for a split's key starts, by Fibonacci hashing."""
     return self.by_hash + (key * 0x9E3779B97F4A7C15ULL >> self.shift)
 
 
 cdef inline uint64_t number_of_keys(Numbering self, uint64_t *keys) noexcept nogil:
-    cdef uint64_t low = (1ULL << INDEX_BITS) - 1, key, index, pairs, number
+    """Return the number of the deal whose suits have these four keys, which it sorts."""
+    cdef uint64_t index_mask = (1ULL << INDEX_BITS) - 1
+    cdef uint64_t key, index, below, number
     cdef int suit
     put_in_order(keys, 0, 1)
     put_in_order(keys, 2, 3)
     put_in_order(keys, 0, 2)
     put_in_order(keys, 1, 3)
     put_in_order(keys, 1, 2)
+
     key = split_key(keys[0] >> INDEX_BITS, keys[1] >> INDEX_BITS, keys[2] >> INDEX_BITS)
     cdef const uint32_t *slot = first_slot(self, key)
     while self.splits[slot[0]].key != key:
         slot += 1
     cdef const Split *split = self.splits + slot[0]
-    number = split.first + (keys[3] & low)
+
+    number = split.first + (keys[3] & index_mask)
     for suit in range(3):
-        index = keys[suit] & low
+        index = keys[suit] & index_mask
         if suit < 2 and split.later[suit] > 1:  # which is seldom
-            pairs = multisets_below(index, split.later[suit])
-        else:
-            pairs = index + (index * (index - 1) >> 1) * split.later[suit]
-        number += split.steps[suit] * pairs
+            below = multisets_below(index, split.later[suit])
+        else:  # one formula serves a `later` of 0 or 1, so there is no branch to guess
+            below = index + (index * (index - 1) >> 1) * split.later[suit]
+        number += split.steps[suit] * below
     return number
 
 
@@ -83,45 +103,57 @@ cdef inline bint add_rounds(
     Numbering self, const uint8_t *cards, Py_ssize_t stride, Py_ssize_t step, int count,
     uint64_t *keys
 ) noexcept nogil:
-    """The four keys of each row, by table. False if a card repeats or is not in the deck. Rows lie
-    `stride` apart, and their cards `step`."""
+    """Write the four keys of each row, by table. Rows lie `stride` apart, and their cards `step`.
+
+    Return False if a card repeats or is not in the deck.
+    """
     cdef uint64_t used[TOGETHER]
-    cdef uint64_t bit, held, total
+    cdef uint64_t bit, held, total, barred, last_step
     cdef const uint64_t *steps = self.suits.steps
     cdef const uint16_t *ordinals = self.suits.ordinals
-    cdef int turn, row, c, suit, size
+    cdef uint16_t ranks
+    cdef int turn, row, column, suit, size
     for turn in range(self.suits.rounds):
         size = self.suits.sizes[turn]
         for row in range(count):
-            held = total = 0
-            for c in range(size):
-                bit = self.bits[cards[row * stride + c * step]]
-                held, total = held | bit, total + bit
-            bit = used[row] if turn else NOT_IN_DECK
-            if (held ^ total) | (held & bit):
+            held = 0
+            total = 0  # which differs from `held` if a card repeats within the round
+            for column in range(size):
+                bit = self.bits[cards[row * stride + column * step]]
+                held |= bit
+                total += bit
+            barred = used[row] if turn else NOT_IN_DECK
+            if (held ^ total) | (held & barred):
                 return False
-            used[row] = bit | held
+            used[row] = barred | held
             for suit in range(4):
-                keys[4 * row + suit] = steps[
-                    (keys[4 * row + suit] if turn else 0) + ordinals[<uint16_t>(held >> 16 * suit)]
-                ]
+                last_step = keys[4 * row + suit] if turn else 0
+                ranks = <uint16_t>(held >> SUIT_BITS * suit)
+                keys[4 * row + suit] = steps[last_step + ordinals[ranks]]
         cards += size * step
     return True
 
 
 cdef inline const Split *split_of(Numbering self, uint64_t number) noexcept nogil:
+    """Return the split that a number lies in, by a binary search that has no branch to guess."""
     cdef const uint64_t *firsts = &self.firsts[0]
-    cdef size_t found = 0, count = self.firsts.shape[0], half
+    cdef size_t count = self.firsts.shape[0]
+    cdef size_t lowest = 0
+    cdef size_t half
     while count > 1:
         half = count // 2
-        found, count = found + (half & -<size_t>(firsts[found + half] <= number)), count - half
-    return self.splits + found
+        lowest += half & -<size_t>(firsts[lowest + half] <= number)
+        count -= half
+    return self.splits + lowest
 
 
 cdef inline void indexes_of(
     Numbering self, const Split *split, uint64_t number, uint64_t *indexes
 ) noexcept nogil:
-    """Each group of equal patterns has one digit, which starts out at the group's last suit."""
+    """Write the four suits' indexes, for a number that lies in this split.
+
+    Each group of equal patterns has one digit, which starts out at the group's last suit.
+    """
     cdef const uint64_t *classes = &self.classes[split - self.splits, 0]
     cdef uint64_t below, index
     cdef int suit, later
@@ -135,7 +167,7 @@ cdef inline void indexes_of(
         if later > 1 or below >> 48:  # which is seldom
             index = index_with(below, later)
             indexes[suit + later] -= multisets_below(index, later)
-        else:
+        else:  # the same steps serve a `later` of 0 or 1, so there is no branch to guess
             index = <int64_t>(sqrt(<int64_t>(8 * below + 1)) - 1) >> 1
             indexes[suit + later] -= index * (index + 1) >> 1
             index = below + (index - below) * later
@@ -145,7 +177,7 @@ cdef inline void indexes_of(
 cdef inline void write_cards(
     Numbering self, const Split *split, const uint64_t *indexes, uint8_t *cards
 ) noexcept nogil:
-    """The first suit is spades."""
+    """Write the deal whose suits have these indexes in this split. The first suit is spades."""
     cdef uint16_t sets[4][MOST_ROUNDS]
     cdef uint64_t packed[4]
     cdef uint64_t held
@@ -159,66 +191,90 @@ cdef inline void write_cards(
     for turn in range(self.suits.rounds):
         held = 0
         for suit in range(4):
-            ranks = <uint16_t>(packed[suit] >> 16 * turn) if by_table else sets[suit][turn]
+            ranks = <uint16_t>(packed[suit] >> SUIT_BITS * turn) if by_table else sets[suit][turn]
             held = 2 * held + SPREAD[ranks]
         for _ in range(self.suits.sizes[turn]):
             cards[0] = self.codes[(held & -held) * DE_BRUIJN >> 58]
-            cards, held = cards + 1, held & held - 1
+            cards += 1
+            held &= held - 1
+
+
+cdef int list_cards(Numbering self, ranks) except -1:
+    """Fill `bits` and `codes`, for a deck that has these ranks."""
+    cdef int code, place, suit
+    for code in range(256):
+        self.bits[code] = NOT_IN_DECK
+    for place in range(len(ranks)):
+        for suit in range(4):
+            code = 4 * ranks[place] + suit
+            self.codes[DE_BRUIJN << (4 * place + suit) >> 58] = code
+            self.bits[code] = 1ULL << (SUIT_BITS * suit + place)
+    return 0
+
+
+cdef int list_splits(Numbering self, const uint32_t[:, ::1] patterns) except -1:
+    """Allocate and fill `splits`, and the table `by_hash` that finds them."""
+    cdef Py_ssize_t count = patterns.shape[0]
+    cdef Py_ssize_t row
+    cdef Split *split
+    cdef uint32_t *slot
+    cdef uint64_t step
+    cdef int suit
+    # A table that is mostly empty nearly always answers at the first look.
+    cdef int hash_bits = max(int(4 * count).bit_length(), LEAST_HASH_BITS)
+    self.shift = 64 - hash_bits
+    self.splits = <Split *>calloc(count, sizeof(Split))
+    self.by_hash = <uint32_t *>calloc((1ULL << hash_bits) + count, sizeof(uint32_t))
+    if self.splits == NULL or self.by_hash == NULL:
+        raise MemoryError
+    for row in range(count):
+        split = self.splits + row
+        split.key = split_key(patterns[row, 0], patterns[row, 1], patterns[row, 2])
+        split.first = self.firsts[row]
+        split.patterns[3] = patterns[row, 3]
+        step = 1
+        for suit in range(2, -1, -1):
+            if patterns[row, suit] == patterns[row, suit + 1]:
+                split.later[suit] = split.later[suit + 1] + 1
+            else:
+                step *= self.classes[row, suit + 1 + split.later[suit + 1]]
+            split.patterns[suit] = patterns[row, suit]
+            split.steps[suit] = step
+        slot = first_slot(self, split.key)
+        while slot[0]:  # split 0 needs no slot, since any empty one leads to it
+            slot += 1
+        slot[0] = row
+    return 0
 
 
 @cython.final
 cdef class Numbering:
-    """For `rounds` of cards from these `ranks` of each suit, and their `Splits`."""
+    """The numbers of `rounds` of cards from these `ranks` of each suit, given their `Splits`."""
 
     def __cinit__(self, rounds, ranks, splits):
-        cdef const uint32_t[:, ::1] patterns = splits.patterns
-        cdef Py_ssize_t count = patterns.shape[0], k
-        cdef Split *split
-        cdef uint32_t *slot
-        cdef uint64_t step
-        cdef int suit, code
-        self.suits, self.width = Suits(rounds, len(ranks)), sum(rounds)
-        self.firsts, self.classes = splits.firsts, splits.classes
-        for k in range(256):
-            self.bits[k] = NOT_IN_DECK
-        for k in range(4 * len(ranks)):
-            self.codes[DE_BRUIJN << k >> 58] = code = 4 * ranks[k // 4] + k % 4
-            self.bits[code] = 1ULL << 16 * (k % 4) + k // 4
-        # A table that is mostly empty nearly always answers at the first look.
-        self.shift = 64 - max(int(4 * count).bit_length(), 14)
-        self.splits = <Split *>calloc(count, sizeof(Split))
-        self.by_hash = <uint32_t *>calloc((1ULL << 64 - self.shift) + count, 4)
-        if self.splits == NULL or self.by_hash == NULL:
-            raise MemoryError
-        for k in range(count):
-            split, step = self.splits + k, 1
-            split.key = split_key(patterns[k, 0], patterns[k, 1], patterns[k, 2])
-            split.first, split.patterns[3] = self.firsts[k], patterns[k, 3]
-            for suit in range(2, -1, -1):
-                if patterns[k, suit] == patterns[k, suit + 1]:
-                    split.later[suit] = split.later[suit + 1] + 1
-                else:
-                    step *= self.classes[k, suit + 1 + split.later[suit + 1]]
-                split.patterns[suit], split.steps[suit] = patterns[k, suit], step
-            slot = first_slot(self, split.key)
-            while slot[0]:  # split 0 needs no slot, since any empty one leads to it
-                slot += 1
-            slot[0] = k
+        self.suits = Suits(rounds, len(ranks))
+        self.width = sum(rounds)
+        self.firsts = splits.firsts
+        self.classes = splits.classes
+        list_cards(self, ranks)
+        list_splits(self, splits.patterns)
 
     def __dealloc__(self):
         free(self.splits)
         free(self.by_hash)
 
     cdef bint number_of(self, const uint8_t *cards, uint64_t *number) noexcept nogil:
+        """Number one deal. Return False if a card repeats or is not in the deck."""
         return self.number_spaced(cards, 1, number)
 
     cdef bint number_spaced(
         self, const uint8_t *cards, Py_ssize_t step, uint64_t *number
     ) noexcept nogil:
-        """False if a card repeats or is not in the deck."""
+        """Do as `number_of` does, for cards that lie `step` apart."""
         cdef uint16_t sets[4][MOST_ROUNDS]
         cdef uint64_t keys[4]
-        cdef uint64_t held, used = NOT_IN_DECK, bit
+        cdef uint64_t used = NOT_IN_DECK
+        cdef uint64_t held, bit
         cdef int turn, suit, _
         if self.suits.steps != NULL:
             if not add_rounds(self, cards, 0, step, 1, keys):
@@ -230,23 +286,28 @@ cdef class Numbering:
                     bit = self.bits[cards[0]]
                     if bit & used:
                         return False
-                    cards, held, used = cards + step, held | bit, used | bit
+                    cards += step
+                    held |= bit
+                    used |= bit
                 for suit in range(4):
-                    sets[suit][turn] = held >> 16 * suit
+                    sets[suit][turn] = held >> SUIT_BITS * suit
             for suit in range(4):
                 keys[suit] = self.suits.key_of(sets[suit])
         number[0] = number_of_keys(self, keys)
         return True
 
     def number(self, deals, numbers):
-        """Number one deal, or rows of them. Return False if a row repeats a card, or holds one
-        that the deck lacks."""
+        """Number one deal, or rows of them.
+
+        Return False if a row repeats a card, or holds one that the deck lacks.
+        """
         cdef Grid cards = grid_of(deals, 1)
-        cdef uint64_t *out = <uint64_t *>run_of_results(&cards, numbers, 8)
+        cdef uint64_t *out = <uint64_t *>run_of_results(&cards, numbers, sizeof(uint64_t))
         cdef fd_rows rows = run_of_hands(&cards)
         cdef uint64_t keys[4 * TOGETHER]
         cdef const uint8_t *start
-        cdef Py_ssize_t first = 0, row, count
+        cdef Py_ssize_t first = 0
+        cdef Py_ssize_t row, count
         cdef bint numbered = True
         if cards.shape[2] != self.width:
             raise ValueError("the arrays do not fit the rounds")
@@ -259,16 +320,22 @@ cdef class Numbering:
                 else:
                     count = min(cards.shape[1] - first, TOGETHER)
                     numbered = add_rounds(self, start, rows.stride, rows.step, count, keys)
-                    for row in range(count if numbered else 0):
+                    if not numbered:
+                        break
+                    for row in range(count):
                         out[first + row] = number_of_keys(self, keys + 4 * row)
                 first += count
         return numbered
 
     def cards(self, const uint64_t[::1] numbers not None, uint8_t[:, ::1] out not None):
-        """The caller has checked the numbers, and nothing else can change them."""
+        """Write one deal of each class.
+
+        The caller has checked the numbers, and nothing else can change them.
+        """
         cdef const Split *splits[TOGETHER]
         cdef uint64_t indexes[TOGETHER][4]
-        cdef Py_ssize_t first = 0, row, count
+        cdef Py_ssize_t first = 0
+        cdef Py_ssize_t row, count
         if numbers.shape[0] != out.shape[0] or out.shape[1] != self.width:
             raise ValueError("the arrays do not fit the rounds")
         with nogil:
@@ -283,7 +350,10 @@ cdef class Numbering:
                 first += count
 
     def ways(self, const uint64_t[::1] numbers not None, int64_t[::1] out not None):
-        """Suits that hold the same cards can trade names without making a new deal."""
+        """Write how many deals each class has.
+
+        Suits that hold the same cards can trade names without making a new deal.
+        """
         cdef uint64_t indexes[4]
         cdef const Split *split
         cdef Py_ssize_t row
@@ -292,10 +362,13 @@ cdef class Numbering:
             raise ValueError("the arrays do not fit each other")
         with nogil:
             for row in range(out.shape[0]):
-                split, alike, renamings = split_of(self, numbers[row]), 1, 1
+                split = split_of(self, numbers[row])
                 indexes_of(self, split, numbers[row], indexes)
+                alike = 1
+                renamings = 1
                 for suit in range(3):
+                    # The run of like suits ends by multiplying, so there is no branch to guess.
                     alike *= (split.later[suit] > 0) & (indexes[suit] == indexes[suit + 1])
                     alike += 1
                     renamings *= alike
-                out[row] = 24 // renamings
+                out[row] = RENAMINGS // renamings

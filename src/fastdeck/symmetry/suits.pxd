@@ -24,7 +24,10 @@ cdef class Suits:
 
 
 cdef inline uint64_t take_digit(uint64_t *number, uint64_t base) noexcept nogil:
-    """Some processors divide 32 bits several times as fast."""
+    """Remove the lowest digit of `number` in this base, and return that digit."""
     cdef uint64_t whole = number[0]
-    number[0] = whole // base if (whole | base) >> 32 else <uint32_t>whole // <uint32_t>base
+    if (whole | base) >> 32:
+        number[0] = whole // base
+    else:  # some processors divide 32 bits several times as fast
+        number[0] = <uint32_t>whole // <uint32_t>base
     return whole - number[0] * base
