@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Callable
-from typing import Any, SupportsIndex, cast
+from typing import Any, SupportsIndex, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,19 +26,23 @@ from fastdeck.symmetry.patterns import splits_of
 
 _ROUND_NS = 15
 
+_Answer = TypeVar("_Answer", np.uint8, np.int64)
+
 
 @functools.lru_cache(maxsize=16)
 def _numbering(rounds: tuple[int, ...], ranks: tuple[int, ...]) -> tuple[Numbering, int]:
+    """Return the compiled numbering of these rounds, and how many classes it has."""
     splits = splits_of(rounds, len(ranks))
     return Numbering(rounds, ranks, splits), splits.size
 
 
 def _pack_of(ranks: tuple[int, ...]) -> bytes:
+    """Return the codes of these ranks in every suit."""
     return bytes(4 * rank + suit for rank in ranks for suit in range(4))
 
 
 class SuitIndex(Pickled):
-    """Numbers the classes of deals that differ only in the names of their suits.
+    """A numbering of the classes of deals that differ only in the names of their suits.
 
     Two deals share a number exactly if renaming suits, and reordering the cards within each round,
     turns one into the other. The numbers run from 0 with no gaps, and never change.
@@ -83,7 +87,7 @@ class SuitIndex(Pickled):
         self._restore({"rounds": sizes, "ranks": ranks})
 
     def number(self, cards: CardsLike, *, threads: int | None = None) -> NDArray[np.uint64]:
-        """The class of each deal. Numba can call it on one deal.
+        """Return the number of each deal's class. Numba can call it on one deal.
 
         Parameters
         ----------
@@ -108,15 +112,18 @@ class SuitIndex(Pickled):
     def _by_number(
         self,
         numbers: ArrayLike,
-        write: Callable[[Any, Any], None],
-        row: NDArray[Any],
+        write: Callable[[NDArray[np.uint64], NDArray[_Answer]], None],
+        row: NDArray[_Answer],
         threads: int | None,
-    ) -> NDArray[Any]:
-        """`row` is room for one number's answer."""
+    ) -> NDArray[_Answer]:
+        """Check the numbers, and have `write` answer for each. `row` is room for one answer."""
         threads = check_threads(threads)
-        if type(numbers) in (int, np.uint64) and 0 <= (single := cast(int, numbers)) < self.size:
-            write(np.array([single], np.uint64), row[None])
-            return row[()]
+        if type(numbers) in (int, np.uint64):
+            single = cast(int, numbers)
+            if 0 <= single < self.size:
+                write(np.array([single], np.uint64), row[None])
+                return row[()]
+
         given = plain_array(numbers, "numbers")
         if given.dtype.kind in "fO" and not isinstance(numbers, np.ndarray):
             # NumPy makes floats of a list with both small and huge numbers.
@@ -139,7 +146,7 @@ class SuitIndex(Pickled):
         return out.reshape(given.shape + row.shape)[()]
 
     def cards(self, numbers: ArrayLike, *, threads: int | None = None) -> Cards:
-        """One deal of each class.
+        """Return one deal of each class.
 
         Parameters
         ----------
@@ -157,7 +164,7 @@ class SuitIndex(Pickled):
         return self._by_number(numbers, self._numbering.cards, row, threads)
 
     def ways(self, numbers: ArrayLike, *, threads: int | None = None) -> NDArray[np.int64]:
-        """How many deals each class has, from 1 to 24. The order within a round does not count.
+        """Count the deals in each class, from 1 to 24. The order within a round does not count.
 
         Parameters
         ----------
@@ -188,15 +195,16 @@ class SuitIndex(Pickled):
         call = f"SuitIndex({', '.join(map(str, self.rounds))})"
         return call if 4 * len(self._ranks) == PACK else f"<{call} of {len(self._ranks)} ranks>"
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         return {"rounds": self.rounds, "ranks": self._ranks}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self.rounds, self._ranks = state["rounds"], state["ranks"]
+        self.rounds = state["rounds"]
+        self._ranks = state["ranks"]
         self._pack = _pack_of(self._ranks)
         self._numbering, self.size = _numbering(self.rounds, self._ranks)
 
 
 def numbering_of(index: SuitIndex) -> Numbering:
-    """For compiled code."""
+    """Return the part of an index that compiled code calls."""
     return index._numbering
