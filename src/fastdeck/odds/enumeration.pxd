@@ -1,16 +1,33 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from fastdeck._core.simd cimport FD_MOST_SEATS, fd_plan
-from fastdeck.ranges.sampler cimport RangeSampler, Seat
+from fastdeck._core.simd cimport FD_MOST_SEATS, FD_PACK, fd_plan, fd_rules
 from fastdeck.odds.runouts cimport Group, Runouts
+from fastdeck.ranges.sampler cimport RangeSampler, Seat
+
+
+cdef enum:
+    WHOLE_WALK = -1  # in place of a part
 
 
 # What the groups dealt so far leave for the rest.
 cdef struct Branch:
     uint64_t unseen
     uint32_t symmetries  # the suit exchanges that still change nothing, as a set of indexes
-    double weight, deals
+    double weight, deals  # for which each deal from here on counts
+
+
+cdef inline void list_card_sets(
+    const fd_rules *rules, const uint8_t *row, uint64_t unseen, uint64_t *sets
+) noexcept nogil:
+    """Write the sets of the unseen cards, of each seat's and of the board's, over zeros."""
+    cdef int seats = rules.seats
+    cdef int hole = rules.hole
+    cdef int column
+    sets[0] = unseen
+    for column in range(seats * hole + rules.board):
+        if row[column] < FD_PACK:
+            sets[1 + min(column // hole, seats)] |= 1ULL << row[column]
 
 
 @cython.final
@@ -38,6 +55,7 @@ cdef class Enumeration:
     cdef void weigh(self, double weight) noexcept nogil
     cdef int walk(self, int level, Branch branch) except -1 nogil
     cdef void finish(self, const Branch *branch) noexcept nogil
+    cdef void finish_range(self, const Branch *branch, const Seat *seat) noexcept nogil
     cdef int choose(
         self, int level, const Branch *branch, int chosen, int below, uint64_t cards
     ) except -1 nogil

@@ -11,20 +11,19 @@ from fastdeck._core.simd cimport (
     FD_MOST_SEATS, FD_PACK, FD_UNKNOWN, POSITIONS, count_bits, fd_outcomes, fd_plan, fd_rules,
     with_suits,
 )
-from fastdeck.odds.enumeration cimport Enumeration
+from fastdeck.odds.enumeration cimport WHOLE_WALK, Enumeration, list_card_sets
 from fastdeck.scoring.settling cimport make_pots
 
 
-# The first axis of the results. Those before STDERR are also the second axis of `payouts`.
 cdef enum:
     NOTED_ROWS = 256  # of each call, for the watch on seeds
+    WORTH_A_KEY = 500  # deals played; fewer take about as long as it does to sort a row
 
+# The first axis of the results. Those before STDERR are also the second axis of `payouts`.
 cdef enum:
     EQUITY, WIN, TIE, LOW, STDERR, WINNINGS
 
-
-cdef enum:
-    WORTH_A_KEY = 500  # deals played; fewer take about as long as it does to sort a row
+cdef uint64_t CLUBS = 0x1111111111111ULL
 
 
 # All that an enumeration depends on, in a form that rows share if they differ only in suits.
@@ -34,21 +33,27 @@ cdef struct Form:
 
 
 cdef inline uint64_t mixed(uint64_t key, uint64_t more) noexcept nogil:
+    """Return a hash that has taken in one more word."""
     key = (key ^ more) * 0x9E3779B97F4A7C15ULL
     return key ^ key >> 29
 
 
 @cython.final
 cdef class RowSolver:
-    """One thread's rows. `hands` has the seats' cards side by side, and any array may be narrower
-    than the game's. Folded seats are left out of a position, so that they cost nothing."""
+    """One thread's rows of positions.
+
+    `hands` has the seats' cards side by side, and any array may be narrower than the game's.
+    Folded seats are left out of a position, so that they cost nothing.
+    """
 
     cdef Enumeration walk
     cdef fd_rules rules  # its seats are those of the row in hand that have not folded
     cdef const uint8_t[:, :] hands, board, dead, folded
     cdef const double[:, :] stakes, antes
     cdef uint64_t deck, unseen
-    cdef int seats, most_live, given, pots, contested
+    cdef int seats, most_live
+    cdef int given  # the columns of `hands` for each seat
+    cdef int pots, contested  # all the pots of the row in hand, and those that need a showdown
     cdef bint has_stakes
     cdef double amounts[FD_MOST_SEATS]
     cdef uint32_t contenders[FD_MOST_SEATS]
@@ -61,35 +66,51 @@ cdef class RowSolver:
         const uint8_t[:, :] folded not None, const double[:, :] stakes, const double[:, :] antes
     ):
         cdef uint8_t card
-        self.seats, self.most_live = folded.shape[1], scorer.rules.seats
-        self.given, self.has_stakes = hands.shape[1] // max(self.seats, 1), stakes is not None
-        if not (
-            hands.shape[0] == board.shape[0] == dead.shape[0] == folded.shape[0]
-            and 0 < self.seats <= FD_MOST_SEATS and self.given <= scorer.rules.hole
-            and board.shape[1] <= scorer.rules.board and max(deck) < FD_PACK
-        ) or self.has_stakes and not (
-            antes is not None and stakes.shape[1] == self.seats
-            and stakes.shape[0] == antes.shape[0] * antes.shape[1] == hands.shape[0]
-        ):
+        cdef Py_ssize_t rows = hands.shape[0]
+        self.seats = folded.shape[1]
+        self.most_live = scorer.rules.seats
+        self.given = hands.shape[1] // max(self.seats, 1)
+        self.has_stakes = stakes is not None
+        cdef bint cards_fit = (
+            board.shape[0] == dead.shape[0] == folded.shape[0] == rows
+            and 0 < self.seats <= FD_MOST_SEATS
+            and self.given <= scorer.rules.hole
+            and board.shape[1] <= scorer.rules.board
+            and max(deck) < FD_PACK
+        )
+        cdef bint money_fits = not self.has_stakes or (
+            antes is not None
+            and stakes.shape[1] == self.seats
+            and stakes.shape[0] == antes.shape[0] * antes.shape[1] == rows
+        )
+        if not (cards_fit and money_fits):
             raise ValueError("the arrays do not fit the rules")
+
         for card in deck:
             self.deck |= 1ULL << card
-        self.walk, self.rules = Enumeration(scorer, (0,) * self.most_live), scorer.rules
-        self.hands, self.board, self.dead, self.folded = hands, board, dead, folded
-        self.stakes, self.antes = stakes, antes
+        self.walk = Enumeration(scorer, (0,) * self.most_live)
+        self.rules = scorer.rules
+        self.hands = hands
+        self.board = board
+        self.dead = dead
+        self.folded = folded
+        self.stakes = stakes
+        self.antes = antes
 
     cdef inline bint see(self, uint8_t card) noexcept nogil:
-        """False if the deck cannot supply it."""
+        """Take a card out of `unseen`. Return False if the deck cannot supply it."""
         cdef uint64_t bit = 1ULL << (card & 63) if card < FD_PACK else 0
-        cdef bint there = (self.unseen & bit) != 0
+        cdef bint was_unseen = (self.unseen & bit) != 0
         self.unseen &= ~bit
-        return there | (card == FD_UNKNOWN)
+        return was_unseen | (card == FD_UNKNOWN)
 
     cdef bint load(self, Py_ssize_t index) noexcept nogil:
-        """Sets `row`, `unseen`, `bits` and the rules' seats. False for a row that cannot be."""
+        """Set `row`, `unseen`, `bits` and the rules' seats. Return whether the row can be."""
         cdef fd_rules *rules = &self.rules
-        cdef int seat, i, live = 0, unknown = 0
+        cdef int live = 0
+        cdef int unknown = 0
         cdef bint sound = True
+        cdef int seat, i
         cdef Py_ssize_t column
         cdef uint8_t card
         self.unseen = self.deck
@@ -105,7 +126,8 @@ cdef class RowSolver:
                     self.row[live * rules.hole + i] = card
             live += self.bits[seat] != 0
         for column in range(self.board.shape[1]):
-            card = self.row[live * rules.hole + column] = self.board[index, column]
+            card = self.board[index, column]
+            self.row[live * rules.hole + column] = card
             sound &= self.see(card)
         for column in range(self.dead.shape[1]):
             sound &= self.see(self.dead[index, column])
@@ -115,51 +137,56 @@ cdef class RowSolver:
         return sound and live and unknown <= count_bits(self.unseen)
 
     cdef void load_pots(self, Py_ssize_t index) noexcept nogil:
-        """After `load`, sets `pots`, `contested`, `amounts` and `contenders`."""
+        """Set `pots`, `contested`, `amounts` and `contenders`, after `load`."""
         cdef double staked[FD_MOST_SEATS]
         cdef int seat
-        self.pots, self.contenders[0] = 1, (1U << self.rules.seats) - 1
+        self.pots = 1
+        self.contenders[0] = (1U << self.rules.seats) - 1
         if self.has_stakes:
             for seat in range(self.seats):
                 staked[seat] = self.stakes[index, seat]
             self.pots = make_pots(
                 staked, self.bits, self.seats, self.antes[index, 0], self.amounts, self.contenders
             )
-        # A last pot that nobody contests needs no showdown.
-        self.contested = self.pots - (count_bits(self.contenders[self.pots - 1]) == 1)
+        self.contested = self.pots
+        if count_bits(self.contenders[self.pots - 1]) == 1:  # the last pot needs no showdown
+            self.contested -= 1
 
     cdef uint32_t find_form(self, Form *form) noexcept nogil:
-        """Of the row and pots in hand. Returns a hash of it, which is never 0."""
-        cdef int seats = self.rules.seats, hole = self.rules.hole, k, suit
-        cdef uint64_t by_suit[4]
+        """Write the form of the row and pots in hand. Return a hash of it, which is never 0."""
+        cdef int set_count = self.rules.seats + 2
+        cdef uint64_t suit_hashes[4]
         cdef uint8_t places[4]
         cdef uint64_t key = 0
+        cdef int i, suit, lower, pot
         memset(form, 0, sizeof(Form))
-        form.sets[0] = self.unseen
-        for k in range(seats * hole + self.rules.board):
-            if self.row[k] < FD_PACK:
-                form.sets[1 + min(k // hole, seats)] |= 1ULL << self.row[k]
+        list_card_sets(&self.rules, self.row, self.unseen, form.sets)
         for suit in range(4):
-            by_suit[suit] = places[suit] = 0
-            for k in range(seats + 2):
-                by_suit[suit] = mixed(by_suit[suit], form.sets[k] >> suit & 0x1111111111111ULL)
-            for k in range(suit):  # the suits are put in the order of their hashes
-                places[k if by_suit[k] > by_suit[suit] else suit] += 1
-        for k in range(seats + 2):
-            form.sets[k] = with_suits(form.sets[k], places)
-            key = mixed(key, form.sets[k])
-        for k in range(self.contested):
-            form.contenders[k] = self.contenders[k]
-            key = mixed(key, self.contenders[k])
+            suit_hashes[suit] = 0
+            for i in range(set_count):
+                suit_hashes[suit] = mixed(suit_hashes[suit], form.sets[i] >> suit & CLUBS)
+            places[suit] = 0
+            for lower in range(suit):  # the suits are put in the order of their hashes
+                places[lower if suit_hashes[lower] > suit_hashes[suit] else suit] += 1
+        for i in range(set_count):
+            form.sets[i] = with_suits(form.sets[i], places)
+            key = mixed(key, form.sets[i])
+        for pot in range(self.contested):
+            form.contenders[pot] = self.contenders[pot]
+            key = mixed(key, self.contenders[pot])
         return key >> 32 | 1
 
     def size(
         self, double[::1] deals not None, double[::1] played not None, uint32_t[::1] keys not None
     ):
-        """For each row, its deals and about how many an enumeration plays; 1 and 0 if just one
-        seat is left. A row that plays many also gets a key, which it shares with the rows of its
-        form. Returns the first row that cannot be, or -1."""
-        cdef Py_ssize_t index, wrong = -1, rows = self.hands.shape[0]
+        """Write each row's deals, and about how many of them an enumeration plays.
+
+        Those are 1 and 0 if just one seat is left. A row that plays many also gets a key, which it
+        shares with the rows of its form. Return the first row that cannot be, or -1.
+        """
+        cdef Py_ssize_t rows = self.hands.shape[0]
+        cdef Py_ssize_t wrong = -1
+        cdef Py_ssize_t index
         cdef Form form
         if not deals.shape[0] == played.shape[0] == keys.shape[0] == rows:
             raise ValueError("the arrays do not fit each other")
@@ -168,7 +195,8 @@ cdef class RowSolver:
                 if not self.load(index):
                     wrong = index
                     break
-                deals[index], played[index] = 1, 0
+                deals[index] = 1
+                played[index] = 0
                 if self.rules.seats > 1:
                     self.walk.seat(self.rules.seats, 0, self.bits)
                     self.walk.load(self.row, self.unseen, 0)
@@ -180,19 +208,25 @@ cdef class RowSolver:
         return wrong
 
     cdef int sample(self, Key key, uint64_t number, uint64_t trials) except -1 nogil:
-        """Leaves its results where the walk would."""
+        """Sample the row in hand, and leave the results where the walk would."""
         cdef uint8_t deck[FD_PACK + 1]
         cdef int16_t places[FD_PACK]
         cdef fd_plan plan
-        cdef int card, column, size = 0
+        cdef int size = 0
+        cdef int card, column
         cdef const fd_rules *rules = &self.rules
         for card in range(FD_PACK):
+            # Each card is written and only the unseen are kept, which needs no branch.
             deck[size] = card
             size += self.unseen >> card & 1
         plan.source = key.source(POSITIONS, size)
         plan.source.key[3] += number
-        plan.deck, plan.places = &deck[0], &places[0]
-        plan.depth = plan.pins = plan.pins_copies = plan.pins_sampled = 0
+        plan.deck = &deck[0]
+        plan.places = &places[0]
+        plan.depth = 0
+        plan.pins = 0
+        plan.pins_copies = 0
+        plan.pins_sampled = 0
         plan.width = rules.seats * rules.hole + rules.board
         for column in range(plan.width):
             card = self.row[column]
@@ -201,23 +235,42 @@ cdef class RowSolver:
         return self.walk.sample(&plan, trials)
 
     cdef inline double mean(self, int pot, int seat, const double *paid) noexcept nogil:
-        cdef int outcome, kinds = fd_outcomes(&self.rules)
-        cdef int seats = self.rules.seats
-        cdef const double *weights = self.walk.pots + (pot * seats + seat) * kinds
+        """Return a live seat's mean payout from one pot, given what each outcome is `paid`."""
+        cdef int outcomes = fd_outcomes(&self.rules)
+        cdef const double *weights = self.walk.pots + (pot * self.rules.seats + seat) * outcomes
         cdef double total = 0
-        for outcome in range(1, kinds):
+        cdef int outcome
+        for outcome in range(1, outcomes):
             total += weights[outcome] * paid[outcome]
         return total / self.walk.total
 
     cdef double standard_error(self, int seat, const double *shares, double equity) noexcept nogil:
-        cdef int outcome, kinds = fd_outcomes(&self.rules)
-        cdef double trials = self.walk.total, losses = trials, squares = 0, count
-        for outcome in range(kinds):
-            count = self.walk.pots[seat * kinds + outcome] if shares[outcome] else 0
+        """Return the standard error of a live seat's sampled equity."""
+        cdef int outcomes = fd_outcomes(&self.rules)
+        cdef double trials = self.walk.total
+        cdef double losses = trials
+        cdef double squares = 0
+        cdef double count
+        cdef int outcome
+        for outcome in range(outcomes):
+            count = self.walk.pots[seat * outcomes + outcome] if shares[outcome] else 0
             squares += count * (shares[outcome] - equity) * (shares[outcome] - equity)
             losses -= count
         squares += losses * equity * equity
         return sqrt(squares / trials / (trials - 1)) if trials > 1 else NAN
+
+    cdef inline double winnings(self, int seat, const double *shares) noexcept nogil:
+        """Return what a live seat takes from all the pots."""
+        cdef double total = 0
+        cdef double share
+        cdef int pot
+        for pot in range(self.pots):
+            if pot < self.contested:
+                share = self.mean(pot, seat, shares)
+            else:
+                share = self.contenders[pot] == 1U << seat
+            total += self.amounts[pot] * share
+        return total
 
     def solve(
         self, Key key not None, const uint64_t[::1] numbers not None,
@@ -225,25 +278,34 @@ cdef class RowSolver:
         const uint32_t[::1] keys not None, const double[:, :, ::1] payouts not None,
         double[:, :, :] out not None, list stopped
     ):
-        """Fill out[kind, row, seat], given payouts[seats left, kind, outcome]. It gives up once
-        `stopped` has an entry, and passes over rows of no trials. Of neighbours that have a key
-        and one form, only the first is enumerated."""
-        cdef Py_ssize_t index, rows = self.hands.shape[0]
-        cdef int seat, live, kind, pot, place
-        cdef bint has_stakes = self.has_stakes
+        """Fill out[kind, row, seat], given payouts[seats left, kind, outcome].
+
+        It gives up once `stopped` has an entry, and passes over rows of no trials. Of neighbours
+        that have a key and one form, only the first is enumerated.
+        """
+        cdef Py_ssize_t rows = self.hands.shape[0]
+        cdef int kinds = WINNINGS + 1 if self.has_stakes else WINNINGS
+        cdef Py_ssize_t index
+        cdef int seat, live, kind, place
+        cdef const double *shares
+        cdef bint is_walked
         cdef Form form, walked
         cdef uint32_t walked_key = 0
-        self.walk.stopped, self.rules.seats = stopped, self.most_live
+        self.walk.stopped = stopped
+        self.rules.seats = self.most_live
         if not (
             numbers.shape[0] == exact.shape[0] == trials.shape[0] == keys.shape[0] == rows
-            and out.shape[0] == WINNINGS + has_stakes and out.shape[1] == rows
+            and out.shape[0] == kinds
+            and out.shape[1] == rows
             and out.shape[2] == self.seats
-            and payouts.shape[0] > self.most_live and payouts.shape[1] == STDERR
+            and payouts.shape[0] > self.most_live
+            and payouts.shape[1] == STDERR
             and payouts.shape[2] == fd_outcomes(&self.rules)
         ):
             raise ValueError("the arrays do not fit each other")
         for index in range(min(rows, <Py_ssize_t>NOTED_ROWS)):
             key.note(POSITIONS, 0, numbers[index], trials[index] and not exact[index])
+
         with nogil:
             for index in range(rows):
                 if not trials[index]:
@@ -254,38 +316,39 @@ cdef class RowSolver:
                 live = self.rules.seats
                 self.load_pots(index)
                 self.walk.seat(live, self.contested, self.contenders)
+
+                is_walked = False  # whether the walk still holds this row's results
                 if keys[index]:
                     self.find_form(&form)
-                if walked_key and keys[index] and not memcmp(&form, &walked, sizeof(Form)):
-                    pass  # the walk still holds its results
-                elif live > 1 and exact[index]:
-                    self.walk.load(self.row, self.unseen, 0)
-                    self.walk.walk_part(-1)
-                elif live > 1:
-                    self.sample(key, numbers[index], trials[index])
-                walked_key = keys[index]
-                if walked_key:
+                    is_walked = walked_key != 0 and memcmp(&form, &walked, sizeof(Form)) == 0
                     walked = form
+                walked_key = keys[index]
+                if live > 1 and not is_walked:
+                    if exact[index]:
+                        self.walk.load(self.row, self.unseen, 0)
+                        self.walk.walk_part(WHOLE_WALK)
+                    else:
+                        self.sample(key, numbers[index], trials[index])
                 if self.walk.poll():
                     break
-                place = 0
+
+                shares = &payouts[live, EQUITY, 0]
+                place = 0  # among the live seats
                 for seat in range(self.seats):
-                    for kind in range(WINNINGS + has_stakes):
+                    for kind in range(kinds):
                         out[kind, index, seat] = 0
                     if not self.bits[seat]:
                         continue
                     if live == 1:
-                        out[EQUITY, index, seat] = out[WIN, index, seat] = 1
-                    for kind in range(STDERR if live > 1 else 0):
-                        out[kind, index, seat] = self.mean(0, place, &payouts[live, kind, 0])
+                        out[EQUITY, index, seat] = 1
+                        out[WIN, index, seat] = 1
+                    else:
+                        for kind in range(STDERR):
+                            out[kind, index, seat] = self.mean(0, place, &payouts[live, kind, 0])
                     if not exact[index]:
                         out[STDERR, index, seat] = self.standard_error(
-                            place, &payouts[live, EQUITY, 0], out[EQUITY, index, seat]
+                            place, shares, out[EQUITY, index, seat]
                         )
-                    for pot in range(self.pots if has_stakes else 0):
-                        out[WINNINGS, index, seat] += self.amounts[pot] * (
-                            self.mean(pot, place, &payouts[live, EQUITY, 0])
-                            if pot < self.contested
-                            else <double>(self.contenders[pot] == self.bits[seat])
-                        )
+                    if self.has_stakes:
+                        out[WINNINGS, index, seat] = self.winnings(place, shares)
                     place += 1
