@@ -18,11 +18,21 @@ cdef enum:
     SUITED = 13  # a card's kind is its rank, plus this in the flush suit
     KINDS = 32
     HANDS = 1326
-    MOST_CLASSES = 91 + 78 + 169
+    MOST_CLASSES = 91 + 78 + 169  # with no card in the flush suit, with two, and with one
+    BOARD = 5  # cards
+    ROW_BYTES = 8  # a board and a hand, padded to a word
     SCORE_WORDS = 128  # for a set of scores
     TOTAL = FD_PACK  # the column of `below` that counts every hand
     COLUMNS = 56
     NOWHERE = (MOST_CLASSES + 1) * COLUMNS  # empty rows, for hands that need a card of the board
+
+# The rows of `by_hand`.
+cdef enum:
+    BEATEN, TIED, FACED
+
+# The rows of `by_card`.
+cdef enum:
+    WON, MET
 
 
 cdef struct Hand:
@@ -32,6 +42,7 @@ cdef struct Hand:
     uint32_t same  # the other range's weight for the same two cards
 
 
+# The hands of one range that can be dealt.
 cdef struct Hands:
     int count
     Hand list[HANDS]
@@ -42,7 +53,7 @@ cdef struct Hands:
 
 
 cdef struct Workspace:
-    uint8_t rows[MOST_CLASSES + 2][8]
+    uint8_t rows[MOST_CLASSES + 2][ROW_BYTES]  # the board, with a hand of each class
     uint16_t scores[MOST_CLASSES]
     uint8_t kinds[MOST_CLASSES][2]
     uint16_t row_of[KINDS * KINDS]  # by two cards' kinds
@@ -51,82 +62,113 @@ cdef struct Workspace:
     uint32_t below[NOWHERE + 2 * COLUMNS]
     Hands ours, theirs
     uint64_t sums[HANDS][2]  # the weight that each of ours beats, and beats or ties
-    int suit, classes, places
+    int suit  # the one that can make a flush
+    int classes, places
 
 
 cdef inline void add_class(
     Workspace *work, const uint8_t *board, int first, int second, int first_kind, int second_kind
 ) noexcept nogil:
+    """Add a class of hands, for which the cards `first` and `second` are scored."""
     cdef int at = work.classes
-    memcpy(work.rows[at], board, 8)
-    work.rows[at][5], work.rows[at][6] = first, second
-    work.kinds[at][0], work.kinds[at][1] = first_kind, second_kind
+    memcpy(work.rows[at], board, ROW_BYTES)
+    work.rows[at][BOARD] = first
+    work.rows[at][BOARD + 1] = second
+    work.kinds[at][0] = first_kind
+    work.kinds[at][1] = second_kind
     work.classes = at + 1
 
 
 cdef void list_classes(Workspace *work, const uint8_t *board, int lowest) noexcept nogil:
+    """List the classes of hands on this board, in a deck whose `lowest` rank is given."""
     cdef int counts[4]
-    cdef int i, a, b, suit = 0, on_board = 0, plain, other
+    cdef int suit = 0
+    cdef int on_board = 0  # the set of ranks that the board has in the flush suit
+    cdef int i, rank, second
     memset(counts, 0, sizeof(counts))
-    for i in range(5):
+    for i in range(BOARD):
         counts[board[i] & 3] += 1
     for i in range(4):
-        suit = i if counts[i] > counts[suit] else suit
-    plain, other, work.classes = suit ^ 1, suit ^ 2, 0
+        if counts[i] > counts[suit]:
+            suit = i
     work.suit = suit
-    for a in range(lowest, 13):
-        for b in range(lowest, a + 1):
-            add_class(work, board, 4 * a + plain, 4 * b + other, a, b)
-    if counts[suit] >= 3:
-        for i in range(5):
-            on_board |= (board[i] & 3 == suit) << (board[i] >> 2)
-        for a in range(lowest, 13):
-            if on_board >> a & 1:
-                continue
-            for b in range(lowest, a):
-                if not on_board >> b & 1:
-                    add_class(work, board, 4 * a + suit, 4 * b + suit, a + SUITED, b + SUITED)
-            for b in range(lowest, 13 if counts[suit] > 3 else 0):
-                add_class(work, board, 4 * a + suit, 4 * b + plain, a + SUITED, b)
+    work.classes = 0
+
+    cdef int plain_suit = suit ^ 1
+    cdef int other_plain_suit = suit ^ 2
+    for rank in range(lowest, 13):
+        for second in range(lowest, rank + 1):
+            add_class(
+                work, board, 4 * rank + plain_suit, 4 * second + other_plain_suit, rank, second
+            )
+    if counts[suit] < 3:
+        return
+
+    for i in range(BOARD):
+        on_board |= (board[i] & 3 == suit) << (board[i] >> 2)
+    for rank in range(lowest, 13):
+        if on_board >> rank & 1:
+            continue
+        for second in range(lowest, rank):
+            if not on_board >> second & 1:
+                add_class(
+                    work, board, 4 * rank + suit, 4 * second + suit, rank + SUITED, second + SUITED
+                )
+        if counts[suit] > 3:  # so that one card makes a flush
+            for second in range(lowest, 13):
+                add_class(
+                    work, board, 4 * rank + suit, 4 * second + plain_suit, rank + SUITED, second
+                )
 
 
 cdef void place_classes(Workspace *work) noexcept nogil:
-    cdef uint64_t found[SCORE_WORDS]
+    """Set `places` and `row_of`, from the scores of the classes."""
+    cdef uint64_t scores_made[SCORE_WORDS]
     cdef uint16_t place_by_score[64 * SCORE_WORDS]
     cdef uint64_t bits
-    cdef int i, a, b, place = 0
-    memset(found, 0, sizeof(found))
+    cdef int place = 0
+    cdef int i, first, second, row
+    memset(scores_made, 0, sizeof(scores_made))
     for i in range(work.classes):
-        found[work.scores[i] >> 6] |= 1ULL << (work.scores[i] & 63)
+        scores_made[work.scores[i] >> 6] |= 1ULL << (work.scores[i] & 63)
     for i in range(SCORE_WORDS):
-        bits = found[i]
+        bits = scores_made[i]
         while bits:
-            place_by_score[64 * i + count_bits((bits - 1) & ~bits)] = place
-            place, bits = place + 1, bits & (bits - 1)
+            place_by_score[64 * i + count_bits((bits - 1) & ~bits)] = place  # the lowest bit's
+            place += 1
+            bits &= bits - 1
     work.places = place
+
     for i in range(work.classes):
-        a, b = work.kinds[i][0], work.kinds[i][1]
-        place = place_by_score[work.scores[i]] * COLUMNS
-        work.row_of[a * KINDS + b] = work.row_of[b * KINDS + a] = place
-        if a < SUITED:  # suited cards change nothing, unless a later class says so
-            work.row_of[(a + SUITED) * KINDS + b + SUITED] = place
-            work.row_of[(a + SUITED) * KINDS + b] = work.row_of[a * KINDS + b + SUITED] = place
+        first = work.kinds[i][0]
+        second = work.kinds[i][1]
+        row = place_by_score[work.scores[i]] * COLUMNS
+        work.row_of[first * KINDS + second] = row
+        work.row_of[second * KINDS + first] = row
+        if first < SUITED:  # suited cards change nothing, unless a later class says so
+            work.row_of[(first + SUITED) * KINDS + second + SUITED] = row
+            work.row_of[(first + SUITED) * KINDS + second] = row
+            work.row_of[first * KINDS + second + SUITED] = row
 
 
 cdef inline int kind_of(int card, int suit) noexcept nogil:
-    return (card >> 2) + SUITED * (card & 3 == suit)
+    """Return a card's kind, when this suit is the one that can make a flush."""
+    return (card >> 2) + (SUITED if card & 3 == suit else 0)
 
 
 cdef void list_hands(
     Hands *hands, const uint32_t *weights, const uint32_t *others, uint64_t unseen
 ) noexcept nogil:
-    cdef int high, low, suit, at, number = 0
+    """List the hands that have weight and can be dealt. `others` has the other range's weights."""
+    cdef int number = 0
+    cdef int high, low, suit, at
     hands.count = 0
     memset(hands.holders, 0, sizeof(hands.holders))
     for high in range(FD_PACK):
         for low in range(high):
-            if weights[number] and unseen >> high & unseen >> low & 1:
-                at, hands.count = hands.count, hands.count + 1
+            if weights[number] and (unseen >> high) & (unseen >> low) & 1:
+                at = hands.count
+                hands.count += 1
                 hands.list[at] = Hand(high, low, number, weights[number], others[number])
                 for suit in range(4):
                     hands.kinds[suit][at] = kind_of(high, suit) * KINDS + kind_of(low, suit)
@@ -140,29 +182,34 @@ cdef void list_hands(
 cdef void find_rows(
     const Workspace *work, Hands *hands, const uint8_t *dealt, int count
 ) noexcept nogil:
+    """Set each hand's row, on the board that these `dealt` cards complete."""
     cdef const uint16_t *kinds = hands.kinds[work.suit]
-    cdef Py_ssize_t i, k, size = hands.count
+    cdef Py_ssize_t size = hands.count
+    cdef Py_ssize_t i, column, holders
     for i in range(size):
         hands.rows[i] = work.row_of[kinds[i]]
-    for k in range(count):
-        size = hands.holders[dealt[k]]
-        for i in range(size):
-            hands.rows[hands.holding[dealt[k]][i]] = NOWHERE
+    for column in range(count):
+        holders = hands.holders[dealt[column]]
+        for i in range(holders):
+            hands.rows[hands.holding[dealt[column]][i]] = NOWHERE
 
 
 cdef void sum_weights(Workspace *work) noexcept nogil:
+    """Fill `below` with the running sums of the opponent's weight."""
     cdef Py_ssize_t i, place, column
     cdef uint32_t *row
-    cdef uint32_t twice
+    cdef uint32_t twice  # since each hand is in two columns
     cdef Hand hand
     memset(work.below, 0, (work.places + 1) * COLUMNS * sizeof(uint32_t))
     for i in range(work.theirs.count):
-        hand, row = work.theirs.list[i], &work.below[work.theirs.rows[i] + COLUMNS]
+        hand = work.theirs.list[i]
+        row = &work.below[work.theirs.rows[i] + COLUMNS]
         row[hand.high] += hand.weight
         row[hand.low] += hand.weight
     memset(&work.below[NOWHERE], 0, 2 * COLUMNS * sizeof(uint32_t))
     for place in range(work.places):
-        row, twice = &work.below[(place + 1) * COLUMNS], 0
+        row = &work.below[(place + 1) * COLUMNS]
+        twice = 0
         for column in range(FD_PACK):
             row[column] += row[column - COLUMNS]
             twice += row[column]
@@ -170,34 +217,43 @@ cdef void sum_weights(Workspace *work) noexcept nogil:
 
 
 cdef inline uint32_t without(const uint32_t *row, Hand hand) noexcept nogil:
+    """Return a row's weight, less that of the hands that share a card with this one.
+
+    If the row counts this very hand, that is taken away twice, so the caller adds `same`.
+    """
     return row[TOTAL] - row[hand.high] - row[hand.low]
 
 
 cdef inline uint64_t add_board(
     Workspace *work, uint64_t times, int64_t *histogram, uint64_t bins
 ) noexcept nogil:
-    """Returns twice the weight that all our hands win."""
-    cdef const uint32_t *last = &work.below[work.places * COLUMNS]
-    cdef uint64_t beaten, level, faced, won = 0
-    cdef Py_ssize_t i, size = work.ours.count
-    cdef size_t row
+    """Add one board, which counts `times`. Return twice the weight that all our hands win."""
+    cdef const uint32_t *every_hand = &work.below[work.places * COLUMNS]
+    cdef Py_ssize_t size = work.ours.count
+    cdef uint64_t won = 0
+    cdef uint64_t beaten, beaten_or_tied, faced, same
+    cdef size_t row, equity_bin
+    cdef Py_ssize_t i
     cdef Hand hand
     for i in range(size):
-        hand, row = work.ours.list[i], work.ours.rows[i]
+        hand = work.ours.list[i]
+        row = work.ours.rows[i]
         beaten = without(&work.below[row], hand)
-        level = hand.same & (0U - (row != NOWHERE))
-        level = <uint32_t>(level + without(&work.below[row + COLUMNS], hand))
+        same = hand.same & (0U - (row != NOWHERE))  # a mask needs no branch
+        beaten_or_tied = <uint32_t>(same + without(&work.below[row + COLUMNS], hand))
         work.sums[i][0] += times * beaten
-        work.sums[i][1] += times * level
-        won += hand.weight * (beaten + level)
-        faced = <uint32_t>(without(last, hand) + hand.same) if bins and row != NOWHERE else 0
-        if faced:
-            row = min((beaten + level) * bins // (2 * faced), bins - 1)
-            histogram[hand.number * bins + row] += times * faced
+        work.sums[i][1] += times * beaten_or_tied
+        won += hand.weight * (beaten + beaten_or_tied)
+        if bins and row != NOWHERE:
+            faced = <uint32_t>(without(every_hand, hand) + hand.same)
+            if faced:
+                equity_bin = min((beaten + beaten_or_tied) * bins // (2 * faced), bins - 1)
+                histogram[hand.number * bins + equity_bin] += times * faced
     return won
 
 
 cdef void sum_by_card(const Hands *hands, uint32_t *row) noexcept nogil:
+    """Fill `row` with the weight of the hands that hold each card, and of all of them."""
     cdef int i
     memset(row, 0, COLUMNS * sizeof(uint32_t))
     for i in range(hands.count):
@@ -209,11 +265,17 @@ cdef void sum_by_card(const Hands *hands, uint32_t *row) noexcept nogil:
 cdef void add_faced(
     const Workspace *work, int size, int missing, uint64_t *by_hand, double *by_card
 ) noexcept nogil:
-    """Any two hands meet on equally many boards, so the weight that they face needs no sweep."""
+    """Add the weight that each hand faces, and that all face on the boards with each card.
+
+    Any two hands meet on equally many boards, so this needs no sweep. Boards take `missing` more
+    cards of the `size` that are unseen.
+    """
     cdef uint32_t ours[COLUMNS]
     cdef uint32_t theirs[COLUMNS]
     cdef uint64_t blocked[FD_PACK]  # the weight of the pairs of hands that hold each card
-    cdef uint64_t faced, pairs = 0, boards = 1, with_card
+    cdef uint64_t pairs = 0  # the weight of all the pairs of hands
+    cdef uint64_t boards = 1  # on which one pair meets
+    cdef uint64_t faced, with_card
     cdef Hand hand
     cdef int i
     for i in range(missing):
@@ -229,18 +291,20 @@ cdef void add_faced(
         pairs += faced * hand.weight
         blocked[hand.high] += faced * hand.weight
         blocked[hand.low] += faced * hand.weight
-    for i in range(work.theirs.count if missing else 0):
-        hand = work.theirs.list[i]
-        faced = <uint32_t>(without(ours, hand) + hand.same)
-        blocked[hand.high] += faced * hand.weight
-        blocked[hand.low] += faced * hand.weight
+    if missing:
+        for i in range(work.theirs.count):
+            hand = work.theirs.list[i]
+            faced = <uint32_t>(without(ours, hand) + hand.same)
+            blocked[hand.high] += faced * hand.weight
+            blocked[hand.low] += faced * hand.weight
     for i in range(FD_PACK):
         by_card[i] += <double>(pairs - blocked[i]) * with_card
 
 
 cdef int look_alikes(uint64_t cards, const uint8_t *exchanges, int count) noexcept nogil:
-    """How many sets these cards stand for; 0 unless they are the highest of those."""
-    cdef int i, same = 0
+    """Return how many sets these cards stand for, which is 0 unless they are the highest."""
+    cdef int same = 0
+    cdef int i
     cdef uint64_t image
     for i in range(count):
         image = with_suits(cards, exchanges + 4 * i)
@@ -251,22 +315,28 @@ cdef int look_alikes(uint64_t cards, const uint8_t *exchanges, int count) noexce
 
 
 cdef void choose(Py_ssize_t number, int count, int *chosen) noexcept nogil:
-    """The set with this number, in order of highest member, next highest and so on."""
-    cdef int k
-    cdef Py_ssize_t before, through
-    for k in range(count, 0, -1):
-        chosen[k - 1], before, through = k - 1, 0, 1
+    """Write the set with this number, in order of highest member, next highest and so on."""
+    cdef int size, top
+    cdef Py_ssize_t before, through  # the sets whose top is below `top`, and is at most `top`
+    for size in range(count, 0, -1):
+        top = size - 1
+        before = 0
+        through = 1
         while through <= number:
-            chosen[k - 1] += 1
-            before, through = through, through * (chosen[k - 1] + 1) // (chosen[k - 1] + 1 - k)
+            top += 1
+            before = through
+            through = through * (top + 1) // (top + 1 - size)
+        chosen[size - 1] = top
         number -= before
 
 
 cdef void choose_next(int count, int *chosen) noexcept nogil:
-    cdef int k = 0
-    while k + 1 < count and chosen[k] + 1 == chosen[k + 1]:
-        chosen[k], k = k, k + 1
-    chosen[k] += 1
+    """Move on to the set that `choose` gives for the next number."""
+    cdef int i = 0
+    while i + 1 < count and chosen[i] + 1 == chosen[i + 1]:
+        chosen[i] = i
+        i += 1
+    chosen[i] += 1
 
 
 def sweep_boards(
@@ -275,9 +345,10 @@ def sweep_boards(
     const uint32_t[::1] against not None, uint64_t[:, ::1] by_hand not None,
     double[:, ::1] by_card not None, int64_t[:, ::1] histogram not None
 ):
-    """Add up these of the ways to complete the `known` board from the `unseen` cards. Of boards
-    that `exchanges` of suits turn into each other, one counts for all. `hands` and `against` have
-    a weight for each of the 1,326 hands.
+    """Add up ways `first` to `stop` of completing the `known` board from the `unseen` cards.
+
+    Of boards that `exchanges` of suits turn into each other, one counts for all. `hands` and
+    `against` have a weight for each of the 1,326 hands.
 
     `by_hand` takes the weight that each hand beats, ties and faces. `by_card` takes twice the
     weight that all the hands win, and that they face, on the boards with each unseen card. All
@@ -288,16 +359,28 @@ def sweep_boards(
     cdef const fd_rules *rules = &scorer.rules
     cdef const uint8_t *deck = unseen
     cdef const uint8_t *suits = exchanges
-    cdef uint8_t board[8]
-    cdef int chosen[5]
-    cdef int k, shown = len(known), missing = 5 - shown, symmetries = len(exchanges) // 4
-    cdef Py_ssize_t _, i, size = len(unseen), bins = histogram.shape[1]
-    cdef uint64_t cards = 0, times, won
+    cdef uint8_t board[ROW_BYTES]
+    cdef int chosen[BOARD]
+    cdef int shown = len(known)
+    cdef int missing = BOARD - shown
+    cdef int symmetries = len(exchanges) // 4
+    cdef Py_ssize_t size = len(unseen)
+    cdef Py_ssize_t bins = histogram.shape[1]
+    cdef uint64_t unseen_set = 0
+    cdef uint64_t dealt, times, won
+    cdef Py_ssize_t _, i
+    cdef int column, number
     if not (
-        scorer.width == rules.hole == 7 and 0 <= missing <= size and 0 <= first and symmetries
-        and max(known + unseen) < FD_PACK and max(exchanges) < 4 and by_hand.shape[0] == 3
+        scorer.width == rules.hole == BOARD + 2
+        and 0 <= missing <= size
+        and 0 <= first
+        and symmetries
+        and max(known + unseen) < FD_PACK
+        and max(exchanges) < 4
+        and by_hand.shape[0] == 3
         and hands.shape[0] == against.shape[0] == by_hand.shape[1] == histogram.shape[0] == HANDS
-        and by_card.shape[0] == 2 and by_card.shape[1] == FD_PACK
+        and by_card.shape[0] == 2
+        and by_card.shape[1] == FD_PACK
     ):
         raise ValueError("the arrays do not fit each other")
     memset(board, 0, sizeof(board))
@@ -305,28 +388,32 @@ def sweep_boards(
     cdef Workspace *work = <Workspace *>malloc(sizeof(Workspace))
     if work == NULL:
         raise MemoryError
+
     with nogil:
         for i in range(size):
-            cards |= 1ULL << deck[i]
-        list_hands(&work.ours, &hands[0], &against[0], cards)
-        list_hands(&work.theirs, &against[0], &hands[0], cards)
+            unseen_set |= 1ULL << deck[i]
+        list_hands(&work.ours, &hands[0], &against[0], unseen_set)
+        list_hands(&work.theirs, &against[0], &hands[0], unseen_set)
         memset(work.sums, 0, sizeof(work.sums))
         memset(work.row_of, 0, sizeof(work.row_of))
         chosen[0] = 0
         choose(first, missing, chosen)
+
         for _ in range(first, stop):
             if missing and chosen[missing - 1] >= size:
                 break
-            cards = 0
-            for k in range(missing):
-                board[shown + k] = deck[chosen[k]]
-                cards |= 1ULL << deck[chosen[k]]
+            dealt = 0
+            for column in range(missing):
+                board[shown + column] = deck[chosen[column]]
+                dealt |= 1ULL << deck[chosen[column]]
             choose_next(missing, chosen)
-            times = look_alikes(cards, suits, symmetries)
+            times = look_alikes(dealt, suits, symmetries)
             if not times:
                 continue
             list_classes(work, board, rules.lowest_card >> 2)
-            kernel.score(rules, fd_rows(&work.rows[0][0], 8, 1), work.classes, False, work.scores)
+            kernel.score(
+                rules, fd_rows(&work.rows[0][0], ROW_BYTES, 1), work.classes, False, work.scores
+            )
             place_classes(work)
             find_rows(work, &work.theirs, board + shown, missing)
             find_rows(work, &work.ours, board + shown, missing)
@@ -335,12 +422,13 @@ def sweep_boards(
                 won = add_board(work, 1, NULL, 0)
             else:
                 won = add_board(work, times, &histogram[0, 0] if bins else NULL, bins)
-            for k in range(shown, 5):
-                by_card[0, board[k]] += won
+            for column in range(shown, BOARD):
+                by_card[WON, board[column]] += won
+
         for i in range(work.ours.count):
-            k = work.ours.list[i].number
-            by_hand[0, k] += work.sums[i][0]
-            by_hand[1, k] += work.sums[i][1] - work.sums[i][0]
+            number = work.ours.list[i].number
+            by_hand[BEATEN, number] += work.sums[i][0]
+            by_hand[TIED, number] += work.sums[i][1] - work.sums[i][0]
         if first == 0:
-            add_faced(work, size, missing, &by_hand[2, 0], &by_card[1, 0])
+            add_faced(work, size, missing, &by_hand[FACED, 0], &by_card[MET, 0])
         free(work)

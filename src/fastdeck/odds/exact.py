@@ -18,7 +18,7 @@ from fastdeck._support.tasks import (
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.dealing.setup import Setup
 from fastdeck.odds.enumeration import Enumeration
-from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, weights_of
+from fastdeck.odds.range_sweep import BOARD, Sweep, Weights, can_sweep, live_weights, weights_of
 from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.seat_ranges import ranges_in
 from fastdeck.scoring.scorers import scoring_of
@@ -28,19 +28,25 @@ from fastdeck.scoring.scorers import scoring_of
 QUICK_NS = 10**9
 HOUR_NS = 3600 * 10**9
 _WORTH_A_SWEEP_NS = 2_000_000
+_LISTING_NS = 6  # for each row that an enumeration plays
 
+_UNKNOWN = bytes([UNKNOWN])
 
 Rows = TypeVar("Rows", float, NDArray[np.float64])
-# The weight of each seat's outcomes, the weight of all the deals, and their number.
+# The weight of each seat's outcomes, the weight of all the deals, and their number. It is a plain
+# tuple because a record for each part of a small walk would be a large share of its time.
 Tallies: TypeAlias = tuple[NDArray[np.float64], float, int]
 
 
-def _add(a: Tallies, b: Tallies) -> Tallies:
-    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+def _add(tallies: Tallies, more: Tallies) -> Tallies:
+    pots, total, deals = tallies
+    more_pots, more_total, more_deals = more
+    return pots + more_pots, total + more_total, deals + more_deals
 
 
-def enumeration_ns(rows: Rows, score_ns: Rows) -> Rows:
-    return rows * (6 + score_ns)
+def enumeration_ns(rows: Rows, score_ns: float | Rows) -> Rows:
+    """Estimate what an enumeration costs, from the rows that it plays and what scoring one does."""
+    return rows * (_LISTING_NS + score_ns)
 
 
 class EnumerationJob:
@@ -49,75 +55,93 @@ class EnumerationJob:
     def __init__(
         self, setup: Setup, scorer: Scorer, score_ns: float, pots: tuple[int, ...]
     ) -> None:
-        self._setup, self._scorer, self._pots = setup, scorer, pots
+        self._setup = setup
+        self._scorer = scorer
+        self._pots = pots
         self._walk = self._new_walk()
         self.deals, rows, self._parts = self._walk.size()  # at most so many: ranges collide
         self.nanoseconds = enumeration_ns(rows, score_ns)
 
     def _new_walk(self) -> Enumeration:
-        setup, walk = self._setup, Enumeration(self._scorer, self._pots)
+        setup = self._setup
+        walk = Enumeration(self._scorer, self._pots)
         ranged = list(ranges_in(setup.known.conditions))
         walk.set_position(setup.known.row, setup.unseen, ranged, setup.sampler)
         return walk
 
     def run(self, threads: int | None, progress: Progress) -> Tallies:
+        """Walk every part, and add up the tallies in order."""
         if self._parts == 1 and not progress:
             return self._walk.run(0, stop_signal())
-        idle = [self._walk]
-        small = self.nanoseconds < WORTH_A_THREAD_NS
-        workers = 1 if small else threads_for(threads, self.nanoseconds)
+        idle_walks = [self._walk]  # each serves one thread at a time
+        is_small = self.nanoseconds < WORTH_A_THREAD_NS
+        workers = 1 if is_small else threads_for(threads, self.nanoseconds)
 
         def run_part(part: int, _: int) -> Tallies:
             try:
-                walk = idle.pop()
+                walk = idle_walks.pop()
             except IndexError:
                 walk = self._new_walk()
-            found = walk.run(part, stop_signal())
-            idle.append(walk)
-            return found
+            part_tallies = walk.run(part, stop_signal())
+            idle_walks.append(walk)
+            return part_tallies
 
-        spans, bar = even_spans(self._parts, 1), progress_bar(progress, self._parts, "parts")
-        found: Tallies = run_tasks(run_part, spans, workers, bar, merge=_add)[0]
-        return found
-
-
-class SweepJob:
-    """Two seats with two cards each, board by board; see range_sweep.py."""
-
-    def __init__(self, setup: Setup) -> None:
-        known, self._left = setup.known, len(setup.unseen) - setup.known.row[:4].count(UNKNOWN)
-        own = known.row[:4].replace(bytes([UNKNOWN]), b"")
-        self._seats = _possible_hands(setup, 0), _possible_hands(setup, 1)
-        self._board = known.row[4:].replace(bytes([UNKNOWN]), b"")
-        scoring = scoring_of(known.game)
-        self._sweep = Sweep(scoring, *self._seats, self._board, setup.unseen + own)
-        self.nanoseconds = self._sweep.nanoseconds
-        first, second = (all_combos(2).cards[hands > 0] for hands in self._seats)
-        by_card = [np.bincount(cards.ravel(), minlength=PACK) for cards in (first, second)]
-        in_both = np.count_nonzero(np.minimum(*self._seats))  # these clash on two cards
-        pairs = len(first) * len(second) - int(by_card[0] @ by_card[1]) + int(in_both)
-        self.deals = pairs * math.comb(self._left, 5 - len(self._board))
-
-    def run(self, threads: int | None, progress: Progress) -> Tallies:
-        beaten, tied, faced = self._sweep.run(0, threads, progress).by_hand
-        weights = self._seats[0].astype(np.float64)
-        wins, ties, losses, total = (
-            float((weights * each).sum()) for each in (beaten, tied, faced - beaten - tied, faced)
-        )
-        return np.array([[0, wins, ties], [0, losses, ties]]), total, self.deals
+        bar = progress_bar(progress, self._parts, "parts")
+        spans = even_spans(self._parts, 1)
+        tallies: Tallies = run_tasks(run_part, spans, workers, bar, merge=_add)[0]
+        return tallies
 
 
 def _possible_hands(setup: Setup, seat: int) -> Weights:
-    own = setup.known.row[2 * seat : 2 * seat + 2].replace(bytes([UNKNOWN]), b"")
-    return live_weights(
-        weights_of(ranges_in(setup.known.conditions).get(seat, own)), setup.unseen + own
-    )
+    """Return the weight of each hand that a seat of two cards can be dealt."""
+    own = setup.known.row[2 * seat : 2 * seat + 2].replace(_UNKNOWN, b"")
+    hands = ranges_in(setup.known.conditions).get(seat, own)
+    return live_weights(weights_of(hands), setup.unseen + own)
+
+
+def _count_pairs(ours: Weights, theirs: Weights) -> int:
+    """Count the pairs of a hand from each range that have no card in common."""
+    our_hands = all_combos(2).cards[ours > 0]
+    their_hands = all_combos(2).cards[theirs > 0]
+    ours_by_card = np.bincount(our_hands.ravel(), minlength=PACK)
+    theirs_by_card = np.bincount(their_hands.ravel(), minlength=PACK)
+    clashes = int(ours_by_card @ theirs_by_card)
+    in_both = int(np.count_nonzero(np.minimum(ours, theirs)))  # these clash on two cards
+    return len(our_hands) * len(their_hands) - clashes + in_both
+
+
+class SweepJob:
+    """An enumeration of two seats with two cards each, board by board; see range_sweep.py."""
+
+    def __init__(self, setup: Setup) -> None:
+        known = setup.known
+        hole_cards = known.row[:4]
+        held = hole_cards.replace(_UNKNOWN, b"")
+        board = known.row[4:].replace(_UNKNOWN, b"")
+        self._ours = _possible_hands(setup, 0)
+        theirs = _possible_hands(setup, 1)
+        self._sweep = Sweep(scoring_of(known.game), self._ours, theirs, board, setup.unseen + held)
+        self.nanoseconds = self._sweep.nanoseconds
+
+        left_for_board = len(setup.unseen) - hole_cards.count(UNKNOWN)
+        boards = math.comb(left_for_board, BOARD - len(board))
+        self.deals = _count_pairs(self._ours, theirs) * boards
+
+    def run(self, threads: int | None, progress: Progress) -> Tallies:
+        """Sweep the boards, and add up the first seat's hands by their weights."""
+        beaten, tied, faced = self._sweep.run(0, threads, progress).by_hand
+        weights = self._ours.astype(np.float64)
+        wins = float((weights * beaten).sum())
+        ties = float((weights * tied).sum())
+        losses = float((weights * (faced - beaten - tied)).sum())
+        total = float((weights * faced).sum())
+        return np.array([[0, wins, ties], [0, losses, ties]]), total, self.deals
 
 
 def exact_job(
     setup: Setup, scorer: Scorer, score_ns: float, pots: tuple[int, ...]
 ) -> EnumerationJob | SweepJob:
-    """Whichever way is quicker. `pots` has the contenders of each, as for `Scorer.play`."""
+    """Return the quicker way to enumerate. `pots` has their contenders, as for `Scorer.play`."""
     job = EnumerationJob(setup, scorer, score_ns, pots)
     if (
         job.nanoseconds > _WORTH_A_SWEEP_NS

@@ -1,5 +1,7 @@
-"""Every hand of one range against another, a pair of hands at a time. Before the flop, that is
-quicker than sweeping the boards if either range is narrow."""
+"""Every hand of one range against another, a pair of hands at a time.
+
+Before the flop, that is quicker than sweeping the boards if either range is narrow.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +15,12 @@ from fastdeck.odds.range_sweep import Weights, live_weights, suit_images
 from fastdeck.ranges.combos import all_combos
 
 # Either way gives the same whole numbers, so the choice may follow the machine.
-_PAIR_NS, _PORTABLE_PAIR_NS = 300_000, 2_500_000
+_PAIR_NS = 300_000
+_PORTABLE_PAIR_NS = 2_500_000
+_SPEED_UP_BY_CARD = 8  # of the board that is known
 _EXCHANGES = 24
+_HAND_BITS = 16  # a pair's key is our hand's number above theirs
+_HAND_MASK = (1 << _HAND_BITS) - 1
 
 
 def play_pairs(
@@ -25,27 +31,40 @@ def play_pairs(
     threads: int | None,
     progress: Progress,
 ) -> NDArray[np.uint64] | None:
-    """As `BoardSums.by_hand`; None if a sweep would be quicker."""
-    board, unseen = known.row.replace(bytes([UNKNOWN]), b""), known.unseen()
-    ours, theirs = (np.flatnonzero(live_weights(seat, unseen)) for seat in (hands, against))
-    pair_ns = (_PORTABLE_PAIR_NS if kernel() == "portable" else _PAIR_NS) // 8 ** len(board)
-    if len(ours) * len(theirs) / _EXCHANGES * pair_ns > sweep_ns:
+    """Return what `BoardSums.by_hand` would hold, or None if a sweep would be quicker."""
+    board = known.row.replace(bytes([UNKNOWN]), b"")
+    unseen = known.unseen()
+    our_hands = np.flatnonzero(live_weights(hands, unseen))
+    their_hands = np.flatnonzero(live_weights(against, unseen))
+    preflop_ns = _PORTABLE_PAIR_NS if kernel() == "portable" else _PAIR_NS
+    pair_ns = preflop_ns // _SPEED_UP_BY_CARD ** len(board)
+    if len(our_hands) * len(their_hands) / _EXCHANGES * pair_ns > sweep_ns:
         return None
+
     combos, sets = all_combos(2)
-    first, second = np.nonzero(sets[ours, None] & sets[theirs] == 0)
-    ours, theirs = ours[first], theirs[second]
+    our_places, their_places = np.nonzero((sets[our_hands, None] & sets[their_hands]) == 0)
+    ours = our_hands[our_places]
+    theirs = their_hands[their_places]
     # Of pairs that differ only in suits, one is played for all.
     images = np.array([*suit_images(board, unseen).values()], np.int32)
-    keys = np.min([image[ours] << 16 | image[theirs] for image in images], 0)
+    keys = np.min([(image[ours] << _HAND_BITS) | image[theirs] for image in images], axis=0)
     played, stand_ins = np.unique(keys, return_inverse=True)
     if len(played) * pair_ns >= sweep_ns:
         return None
-    pairs = combos[np.stack([played >> 16, played & 0xFFFF], axis=1)]
-    shown, dead = (np.frombuffer(cards, np.uint8) for cards in (board, known.dead))
-    found = equities(
-        pairs, shown, known.game, dead=dead, exact=True, threads=threads, progress=progress
+
+    pairs = combos[np.stack([played >> _HAND_BITS, played & _HAND_MASK], axis=1)]
+    result = equities(
+        pairs,
+        np.frombuffer(board, np.uint8),
+        known.game,
+        dead=np.frombuffer(known.dead, np.uint8),
+        exact=True,
+        threads=threads,
+        progress=progress,
     )
-    boards = np.rint([found.win[:, 0], found.tie[:, 0], np.ones(len(pairs))] * found.trials)
+    chances = np.array([result.win[:, 0], result.tie[:, 0], np.ones(len(pairs))])
+    boards = np.rint(chances * result.trials).astype(np.uint64)
+    by_pair = boards[:, stand_ins] * against[theirs]
     by_hand = np.zeros((3, len(combos)), np.uint64)
-    np.add.at(by_hand.T, ours, (boards.astype(np.uint64)[:, stand_ins] * against[theirs]).T)
+    np.add.at(by_hand.T, ours, by_pair.T)
     return by_hand
