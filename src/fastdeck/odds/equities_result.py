@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 
 from fastdeck._core.key import Key
 from fastdeck._support.results import Frame, ResultWithRows, never_varied
-from fastdeck._support.seeds import restore_seed, seed_state, seed_text
-from fastdeck.odds.figures import FIGURES, EquityFigures, Floats
+from fastdeck._support.seeds import seed_text
+from fastdeck.odds.figures import FIGURES, EquityFigures, Floats, stored_key
 from fastdeck.scoring.pots import NoStakesError
 
 
 class Equities(EquityFigures, ResultWithRows):
-    """What `equities` found. Each figure has shape (..., players). Index it as you would `Deals`.
+    """The result of `equities`, which is indexed as `Deals` is.
+
+    Each figure has shape (..., players).
 
     Attributes
     ----------
@@ -25,48 +27,60 @@ class Equities(EquityFigures, ResultWithRows):
         The deals that were sampled, or enumerated.
     """
 
+    exact: NDArray[np.bool_]
+    trials: NDArray[np.int64]
+
     def __init__(
         self, means: Floats, exact: NDArray[np.bool_], trials: NDArray[np.int64], key: Key | None
     ) -> None:
-        self._means, self.exact, self.trials, self._key = means, exact, trials, key
+        self._means = means  # its first axis runs through FIGURES
+        self.exact = exact
+        self.trials = trials
+        self._key = key
         self._shape = means.shape[1:]
 
     def _figure(self, name: str) -> Floats:
-        if FIGURES.index(name) >= len(self._means):
+        place = FIGURES.index(name)
+        if place >= len(self._means):
             raise NoStakesError
-        return np.asarray(self._means[FIGURES.index(name)])
+        return np.asarray(self._means[place])
 
     def _frame(self) -> Frame:
-        how = {"trials": self.trials[..., None], "exact": self.exact[..., None]}
-        return Frame(self._axes(), {**self._figures(), **how})
+        method = {"trials": self.trials[..., None], "exact": self.exact[..., None]}
+        return Frame(self._axes(), {**self._figures(), **method})
 
-    def _take(self, index: tuple[Any, ...]) -> Self:
+    def _take(self, index: tuple[slice | NDArray[np.intp], ...]) -> Self:
         means = np.stack([figure[index] for figure in self._means])
-        exact, trials = np.asarray(self.exact[index]), np.asarray(self.trials[index])
+        exact = np.asarray(self.exact[index])
+        trials = np.asarray(self.trials[index])
         return type(self)(means, exact, trials, None if exact.all() else self._key)
 
-    def __repr__(self) -> str:
-        count, exact = self.exact.size, int(self.exact.sum())
-        how = "exact" if exact == count else f"{exact:,} exact"
+    def _heading(self) -> str:
+        """Say how many positions there are, and how they were worked out."""
+        count = self.exact.size
+        enumerated = int(self.exact.sum())
+        positions = "1 position" if count == 1 else f"{count:,} positions"
+        method = "exact" if enumerated == count else f"{enumerated:,} exact"
         if self.seed is not None:
-            how += f", {count - exact:,} sampled, seed {seed_text(self.seed)}"
-        shown = {
-            name: getattr(self, name) for name in ("equity", "winnings") if hasattr(self, name)
-        }
-        lines = [
-            f"{name} " + np.array2string(array, precision=4, threshold=40, prefix=f"{name} ")
-            for name, array in shown.items()
-        ]
+            method += f", {count - enumerated:,} sampled, seed {seed_text(self.seed)}"
+        return f"{positions}: {method}"
+
+    def __repr__(self) -> str:
+        lines = [self._heading()]
+        for name in ("equity", "winnings"):
+            if hasattr(self, name):
+                label = f"{name} "
+                text = np.array2string(getattr(self, name), precision=4, threshold=40, prefix=label)
+                lines.append(label + text)
         steady = ~self.exact & (self.stderr == 0).all(axis=-1)
         if steady.any():
-            lines.append(f"{steady.sum():,} sampled {never_varied(int(self.trials[steady].min()))}")
-        positions = "1 position" if count == 1 else f"{count:,} positions"
-        return "\n".join([f"{positions}: {how}", *lines])
+            fewest_trials = int(self.trials[steady].min())
+            lines.append(f"{steady.sum():,} sampled {never_varied(fewest_trials)}")
+        return "\n".join(lines)
 
-    def _state(self) -> dict[str, Any]:
-        seed = self.seed and seed_state(self.seed)
+    def _state(self) -> dict[str, object]:
+        seed = self._stored_seed()
         return {"means": self._means, "exact": self.exact, "trials": self.trials, "seed": seed}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        key = state["seed"] and Key(restore_seed(state["seed"]))
-        Equities.__init__(self, state["means"], state["exact"], state["trials"], key)
+        Equities.__init__(self, state["means"], state["exact"], state["trials"], stored_key(state))
