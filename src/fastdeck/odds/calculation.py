@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
@@ -18,15 +18,19 @@ from fastdeck.dealing.setup import Setup
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.odds.equity_result import Equity
 from fastdeck.odds.exact import HOUR_NS, QUICK_NS, EnumerationJob, SweepJob, Tallies, exact_job
+from fastdeck.odds.figures import Floats
 from fastdeck.odds.seating import TableSeats, scorer_of
 from fastdeck.scoring.pots import payouts
 
-_LOCAL_TASK_NS, REMOTE_TASK_NS = 20_000_000, 500_000_000
+_LOCAL_TASK_NS = 20_000_000
+REMOTE_TASK_NS = 500_000_000
 MOST_TRIALS = 2**53  # counts stay exact in a float
+_MOST_VARIANCE = 0.25  # of a share, which lies between 0 and 1
+_SOLE_WINNER = 1  # the outcome; see scoring/pots.py
 
 
 def check_method(trials: object, exact: object, target_stderr: object = None) -> int | None:
-    """Returns `trials`."""
+    """Check the arguments that choose between enumerating and sampling, and return `trials`."""
     if not (exact is None or isinstance(exact, bool | np.bool_)):
         raise InputTypeError(f"exact must be True, False or None, not {brief(exact)}")
     if exact and (trials is not None or target_stderr is not None):
@@ -34,53 +38,77 @@ def check_method(trials: object, exact: object, target_stderr: object = None) ->
     return None if trials is None else whole_number(trials, "trials", 1, MOST_TRIALS)
 
 
-def _play(setup: Setup, pots: tuple[int, ...], key: Key, step: int, first: int, stop: int) -> Any:
+def _play(
+    setup: Setup, pots: tuple[int, ...], key: Key, step: int, first: int, stop: int
+) -> Floats:
+    """Return the tallies of trials `first` to `stop`, which are played `step` at a time."""
     scorer, _ = scorer_of(setup.known.game, setup.known.players)
-    starts = range(first, stop, step)
     counts = [
-        scorer.play(setup.plan, key, start, min(step, stop - start), pots) for start in starts
+        scorer.play(setup.plan, key, start, min(step, stop - start), pots)
+        for start in range(first, stop, step)
     ]
-    return np.sum(counts, axis=0, dtype=np.float64)
+    tallies: Floats = np.sum(counts, axis=0, dtype=np.float64)
+    return tallies
 
 
 class Calculation:
-    """Making one refuses a position that cannot be, and chooses how to work it out. `sampled` is
-    whether the caller gave a number of trials or a target."""
+    """One position, with the way that it is to be worked out.
+
+    Making one refuses a position that cannot be. `sampled` is whether the caller gave a number of
+    trials or a target.
+    """
+
+    _tallies: Tallies  # once it has been enumerated
 
     def __init__(
         self, known: Known, seating: TableSeats | None, exact: bool | None, sampled: bool
     ) -> None:
         self._scorer, score_ns = scorer_of(known.game, known.players)
-        self.setup, self._seating = Setup(known), seating
+        self.setup = Setup(known)
+        self._seating = seating
         self._pots = seating.contested if seating else ()
-        self.is_uncontested = bool(seating) and not self._pots
         self.trial_ns = self.setup.deal_ns + score_ns
+
+        is_uncontested = seating is not None and not self._pots
+        may_enumerate = exact or (exact is None and not sampled)
         self.enumeration: EnumerationJob | SweepJob | None = None
-        if not self.is_uncontested and (exact or (exact is None and not sampled)):
+        if may_enumerate and not is_uncontested:
             job = exact_job(self.setup, self._scorer, score_ns, self._pots)
             if exact and job.nanoseconds > HOUR_NS:
                 raise InputError(
                     f"enumerating up to {job.deals:.2g} deals would take hours or more; "
                     "sample instead, with trials= or target_stderr= (--trials, --target-stderr)"
                 )
-            self.enumeration = job if exact or job.nanoseconds <= QUICK_NS else None
-        self.is_exact = self.is_uncontested or self.enumeration is not None
+            if exact or job.nanoseconds <= QUICK_NS:
+                self.enumeration = job
+        self.is_exact = is_uncontested or self.enumeration is not None
 
     def enumerate(
         self, threads: int | None, progress: Progress, last: Calculation | None = None
     ) -> Equity:
-        """If the `last` that was enumerated has the same cards and pots, its tallies serve."""
-        known, seating = self.setup.known, self._seating
-        if self.enumeration is not None:
-            if last and (last.setup.known, last._pots) == (known, self._pots):
-                self._tallies: Tallies = last._tallies
-            else:
-                self._tallies = self.enumeration.run(threads, progress)
-            return Equity(known, *self._tallies, None, None, seating)
-        assert seating is not None
-        pots = np.zeros((known.players, len(payouts(known.players, 1).share)))
-        pots[seating.contenders[0].bit_length() - 1, 1] = 1
-        return Equity(known, pots, 1, 1, None, None, seating)
+        """Return the exact equity.
+
+        If the `last` that was enumerated has the same cards and pots, its tallies serve.
+        """
+        if self.enumeration is None:
+            return self._uncontested()
+        known = self.setup.known
+        if last is not None and last.setup.known == known and last._pots == self._pots:
+            self._tallies = last._tallies
+        else:
+            self._tallies = self.enumeration.run(threads, progress)
+        pots, total, deals = self._tallies
+        return Equity(known, pots, total, deals, None, None, self._seating)
+
+    def _uncontested(self) -> Equity:
+        """Return the equity of a position in which only one seat has not folded."""
+        assert self._seating is not None
+        known = self.setup.known
+        outcomes = len(payouts(known.players, 1).share)
+        winner = self._seating.contenders[0].bit_length() - 1
+        pots = np.zeros((known.players, outcomes))
+        pots[winner, _SOLE_WINNER] = 1
+        return Equity(known, pots, total=1, trials=1, seating=self._seating)
 
     def sample(
         self,
@@ -91,11 +119,19 @@ class Calculation:
         executor: Executor | None = None,
         progress: Progress = False,
     ) -> Equity:
-        setup, trial_ns = self.setup, self.trial_ns
-        most = trials or (MOST_TRIALS if target else default_trials(setup))
+        """Sample so many trials, or stop sooner once every standard error meets the `target`."""
+        setup = self.setup
+        trial_ns = self.trial_ns
+        if trials is not None:
+            most = trials
+        elif target is not None:
+            most = MOST_TRIALS
+        else:
+            most = default_trials(setup)
         if most * trial_ns < WORTH_A_THREAD_NS and executor is None and not (target or progress):
             pots = self._scorer.play(setup.plan, key, 0, most, self._pots)
             return Equity(setup.known, pots, most, most, key, None, self._seating)
+
         step = max(1, int(_LOCAL_TASK_NS / trial_ns))
         # Counts add up exactly however they are cut, but a target is checked at fixed counts.
         if target is not None:
@@ -104,24 +140,35 @@ class Calculation:
             spans = growing_spans(0, most, step, max(step, int(REMOTE_TASK_NS / trial_ns)))
         else:
             spans = growing_spans(0, most, max(1, step // 16), step)
-        expected = most if target is None else min(most, 0.25 / target / target)
-        task_ns = min(max(expected * trial_ns / 8, REMOTE_TASK_NS / 4), REMOTE_TASK_NS)
 
-        def result(pots: Any, done: int) -> Equity:
-            found = Equity(setup.known, pots, done, done, key, None, self._seating)
+        expected: float = most
+        bundled_trials = 0  # that go to an executor together, since a target's spans are short
+        if target is not None:
+            expected = min(most, _MOST_VARIANCE / target / target)
+            task_ns = min(max(expected * trial_ns / 8, REMOTE_TASK_NS / 4), REMOTE_TASK_NS)
+            bundled_trials = int(min(expected, task_ns / trial_ns))
+        if executor is None:
+            threads = threads_for(threads, expected * trial_ns / 4)
+
+        def result_of(pots: Floats, done: int) -> Equity:
+            result = Equity(setup.known, pots, done, done, key, None, self._seating)
             if target is not None:
                 # An outcome not seen yet could have a chance of up to about 3 in `done`.
-                found.reached = bool(done * target >= 10 and found.stderr.max() <= target)
-            return found
+                result.reached = bool(done * target >= 10 and result.stderr.max() <= target)
+            return result
 
+        def has_reached_target(pots: Floats, done: int) -> bool:
+            return target is not None and bool(result_of(pots, done).reached)
+
+        add: Callable[[Floats, Floats], Floats] = np.add
         pots, done = run_tasks(
             functools.partial(_play, setup, self._pots, key, step),
             spans,
-            threads_for(threads, expected * trial_ns / 4) if executor is None else threads,
+            threads,
             progress_bar(progress, trials if target else most, "trials"),
-            merge=np.add,
-            until=lambda pots, done: bool(target and result(pots, done).reached),
+            merge=add,
+            until=has_reached_target,
             executor=executor,
-            bundle=lambda _: 0 if target is None else int(min(expected, task_ns / trial_ns)),
+            bundle=lambda _: bundled_trials,
         )
-        return result(pots, done)
+        return result_of(pots, done)

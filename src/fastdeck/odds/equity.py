@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, SupportsIndex
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,10 +31,14 @@ from fastdeck.rules import is_game
 from fastdeck.scoring.cells import one_row
 from fastdeck.scoring.positions import read_positions
 
+_LEAST_TARGET = 1e-7  # of the standard error, unless the trials are limited
 
-def _are_plain(seats: Any, game: Game) -> bool:
-    """Whether a Dealer reads them as `read_positions` does, whose arrays would double a small
-    call's time."""
+
+def _are_plain(seats: Sequence[object] | NDArray[np.generic], game: Game) -> bool:
+    """Say whether a Dealer reads these seats as `read_positions` does.
+
+    That function's arrays would double a small call's time.
+    """
     if not game.scoring or game.wild is not None:
         return False
     if type(seats) is np.ndarray and seats.dtype.kind in "iu":
@@ -42,7 +46,8 @@ def _are_plain(seats: Any, game: Game) -> bool:
     for seat in seats:
         if type(seat) is str and len(seat) <= 2 * game.hand_size and seat.isalnum():
             continue  # too short to have too many cards
-        if cards := plain_cards(seat):
+        cards = plain_cards(seat)
+        if cards:
             if len(cards) > game.hand_size:
                 return False
         elif not isinstance(seat, (str, Range)) or is_blank(seat):
@@ -50,14 +55,20 @@ def _are_plain(seats: Any, game: Game) -> bool:
     return True
 
 
-def _refuse_one_hand(seats: Any, game: object) -> None:
+def _are_codes(seats: object) -> bool:
+    """Say whether this is a flat list or array of card codes."""
+    if type(seats) is np.ndarray and seats.ndim == 1 and seats.dtype.kind in "iu":
+        return True
+    return is_list(seats) and len(seats) > 0 and all(isinstance(card, int) for card in seats)
+
+
+def _refuse_one_hand(seats: object, game: object) -> None:
     """Refuse one hand in place of the seats, where each of its cards would be taken for a seat."""
     if isinstance(seats, str | Range):
         is_seat = isinstance(game, Range | list) or (isinstance(game, str) and not is_game(game))
         example = [str(seats), str(game) if is_seat else "random"]
         raise InputTypeError(f"seats must be a list, as in equity({brief(example)})")
-    is_one_row = type(seats) is np.ndarray and seats.ndim == 1 and seats.dtype.kind in "iu"
-    if is_one_row or (is_list(seats) and len(seats) and all(isinstance(c, int) for c in seats)):
+    if _are_codes(seats):
         raise InputError(
             "these are the cards of one hand, and equity takes a list of seats: write "
             'equity([hand, "random"]), or for one known card a seat, [[card] for card in hand]'
@@ -65,22 +76,30 @@ def _refuse_one_hand(seats: Any, game: object) -> None:
 
 
 def _read_table(
-    game: Game, seats: Any, board: Any, dead: Any, folded: Any, stakes: Any, pot: Any
+    game: Game,
+    seats: object,
+    board: CardsLike | None,
+    dead: CardsLike | None,
+    folded: ArrayLike | None,
+    stakes: ArrayLike | None,
+    pot: ArrayLike,
 ) -> tuple[Known, TableSeats | None]:
-    board, dead = one_row(board, "board"), one_row(dead, "dead")
+    """Read one position. It needs no `TableSeats` if the seats are plain and there is no money."""
+    board = one_row(board, "board")
+    dead = one_row(dead, "dead")
     if is_list(seats) and getattr(seats, "dtype", None) != np.object_:
-        no_money = folded is None and stakes is None and type(pot) is int and pot == 0
-        if no_money and UNKNOWN not in dead and _are_plain(seats, game):
+        only_cards = folded is None and stakes is None and type(pot) is int and pot == 0
+        if only_cards and UNKNOWN not in dead and _are_plain(seats, game):
             return read_known(game, None, seats, board or None, dead or None), None
         if any(isinstance(seat, Holding) for seat in seats):
             raise InputError("equity takes no Holding: simulate the showdowns of its Dealer")
     given = read_positions(sizes_of(game), seats, board, dead, folded, stakes, pot, single=True)
-    most_dealt(game, given)
+    most_dealt(game, given)  # refuses more seats than the game can deal
     return seat_row(game, given, 0)
 
 
 def equity(
-    seats: Sequence[Seat] | NDArray[Any],
+    seats: Sequence[Seat] | NDArray[np.generic],
     game: str | Game = "holdem",
     board: CardsLike | None = None,
     dead: CardsLike | None = None,
@@ -96,7 +115,7 @@ def equity(
     executor: Executor | None = None,
     progress: Progress = None,
 ) -> Equity:
-    """Each seat's share of the pot in one position, with its chances to win and to tie.
+    """Work out each seat's share of the pot in one position, with its chances to win and to tie.
 
     With none of `trials`, `target_stderr` and `exact`, it enumerates if that is quick, and
     otherwise samples. Sampled trial i is deal i of the `Dealer` with the same arguments.
@@ -141,7 +160,7 @@ def equity(
     trials = check_method(trials, exact, target_stderr)
     if target_stderr is not None:
         target_stderr = positive_number(target_stderr, "target_stderr")
-        if trials is None and target_stderr < 1e-7:
+        if trials is None and target_stderr < _LEAST_TARGET:
             raise InputError("target_stderr below 1e-7 could take weeks: give trials= as a limit")
     sampled = trials is not None or target_stderr is not None
     threads = check_threads(threads)

@@ -1,8 +1,8 @@
-"""From a row of positions to the seats that are dealt, and the pots that they play for."""
+"""Turns a row of positions into the seats that are dealt, and the pots that they play for."""
 
 import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,10 +33,14 @@ class TableSeats(NamedTuple):
     contenders: tuple[int, ...] = ()  # for each pot, a set of indexes into `dealt`
     amounts: tuple[float, ...] = ()  # for each pot, if there is money
 
-    def fields(self) -> dict[str, Any]:
-        """As `to_dict` gives them."""
-        known = {name: self.shown.get(name) for name in ("board", "dead")}
-        return {"seats": list(self.names), "folded": list(self.folded), **known}
+    def fields(self) -> dict[str, object]:
+        """Return the seats and the cards, as `to_dict` gives them."""
+        return {
+            "seats": list(self.names),
+            "folded": list(self.folded),
+            "board": self.shown.get("board"),
+            "dead": self.shown.get("dead"),
+        }
 
     @property
     def contested(self) -> tuple[int, ...]:
@@ -46,7 +50,10 @@ class TableSeats(NamedTuple):
 
 @functools.lru_cache(maxsize=64)
 def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
-    """With about what scoring one deal costs."""
+    """Return a game's scorer, and about how many nanoseconds it takes to score a deal.
+
+    Refuse a deck that has cards which the scorer does not know.
+    """
     scoring = scoring_of(game)
     scorer = scorer_for(scoring, players, game.hand_size, game.board_size)
     if deck_of(game) != scoring.deck:
@@ -57,6 +64,7 @@ def scorer_of(game: Game, players: int) -> tuple[Scorer, float]:
 
 @functools.lru_cache(maxsize=64)
 def sizes_of(game: Game) -> SeatSizes:
+    """Return the sizes by which `read_positions` reads a game's cards."""
     refuse_wilds(scoring_of(game))  # that, or having no showdown, is the first thing to say
     return SeatSizes(
         game.name, range_size(game), game.hand_size, game.board_size, len(deck_of(game).cards)
@@ -64,12 +72,16 @@ def sizes_of(game: Game) -> SeatSizes:
 
 
 def most_dealt(game: Game, given: Positions) -> int:
-    """A table may have more seats than the game can deal, if enough have folded in each row."""
+    """Return the most seats that any row deals to, and refuse more than the game can deal.
+
+    A table may have more seats than that, if enough have folded in each row.
+    """
     seats = given.hands.shape[1]
     if given.folded is None or not game.max_players < seats <= MOST_SEATS:
         return seated(game, seats)
     live = seats - given.folded[:].sum(axis=1)
-    if (crowded := live > game.max_players).any():
+    crowded = live > game.max_players
+    if crowded.any():
         row = crowded.argmax()
         raise InputError(
             f"{game.name} can deal to {game.max_players} players, but {live[row]} have not "
@@ -78,46 +90,72 @@ def most_dealt(game: Game, given: Positions) -> int:
     return game.max_players
 
 
-def _name(cards: bytes, hands: Range | None) -> str:
+def _seat_name(cards: bytes, hands: Range | None) -> str:
+    """Name a seat by its range, or else by its known cards."""
     if hands is not None:
         return str(hands)
     return cards_text(cards).replace(" ", "") if cards.strip(_UNKNOWN) else "random"
 
 
 def _shown(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
+    """Return the text of the board and of the dead cards, leaving out any that is empty."""
     given = {"board": bytes(board).rstrip(_UNKNOWN), "dead": dead}
     return {name: cards_text(cards) for name, cards in given.items() if cards}
 
 
 def plain_seating(known: Known) -> TableSeats:
-    """For a table where nobody has folded, and there is no money."""
-    ranges, board = ranges_in(known.conditions), known.row[known.board_columns().start :]
-    names = (_name(hand, ranges.get(seat)) for seat, hand in enumerate(known.hands()))
+    """Return the seats of a table where nobody has folded, and there is no money."""
+    ranges = ranges_in(known.conditions)
+    board = known.row[known.board_columns().start :]
+    names = (_seat_name(hand, ranges.get(seat)) for seat, hand in enumerate(known.hands()))
     return TableSeats(tuple(names), _shown(board, known.dead))
 
 
+def _pots_of(
+    given: Positions, row: slice, folded: tuple[int, ...], dealt: tuple[int, ...]
+) -> tuple[tuple[int, ...], tuple[float, ...]]:
+    """Return the `contenders` and the `amounts` of one row's `TableSeats`."""
+    seats = given.hands.shape[1]
+    bits = [0 if seat in folded else 1 << dealt.index(seat) for seat in range(seats)]
+    stakes = np.zeros(seats) if given.stakes is None else given.stakes[row][0].copy()
+    antes = 0 if given.pot is None else given.pot[row].item()
+    amounts, contenders = zip(*side_pots(stakes, np.array(bits, np.uint32), antes), strict=True)
+    return contenders, () if given.stakes is None else amounts
+
+
 def seat_row(game: Game, given: Positions, row: int) -> tuple[Known, TableSeats]:
-    """A folded seat's cards are dead. One with a range is dealt, since its hand blocks others."""
-    one: Any = given.rows(slice(row, row + 1))
-    hands = [hand.tobytes().ljust(game.hand_size, _UNKNOWN) for hand in one.hands[0]]
-    seats, board = range(len(hands)), one.board.tobytes().ljust(game.board_size, _UNKNOWN)
-    dead = b"" if one.dead is None else one.dead.tobytes().replace(_UNKNOWN, b"")
-    ranges: list[Any] = [None] * len(hands) if one.ranges is None else one.ranges[0].tolist()
-    folded = () if one.folded is None else tuple(np.flatnonzero(one.folded).tolist())
-    dealt = tuple(seat for seat in seats if seat not in folded or ranges[seat] is not None)
-    mucked = b"".join(hands[seat] for seat in seats if seat not in dealt).replace(_UNKNOWN, b"")
-    ranged = tuple((k, ranges[seat]) for k, seat in enumerate(dealt) if ranges[seat] is not None)
+    """Return what is dealt in one row, and the whole table that those seats belong to.
+
+    A folded seat's cards are dead. One with a range is dealt, since its hand blocks others.
+    """
+    only = slice(row, row + 1)
+    hands = [hand.tobytes().ljust(game.hand_size, _UNKNOWN) for hand in given.hands[only][0]]
+    board = given.board[only].tobytes().ljust(game.board_size, _UNKNOWN)
+    dead = b"" if given.dead is None else given.dead[only].tobytes().replace(_UNKNOWN, b"")
+    folded = () if given.folded is None else tuple(np.flatnonzero(given.folded[only]).tolist())
+    ranges: list[Range | None] = [None] * len(hands)
+    if given.ranges is not None:
+        ranges = given.ranges[only][0].tolist()
+
+    dealt: list[int] = []
+    ranged = []
+    mucked = b""
+    for seat, hand_range in enumerate(ranges):
+        if hand_range is not None:
+            ranged.append((len(dealt), hand_range))
+            dealt.append(seat)
+        elif seat in folded:
+            mucked += hands[seat].replace(_UNKNOWN, b"")
+        else:
+            dealt.append(seat)
+
     known = Known(
         game,
         len(dealt),
-        b"".join(hands[k] for k in dealt) + board,
+        b"".join(hands[seat] for seat in dealt) + board,
         dead + mucked,
-        SeatRanges(ranged) if ranged else None,
+        SeatRanges(tuple(ranged)) if ranged else None,
     )
-
-    bits = np.array([0 if seat in folded else 1 << dealt.index(seat) for seat in seats], np.uint32)
-    stakes = np.zeros(len(hands)) if one.stakes is None else one.stakes[0].copy()
-    pots = side_pots(stakes, bits, 0 if one.pot is None else one.pot.item())
-    amounts, contenders = zip(*pots, strict=True)
-    names, money = tuple(map(_name, hands, ranges)), () if one.stakes is None else amounts
-    return known, TableSeats(names, _shown(board, dead), folded, dealt, contenders, money)
+    names = tuple(map(_seat_name, hands, ranges))
+    contenders, amounts = _pots_of(given, only, folded, tuple(dealt))
+    return known, TableSeats(names, _shown(board, dead), folded, tuple(dealt), contenders, amounts)
