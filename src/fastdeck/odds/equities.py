@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator
-from typing import Any, SupportsIndex
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,7 +32,7 @@ from fastdeck.errors import InputError
 from fastdeck.odds.calculation import REMOTE_TASK_NS, Calculation, check_method
 from fastdeck.odds.equities_result import Equities
 from fastdeck.odds.exact import HOUR_NS
-from fastdeck.odds.figures import FIGURES
+from fastdeck.odds.figures import FIGURES, SHARE_FIGURES
 from fastdeck.odds.row_methods import (
     ROWS_SIZED,
     Methods,
@@ -47,10 +47,25 @@ from fastdeck.scoring.positions import Positions, read_positions
 from fastdeck.scoring.pots import payouts
 from fastdeck.scoring.scorers import scoring_of
 
+_LONGEST_JOB_NS = 3 * HOUR_NS
+
+
+class _Solved(NamedTuple):
+    """The result of one task."""
+
+    rows: slice | NDArray[np.intp]
+    means: NDArray[np.float64]  # (figures, rows, seats)
+    trials: NDArray[np.int64]
+
+
+def _figure_names(given: Positions) -> tuple[str, ...]:
+    """Return the figures that these positions have. Winnings need money."""
+    return SHARE_FIGURES if given.stakes is None else FIGURES
+
 
 @functools.cache
 def _payout_tables(seats: int, rankings: int) -> NDArray[np.float64]:
-    """By the seats that have not folded, the kind of payout and the outcome."""
+    """Return the payouts, by the seats that have not folded, the kind of payout and the outcome."""
     tables = np.zeros((seats + 1, *np.shape(payouts(seats, rankings))))
     for live in range(1, seats + 1):
         paid = np.array(payouts(live, rankings))
@@ -58,44 +73,80 @@ def _payout_tables(seats: int, rankings: int) -> NDArray[np.float64]:
     return tables
 
 
+def _check_length(
+    job_ns: float, methods: Methods, shape: tuple[int, ...], executor: Executor | None
+) -> None:
+    """Refuse a job that would take hours. With an executor, only a single row of it can."""
+    if job_ns <= _LONGEST_JOB_NS:
+        return
+    if executor is None:
+        deals = methods.counts.sum(dtype=np.float64)
+        raise InputError(
+            f"{len(methods.counts):,} positions of {deals:.2g} deals in all would "
+            "take hours or more; sample fewer with trials=, or give an executor="
+        )
+    longest = methods.costs.max()
+    if longest > _LONGEST_JOB_NS:
+        row = in_row(int(methods.costs.argmax()), shape)
+        raise InputError(f"the position{row} would take {longest / HOUR_NS:.2g} hours; use trials=")
+
+
 def _spans(
     given: Positions, methods: Methods, order: NDArray[np.intp] | None, task_ns: float
 ) -> Iterator[Span]:
-    """Each carries its own rows, so that an executor is sent no others."""
-    given = given if order is None else given.rows(slice(None))
-    costs = methods.costs if order is None else methods.costs[order]
+    """Cut the rows into tasks. Each carries its own rows, so that an executor is sent no others."""
+    costs = methods.costs
+    if order is not None:
+        given = given.rows(slice(None))  # only plain arrays can be picked from by row numbers
+        costs = costs[order]
     for block, end in even_spans(len(costs), ROWS_SIZED):
-        tasks = costs[block:end].cumsum(dtype=np.float64) // task_ns
-        cuts = (block + 1 + np.flatnonzero(np.diff(tasks))).tolist()
+        task_of_row = costs[block:end].cumsum(dtype=np.float64) // task_ns
+        cuts = (block + 1 + np.flatnonzero(np.diff(task_of_row))).tolist()
         for first, stop in zip([block, *cuts], [*cuts, end], strict=True):
             rows = slice(first, stop) if order is None else order[first:stop]
             yield first, stop, rows, given.rows(rows), methods.rows(rows)
 
 
 def _solve(
-    game: Game, key: Key, start: int, first: int, stop: int, rows: Any, part: Any, methods: Methods
-) -> tuple[Any, NDArray[np.float64], NDArray[np.int64]]:
-    """The rows, their figures and their trials."""
-    exact, counts, _, keys = methods
-    seats, ranged, trials = part.hands.shape[1], ranged_rows(part), counts.copy()
-    numbers = (np.arange(first, stop) if isinstance(rows, slice) else rows).astype("u8") + start
-    names = FIGURES[: 5 + (part.stakes is not None)]
+    game: Game,
+    key: Key,
+    start: int,
+    first: int,
+    stop: int,
+    rows: slice | NDArray[np.intp],
+    part: Positions,
+    methods: Methods,
+) -> _Solved:
+    """Work out one task's positions, `part`, which are these `rows` of the whole job."""
+    seats = part.hands.shape[1]
+    row_numbers = np.arange(first, stop) if isinstance(rows, slice) else rows
+    numbers = row_numbers.astype(np.uint64) + start
+    names = _figure_names(part)
     means = np.empty((len(names), stop - first, seats))
     tables = _payout_tables(min(seats, game.max_players), len(scoring_of(game).rankings))
-    trials[ranged] = 0
-    solver, last = row_solver(game, part), None
-    solver.solve(key, numbers, exact.view(np.uint8), trials, keys, tables, means, stop_signal())
+
+    ranged = ranged_rows(part)
+    trials = methods.counts.copy()
+    trials[ranged] = 0  # so that the solver passes over them
+    exact = methods.exact.view(np.uint8)
+    solver = row_solver(game, part)
+    solver.solve(key, numbers, exact, trials, methods.keys, tables, means, stop_signal())
+
+    last_enumerated = None
     for row in ranged:
         check_stopped()
         known, seating = seat_row(game, part, row)
         if exact[row]:
-            calculation = Calculation(with_standard_suits(known), seating, True, True)
-            found, last = calculation.enumerate(1, False, last), calculation
+            calculation = Calculation(with_standard_suits(known), seating, exact=True, sampled=True)
+            result = calculation.enumerate(threads=1, progress=False, last=last_enumerated)
+            last_enumerated = calculation
         else:
             row_key = key.of_ranged_row(int(numbers[row]))
-            found = Calculation(known, seating, False, True).sample(row_key, int(counts[row]))
-        means[:, row], trials[row] = [getattr(found, name) for name in names], found.trials
-    return rows, means, trials
+            calculation = Calculation(known, seating, exact=False, sampled=True)
+            result = calculation.sample(row_key, int(methods.counts[row]))
+        means[:, row] = [getattr(result, name) for name in names]
+        trials[row] = result.trials
+    return _Solved(rows, means, trials)
 
 
 def equities(
@@ -115,7 +166,7 @@ def equities(
     executor: Executor | None = None,
     progress: Progress = False,
 ) -> Equities:
-    """Equity for many positions: `showdown` for deals that are not finished.
+    """Work out the equity of many positions: `showdown` for deals that are not finished.
 
     Each row is a position of its own, whose missing and UNKNOWN cards are still to be dealt.
     Leading axes broadcast, and lists may differ in length. A frame or a column, of pandas, polars
@@ -160,41 +211,46 @@ def equities(
     >>> found.equity[:, 0].round(4)
     array([0.5414, 0.6389])
     """
-    played, count, threads = game_of(game), check_method(trials, exact), check_threads(threads)
+    played = game_of(game)
+    trials = check_method(trials, exact)
+    threads = check_threads(threads)
     check_progress(progress)
     check_executor(executor)
     given = read_positions(sizes_of(played), hands, board, dead, folded, stakes, pot)
     rows, seats, _ = given.hands.shape
-    number, kinds = first_deal(start, rows), 5 + (given.stakes is not None)
-    means = allocate((kinds, rows, seats), np.float64, rows)
-    methods = choose_methods(played, given, count, exact, threads)
+    first_number = first_deal(start, rows)
+    means = allocate((len(_figure_names(given)), rows, seats), np.float64, rows)
+
+    methods = choose_methods(played, given, trials, exact, threads)
     order = order_of_rows(methods)
     job_ns = float(methods.costs.sum(dtype=np.float64))
-    if job_ns > 3 * HOUR_NS and executor is None:
-        raise InputError(
-            f"{rows:,} positions of {methods.counts.sum(dtype=np.float64):.2g} deals in all would "
-            "take hours or more; sample fewer with trials=, or give an executor="
-        )
-    if job_ns > 3 * HOUR_NS and (longest := methods.costs.max()) > 3 * HOUR_NS:
-        row = in_row(int(methods.costs.argmax()), given.shape)
-        raise InputError(f"the position{row} would take {longest / HOUR_NS:.2g} hours; use trials=")
+    _check_length(job_ns, methods, given.shape, executor)
 
-    def keep(_: object, solved: Any) -> bool:
-        part, figures, trials = solved
-        means[:, part], methods.counts[part] = figures, trials
+    def keep(_: object, solved: _Solved) -> bool:
+        means[:, solved.rows] = solved.means
+        methods.counts[solved.rows] = solved.trials
         return True
 
-    key, task_ns = key_from(rng), min(max(job_ns / 64, 10 * TASK_NS), REMOTE_TASK_NS)
+    key = key_from(rng)
+    if executor is None:
+        task_ns: float = 2 * TASK_NS
+        threads = threads_for(threads, job_ns)
+    else:
+        task_ns = min(max(job_ns / 64, 10 * TASK_NS), REMOTE_TASK_NS)
     run_tasks(
-        functools.partial(_solve, played, key, number),
-        _spans(given, methods, order, 2 * TASK_NS if executor is None else task_ns),
-        threads_for(threads, job_ns) if executor is None else threads,
+        functools.partial(_solve, played, key, first_number),
+        _spans(given, methods, order, task_ns),
+        threads,
         progress_bar(progress, rows, "positions"),
         merge=keep,
-        total=True,
+        total=True,  # so that the first result goes to `keep` too
         executor=executor,
     )
-    enumerated, counts = methods.exact.reshape(given.shape), methods.counts.reshape(given.shape)
-    figures = means.reshape(kinds, *given.shape, seats)
-    found = Equities(figures, enumerated, counts, None if enumerated.all() else key)
-    return with_labels(found, given.labels)
+
+    result = Equities(
+        means.reshape(len(means), *given.shape, seats),
+        methods.exact.reshape(given.shape),
+        methods.counts.reshape(given.shape),
+        None if methods.exact.all() else key,
+    )
+    return with_labels(result, given.labels)
