@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,21 @@ from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.dealing.game import Game, deck_of, game_of
+from fastdeck.dealing.known_cards import Known
 from fastdeck.dealing.seats import read_known
 from fastdeck.errors import FastdeckError, InputError
 from fastdeck.export.files import PathLike
+from fastdeck.odds.figures import shortened
 from fastdeck.odds.hand_pairs import play_pairs
-from fastdeck.odds.range_sweep import Sweep, Weights, can_sweep, live_weights, weights_of
+from fastdeck.odds.range_sweep import (
+    BOARD,
+    FLOP,
+    Sweep,
+    Weights,
+    can_sweep,
+    live_weights,
+    weights_of,
+)
 from fastdeck.odds.seating import scorer_of
 from fastdeck.ranges.combos import all_combos
 from fastdeck.ranges.grid import cell_names, grid_html, grid_picture, grid_text, mean_by_cell
@@ -35,10 +45,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_BINS = 1000
+_LONGEST_NAME = 30  # of a range, in a title
+_FACED = 2  # the row of `BoardSums.by_hand`
+_UNKNOWN = bytes([UNKNOWN])
 
 
 class RangeEquity(Convertible):
-    """What `range_equity` found. It prints as a grid, and a notebook draws it as one.
+    """The result of `range_equity`. It prints as a grid, and a notebook draws it as one.
 
     Attributes
     ----------
@@ -65,11 +78,11 @@ class RangeEquity(Convertible):
     histogram: NDArray[np.float64] | None
     _title: str
 
-    def __init__(self, **fields: Any) -> None:
+    def __init__(self, **fields: object) -> None:
         vars(self).update(fields)
 
     def grid(self) -> NDArray[np.float64]:
-        """The equity of each kind of hand, such as AKs.
+        """Return the equity of each kind of hand, such as AKs.
 
         Returns
         -------
@@ -98,9 +111,16 @@ class RangeEquity(Convertible):
     def _hands(self) -> list[str]:
         return [cards_text(combo).replace(" ", "") for combo in self.combos]
 
-    def _fields(self) -> dict[str, Any]:
-        names = {"total": self.total, "hands": self._hands(), "kinds": cell_names(self.combos)}
-        return names | {k: getattr(self, k) for k in ("equity", "weights", "by_card", "histogram")}
+    def _fields(self) -> dict[str, object]:
+        return {
+            "total": self.total,
+            "hands": self._hands(),
+            "kinds": cell_names(self.combos),
+            "equity": self.equity,
+            "weights": self.weights,
+            "by_card": self.by_card,
+            "histogram": self.histogram,
+        }
 
     def _frame(self) -> Frame:
         columns = {"kind": cell_names(self.combos), "equity": self.equity, "weight": self.weights}
@@ -110,7 +130,7 @@ class RangeEquity(Convertible):
         return f"{self._title}: {self.total:.3%}"
 
     def __format__(self, spec: str) -> str:
-        """The spec "colour" adds a terminal's colours."""
+        """Return the grid as text. The spec "colour" adds a terminal's colours."""
         return f"{self._heading()}\n{grid_text(self.grid(), spec == 'colour')}"
 
     def __repr__(self) -> str:
@@ -119,40 +139,86 @@ class RangeEquity(Convertible):
     def _repr_html_(self) -> str:
         return grid_html(self.grid(), self._heading())
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         return {"fields": vars(self)}
 
     def _restore(self, state: dict[str, Any]) -> None:
         vars(self).update(state["fields"])
 
 
-def _listed_hands(hands: Any, name: str) -> Range:
-    """A list of hands is one range, though in `equity` it would be a seat for each."""
+class _Side(NamedTuple):
+    """One of the two ranges."""
+
+    argument: str  # "hands" or "against"
+    weights: Weights
+    name: str  # for a title
+
+
+def _listed_hands(hands: CardsLike, argument: str) -> Range:
+    """Read a list of hands as one range, though in `equity` it would be a seat for each."""
     is_codes = isinstance(hands, np.ndarray) and hands.dtype.kind in "iu"  # as `combos` gives them
-    is_seats = is_nested(hands) and len(hands) > 1 and not is_codes
+    may_be_seats = is_nested(hands) and len(hands) > 1 and not is_codes
     advice = 'write it as one text, like "AhQh,9s9d", or for several opponents, use equity'
     try:
         listed = Range.from_combos(hands)
     except FastdeckError as error:
-        raise (
-            type(error)(f"{error}; {name} is one range: {advice}") if is_seats else error
-        ) from None
-    if is_seats and name == "against" and len(set(listed.combos.flat)) == 2 * len(listed) > 2:
-        raise InputError(f"against={brief(hands)} could be one range or several seats: {advice}")
+        if may_be_seats:
+            raise type(error)(f"{error}; {argument} is one range: {advice}") from None
+        raise error from None
+    if may_be_seats and argument == "against" and len(listed) > 1:
+        share_no_card = len(set(listed.combos.flat)) == 2 * len(listed)
+        if share_no_card:
+            raise InputError(
+                f"against={brief(hands)} could be one range or several seats: {advice}"
+            )
     return listed
 
 
-def _read(hands: Range | CardsLike, name: str) -> tuple[Weights, str]:
-    """With their name for a title."""
-    given = hands if isinstance(hands, str | Range) else _listed_hands(hands, name)
+def _read_side(hands: Range | CardsLike, argument: str) -> _Side:
+    """Read `hands` or `against`, as `argument` says."""
+    given = hands if isinstance(hands, str | Range) else _listed_hands(hands, argument)
     if isinstance(given, Range) and hand_size_of(given) != 2:
-        raise InputError(f"{name} must be a range of two-card hands")
-    seat, text = given if isinstance(given, Range) else read_seat(given, 2), str(given)
+        raise InputError(f"{argument} must be a range of two-card hands")
+    seat = given if isinstance(given, Range) else read_seat(given, 2)
+    text = str(given)
     if isinstance(seat, bytes):
-        remove_cards(STANDARD.cards, seat.replace(bytes([UNKNOWN]), b""))
+        remove_cards(STANDARD.cards, seat.replace(_UNKNOWN, b""))  # refuses a repeated card
         if len(seat) > 2 or not text.strip():
-            raise InputError(f"{name} must be a range of two-card hands, not {brief(text)}")
-    return weights_of(seat), text if len(text) <= 30 else text[:27] + "..."
+            raise InputError(f"{argument} must be a range of two-card hands, not {brief(text)}")
+    return _Side(argument, weights_of(seat), shortened(text, _LONGEST_NAME))
+
+
+def _read_board(game: Game, board: CardsLike | None, dead: CardsLike | None) -> Known:
+    """Read the board and the dead cards, of a game that can be swept."""
+    if not can_sweep(game):
+        raise InputError(f"range_equity is for hold'em and short deck, not {game.name}")
+    scorer_of(game, 2)  # refuses a deck that cannot be scored
+    dead_cards = [card for card in one_row(dead, "dead") if card != UNKNOWN]
+    return read_known(game, 2, [None, None], one_row(board, "board"), dead_cards)
+
+
+def _check_live(ours: _Side, theirs: _Side, unseen: bytes) -> None:
+    """Refuse a range that has no hand among the unseen cards."""
+    for side in (ours, theirs):
+        if not live_weights(side.weights, unseen).any():
+            raise InputError(f"{side.argument} has no hand left in its range, {side.name!r}")
+
+
+def _equity_by_card(sums: NDArray[np.float64], unseen: bytes) -> NDArray[np.float64]:
+    """Return the whole range's equity if each card comes next, from `BoardSums.by_card`."""
+    twice_won, faced = sums
+    by_card: NDArray[np.float64] = twice_won / np.where(faced > 0, 2 * faced, math.nan)
+    by_card[list(set(range(PACK)).difference(unseen))] = math.nan
+    return by_card
+
+
+def _title_of(ours: _Side, theirs: _Side, board: bytes, dead: bytes) -> str:
+    title = f"{ours.name} against {theirs.name}"
+    if board:
+        title += f" on {cards_text(board)}"
+    if dead:
+        title += f", dead {cards_text(dead)}"
+    return title
 
 
 def range_equity(
@@ -166,7 +232,7 @@ def range_equity(
     threads: int | None = None,
     progress: Progress = False,
 ) -> RangeEquity:
-    """The exact equity of every hand of a range against another range.
+    """Work out the exact equity of every hand of a range against another range.
 
     Parameters
     ----------
@@ -196,58 +262,55 @@ def range_equity(
     >>> found.equity.round(4), round(found.total, 4)
     (array([0.0769, 0.8144, 0.4335]), 0.4425)
     """
-    played, threads = game_of(game), check_threads(threads)
-    count = 0 if bins is None else whole_number(bins, "bins", 1, MOST_BINS)
+    played = game_of(game)
+    threads = check_threads(threads)
+    bin_count = 0 if bins is None else whole_number(bins, "bins", 1, MOST_BINS)
     check_progress(progress)
-    if not can_sweep(played):
-        raise InputError(f"range_equity is for hold'em and short deck, not {played.name}")
-    scorer_of(played, 2)  # refuses a deck that cannot be scored
-    gone = [card for card in one_row(dead, "dead") if card != UNKNOWN]
-    known = read_known(played, 2, [None, None], one_row(board, "board"), gone)
-    shown, unseen = known.row.replace(bytes([UNKNOWN]), b""), known.unseen()
-    (ours, title), (theirs, opponent) = _read(hands, "hands"), _read(against, "against")
+    known = _read_board(played, board, dead)
+    shown = known.row.replace(_UNKNOWN, b"")
+    unseen = known.unseen()
+    ours = _read_side(hands, "hands")
+    theirs = _read_side(against, "against")
     for given in (hands, against):
         check_top(given, len(deck_of(played).cards))
-    if len(unseen) + len(shown) < 9:
+    if len(unseen) + len(shown) < BOARD + 4:
         raise InputError(f"too many cards: the deck has only {len(unseen)} left to deal")
+    is_preflop = len(shown) < FLOP
+    if is_preflop:  # so that a hopeless call fails at once
+        _check_live(ours, theirs, unseen)
 
-    def check_live() -> None:
-        for name, given, text in (("hands", ours, title), ("against", theirs, opponent)):
-            if not live_weights(given, unseen).any():
-                raise InputError(f"{name} has no hand left in its range, {text!r}")
-
-    if len(shown) < 3:  # so that a hopeless call fails at once
-        check_live()
-    sweep, by_hand = Sweep(scoring_of(played), ours, theirs, shown, unseen), None
-    if len(shown) < 3 and not count:  # neither `by_card` nor `histogram` is wanted
-        by_hand = play_pairs(known, ours, theirs, sweep.nanoseconds, threads, progress)
+    sweep = Sweep(scoring_of(played), ours.weights, theirs.weights, shown, unseen)
+    by_hand = None
+    if is_preflop and not bin_count:  # neither `by_card` nor `histogram` is wanted
+        by_hand = play_pairs(
+            known, ours.weights, theirs.weights, sweep.nanoseconds, threads, progress
+        )
     if by_hand is None:
-        sums = sweep.run(count, threads, progress)
+        sums = sweep.run(bin_count, threads, progress)
         by_hand = sums.by_hand
 
-    (dealt,) = (by_hand[2] > 0).nonzero()
+    (dealt,) = (by_hand[_FACED] > 0).nonzero()
     if not len(dealt):
-        check_live()
+        _check_live(ours, theirs, unseen)
         raise InputError("no such deal exists: these ranges cannot both be dealt at once")
-    beaten, tied, faced = by_hand.view(np.int64).take(dealt, 1).astype(np.float64)
-    equity, weights = (beaten + tied / 2) / faced, ours.take(dealt) * faced
+    beaten, tied, faced = by_hand.view(np.int64).take(dealt, axis=1).astype(np.float64)
+    equity = (beaten + tied / 2) / faced
+    weights = ours.weights.take(dealt) * faced
     weights /= weights.sum()
+
     by_card = None
-    if len(shown) in (3, 4):
-        won, met = sums.by_card
-        by_card = won / np.where(met > 0, 2 * met, math.nan)
-        by_card[list(set(range(PACK)).difference(unseen))] = math.nan
+    if FLOP <= len(shown) < BOARD:
+        by_card = _equity_by_card(sums.by_card, unseen)
     histogram = None
-    if count:
-        boards = math.comb(len(unseen) - 2, 5 - len(shown))
+    if bin_count:
+        boards = math.comb(len(unseen) - 2, BOARD - len(shown))
         histogram = sums.histogram[dealt] / (faced / boards)[:, None]
-    title += f" against {opponent} on {cards_text(shown)}" if shown else f" against {opponent}"
     return RangeEquity(
-        combos=all_combos(2).cards.take(dealt, 0),
+        combos=all_combos(2).cards.take(dealt, axis=0),
         equity=equity,
         weights=weights,
         total=float((equity * weights).sum()),
         by_card=by_card,
         histogram=histogram,
-        _title=f"{title}, dead {cards_text(known.dead)}" if known.dead else title,
+        _title=_title_of(ours, theirs, shown, known.dead),
     )
