@@ -5,18 +5,18 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fastdeck._core.plan import PILOT_DEALS, Sampler
 from fastdeck._support.progress import progress_bar
 from fastdeck.cards.names import UNKNOWN
-from fastdeck.cards.tallies import HCP
 from fastdeck.errors import InputError
 from fastdeck.holdings.conditions import SeatHolding
+from fastdeck.holdings.quotas import NO_QUOTA, SHIFTS, Quota, points_and_lengths, quota_of
 from fastdeck.holdings.sampler import CountedHoldings, TriedHoldings
-from fastdeck.holdings.shapes import SHAPE_SUITS, all_shapes
+from fastdeck.holdings.shapes import SHAPE_SUITS
 from fastdeck.holdings.tables import HoldingTables
 
 if TYPE_CHECKING:
@@ -25,47 +25,14 @@ if TYPE_CHECKING:
 _COMMON = 32  # successes in the pilot
 _BLOCKS = 625
 _MOST_NAMED = 5  # seats in a message
-_SHIFTS = np.array([12, 8, 4, 0])  # of each suit's length, spades first
-_EVERY_SHAPE = b"\1" * (1 << 16)
-
-
-class Quota(NamedTuple):
-    """What some unknown places must get: one seat's, or all those without a condition."""
-
-    size: int
-    least: int = 0  # points
-    most: int = 40
-    any_shape: bool = True
-    shape_fits: bytes = _EVERY_SHAPE  # by suit lengths, four bits each
-
-
-_NO_QUOTA = Quota(0, 0, 0, False, b"\1".ljust(1 << 16, b"\0"))
-
-
-def _needs(cards: Iterable[int]) -> list[int]:
-    """Their points, and then their lengths, spades first."""
-    codes = [card for card in cards if card != UNKNOWN]
-    suits = [3 - card % 4 for card in codes]
-    return [int(HCP[codes].sum()), *map(suits.count, range(4))]
-
-
-def _quota_of(hand: bytes, holding: SeatHolding) -> Quota:
-    (points, *lengths), size = _needs(hand), hand.count(UNKNOWN)
-    missing = np.array(holding.shapes, np.int64).reshape(-1, 4) - lengths
-    missing = missing[(missing >= 0).all(axis=1)]
-    fits = np.zeros(1 << 16, np.uint8)
-    fits[(missing << _SHIFTS).sum(axis=1)] = 1
-    least, most = holding.points
-    any_shape = len(missing) == len(all_shapes(size))
-    return Quota(size, max(least - points, 0), most - points, any_shape, fits.tobytes())
 
 
 def _tables(quotas: tuple[Quota, ...], unseen: bytes) -> HoldingTables:
     left = len(unseen) - sum(quota.size for quota in quotas)
-    rest = Quota(left) if left else _NO_QUOTA
+    rest = Quota(left) if left else NO_QUOTA
     sides = {
-        1: (quotas[0], _NO_QUOTA, rest, _NO_QUOTA),
-        2: (quotas[0], _NO_QUOTA, quotas[-1], rest),
+        1: (quotas[0], NO_QUOTA, rest, NO_QUOTA),
+        2: (quotas[0], NO_QUOTA, quotas[-1], rest),
         3: (*quotas, rest),
         4: quotas,
     }[len(quotas)]
@@ -112,7 +79,7 @@ class Holdings:
         self, holdings: Iterable[SeatHolding], hands: list[bytes], names: list[str], unseen: bytes
     ) -> None:
         self._names, self._unseen = names, bytes(sorted(unseen))
-        quotas = {held.seat: _quota_of(hands[held.seat], held) for held in holdings}
+        quotas = {held.seat: quota_of(hands[held.seat], held) for held in holdings}
         self._refuse_excess(quotas)
         self._open = {seat: quota for seat, quota in quotas.items() if quota.size}
         self._quotas = tuple(self._open.values())
@@ -134,11 +101,11 @@ class Holdings:
                 raise no_deal(self._names, [seat])
             if quota.most < 0 or (quota.least and not quota.size):
                 raise no_deal(self._names, [seat], ": its known cards have the wrong points")
-            lengths = shapes[:, None] >> _SHIFTS & 15
+            lengths = shapes[:, None] >> SHIFTS & 15
             least[seat] = [quota.least, *lengths.min(axis=0).tolist()]
             most[seat] = [quota.most, *lengths.max(axis=0).tolist()]
         take_all = sum(quota.size for quota in quotas.values()) == len(self._unseen)
-        supply = zip(("points", *SHAPE_SUITS), _needs(self._unseen), strict=True)
+        supply = zip(("points", *SHAPE_SUITS), points_and_lengths(self._unseen), strict=True)
         for index, (what, left) in enumerate(supply):
             if (needed := sum(needs[index] for needs in least.values())) > left:
                 seats = [seat for seat, needs in least.items() if needs[index]]
