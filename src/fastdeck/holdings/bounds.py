@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from numbers import Real
-from typing import Any, SupportsIndex, TypeAlias, cast
+from typing import SupportsIndex, TypeAlias, cast
 
 import numpy as np
 
@@ -11,24 +11,35 @@ from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.errors import InputError, InputTypeError
 
 Amount: TypeAlias = SupportsIndex | float | str | Sequence[SupportsIndex | float | None] | None
-Bounds: TypeAlias = tuple[int, int]  # least and most
+# Least and most. These are plain pairs, as pickles hold them.
+Bounds: TypeAlias = tuple[int, int]
 OpenBounds: TypeAlias = tuple[float | None, float | None]
 
 MINUS = str.maketrans("−–", "--")  # as word processors write it
-_NUMBER = r"(-?[0-9]{1,15}(?:\.[0-9]{1,15})?)"
-_TEXT = re.compile(rf"{_NUMBER}(?:\s*(\+)|\s*-\s*{_NUMBER})?")
+_NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?"
+_TEXT = re.compile(rf"(?P<least>{_NUMBER})(?:\s*(?P<plus>\+)|\s*-\s*(?P<most>{_NUMBER}))?")
 
 
-def _ends(amount: Amount, name: str) -> Sequence[Any]:
+def _read_number(text: str) -> float:
+    return float(text) if "." in text else int(text)
+
+
+def _ends(amount: Amount, name: str) -> Sequence[object]:
+    """Return the least and the most, not yet checked as numbers. None is an open end."""
     forms = (
         f'{name} must be a number or (least, most), or like "5-7" or "5+", not {brief(amount)}; '
         "(None, 7) is at most 7"
     )
     if isinstance(amount, str):
-        if (match := _TEXT.fullmatch(amount.strip().translate(MINUS))) is None:
+        match = _TEXT.fullmatch(amount.strip().translate(MINUS))
+        if match is None:
             raise InputError(forms)
-        ends = match[1], None if match[2] else match[3] or match[1]
-        return [end and (float(end) if "." in end else int(end)) for end in ends]
+        least = _read_number(match["least"])
+        if match["plus"]:
+            return least, None
+        if match["most"]:
+            return least, _read_number(match["most"])
+        return least, least
     if not is_list(amount):
         if not (amount is None or isinstance(amount, Real) or hasattr(amount, "__index__")):
             raise InputTypeError(forms)
@@ -44,17 +55,16 @@ def _check_order(least: float | None, most: float | None, name: str) -> None:
 
 
 def whole_bounds(amount: Amount, name: str, limit: int) -> Bounds:
-    """An open end is 0 or `limit`."""
-    least, most = (
-        open_end if end is None else whole_number(end, name, 0, limit)
-        for end, open_end in zip(_ends(amount, name), (0, limit), strict=True)
-    )
+    """Read bounds on a whole number from 0 to `limit`, which stand in for any open ends."""
+    lower, upper = _ends(amount, name)
+    least = 0 if lower is None else whole_number(lower, name, 0, limit)
+    most = limit if upper is None else whole_number(upper, name, 0, limit)
     _check_order(least, most, name)
     return least, most
 
 
-def finite_number(value: Any, name: str) -> float:
-    """An int, if it is whole."""
+def finite_number(value: object, name: str) -> float:
+    """Return a finite number as a float, or as an int if it is whole."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise InputTypeError(f"{name} must be a number, not {brief(value)}")
     if not abs(cast(float, value)) < 10**15:
@@ -65,13 +75,16 @@ def finite_number(value: Any, name: str) -> float:
 
 
 def open_bounds(amount: Amount, name: str) -> OpenBounds:
-    least, most = (end if end is None else finite_number(end, name) for end in _ends(amount, name))
+    """Read bounds on any finite number. An open end stays None."""
+    lower, upper = _ends(amount, name)
+    least = None if lower is None else finite_number(lower, name)
+    most = None if upper is None else finite_number(upper, name)
     _check_order(least, most, name)
     return least, most
 
 
 def bounds_text(bounds: OpenBounds, limit: int | None = None) -> str:
-    """As an argument. `limit` is what an open upper end was read as."""
+    """Write bounds as an argument. `limit` is what an open upper end was read as."""
     least, most = bounds
     if least == most:
         return repr(least)
