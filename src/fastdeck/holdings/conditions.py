@@ -14,24 +14,33 @@ from fastdeck.cards.tallies import HCP
 from fastdeck.holdings.bounds import Bounds
 from fastdeck.holdings.shapes import Shape, all_shapes, within
 
-Formula: TypeAlias = tuple[Any, ...]
+Formula: TypeAlias = tuple[Any, ...]  # its first item is its word, which says what the others are
+CardValues: TypeAlias = tuple[int, ...]  # by code
 
 MOST_POINTS = 37  # in one hand
-POINTS = tuple(HCP.tolist())
+POINTS: CardValues = tuple(HCP.tolist())
+# The values that count each suit's cards, spades first.
 SUITS = [tuple(int(card % 4 == suit) for card in range(PACK)) for suit in (3, 2, 1, 0)]
 
 
 def joined(word: str, parts: list[Formula]) -> Formula:
-    flat = [each for part in parts for each in (part[1:] if part[0] == word else [part])]
+    """Join conditions by "and" or "or", and flatten any that are joined by the same word."""
+    flat: list[Formula] = []
+    for part in parts:
+        if part[0] == word:
+            flat += part[1:]
+        else:
+            flat.append(part)
     return flat[0] if len(flat) == 1 else (word, *flat)
 
 
-def required(condition: Formula) -> Formula:
-    """The parts that every fitting hand meets."""
+def required(condition: Formula) -> tuple[Formula, ...]:
+    """Return the parts of a condition that every fitting hand meets."""
     return condition[1:] if condition[0] == "and" else (condition,)
 
 
 def leaves(condition: Formula) -> Iterator[Formula]:
+    """Yield the sums, losers and shapes of a condition, from left to right."""
     if condition[0] in ("not", "and", "or"):
         for part in condition[1:]:
             yield from leaves(part)
@@ -39,11 +48,27 @@ def leaves(condition: Formula) -> Iterator[Formula]:
         yield condition
 
 
+def leaf_words(condition: Formula) -> list[str]:
+    """List the word of each leaf: "sum", "losers" or "shape"."""
+    return [leaf[0] for leaf in leaves(condition)]
+
+
+def summed_values(condition: Formula) -> list[CardValues]:
+    """List the different tables of values that a condition adds up, from left to right."""
+    tables = []
+    for leaf in leaves(condition):
+        match leaf:
+            case ("sum", values, _, _):
+                tables.append(values)
+    return list(dict.fromkeys(tables))
+
+
 class SeatHolding(NamedTuple):
     """A seat's `Holding`, less its cards. Pickles hold the fields by position.
 
     A *plain* one is just points and shapes. Any other has its whole `condition` and its `text`, and
-    then `points` and `shapes` are what the plain parts of that require."""
+    then `points` and `shapes` are what the plain parts of that require.
+    """
 
     seat: int
     points: Bounds
@@ -52,23 +77,43 @@ class SeatHolding(NamedTuple):
     text: str = ""
 
     def whole_condition(self) -> Formula:
-        return self.condition or ("and", ("sum", POINTS, *self.points), ("shape", self.shapes))
+        """Return all that the hand must meet, whether or not the holding is plain."""
+        if self.condition:
+            return self.condition
+        return "and", ("sum", POINTS, *self.points), ("shape", self.shapes)
 
     def is_free(self, size: int) -> bool:
-        """Whether every hand meets its points and shapes."""
+        """Say whether every hand of `size` cards meets these points and shapes."""
         return self.points == (0, MOST_POINTS) and self.shapes == all_shapes(size)
 
 
-def plain_part(condition: Formula, size: int) -> tuple[Bounds, tuple[Shape, ...], bool]:
-    """The points and shapes that it requires, and whether it asks for nothing else."""
-    least, most, shapes, is_all = 0, MOST_POINTS, list(all_shapes(size)), True
+class PlainPart(NamedTuple):
+    """The points and shapes that a condition requires."""
+
+    points: Bounds
+    shapes: tuple[Shape, ...]
+    is_all: bool  # the condition asks for nothing else
+
+
+NO_PLAIN_PART = PlainPart(points=(0, 0), shapes=(), is_all=False)  # outside bridge's games
+
+
+def plain_part(condition: Formula, size: int) -> PlainPart:
+    """Find the points and shapes that a condition requires of a hand of `size` cards."""
+    least_points = 0
+    most_points = MOST_POINTS
+    shapes = list(all_shapes(size))
+    is_all = True
     for part in required(condition):
-        if part[0] == "shape":
-            shapes = sorted(set(shapes).intersection(part[1]))
-        elif part[:2] == ("sum", POINTS):
-            least, most = max(least, part[2]), min(most, part[3])
-        elif part[0] == "sum" and part[1] in SUITS:
-            shapes = within(shapes, [part[2:] if suit == part[1] else (0, size) for suit in SUITS])
-        else:
-            is_all = False
-    return (least, most), tuple(shapes), is_all
+        match part:
+            case ("shape", allowed):
+                shapes = sorted(set(shapes).intersection(allowed))
+            case ("sum", values, least, most) if values == POINTS:
+                least_points = max(least_points, least)
+                most_points = min(most_points, most)
+            case ("sum", values, least, most) if values in SUITS:
+                lengths = [(least, most) if suit == values else (0, size) for suit in SUITS]
+                shapes = within(shapes, lengths)
+            case _:
+                is_all = False
+    return PlainPart((least_points, most_points), tuple(shapes), is_all)

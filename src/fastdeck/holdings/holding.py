@@ -22,7 +22,7 @@ from fastdeck.cards.own_labels import has_labels, labels_of
 from fastdeck.cards.tallies import checked_values, tally
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.holdings.bounds import Amount, finite_number, open_bounds, whole_bounds
-from fastdeck.holdings.conditions import SeatHolding, plain_part
+from fastdeck.holdings.conditions import NO_PLAIN_PART, SeatHolding, plain_part
 from fastdeck.holdings.matching import HandTest
 from fastdeck.holdings.shapes import SUIT_SIZE
 from fastdeck.holdings.terms import (
@@ -37,10 +37,12 @@ from fastdeck.holdings.terms import (
     simple_terms,
 )
 
-MOST_TERMS, DEEPEST = 256, 32
+MOST_TERMS = 256
+DEEPEST = 32
 
 
 def _known_cards(cards: CardsLike | None) -> bytes:
+    """Read the cards that a hand is known to have. Refuse what looks like points instead."""
     if has_labels(cards):
         raise InputError("a Holding cannot take cards with names of their own; use Holding.count")
     numbers = cards if isinstance(cards, tuple) and len(cards) == 2 else [cards]
@@ -52,24 +54,29 @@ def _known_cards(cards: CardsLike | None) -> bytes:
     codes = bytes(as_list(cards))
     if len(codes) > SUIT_SIZE:
         raise InputError(f"too many cards: a Holding has {SUIT_SIZE}, not {len(codes)}")
+    # This refuses a card that one pack lacks, or does not have twice.
     remove_cards(bytes(range(PACK)), codes.replace(bytes([UNKNOWN]), b""))
     return codes
 
 
-def _counted_cards(cards: Any) -> str | tuple[str | int, ...]:
-    """Text stays text, since only the deck can say what its names are."""
-    found: list[str | int] = []
+def _counted_cards(cards: CardsLike) -> str | tuple[str | int, ...]:
+    """Read the cards to count. Text stays text, since only the deck can say what its names are."""
     refuse_ranks_as_numbers(cards)
-    for card in set_items(sorted(cards, key=str) if isinstance(cards, set | frozenset) else cards):
+    in_order = sorted(cards, key=str) if isinstance(cards, set | frozenset) else cards
+    counted: list[str | int] = []
+    for card in set_items(in_order):
         if card is None:
             raise InputError(
                 'None is not a card: the cards come first, as in Holding.count("A", (None, 3))'
             )
         name = card if isinstance(card, str) else getattr(card, "label", None)
-        found += as_list(card) if name is None else [str(name)]
-    if not any(str(card).strip() for card in found):
+        if name is None:
+            counted += as_list(card)
+        else:
+            counted.append(str(name))
+    if not any(str(card).strip() for card in counted):
         raise InputError("Holding.count needs some cards to count")
-    return str(cards) if isinstance(cards, str) else tuple(found)
+    return str(cards) if isinstance(cards, str) else tuple(counted)
 
 
 class Holding(Pickled):
@@ -124,23 +131,26 @@ class Holding(Pickled):
         self._cards = _known_cards(cards)
         lengths = {"spades": spades, "hearts": hearts, "diamonds": diamonds, "clubs": clubs}
         amounts = {"points": points, **lengths, "controls": controls, "losers": losers}
-        self._term = term = BridgeTerm(amounts, shape)
+        term = BridgeTerm(amounts, shape)
+        self._term = term
         if isinstance(cards, str):
             voids = [suit for suit in lengths if term.bounds[suit] == (0, 0)]
             check_voids(cards, len(self._cards) - self._cards.count(UNKNOWN), SUIT_SIZE, voids)
 
     @staticmethod
     def _of(term: Term, cards: bytes = b"") -> Holding:
+        """Make the Holding of a term, unless it has too many parts or they lie too deep."""
         depths = [depth for _, depth in simple_terms(term)]
         if len(depths) > MOST_TERMS or max(depths) > DEEPEST:
             raise InputError(f"a Holding may join at most {MOST_TERMS} others, {DEEPEST} deep")
         holding = Holding.__new__(Holding)
-        holding._cards, holding._term = cards, term
+        holding._cards = cards
+        holding._term = term
         return holding
 
     @staticmethod
     def count(cards: CardsLike, amount: Amount) -> Holding:
-        """A bound on how many of some cards the hand has, in any game.
+        """Put a bound on how many of some cards the hand has, in any game.
 
         Parameters
         ----------
@@ -164,7 +174,7 @@ class Holding(Pickled):
 
     @staticmethod
     def total(values: ArrayLike, amount: Amount) -> Holding:
-        """A bound on ``tally(hand, values)``, in any game.
+        """Put a bound on ``tally(hand, values)``, in any game.
 
         Parameters
         ----------
@@ -186,7 +196,7 @@ class Holding(Pickled):
             tuple(finite_number(value, "a value") for value in numbers),
             open_bounds(amount, "amount"),
         )
-        term.whole_values()
+        term.whole_values()  # which refuses values that are too fine
         return Holding._of(term)
 
     def fits(self, hands: CardsLike, labels: Labels = None) -> NDArray[np.bool_]:
@@ -215,18 +225,21 @@ class Holding(Pickled):
 
     @LazyAttribute
     def _has_shapes(self) -> bool:
+        """Whether any term has a shape, and so depends on how many cards are known."""
         return any(term.shape is not None for term in _bridge_terms(self._term))
 
     @LazyAttribute
     def _test_for(self) -> Callable[[int, tuple[int, ...], Labels], HandTest]:
-        """Setting up a test takes many times as long as testing one hand, so a few are kept."""
+        """A cache of `_hand_test`, since making a test takes many times as long as one hand."""
         term = self._term
-        if known := set(self._cards) - {UNKNOWN}:
+        known = set(self._cards) - {UNKNOWN}
+        if known:
             held = (CountTerm((card,), (1, MOST_CARDS)) for card in known)
             term = JoinedTerms("and", (term, *held))
         return functools.lru_cache(maxsize=16)(functools.partial(_hand_test, term))
 
     def _parts(self, word: str) -> tuple[Term, ...]:
+        """Return the terms that `word` joins here, or else the whole term as the only one."""
         if word != "and" and self._cards:
             raise InputError(
                 f"known cards are dealt beforehand, so they cannot follow ~ or stand beside |: "
@@ -238,10 +251,15 @@ class Holding(Pickled):
     def __and__(self, other: Holding) -> Holding:
         if not isinstance(other, Holding):
             return NotImplemented
-        cards = _known_cards([*self._cards, *other._cards.translate(None, self._cards)])
-        terms = self._parts("and") + other._parts("and")
-        terms = tuple(term for term in terms if not _is_empty(term)) or terms[:1]
-        return Holding._of(JoinedTerms("and", terms) if len(terms) > 1 else terms[0], cards)
+        more_cards = other._cards.translate(None, self._cards)
+        cards = _known_cards([*self._cards, *more_cards])
+        parts = self._parts("and") + other._parts("and")
+        terms = tuple(term for term in parts if not _is_empty(term))
+        if not terms:
+            return Holding._of(parts[0], cards)
+        if len(terms) == 1:
+            return Holding._of(terms[0], cards)
+        return Holding._of(JoinedTerms("and", terms), cards)
 
     def __or__(self, other: Holding) -> Holding:
         if not isinstance(other, Holding):
@@ -249,8 +267,10 @@ class Holding(Pickled):
         return Holding._of(JoinedTerms("or", self._parts("or") + other._parts("or")))
 
     def __invert__(self) -> Holding:
-        terms = self._parts("not")
-        return Holding._of(JoinedTerms("not", terms) if terms[0] is self._term else terms[0])
+        (term,) = self._parts("not")
+        if term is self._term:
+            return Holding._of(JoinedTerms("not", (term,)))
+        return Holding._of(term)  # two nots cancel
 
     def __bool__(self) -> NoReturn:
         raise InputTypeError(
@@ -268,18 +288,20 @@ class Holding(Pickled):
         return hash(self._meaning())
 
     def __repr__(self) -> str:
-        term, cards = self._term, cards_text(self._cards)
+        term = self._term
+        cards = cards_text(self._cards)
         if isinstance(term, BridgeTerm):
             return term.text(cards=cards)
         if not cards:
             return term.text()
         return f"Holding({cards!r}) & {JoinedTerms('and', self._parts('and')).text()}"
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         return {"cards": self._cards, **self._term.state()}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._cards, self._term = state["cards"], restore_term(state)
+        self._cards = state["cards"]
+        self._term = restore_term(state)
 
 
 def _known_sizes(hands: Cards) -> tuple[int, ...]:
@@ -288,11 +310,15 @@ def _known_sizes(hands: Cards) -> tuple[int, ...]:
     if hands.ndim == 1:
         return (size - hands.tobytes().count(UNKNOWN),)
     known = tally(hands, np.ones(UNKNOWN, int))
-    return tuple(range(known.min(initial=size), known.max(initial=0) + 1)) or (size,)
+    if known.size == 0:
+        return (size,)
+    return tuple(range(known.min(), known.max() + 1))
 
 
 def _hand_test(term: Term, size: int, known_sizes: tuple[int, ...], labels: Labels) -> HandTest:
-    return HandTest(term.condition(Hands(known_sizes, labels, known_sizes != (size,))), size)
+    """Make a term's test for hands of `size` places, with any of `known_sizes` cards in them."""
+    hands = Hands(known_sizes, labels, is_padded=known_sizes != (size,))
+    return HandTest(term.condition(hands), size)
 
 
 def _is_empty(term: Term) -> bool:
@@ -300,24 +326,24 @@ def _is_empty(term: Term) -> bool:
 
 
 def _bridge_terms(term: Term) -> list[BridgeTerm]:
-    return [each for each, _ in simple_terms(term) if isinstance(each, BridgeTerm)]
+    return [part for part, _ in simple_terms(term) if isinstance(part, BridgeTerm)]
 
 
 def needs_bridge(holding: Holding) -> bool:
-    """Whether it speaks of points, shapes, controls or losers."""
+    """Say whether a holding speaks of points, shapes, controls or losers."""
     return not all(term.is_empty() for term in _bridge_terms(holding._term))
 
 
 def seat_holding(
     holding: Holding, seat: int, size: int, deck: Composition, like_bridge: bool
 ) -> tuple[bytes, SeatHolding | None]:
-    """Its known cards, and its condition unless that plainly allows every hand."""
+    """Return a holding's known cards, and its condition unless that plainly allows every hand."""
     if holding._cards and deck.labels is not None:
         raise InputError("its known cards are standard ones, but the deck has names of its own")
     condition = holding._term.condition(Hands((size,), deck.labels, deck=deck.cards))
-    points, shapes, is_plain = plain_part(condition, size) if like_bridge else ((0, 0), (), False)
-    if is_plain:
-        plain = SeatHolding(seat, points, shapes)
-        return holding._cards, None if plain.is_free(size) else plain
-    held = SeatHolding(seat, points, shapes, condition, holding._term.text(size))
+    plain = plain_part(condition, size) if like_bridge else NO_PLAIN_PART
+    if plain.is_all:
+        held = SeatHolding(seat, plain.points, plain.shapes)
+        return holding._cards, None if held.is_free(size) else held
+    held = SeatHolding(seat, plain.points, plain.shapes, condition, holding._term.text(size))
     return holding._cards, None if _is_empty(holding._term) else held

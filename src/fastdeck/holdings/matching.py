@@ -1,7 +1,7 @@
 """Turns a condition into the steps of a `Matcher`, and tests hands with it."""
 
 import functools
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,101 +12,152 @@ from fastdeck.cards.names import PACK, UNKNOWN
 from fastdeck.cards.rows import for_each_hand
 from fastdeck.cards.tallies import losers, tally
 from fastdeck.errors import InputError
-from fastdeck.holdings.conditions import Formula, leaves
+from fastdeck.holdings.conditions import CardValues, Formula, leaf_words, leaves
 from fastdeck.holdings.matcher import Matcher, Step
+from fastdeck.holdings.shapes import LENGTH_BITS, SHAPE_CODES, Shape, shape_codes
 
-_LENGTHS = tuple(1 << 4 * (card % 4) for card in range(PACK))  # four bits a suit, clubs lowest
-_SUIT_BITS = tuple(1 << 16 * (card % 4) + card // 4 for card in range(PACK))
+_LENGTHS = tuple(1 << LENGTH_BITS * (card % 4) for card in range(PACK))  # add up to a shape's code
+_SUIT_BITS = tuple(1 << (16 * (card % 4) + card // 4) for card in range(PACK))
+_SUM_BITS = 64
+_STEP_WIDTH = 5  # its kind, and up to four arguments
 
 
 def kinds_valued(condition: Formula) -> int:
-    """Cards from this code on mean nothing to it."""
-    sizes = (len(leaf[1]) if leaf[0] == "sum" else PACK for leaf in leaves(condition))
-    return min(sizes, default=UNKNOWN)
+    """Return the first code from which cards mean nothing to a condition."""
+    kinds = []
+    for leaf in leaves(condition):
+        match leaf:
+            case ("sum", values, _, _):
+                kinds.append(len(values))
+            case _:
+                kinds.append(PACK)
+    return min(kinds, default=UNKNOWN)
 
 
-class _Steps:
-    """For hands of `size` cards, which also hold the `known` ones."""
+@dataclass
+class _AddUp:
+    """A step that adds up a table over each hand. Its sum gains fields as later steps need them."""
+
+    table: int
+    first_sum: int = 0
+    bad_card_bits: int = 0
+
+
+class _Program:
+    """The steps and tables that test hands of `size` cards, which also hold the `known` ones."""
 
     def __init__(self, condition: Formula, size: int, known: bytes) -> None:
-        self._known, self._size = list(known), size + len(known)
+        self._known = list(known)
+        self._whole_size = size + len(known)
         self.tables: list[NDArray[np.uint64]] = []
-        self.steps: list[list[int]] = []
         self.shapes: list[NDArray[np.uint8]] = []
-        self._free_bits, self._shifts = 0, dict[Sequence[int], int]()
-        self._add_up: list[int] = []
-        valued, bits = kinds_valued(condition), max(self._size.bit_length(), 1)
-        self._field((0,) * valued + (1,) * (UNKNOWN - valued), bits)
-        self._add_up[3] = (1 << bits) - 1
+        self._steps: list[list[int] | _AddUp] = []
+        self._start_sum()
+        self._count_bad_cards(kinds_valued(condition))
         self._append(condition)
 
-    def _field(self, values: Sequence[int], bits: int, first: int = 0) -> int:
-        """Where the latest sum keeps `first` plus these values. Negative ones borrow from other
-        fields on the way, but not in the end."""
-        if values not in self._shifts:
-            if bits > self._free_bits:
-                self._add_up = [Step.ADD_UP, len(self.tables), 0, 0]
-                self.steps.append(self._add_up)
-                self.tables.append(np.zeros(256, np.uint64))
-                self._free_bits, self._shifts = 64, {}
-            shift = self._shifts[values] = 64 - self._free_bits
-            self.tables[-1][: len(values)] += (np.array(values, np.int64) << shift).view(np.uint64)
-            self._add_up[2] += first + sum(values[card] for card in self._known) << shift
-            self._free_bits -= bits
-        return self._shifts[values]
+    def step_rows(self) -> NDArray[np.int64]:
+        """Return a row for each step, as a `Matcher` takes them."""
+        rows = []
+        for step in self._steps:
+            if isinstance(step, _AddUp):
+                step = [Step.ADD_UP, step.table, step.first_sum, step.bad_card_bits]
+            padding = [0] * (_STEP_WIDTH - len(step))
+            rows.append([number % 2**64 for number in step] + padding)
+        return np.array(rows, np.uint64).view(np.int64)
 
-    def _append_sum(self, values: Sequence[int], least: int, most: int) -> None:
-        lowest, highest = min(*values, 0) * self._size, max(*values, 0) * self._size
-        least, most = max(least, lowest), min(most, highest)
+    def _start_sum(self) -> None:
+        self._add_up = _AddUp(table=len(self.tables))
+        self._steps.append(self._add_up)
+        self.tables.append(np.zeros(256, np.uint64))
+        self._free_bits = _SUM_BITS
+        self._shifts: dict[CardValues, int] = {}
+
+    def _count_bad_cards(self, valued: int) -> None:
+        """Give the lowest field of the first sum to the cards that have no value."""
+        bits = max(self._whole_size.bit_length(), 1)
+        self._field((0,) * valued + (1,) * (UNKNOWN - valued), bits)
+        self._add_up.bad_card_bits = (1 << bits) - 1
+
+    def _field(self, values: CardValues, bits: int, first: int = 0) -> int:
+        """Return the shift at which the latest sum keeps `first` plus these values.
+
+        Negative ones borrow from other fields on the way, but not in the end.
+        """
+        if values in self._shifts:
+            return self._shifts[values]
+        if bits > self._free_bits:
+            self._start_sum()
+        shift = _SUM_BITS - self._free_bits
+        self._shifts[values] = shift
+        self._free_bits -= bits
+        self.tables[-1][: len(values)] += (np.array(values, np.int64) << shift).view(np.uint64)
+        known_sum = sum(values[card] for card in self._known)
+        self._add_up.first_sum += (first + known_sum) << shift
+        return shift
+
+    def _append_sum(self, values: CardValues, least: int, most: int) -> None:
+        lowest = min(*values, 0) * self._whole_size
+        highest = max(*values, 0) * self._whole_size
+        least = max(least, lowest)
+        most = min(most, highest)
         if least > most:
-            self.steps += [[Step.TRUE], [Step.NOT]]
+            self._steps += [[Step.TRUE], [Step.NOT]]
             return
         bits = max((highest - lowest).bit_length(), 1)
         shift = self._field(values, bits, -lowest)
-        self.steps.append([Step.BETWEEN, shift, (1 << bits) - 1, least - lowest, most - lowest])
+        self._steps.append([Step.BETWEEN, shift, (1 << bits) - 1, least - lowest, most - lowest])
+
+    def _append_shape(self, shapes: tuple[Shape, ...]) -> None:
+        shift = self._field(_LENGTHS, 4 * LENGTH_BITS)
+        self._steps.append([Step.SHAPE, shift, len(self.shapes)])
+        fits = np.zeros(SHAPE_CODES, np.uint8)
+        fits[shape_codes(shapes)] = 1
+        self.shapes.append(fits)
 
     def _append(self, condition: Formula) -> None:
-        word, *parts = condition
-        if word == "sum":
-            self._append_sum(*parts)
-        elif word == "shape":
-            self.steps.append([Step.SHAPE, self._field(_LENGTHS, 16), len(self.shapes)])
-            self.shapes.append(np.zeros(1 << 16, np.uint8))
-            self.shapes[-1][np.array(parts[0], int).reshape(-1, 4) @ [4096, 256, 16, 1]] = 1
-        elif word == "losers":
-            self._field(_SUIT_BITS, 64)
-            self.steps.append([Step.LOSERS, *parts])
-        elif not parts:
-            self.steps.append([Step.TRUE])
-        else:
-            for index, part in enumerate(parts):
+        match condition:
+            case ("sum", values, least, most):
+                self._append_sum(values, least, most)
+            case ("shape", shapes):
+                self._append_shape(shapes)
+            case ("losers", least, most):
+                self._field(_SUIT_BITS, _SUM_BITS)
+                self._steps.append([Step.LOSERS, least, most])
+            case ("not", part):
                 self._append(part)
-                if index or word == "not":
-                    self.steps.append([Step[word.upper()]])
+                self._steps.append([Step.NOT])
+            case ("and" | "or" as word, first, *others):
+                self._append(first)
+                for part in others:
+                    self._append(part)
+                    self._steps.append([Step.AND if word == "and" else Step.OR])
+            case _:  # an "and" of no parts
+                self._steps.append([Step.TRUE])
 
 
 @functools.lru_cache(maxsize=16)
 def matcher_of(condition: Formula, size: int, known: bytes = b"") -> Matcher:
-    """For hands of `size` cards that also hold the `known` ones, which must have values."""
-    made = _Steps(condition, size, known)
-    steps = np.array([[n % 2**64 for n in (*step, 0, 0, 0, 0)[:5]] for step in made.steps], "u8")
-    shapes = np.array(made.shapes, np.uint8).reshape(-1, 1 << 16)
-    return Matcher(np.array(made.tables), steps.view(np.int64), shapes, size)
+    """Make a matcher for hands of `size` cards that also hold the `known`, which need values."""
+    program = _Program(condition, size, known)
+    shapes = np.array(program.shapes, np.uint8).reshape(-1, SHAPE_CODES)
+    return Matcher(np.array(program.tables), program.step_rows(), shapes, size)
 
 
 class HandTest:
-    """Whether hands of `size` places meet a condition."""
+    """A function that says whether hands of `size` places meet a condition."""
 
     def __init__(self, condition: Formula, size: int) -> None:
-        self._condition, self._matcher = condition, matcher_of(condition, size)
-        self._leaves = [leaf[0] for leaf in leaves(condition)]
+        self._condition = condition
+        self._matcher = matcher_of(condition, size)
+        self._words = leaf_words(condition)
 
     def __call__(self, hands: Cards) -> NDArray[np.bool_]:
-        if "losers" in self._leaves:
+        if "losers" in self._words:
             losers(hands)  # which refuses a card that is there twice
 
         def refuse(block: Block) -> InputError:
             tally(hands, np.zeros(kinds_valued(self._condition), int))  # which names the card
             return InputError("the cards changed while they were being read")
 
-        return for_each_hand(hands, np.bool_, self._matcher.fill, refuse, len(self._leaves))
+        return for_each_hand(hands, np.bool_, self._matcher.fill, refuse, len(self._words))

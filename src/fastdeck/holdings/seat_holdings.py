@@ -33,6 +33,7 @@ def read_holding(
 
 
 def _check_valued(held: SeatHolding, deck: Composition) -> None:
+    """Refuse a deck that has cards to which the holding gives no value."""
     highest = max(deck.cards)
     valued = kinds_valued(held.whole_condition())
     if highest >= valued:
