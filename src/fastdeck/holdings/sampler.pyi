@@ -4,13 +4,12 @@ from typing import Self
 from typing_extensions import disjoint_base
 
 from fastdeck._core.plan import Sampler
+from fastdeck.holdings.quotas import Quota
 from fastdeck.holdings.tables import HoldingTables
 
 @disjoint_base
 class TriedHoldings(Sampler):
-    def __new__(
-        cls, quotas: tuple[tuple[int, int, int, bool, bytes], ...], unseen: bytes
-    ) -> Self: ...
+    def __new__(cls, quotas: tuple[Quota, ...], unseen: bytes) -> Self: ...
     def successes(self, deals: int) -> int: ...
 
 @disjoint_base

@@ -21,13 +21,15 @@ cdef enum:
     SPOT_LENGTHS = 10000  # 0 to 9 in each suit
 
 
+# A number of 128 bits.
 cdef struct Wide:
     uint64_t low, high
 
 
 # A seat's unknown places, or all the places that have no condition.
 cdef struct Quota:
-    int size, least, most
+    int size
+    int least, most  # points
     bint any_shape
     const uint8_t *shape_fits  # by Lengths
 
@@ -60,7 +62,7 @@ cdef struct Block:
 
 
 cdef class HoldingTables:
-    cdef object conditions
+    cdef object conditions  # keeps alive the bytes that `quotas` point into
     cdef Quota quotas[2][2]
     cdef uint32_t honours
     cdef Lengths spots
@@ -78,36 +80,48 @@ cdef int sets_with(uint32_t honours, Lengths lengths, uint16_t *out) noexcept no
 
 
 cdef inline Lengths lengths_of(uint32_t honours) noexcept nogil:
+    """Count the honours in each suit of a set."""
     honours -= honours >> 1 & 0x5555
     return (honours & 0x3333) + (honours >> 2 & 0x3333)
 
 
 cdef inline uint32_t in_suit(uint32_t packed, int suit) noexcept nogil:
-    """One suit's part of a set of honours, or of some Lengths."""
+    """Return one suit's part of a set of honours, or of some Lengths."""
     return packed >> 4 * suit & 15
 
 
 cdef inline int total_of(Lengths lengths) noexcept nogil:
+    """Add up the four lengths."""
     return in_suit(lengths, 0) + in_suit(lengths, 1) + in_suit(lengths, 2) + in_suit(lengths, 3)
 
 
 cdef inline uint32_t choices(HoldingTables tables, Lengths taken, Lengths left) noexcept nogil:
-    """0 if `left` is a difference that went below zero in some suit."""
+    """Count the ways to choose `taken` spot cards so that `left` remain.
+
+    Return 0 if `left` is a difference that went below zero in some suit.
+    """
     cdef uint32_t minors = tables.choose[taken & 255][left & 255]
     return minors * tables.choose[taken >> 8][left >> 8 & 255]
 
 
 cdef inline bint points_fit(const Quota *quota, int points) noexcept nogil:
+    """Say, without a branch, whether the quota allows so many points."""
     return (quota.least <= points) & (points <= quota.most)
 
 
-cdef inline bint is_less(Wide a, Wide b) noexcept nogil:
-    return a.high < b.high + (a.low < b.low)
+cdef inline bint is_less(Wide left, Wide right) noexcept nogil:
+    """Say, without a branch, whether `left` is below `right`."""
+    return left.high < right.high + (left.low < right.low)
 
 
-cdef inline Wide plus(Wide a, Wide b) noexcept nogil:
-    return Wide(a.low + b.low, a.high + b.high + (a.low + b.low < a.low))
+cdef inline Wide plus(Wide left, Wide right) noexcept nogil:
+    """Add two wide numbers."""
+    cdef uint64_t low = left.low + right.low
+    cdef bint carry = low < left.low
+    return Wide(low, left.high + right.high + carry)
 
 
-cdef inline Wide minus(Wide a, Wide b) noexcept nogil:
-    return Wide(a.low - b.low, a.high - b.high - (a.low < b.low))
+cdef inline Wide minus(Wide left, Wide right) noexcept nogil:
+    """Subtract `right` from `left`."""
+    cdef bint borrow = left.low < right.low
+    return Wide(left.low - right.low, left.high - right.high - borrow)
