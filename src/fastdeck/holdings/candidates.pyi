@@ -1,10 +1,9 @@
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from fastdeck._core.plan import Sampler
+from fastdeck.holdings.diagram import Diagram
 from fastdeck.holdings.matcher import Matcher
 
 @disjoint_base
@@ -13,9 +12,7 @@ class ShuffledCandidates(Sampler):
 
 @disjoint_base
 class CountedCandidates(Sampler):
-    def __new__(
-        cls, diagram: tuple[bytes, int, NDArray[np.uint64]], first: int, size: int, cards: int
-    ) -> Self: ...
+    def __new__(cls, diagram: Diagram, first: int, size: int, cards: int) -> Self: ...
 
 @disjoint_base
 class FittingCandidates(Sampler):

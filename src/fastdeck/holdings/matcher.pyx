@@ -10,6 +10,7 @@ from fastdeck.cards.hand_rows cimport add_hands
 from fastdeck.cards.losers cimport losers_of
 
 
+# Each step is a row of five numbers: one of these, and then its arguments.
 cpdef enum Step:
     ADD_UP  # (table, first sum, the bits that show a bad card): the sums that later steps read
     BETWEEN  # (shift, mask, least, most)
@@ -24,50 +25,72 @@ cdef enum:
     DEEPEST = 40
 
 
+cdef inline int stack_growth(int64_t kind) noexcept nogil:
+    """Return what a kind of step adds to the stack: 1 for a test, and -1 for AND and OR."""
+    return (ADD_UP < kind < NOT) - (kind > NOT)
+
+
 @cython.final
 cdef class Matcher:
-    """A sum has many fields, so that one look-up for each card serves many bounds. The results of
-    steps go on a stack. Hands have `size` cards."""
+    """A program that tests hands of `size` cards.
+
+    A sum has many fields, so that one look-up for each card serves many bounds. The results of
+    steps go on a stack.
+    """
 
     def __cinit__(self, tables, steps, shapes, int size):
-        self.tables, self.steps, self.shapes, self.size = tables, steps, shapes, size
-        depths = [0]
-        for step in steps[:, 0].tolist():
-            depths.append(depths[len(depths) - 1] + (ADD_UP < step < NOT) - (step > NOT))
-        if max(depths) > DEEPEST or depths.pop() != 1:
+        cdef int depth = 0
+        cdef int deepest = 0
+        self.tables = tables
+        self.steps = steps
+        self.shapes = shapes
+        self.size = size
+        for kind in steps[:, 0].tolist():
+            depth += stack_growth(kind)
+            deepest = max(deepest, depth)
+        if deepest > DEEPEST or depth != 1:
             raise ValueError("the steps do not fit the stack")
 
     cdef bint match(self, fd_rows hands, int count, uint8_t *fits) noexcept nogil:
-        """False if a hand has a card without a value."""
+        """Write whether each of `count` hands fits. Return False if a card has no value."""
         cdef uint8_t stack[DEEPEST + 1][MATCHED]
         cdef uint64_t sums[MATCHED]
-        cdef uint64_t bad = 0, seen = 0
+        cdef uint64_t bad = 0
+        cdef uint64_t seen = 0
         cdef const int64_t *step
         cdef const uint64_t *table
         cdef const uint8_t *shapes
         cdef uint8_t *top
         cdef uint32_t mask, least, span
-        cdef int index, row, shift, depth = 0
+        cdef int index, row, shift
+        cdef int depth = 0
         for index in range(self.steps.shape[0]):
             step = &self.steps[index, 0]
-            depth += (ADD_UP < step[0] < NOT) - (step[0] > NOT)
-            top, shift = stack[depth], step[1]
+            depth += stack_growth(step[0])
+            top = stack[depth]
             if step[0] == ADD_UP:
                 table = &self.tables[step[1], 0]
                 add_hands(table, <uint64_t>step[2], hands, self.size, count, &sums[0], 1)
-                for row in range(count if step[3] else 0):
-                    seen |= sums[row]
-                bad |= seen & step[3]
+                if step[3]:
+                    for row in range(count):
+                        seen |= sums[row]
+                    bad |= seen & step[3]
             elif step[0] == BETWEEN:
-                mask, least, span = step[2], step[3], step[4] - step[3]
+                shift = step[1]
+                mask = step[2]
+                least = step[3]
+                span = step[4] - step[3]
+                # A sum below `least` wraps round, so one comparison tests both ends.
                 for row in range(count):
                     top[row] = (<uint32_t>(sums[row] >> shift) & mask) - least <= span
             elif step[0] == SHAPE:
+                shift = step[1]
                 shapes = &self.shapes[step[2], 0]
                 for row in range(count):
                     top[row] = shapes[sums[row] >> shift & 0xFFFF]
             elif step[0] == LOSERS:
-                least, span = step[1], step[2] - step[1]
+                least = step[1]
+                span = step[2] - step[1]
                 for row in range(count):
                     top[row] = losers_of(sums[row]) - least <= span
             elif step[0] == TRUE:
@@ -89,16 +112,17 @@ cdef class Matcher:
         cdef Grid cards = grid_of(hands, 1)
         cdef Grid out = results_for(&cards, fits, 1, 2)
         cdef uint8_t matched[MATCHED]
-        cdef Py_ssize_t first = 0, i, j, count
+        cdef Py_ssize_t first = 0
+        cdef Py_ssize_t row, seat, count
         cdef bint valued = True
         if cards.shape[2] != self.size:
             raise ValueError("the hands have the wrong size")
         with nogil:
             while first < cards.shape[0]:
                 count = min(cards.shape[0] - first, MATCHED)
-                for j in range(cards.shape[1]):
-                    valued &= self.match(hands_at(&cards, first, j), count, matched)
-                    for i in range(count):
-                        (<uint8_t *>result_at(&out, first + i, j))[0] = matched[i]
+                for seat in range(cards.shape[1]):
+                    valued &= self.match(hands_at(&cards, first, seat), count, matched)
+                    for row in range(count):
+                        (<uint8_t *>result_at(&out, first + row, seat))[0] = matched[row]
                 first += count
         return valued
