@@ -16,6 +16,8 @@ from fastdeck.ranges.combos import all_combos, table_of_pairs
 from fastdeck.ranges.look_up import look_up_two
 
 RANKS_DOWN = RANKS[::-1]
+SIDE = len(RANKS)  # of the grid
+CELLS = SIDE * SIDE
 
 
 def _name_of(row: int, column: int) -> str:
@@ -26,19 +28,20 @@ def _name_of(row: int, column: int) -> str:
     return f"{RANKS_DOWN[column]}{RANKS_DOWN[row]}o"
 
 
-STARTING_HANDS = tuple(_name_of(row, column) for row in range(13) for column in range(13))
+STARTING_HANDS = tuple(_name_of(row, column) for row in range(SIDE) for column in range(SIDE))
 """The name of each number that `starting_hands` gives: "AA", "AKs", "AQs" and so on to "22"."""
 
 
 def cells_of(combos: Cards) -> NDArray[np.intp]:
     """Return the place in the grid of hands that have their higher card first."""
-    high, low = 12 - combos.T.astype(np.intp) // 4
+    high, low = SIDE - 1 - combos.T.astype(np.intp) // 4
     suited = combos[:, 0] % 4 == combos[:, 1] % 4
-    return np.asarray(np.where(suited, 13 * high + low, 13 * low + high))
+    return np.asarray(np.where(suited, SIDE * high + low, SIDE * low + high))
 
 
 @functools.cache
 def _cells_by_pair() -> NDArray[np.int16]:
+    """Return the cell of each pair of codes, or -1 if they are not a hand."""
     return table_of_pairs(cells_of(all_combos(2).cards).astype(np.int16), -1)
 
 
