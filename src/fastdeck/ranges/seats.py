@@ -13,7 +13,7 @@ OMAHA_ADVICE = 'for Omaha, give game="omaha" (--game omaha)'
 
 
 def _simplified(hands: Range) -> bytes | Range:
-    """One hand is known cards, and all hands alike are unknown ones: neither can collide."""
+    """Return one hand as known cards, and all hands alike as none, so that neither can collide."""
     if len(hands) == 1:
         return hands.combos.tobytes()
     weights = millionths_of(hands)
@@ -21,13 +21,17 @@ def _simplified(hands: Range) -> bytes | Range:
     return b"" if every_hand else hands
 
 
-def _refusal(text: str, size: int, as_cards: InputError, as_range: InputError | None) -> InputError:
-    if as_range is None and text.strip().isalnum() and not set(text.lower()) & set("cdhsx"):
+def _cards_refusal(text: str, as_cards: InputError) -> InputError:
+    """Return the error for text that is not cards, in a game that takes no ranges."""
+    if text.strip().isalnum() and set(text.lower()).isdisjoint("cdhsx"):
         return InputError(f"{brief(text)} has only ranks: give cards with suits, like Ac2d3h")
-    if as_range is None:
-        if "xx" in text or "*" in text:
-            return InputError(f"{as_cards}; ranges are for hands of two or four cards")
-        return as_cards
+    if "xx" in text or "*" in text:
+        return InputError(f"{as_cards}; ranges are for hands of two or four cards")
+    return as_cards
+
+
+def _range_refusal(text: str, size: int, as_cards: InputError, as_range: InputError) -> InputError:
+    """Return the error for text that is neither cards nor a range."""
     if size == 2 and re.match(_FOUR_CARD_TERM, text):
         return InputError(
             f"{brief(text)} has four-card hands, and this game deals two; {OMAHA_ADVICE}"
@@ -36,7 +40,10 @@ def _refusal(text: str, size: int, as_cards: InputError, as_range: InputError | 
 
 
 def read_seat(seat: str | Range, size: int, may_be_longer: bool = False) -> bytes | Range:
-    """`size` is the cards in a hand, or 0 if the game's deck takes no ranges."""
+    """Read a seat as its known cards, or else as a range.
+
+    `size` is the cards in a hand, or 0 if the game's deck takes no ranges.
+    """
     game = GAME_OF_SIZE.get(size)
     if isinstance(seat, Range):
         if hand_size_of(seat) != size:
@@ -51,11 +58,11 @@ def read_seat(seat: str | Range, size: int, may_be_longer: bool = False) -> byte
         known = bytes(read_text(seat))
     except InputError as as_cards:
         if game is None:
-            raise _refusal(seat, size, as_cards, None) from None
+            raise _cards_refusal(seat, as_cards) from None
         try:
             return _simplified(Range(seat, game))
         except InputError as as_range:
-            raise _refusal(seat, size, as_cards, as_range) from None
+            raise _range_refusal(seat, size, as_cards, as_range) from None
     if game and len(known) > size and not may_be_longer:
         # "AhKh QsQd" is a range; "Ah Kh Qs Qd" is just too many cards.
         with contextlib.suppress(InputError):

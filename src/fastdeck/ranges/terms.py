@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from numbers import Real
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from fastdeck._support.checks import brief
 from fastdeck.errors import InputError, InputTypeError
 from fastdeck.ranges.combos import WHOLE
 
-Term: TypeAlias = tuple[str, int]  # its hands, and their weight in millionths
+# Its hands, and their weight in millionths. It is a plain pair, as a text may have very many.
+Term: TypeAlias = tuple[str, int]
 Terms: TypeAlias = str | Collection[str] | Mapping[str, float]
 
 NUMBER = r"(?:\d{1,9}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,3})?"
@@ -25,7 +26,15 @@ _DECIMAL_COMMA = r"""(?: :\s?(?=0,) | :\s?(?=\d\d?,\d{1,30}%) | @\s?
     (\d\d?,\d{1,30})(?![\w.+:@-]|\s[-:@])"""
 
 
+class _Group(NamedTuple):
+    """Terms that share a weight, as in 0.5(AA, KK) or [50]AA, KK[/50]."""
+
+    closer: str
+    weight: int
+
+
 def _weight(number: str, whole: int, term: str) -> int:
+    """Read a weight as millionths. `whole` is 100 for a percentage, and otherwise 1."""
     if float(number) > whole:
         raise InputError(f"{brief(term)}: a weight must be from 0 to {whole}")
     if whole == 100 and 0 < float(number) < 1 and "%" not in term:
@@ -37,6 +46,7 @@ def _weight(number: str, whole: int, term: str) -> int:
 
 
 def _with_weight(hands: str, weight: object) -> str:
+    """Write one entry of a dict of terms and weights."""
     if not isinstance(weight, Real) or not 0 <= float(weight) <= 1:
         raise InputError(f"the weight of {brief(hands)} must be from 0 to 1, not {brief(weight)}")
     return hands if weight == 1 else f"{float(weight):.6g}({hands})"
@@ -57,34 +67,55 @@ def joined_terms(terms: Terms) -> str:
     return ", ".join(sorted(terms) if isinstance(terms, set | frozenset) else terms)
 
 
-def read_terms(text: str) -> Iterator[Term]:
-    if "," in text and (comma := re.search(_DECIMAL_COMMA, text, re.VERBOSE)):
+def _refuse_decimal_comma(text: str) -> None:
+    comma = re.search(_DECIMAL_COMMA, text, re.VERBOSE)
+    if comma:
+        number = comma[1]
         raise InputError(
-            f"the comma of {comma[1]} in {brief(text)} has two readings: write "
-            f"{comma[1].replace(',', '.')} if {comma[1]} is one weight, or else put a space after "
+            f"the comma of {number} in {brief(text)} has two readings: write "
+            f"{number.replace(',', '.')} if {number} is one weight, or else put a space after "
             "the comma"
         )
-    groups: list[tuple[str, int]] = []  # what closes each open group, and its weight
-    token, at = re.compile(_TOKEN, re.VERBOSE | re.IGNORECASE), 0
-    while at < len(text):
-        match = token.match(text, at)
+
+
+def _opened_group(opener: re.Match[str]) -> _Group:
+    number = opener["open"]
+    if number:
+        return _Group(f"[/{number}]", _weight(number, 100, opener[0]))
+    whole = 100 if opener["percent"] else 1
+    return _Group(")", _weight(opener["group"], whole, opener[0]))
+
+
+def read_terms(text: str) -> Iterator[Term]:
+    """Yield each term of a range's text, with its own weight or that of its group."""
+    if "," in text:
+        _refuse_decimal_comma(text)
+    token = re.compile(_TOKEN, re.VERBOSE | re.IGNORECASE)
+    group: _Group | None = None
+    position = 0
+    while position < len(text):
+        match = token.match(text, position)
         if match is None:
-            raise InputError(f"cannot read the range from {brief(text[at:])} on")
-        term, at = match[0], match.end()
-        if number := match["open"] or match["group"]:
-            if groups:
+            raise InputError(f"cannot read the range from {brief(text[position:])} on")
+        term = match[0]
+        position = match.end()
+        if match["open"] or match["group"]:
+            if group is not None:
                 raise InputError(f"{brief(term)} opens a weighted group inside another")
-            weight = _weight(number, 100 if match["open"] or match["percent"] else 1, term)
-            groups.append((f"[/{number}]" if match["open"] else ")", weight))
+            group = _opened_group(match)
         elif match["close"] or match["end"]:
-            if not groups or groups.pop()[0] != term:
+            if group is None or group.closer != term:
                 raise InputError(f"{brief(term)} closes nothing in the range")
+            group = None
         elif match["hands"]:
-            weight = groups[0][1] if groups else WHOLE
-            if number := match["fraction"] or match["at"]:
-                if groups:
-                    raise InputError(f"{brief(term)} has a weight inside a weighted group")
-                weight = _weight(number, 100 if match["at"] or match["sign"] else 1, term)
+            number = match["fraction"] or match["at"]
+            if number is None:
+                weight = WHOLE if group is None else group.weight
+            elif group is None:
+                whole = 100 if match["at"] or match["sign"] else 1
+                weight = _weight(number, whole, term)
+            else:
+                raise InputError(f"{brief(term)} has a weight inside a weighted group")
             yield match["hands"], weight
-    if groups:
-        raise InputError(f"the range lacks its closing {groups[0][0]!r}")
+    if group is not None:
+        raise InputError(f"the range lacks its closing {group.closer!r}")
