@@ -7,7 +7,7 @@ import functools
 import math
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -35,16 +35,35 @@ from fastdeck.ranges.combos import (
 from fastdeck.ranges.four_card_notation import weigh_four_card_hands
 from fastdeck.ranges.grid import grid_html, mean_by_cell
 from fastdeck.ranges.look_up import look_up_four, look_up_two
-from fastdeck.ranges.starting_hands import cells_of
-from fastdeck.ranges.terms import Terms, joined_terms, read_terms
+from fastdeck.ranges.starting_hands import CELLS, SIDE, cells_of
+from fastdeck.ranges.terms import Term, Terms, joined_terms, read_terms
 from fastdeck.ranges.text import EMPTY, range_text
 from fastdeck.ranges.two_card_notation import weigh_two_card_hands
 from fastdeck.rules import RULES, game_name
 
-# By the size of a hand: its notation, and the longest text, which has room to list every hand.
-_NOTATIONS = {2: (weigh_two_card_hands, 100_000), 4: (weigh_four_card_hands, 5_000_000)}
+_Millionths: TypeAlias = NDArray[np.uint32]
+
+
+class _Notation(NamedTuple):
+    """How the ranges of one size of hand are read."""
+
+    weigh: Callable[[Iterator[Term]], _Millionths]
+    longest_text: int  # which has room to list every hand
+
+
+_NOTATIONS = {
+    2: _Notation(weigh_two_card_hands, 100_000),
+    4: _Notation(weigh_four_card_hands, 5_000_000),
+}
 HAND_SIZES = tuple(_NOTATIONS)
 GAME_OF_SIZE = {2: "holdem", 4: "omaha"}
+
+
+class PackedRange(NamedTuple):
+    """A range's hands and weights as bytes, which are quick to compare and to hash."""
+
+    combos: bytes
+    millionths: bytes  # a uint32 for each hand
 
 
 class DealtGame(Protocol):
@@ -56,32 +75,61 @@ class DealtGame(Protocol):
 
 
 def _sizes_for(game: str | DealtGame | None) -> tuple[int, ...]:
+    """Return the sizes of hand that a range for this game may have."""
     if game is None:
         return HAND_SIZES
     size = getattr(game, "hand_size", None)
-    size = size or RULES[game_name(game)].hand_size
+    if not size:
+        size = RULES[game_name(game)].hand_size
     if size not in HAND_SIZES:
         raise InputError(f"ranges are of two-card or four-card hands, and {game} deals {size}")
     return (size,)
 
 
-def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> tuple[NDArray[Any], bool]:
-    """With whether they were scaled up."""
+def _read_text(text: str, sizes: tuple[int, ...]) -> tuple[_Millionths, int]:
+    """Weigh every hand by the first notation that can read the text, and return its size too."""
+    errors = []
+    for size in sizes:
+        weigh, longest = _NOTATIONS[size]
+        try:
+            if len(text) > longest:
+                raise InputError(f"a range may have at most {longest:,} characters")
+            return weigh(read_terms("" if text == EMPTY else text)), size
+        except InputError as error:
+            errors.append(error)
+    looks_like_four_cards = re.search(r"[$*]|x\w?x", text)
+    raise errors[-1] if looks_like_four_cards else errors[0]
+
+
+def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> tuple[_Millionths, bool]:
+    """Return `count` weights in millionths, and whether they were scaled up."""
     given = plain_array(weights, "weights")
     if given.dtype.kind not in "biuf":
         raise InputTypeError(f"weights must be numbers, not {given.dtype}")
     if given.shape != (count,):
         raise InputError(f"weights must have shape ({count},), one a hand, not {given.shape}")
     numbers = given.astype(np.float64)
-    if (wrong := ~((numbers >= 0) & (numbers < math.inf))).any():
-        (index,), _ = first_where(wrong)
+    is_wrong = ~((numbers >= 0) & (numbers < math.inf))
+    if is_wrong.any():
+        (index,), _ = first_where(is_wrong)
         raise InputError(f"weight {index} must be finite and at least 0, not {given[index]}")
-    largest, scaled_up = numbers.max(initial=0), False
+    largest = numbers.max(initial=0)
     if not rescale and largest > 1:
         raise InputError(f"weight {numbers.argmax()} is {largest:g}: above 1 needs rescale=True")
-    if rescale and (largest > 1 or not np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0)):
-        numbers, scaled_up = numbers / largest, bool(round(largest, 6) < 1)
+    scaled_up = False
+    if rescale and (largest > 1 or not _have_six_decimals(numbers)):
+        numbers = numbers / largest
+        scaled_up = bool(round(largest, 6) < 1)
     return np.rint(numbers * WHOLE).astype(np.uint32), scaled_up
+
+
+def _have_six_decimals(numbers: NDArray[np.float64]) -> bool:
+    return np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0)
+
+
+def _difference(weights: _Millionths, taken: _Millionths) -> _Millionths:
+    """Subtract weights, and stop at 0."""
+    return weights - np.minimum(weights, taken)
 
 
 def _is_batch(hands: CardsLike) -> bool:
@@ -123,7 +171,7 @@ class Range(Pickled):
     Range('QQ,AKs,A5s-A2s:0.5')
     """
 
-    _millionths: NDArray[np.uint32]  # for every hand of its size; see combos.py
+    _millionths: _Millionths  # for every hand of its size; see combos.py
     _size: int
     _scaled_up = False  # its weights are then right only in proportion to each other
     _stored_text: str | None = None
@@ -132,18 +180,7 @@ class Range(Pickled):
         text = joined_terms(text)
         if isinstance(game, str):
             check_top(text, len(RULES[game_name(game)].deck.cards))
-        errors = []
-        for self._size in _sizes_for(game):
-            weigh, longest = _NOTATIONS[self._size]
-            try:
-                if len(text) > longest:
-                    raise InputError(f"a range may have at most {longest:,} characters")
-                self._millionths = weigh(read_terms("" if text == EMPTY else text))
-                break
-            except InputError as error:
-                errors.append(error)
-        else:
-            raise errors[-1] if re.search(r"[$*]|x\w?x", text) else errors[0]
+        self._millionths, self._size = _read_text(text, _sizes_for(game))
         if text != EMPTY and not self._millionths.any():
             raise InputError(
                 f"the range {brief(text)} holds no hands with a weight of a millionth or more"
@@ -152,16 +189,19 @@ class Range(Pickled):
             vars(self)["_text"] = text
 
     @classmethod
-    def _of(cls, millionths: NDArray[np.uint32], size: int, scaled_up: bool = False) -> Self:
+    def _of(cls, millionths: _Millionths, size: int, scaled_up: bool = False) -> Self:
+        """Make a range from the weight of every hand of its size."""
         hands = cls.__new__(cls)
-        hands._millionths, hands._size, hands._scaled_up = millionths, size, scaled_up
+        hands._millionths = millionths
+        hands._size = size
+        hands._scaled_up = scaled_up
         return hands
 
     @classmethod
     def from_combos(
         cls, combos: CardsLike, weights: ArrayLike | None = None, rescale: bool = True
     ) -> Self:
-        """A range of the given hands.
+        """Make a range of the given hands.
 
         Parameters
         ----------
@@ -193,13 +233,16 @@ class Range(Pickled):
             first, second = np.flatnonzero(numbers == numbers[repeated[0]])[:2]
             raise InputError(f"rows {first} and {second} are both {cards_text(hands[first])}")
         millionths = np.zeros(math.comb(PACK, size), np.uint32)
-        weighed = (WHOLE, False) if weights is None else _in_millionths(weights, count, rescale)
-        millionths[numbers], scaled_up = weighed
+        if weights is None:
+            millionths[numbers] = WHOLE
+            return cls._of(millionths, size)
+        given, scaled_up = _in_millionths(weights, count, rescale)
+        millionths[numbers] = given
         return cls._of(millionths, size, scaled_up)
 
     @classmethod
     def from_weights(cls, weights: ArrayLike, rescale: bool = True) -> Self:
-        """A range from a weight for each of the 1,326 two-card hands.
+        """Make a range from a weight for each of the 1,326 two-card hands.
 
         Parameters
         ----------
@@ -214,11 +257,12 @@ class Range(Pickled):
         Range
         """
         given = plain_array(weights, "weights")
-        if given.shape == (13, 13):
-            by_cell = np.where(given == given, given, 0).ravel()
-            millionths, scaled_up = _in_millionths(by_cell, len(by_cell), rescale)
+        if given.shape == (SIDE, SIDE):
+            is_not_nan = given == given  # np.isnan would fail before the dtype could be refused
+            by_cell = np.where(is_not_nan, given, 0).ravel()
+            millionths, scaled_up = _in_millionths(by_cell, CELLS, rescale)
             return cls._of(millionths[cells_of(all_combos(2).cards)], 2, scaled_up)
-        if given.shape == (13 * 13,):
+        if given.shape == (CELLS,):
             raise InputError(
                 "weights must have shape (1326,), or be a grid: for a weight for each starting "
                 "hand, give weights.reshape(13, 13)"
@@ -228,7 +272,7 @@ class Range(Pickled):
 
     @classmethod
     def top(cls, percent: float) -> Self:
-        """The best hold'em hands, by their equity against three random hands.
+        """Return the best hold'em hands, by their equity against three random hands.
 
         Parameters
         ----------
@@ -248,6 +292,7 @@ class Range(Pickled):
 
     @LazyAttribute
     def _text(self) -> str:
+        """The text of a range that did not keep the text it was made from."""
         with contextlib.suppress(InputError):  # a pickle may hold text that has two readings
             if self._stored_text and Range(self._stored_text, GAME_OF_SIZE[self._size]):
                 return self._stored_text
@@ -255,11 +300,12 @@ class Range(Pickled):
 
     @LazyAttribute
     def _numbers(self) -> NDArray[np.intp]:
+        """The numbers of the hands that have any weight, rising."""
         return np.flatnonzero(self._millionths)
 
     @LazyAttribute
-    def _packed(self) -> tuple[bytes, bytes]:
-        return self.combos.tobytes(), self._millionths[self._numbers].tobytes()
+    def _packed(self) -> PackedRange:
+        return PackedRange(self.combos.tobytes(), self._millionths[self._numbers].tobytes())
 
     @property
     def combos(self) -> Cards:
@@ -272,13 +318,16 @@ class Range(Pickled):
         return self._millionths[self._numbers].astype(np.float64) / WHOLE
 
     def without(self, cards: CardsLike) -> Self:
-        """The range, less each hand that holds any of `cards`, such as a board."""
+        """Return the range, less each hand that holds any of `cards`, such as a board."""
         refuse_labelled(cards)
-        free = all_combos(self._size).sets & as_set(bytes(as_list(cards))) == 0
-        return self._of(self._millionths * free, self._size, self._scaled_up)
+        removed = as_set(bytes(as_list(cards)))
+        is_free = (all_combos(self._size).sets & removed) == 0
+        millionths = self._millionths * is_free  # a product is quicker than np.where
+        return self._of(millionths, self._size, self._scaled_up)
 
     @LazyAttribute
     def _look_up(self) -> Fill:
+        """The compiled function that writes whether each hand is in the range."""
         if self._size == 2:
             return functools.partial(look_up_two, table_of_pairs(self._millionths > 0, False))
         return functools.partial(look_up_four, self._millionths)
@@ -307,7 +356,7 @@ class Range(Pickled):
         return for_each_hand(cards, np.bool_, self._look_up)[()]
 
     def grid(self) -> NDArray[np.float64]:
-        """The mean weight of each kind of two-card hand, such as AKs.
+        """Return the mean weight of each kind of two-card hand, such as AKs.
 
         Returns
         -------
@@ -333,13 +382,15 @@ class Range(Pickled):
         list of tuples of int
             Each hand's cards, and then its weight in millionths.
         """
-        held, weights = set(deck), self._millionths[self._numbers].tolist()
+        held = set(deck)
+        weights = self._millionths[self._numbers].tolist()
         hands = zip(self.combos.tolist(), weights, strict=True)
         return [(*combo, weight) for combo, weight in hands if held.issuperset(combo)]
 
-    def _combined(self, other: object, how: Callable[[Any, Any], Any]) -> Any:
-        if not isinstance(other, Range):
-            return NotImplemented
+    def _combined(
+        self, other: Range, combine: Callable[[_Millionths, _Millionths], _Millionths]
+    ) -> Self:
+        """Combine the weights of two ranges, hand by hand."""
         if other._size != self._size:
             raise InputError("a range of two-card hands cannot be combined with one of four")
         if self._scaled_up or other._scaled_up:
@@ -347,16 +398,22 @@ class Range(Pickled):
                 "a range whose weights were scaled up, to make the largest 1, cannot be combined: "
                 "make it with rescale=False to keep its weights, or from weights / weights.max()"
             )
-        return self._of(how(self._millionths, other._millionths), self._size)
+        return self._of(combine(self._millionths, other._millionths), self._size)
 
     def __or__(self, other: Range) -> Self:
-        return self._combined(other, np.maximum)  # type: ignore[no-any-return]
+        if not isinstance(other, Range):
+            return NotImplemented
+        return self._combined(other, np.maximum)
 
     def __and__(self, other: Range) -> Self:
-        return self._combined(other, np.minimum)  # type: ignore[no-any-return]
+        if not isinstance(other, Range):
+            return NotImplemented
+        return self._combined(other, np.minimum)
 
     def __sub__(self, other: Range) -> Self:
-        return self._combined(other, lambda a, b: a - np.minimum(a, b))  # type: ignore[no-any-return]
+        if not isinstance(other, Range):
+            return NotImplemented
+        return self._combined(other, _difference)
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -375,8 +432,8 @@ class Range(Pickled):
             return bool(self._millionths[wanted._numbers].all())
         if len(cards) > self._size and _is_batch(hand):
             raise InputError("in takes one hand: for several, use the range's fits(hands)")
-        sound = len(cards) == len(set(cards)) == self._size and max(cards) < PACK
-        return sound and bool(self._millionths[combo_number(cards)])
+        is_a_hand = len(cards) == len(set(cards)) == self._size and max(cards) < PACK
+        return is_a_hand and bool(self._millionths[combo_number(cards)])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Range) and self._packed == other._packed
@@ -393,18 +450,24 @@ class Range(Pickled):
     def _repr_html_(self) -> str | None:
         return grid_html(self.grid(), f"{len(self):,} hands") if self._size == 2 else None
 
-    def _state(self) -> dict[str, Any]:
+    def _state(self) -> dict[str, object]:
         weights = self._millionths[self._numbers].tolist()
         by_hand = dict(zip(map(tuple, self.combos.tolist()), weights, strict=True))
-        text, scaled_up = vars(self).get("_text", self._stored_text), self._scaled_up
-        return {"text": text, "millionths": by_hand, "size": self._size, "scaled_up": scaled_up}
+        return {
+            "text": vars(self).get("_text", self._stored_text),
+            "millionths": by_hand,
+            "size": self._size,
+            "scaled_up": self._scaled_up,
+        }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._size, by_hand = state.get("size", 2), state["millionths"]
+        self._size = state.get("size", 2)
+        by_hand = state["millionths"]
         self._millionths = np.zeros(math.comb(PACK, self._size), np.uint32)
         hands = np.array(list(by_hand), np.uint8).reshape(-1, self._size)
         self._millionths[combo_numbers(hands)] = list(by_hand.values())
-        self._stored_text, self._scaled_up = state["text"], state.get("scaled_up", False)
+        self._stored_text = state["text"]
+        self._scaled_up = state.get("scaled_up", False)
 
 
 def check_top(hands: object, pack: int) -> None:
@@ -412,7 +475,8 @@ def check_top(hands: object, pack: int) -> None:
     if pack == PACK or not isinstance(hands, str | Range):
         return
     text = hands if isinstance(hands, str) else vars(hands).get("_text", "")
-    if term := re.search(r"(?i)top\s?[\d.]+%", text):
+    term = re.search(r"(?i)top\s?[\d.]+%", text)
+    if term:
         raise InputError(
             f"{term[0]} goes by hold'em's order of hands, and this deck has {pack} cards: list "
             'the hands that you mean, as in "TT+,AQs+"'
@@ -420,14 +484,15 @@ def check_top(hands: object, pack: int) -> None:
 
 
 def hand_size_of(hands: Range) -> int:
+    """Return how many cards each hand of a range has."""
     return hands._size
 
 
 def millionths_of(hands: Range) -> NDArray[np.uint32]:
-    """The weight of every hand of its size. It must not be changed."""
+    """Return a range's weight for every hand of its size. The array must not be changed."""
     return hands._millionths
 
 
-def packed(hands: Range) -> tuple[bytes, bytes]:
-    """Its `combos`, and their weights in millionths as uint32."""
+def packed(hands: Range) -> PackedRange:
+    """Return a range's `combos` and their weights, as the sampler takes them."""
     return hands._packed

@@ -1,9 +1,9 @@
-"""Ranges as a condition on seats; see conditions.py."""
+"""Ranges as a condition on seats; see fastdeck/conditions.py."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,16 +17,16 @@ from fastdeck.ranges.sampler_choice import range_sampler
 if TYPE_CHECKING:
     from fractions import Fraction
 
-BySeat = tuple[tuple[int, Range], ...]
+BySeat: TypeAlias = tuple[tuple[int, Range], ...]  # plain pairs, as pickles hold them
 
 
 def _live_hands(seat: int, hands: Range, unseen: bytes) -> ListedHands:
+    """List the hands of a range that the unseen cards can make, with weights in lowest terms."""
     combos = all_combos(hand_size_of(hands))
     weights = millionths_of(hands)
-    is_live = (weights > 0) & (combos.sets & ~as_set(unseen) == 0)
-    return ListedHands(
-        seat, combos.cards[is_live], weights[is_live] // np.gcd.reduce(weights[is_live])
-    )
+    is_live = (weights > 0) & ((combos.sets & ~as_set(unseen)) == 0)
+    live_weights = weights[is_live]
+    return ListedHands(seat, combos.cards[is_live], live_weights // np.gcd.reduce(live_weights))
 
 
 class RangeSampling:
@@ -46,8 +46,12 @@ class RangeSampling:
     def nominal_cost(self) -> float:
         """Return the cost of an attempt, times the attempts that a deal takes."""
         sampler = self.sampler
-        attempt = sum(20 + 2 * hands if sampler.guided else 4 for hands in sampler.sizes)
-        return attempt * PILOT_DEALS / max(sampler.successes(len(self._unseen), PILOT_DEALS), 1)
+        if sampler.guided:
+            attempt = sum(20 + 2 * hands for hands in sampler.sizes)
+        else:
+            attempt = 4 * len(sampler.sizes)
+        successes = sampler.successes(len(self._unseen), PILOT_DEALS)
+        return attempt * PILOT_DEALS / max(successes, 1)
 
     def probability(self) -> Fraction:
         """Return the share of all the hands that are in the one range."""
