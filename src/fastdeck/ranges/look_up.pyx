@@ -18,26 +18,28 @@ cdef enum:
 cdef inline entry look_up_seat(
     const entry *table, fd_rows hands, Py_ssize_t count, char *out, Py_ssize_t stride
 ) noexcept nogil:
-    """Return the bits of all the entries together."""
+    """Write the entry of each of one seat's hands, and return the bits of them all together."""
     cdef const uint8_t *hand = hands.cards
-    cdef entry found, together = 0
+    cdef entry value
+    cdef entry together = 0
     cdef Py_ssize_t row
     if hands.stride == 1 and stride == sizeof(entry):  # as a statistic gets them
         for row in range(count):
-            found = table[CODES * <size_t>hand[row] + hand[row + hands.step]]
-            (<entry *>out)[row] = found
-            together |= found
+            value = table[CODES * <size_t>hand[row] + hand[row + hands.step]]
+            (<entry *>out)[row] = value
+            together |= value
         return together
     for _ in range(count):
-        found = table[CODES * <size_t>hand[0] + hand[hands.step]]
-        (<entry *>out)[0] = found
-        together |= found
+        value = table[CODES * <size_t>hand[0] + hand[hands.step]]
+        (<entry *>out)[0] = value
+        together |= value
         hand += hands.stride
         out += stride
     return together
 
 
 cdef bint look_up_seats(const entry *table, const Grid *cards, const Grid *out) noexcept nogil:
+    """Write the entry of every hand, and return False if any is negative."""
     cdef Py_ssize_t seat
     cdef entry together = 0
     for seat in range(cards.shape[1]):
@@ -50,7 +52,9 @@ cdef bint look_up_seats(const entry *table, const Grid *cards, const Grid *out) 
 
 def look_up_two(table, hands, out):
     """Write ``table[first, second]`` for each hand, and return False if any entry is negative.
-    The table is of booleans or int16, with a row and a column for each of the 256 codes."""
+
+    The table is of booleans or int16, with a row and a column for each of the 256 codes.
+    """
     cdef Py_ssize_t size = table.itemsize
     cdef Grid entries = grid_of(table, size)
     cdef Grid cards = grid_of(hands, 1)
@@ -70,12 +74,14 @@ def look_up_two(table, hands, out):
 
 
 cdef inline void put_in_order(uint32_t *low, uint32_t *high) noexcept nogil:
+    """Sort two cards, without a branch."""
     cdef uint32_t least = min(low[0], high[0])
     high[0] ^= low[0] ^ least
     low[0] = least
 
 
 cdef inline bint has_weight(const uint32_t *weights, fd_rows hand) noexcept nogil:
+    """Say whether a hand is four different cards of the pack, and has any weight."""
     cdef uint32_t card[4]
     cdef int place
     for place in range(4):

@@ -4,6 +4,7 @@ from fastdeck._core.plan cimport Sampler
 from fastdeck._core.simd cimport FD_MOST_SEATS, fd_kernel, fd_odds, fd_source
 
 
+# One hand of a range.
 cdef struct Combo:
     uint64_t cards  # as a set
     uint32_t weight
@@ -11,6 +12,7 @@ cdef struct Combo:
     uint8_t codes[4]
 
 
+# The hands of one seat's range that can be dealt.
 cdef struct Seat:
     int count
     uint32_t heaviest
@@ -23,6 +25,7 @@ cdef struct Seat:
     uint16_t *by_point  # for the kernels: the hand that each point picks
 
 
+# One deal's attempt, as it goes from seat to seat.
 cdef struct Attempt:
     uint64_t used, failed
     uint32_t tracked
