@@ -121,7 +121,7 @@ class Simulated(Convertible):
     def _restore(self, state: dict[str, Any]) -> None:
         runs = [(restore_seed(seed), span) for seed, span in state["runs"]]
         self._known = Known.from_state(state["known"])
-        if state.get("every_deal"):
+        if state.get("every_deal") is not None:
             self._runs = state["every_deal"]
         else:
             self._runs = _merged({}, runs, "results")
