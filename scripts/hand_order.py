@@ -10,14 +10,13 @@ from pathlib import Path
 import numpy as np
 
 import fastdeck as fd
-from fastdeck.ranges.grid import NAMES
 
 TRIALS, MOST_ROUNDS = 10_000_000, 100
 
 
 def order():
     hands = np.full((169, 4, 2), fd.UNKNOWN, np.uint8)
-    hands[:, 0] = [fd.Range(name).combos[0] for name in NAMES]
+    hands[:, 0] = [fd.Range(name).combos[0] for name in fd.STARTING_HANDS]
     sums, variances, rounds = np.zeros((3, 169))
     unsure = np.arange(169)
     for seed in range(MOST_ROUNDS):
@@ -29,8 +28,9 @@ def order():
         means, errors = (sums / rounds)[best_first], (variances**0.5 / rounds)[best_first]
         close = np.flatnonzero(-np.diff(means) < 4 * np.hypot(errors[:-1], errors[1:]))
         unsure = np.union1d(best_first[close], best_first[close + 1])
-    print("too close to be sure of:", *(NAMES[kind] for kind in best_first if kind in unsure))
-    return [NAMES[kind] for kind in best_first]
+    names = [fd.STARTING_HANDS[kind] for kind in best_first]
+    print("too close to be sure of:", *(fd.STARTING_HANDS[kind] for kind in unsure))
+    return names
 
 
 if __name__ == "__main__":
