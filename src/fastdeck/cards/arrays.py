@@ -1,4 +1,9 @@
-"""The reading of cards in any accepted form as checked uint8 arrays."""
+"""The reading of cards in any accepted form as checked uint8 arrays.
+
+`as_cards` keeps the shape, and `as_list` gives one flat list. In labels.py, `standard_cards` also
+refuses cards with names of their own, and `own_codes` those of another deck. All of them first try
+reader.pyx, whose functions are quick and return None for whatever they cannot read.
+"""
 
 from __future__ import annotations
 

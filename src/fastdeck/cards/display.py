@@ -125,7 +125,7 @@ def format_cards(cards: CardsLike, style: HandStyle = "short", *, labels: Labels
     Returns
     -------
     str
-        Lines that `parse_cards` reads back.
+        A line for each row, which `parse_cards` reads back as that row.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-# A bridge hand's losers, from a bit for each card: 16 bits a suit, with the two lowest.
+# A bridge hand's losers, from a bit for each card: 16 bits a suit, with the deuce lowest.
 from libc.stdint cimport uint64_t
 
 

@@ -60,7 +60,7 @@ cdef inline Py_ssize_t parts(const Grid *cards, Py_ssize_t rows) noexcept nogil:
     return (cards.shape[0] + rows - 1) // rows
 
 
-cdef bint suits_a_kernel(const Grid *cards) noexcept:
+cdef bint worth_a_kernel(const Grid *cards) noexcept:
     """Say whether there are enough deals, of few enough cards, for a kernel to tally them."""
     return cards.shape[0] >= FEWEST_FOR_A_KERNEL and 0 < cards.shape[2] <= FD_SMALL_DECK
 
@@ -149,7 +149,7 @@ def add_up(values, bint are_floats, hands, sums):
         memcpy(&table.whole[card], item_at(&given, 0, 0, card), 8)
         if not (are_floats or -largest <= table.whole[card] <= largest):
             return False
-    if not are_floats and suits_a_kernel(&cards):
+    if not are_floats and worth_a_kernel(&cards):
         if add_up_bytes(&cards, table.whole, limit, &out):
             return True
     with nogil:
@@ -203,7 +203,7 @@ def count_suits(hands, lengths):
     cdef uint64_t total
     if out.shape[2] != 4:
         raise ValueError("there are four suits")
-    if suits_a_kernel(&cards) and cards.shape[2] <= MOST_IN_A_NIBBLE:
+    if worth_a_kernel(&cards) and cards.shape[2] <= MOST_IN_A_NIBBLE:
         return count_suits_in_nibbles(&cards, &out)
     with nogil:
         for deal in range(cards.shape[0]):

@@ -31,6 +31,7 @@ class DealersSeed(SeedSequence):
         """Return `n` seeds that neither the dealer nor its seed has given before."""
         count = whole_number(n, "n", 0, _MOST_SPAWNED)
         used = self._spawned.position
+        # This moves the cursor on, past any children that the seed gave itself.
         self._spawned.give_back(max(used, self.n_children_spawned), used)
         first = self._spawned.take(count, DEAL_NUMBERS) or 0
         return [child_of(self, index) for index in range(first, first + count)]

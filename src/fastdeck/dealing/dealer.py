@@ -175,8 +175,8 @@ class Dealer(ByNumber, Pickled):
     def probability(self) -> Fraction:
         """The exact share of the deals that fit every `Holding`, or one seat's range.
 
-        It is a share of the deals that have the known cards. Combined Holdings or ranges on several
-        seats, and weights, raise ValueError.
+        It is a share of the deals that have the known cards. It raises ValueError for a range with
+        weights, for ranges or combined Holdings on several seats, or if counting is too much work.
         """
         from fractions import Fraction  # slow to import
 

@@ -71,7 +71,7 @@ class Game(Pickled):
         By default, from 1 to as many as the deck serves; just 1 if only a board is dealt. Where
         they differ, a `Dealer` or `Table` must be told how many play.
     seats : list of str, optional
-        A name for each seat. Up to six are all filled by default, unless `min_players` is given.
+        A name for each seat. Up to six are all filled by default, unless `min_players` is above 1.
     scoring : str, optional
         "high" (the best five of 5 to 7 cards), "omaha", "shortdeck", "omaha_hilo", "stud_hilo",
         "razz", "deuce_seven" or "badugi": as in that game. None for no showdown.

@@ -59,6 +59,7 @@ class Layout:
                     position += 1
                 self.stacked.append(self.places[column])
         self.stacked += range(position, unseen)
+        # Only a cost, and not the true depth of the shuffle. The frozen counts rest on it.
         self.depth = max(*self.places, len(self.places))
 
     @LazyAttribute

@@ -42,8 +42,8 @@ cdef class Walk:
     """One thread's place among the deals. Kind k is the card `codes[k]`, and has `copies[k]`.
 
     Each of `groups` lists the columns of `row` that take one set of cards. The walk begins at the
-    deal with the kinds `first`. Ways have so many `limbs`, with room for 4,096 times the most that
-    some of a deal's cards have; 0 if no card has a copy.
+    deal with the kinds `first`. Ways have so many `limbs`, with room for the most ways of a deal's
+    first cards times the most copies of a card; 0 if no card has a copy.
     """
 
     cdef int kind_count, cards, width, limbs

@@ -38,7 +38,7 @@ class Ways(NamedTuple):
 
 
 def limbs_for(most: int) -> int:
-    """Return how many limbs hold a number of ways. One has 63 bits, and several have 32 each."""
+    """Return how many limbs hold a number of ways. One holds an int64, and each of several 32 bits."""
     bits = most.bit_length()
     return 1 if bits < 64 else bits // LIMB_BITS + 1
 

@@ -87,7 +87,7 @@ def _understand(
             "columns that every row has, such as the flop"
         )
     deck, notes = infer_deck(sample, composition, stream.spelling)
-    hand_ends = stream.labelled_places
+    hand_ends = stream.hand_ends
     if game is not None and composition is not None:
         if deck.cards != composition.cards:
             raise InputError("the cards are numbered from 1, but a game needs their names or codes")

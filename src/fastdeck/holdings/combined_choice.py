@@ -17,7 +17,13 @@ from fastdeck.holdings.conditions import Formula, SeatHolding, leaves
 from fastdeck.holdings.diagram import Diagram, diagram_of, is_simple
 from fastdeck.holdings.large_counts import fitting_hands
 from fastdeck.holdings.matching import HandTest, matcher_of
-from fastdeck.holdings.sampler_choice import Holdings, no_deal, nominal_cost, unknown_columns, whose
+from fastdeck.holdings.sampler_choice import (
+    PlainSampling,
+    no_deal,
+    nominal_cost,
+    unknown_columns,
+    whose,
+)
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -53,8 +59,8 @@ class _Pilot(NamedTuple):
     sampler: FittingCandidates
 
 
-class CombinedHoldings:
-    """How a deal's holdings are met, as in `Holdings`, but for any conditions in any game.
+class CombinedSampling:
+    """How a deal's holdings are met, as in `PlainSampling`, but for any conditions in any game.
 
     One seat that can be counted but is too rare to find has no `sampler`, and still has its
     probability.
@@ -94,14 +100,14 @@ class CombinedHoldings:
 
     def _adopt(self, pilot: _Pilot) -> None:
         """Take a pilot's sampler, and tune it by what the pilot found."""
-        is_shuffled = pilot.cost == pilot.candidates
+        is_shuffled = pilot.cost == pilot.candidates * _SHUFFLED
         shared = _SHUFFLED_IN_A_RUN if is_shuffled else _OTHERS_IN_A_RUN
         deals = max(_FITTING * shared // pilot.candidates, 1)
         self.sampler = pilot.sampler
         self.sampler.run = 1 << (deals.bit_length() - 1)  # rounded down to a power of two
         self.sampler.tries = pilot.candidates / _FITTING
-        self.sampler.deal_ns = self._work() * pilot.cost / _FITTING / 3
-        self.attempts = pilot.cost / _FITTING / 4
+        self.sampler.deal_ns = self._work() * pilot.cost / _FITTING / 3  # only an estimate
+        self.attempts = pilot.cost / _FITTING / 4  # nominal, and frozen
 
     def _work(self) -> int:
         """Return the work of dealing and testing one shuffled candidate."""
@@ -163,7 +169,7 @@ class CombinedHoldings:
             return None
         if len(plain) == 4 and len(self.columns) < len(self._unseen):
             return None
-        return Holdings(plain, hands, self._names, self._unseen).sampler
+        return PlainSampling(plain, hands, self._names, self._unseen).sampler
 
     def _best_pilot(self, holdings: Sequence[SeatHolding], hands: list[bytes]) -> _Pilot | None:
         """Find the cheapest candidates. Set up the slower kinds only if the quicker fall short."""

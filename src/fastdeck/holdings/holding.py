@@ -85,6 +85,8 @@ class Holding(Pickled):
     A hand must meet every argument. Holdings combine with ``|`` (or), ``&`` (and) and ``~`` (not),
     up to 256 of them and 32 deep. Each deal that fits is exactly as likely as any other.
 
+    Two Holdings are equal if they ask the same of a hand of 13 cards.
+
     The keyword arguments are for games that deal one pack to four seats; `count` and `total` serve
     any game. Every bound is a number, ``(least, most)`` with None for an open end, or text like
     "5-7" or "5+". Both ends are included.

@@ -8,10 +8,10 @@ from fastdeck.holdings.quotas import Quota
 from fastdeck.holdings.tables import HoldingTables
 
 @disjoint_base
-class TriedHoldings(Sampler):
+class TryingSampler(Sampler):
     def __new__(cls, quotas: tuple[Quota, ...], unseen: bytes) -> Self: ...
     def successes(self, deals: int) -> int: ...
 
 @disjoint_base
-class CountedHoldings(Sampler):
+class CountingSampler(Sampler):
     def __new__(cls, tables: HoldingTables, seats: Sequence[int], unseen: bytes) -> Self: ...

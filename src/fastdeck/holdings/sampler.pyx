@@ -94,7 +94,7 @@ cdef inline void pick(fd_pcg *stream, uint8_t *cards, int count, int wanted) noe
             swap_to_front(&word, cards + i, count - i)
 
 
-cdef class TriedHoldings(Sampler):
+cdef class TryingSampler(Sampler):
     """A sampler that deals the `quotas`, as `HoldingTables` takes them, until they all fit."""
 
     cdef object conditions  # keeps alive the bytes that `quotas` point into
@@ -153,7 +153,7 @@ cdef class TriedHoldings(Sampler):
         return FD_OK
 
 
-cdef inline bint attempt(TriedHoldings self, fd_pcg *stream, uint8_t *cards) noexcept nogil:
+cdef inline bint attempt(TryingSampler self, fd_pcg *stream, uint8_t *cards) noexcept nogil:
     """Deal the seats in turn from the front of `cards`. Return False once one does not fit."""
     cdef uint32_t left = self.size
     cdef uint32_t value
@@ -300,7 +300,7 @@ cdef inline void place_spots(
     split_spots(tables, 1, honours, tables.spots - block.spots[index], ways, &left, spots)
 
 
-cdef class CountedHoldings(Sampler):
+cdef class CountingSampler(Sampler):
     """A sampler that walks back through `tables`, which count at least one deal.
 
     `seats` lists the quotas that are seats with holdings.
@@ -375,7 +375,7 @@ cdef inline void gather_hand(Walk *walk, Lengths unseen, int quota) noexcept nog
 
 
 cdef void deal_together(
-    CountedHoldings self, fd_source *source, uint64_t start, int count, uint8_t *out
+    CountingSampler self, fd_source *source, uint64_t start, int count, uint8_t *out
 ) noexcept nogil:
     """Make up to `TOGETHER` deals, and take each step for all of them before the next."""
     cdef Walk walks[TOGETHER]

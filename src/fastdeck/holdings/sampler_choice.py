@@ -15,7 +15,7 @@ from fastdeck.cards.names import UNKNOWN
 from fastdeck.errors import InputError
 from fastdeck.holdings.conditions import SeatHolding
 from fastdeck.holdings.quotas import NO_QUOTA, Quota, points_and_lengths, quota_of
-from fastdeck.holdings.sampler import CountedHoldings, TriedHoldings
+from fastdeck.holdings.sampler import CountingSampler, TryingSampler
 from fastdeck.holdings.shapes import SHAPE_SUITS, shapes_of_codes
 from fastdeck.holdings.tables import HoldingTables
 
@@ -48,11 +48,11 @@ def _tables(quotas: tuple[Quota, ...], unseen: bytes) -> HoldingTables:
 
 # Kept, because it can take seconds and every task of a cluster run asks for the same.
 @functools.lru_cache(maxsize=2)
-def _counted(quotas: tuple[Quota, ...], unseen: bytes) -> tuple[CountedHoldings, int]:
+def _counted(quotas: tuple[Quota, ...], unseen: bytes) -> tuple[CountingSampler, int]:
     """Return the sampler that counts, and the number of deals that fit."""
     tables = _tables(quotas, unseen)
     seats = [0, 2] if len(quotas) == 2 else range(len(quotas))  # where `_tables` put them
-    sampler = CountedHoldings(tables, seats, unseen)
+    sampler = CountingSampler(tables, seats, unseen)
     sampler.deal_ns = 200 if len(quotas) == 1 else 800 * len(quotas)
     return sampler, tables.deals
 
@@ -89,7 +89,7 @@ def nominal_cost(attempts: float) -> float:
     return 100 * attempts if attempts else 2000
 
 
-class Holdings:
+class PlainSampling:
     """How a deal's plain holdings are met. Making one refuses those that no deal meets.
 
     `sampler` picks the cards of `columns`, in about `attempts` attempts if it does not count.
@@ -154,7 +154,7 @@ class Holdings:
     def _choose_sampler(self) -> Sampler:
         """Try at random if a pilot finds that several seats fit often enough, or else count."""
         if len(self._quotas) > 1:
-            tried = TriedHoldings(self._quotas, self._unseen)
+            tried = TryingSampler(self._quotas, self._unseen)
             successes = tried.successes(PILOT_DEALS)
             enough = _COMMON if self._can_be_counted() else 1
             if successes >= enough:

@@ -6,11 +6,11 @@ from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import name_of
 from fastdeck.conditions import HandFilter, ListedHands, Sampling, StoredConditions
 from fastdeck.errors import InputError
-from fastdeck.holdings.combined_choice import CombinedHoldings
+from fastdeck.holdings.combined_choice import CombinedSampling
 from fastdeck.holdings.conditions import SeatHolding
 from fastdeck.holdings.holding import Holding, needs_bridge, seat_holding
 from fastdeck.holdings.matching import HandTest, kinds_valued
-from fastdeck.holdings.sampler_choice import Holdings
+from fastdeck.holdings.sampler_choice import PlainSampling
 from fastdeck.holdings.shapes import shape_arguments
 
 
@@ -55,8 +55,8 @@ class SeatHoldings(NamedTuple):
     def sampling(self, hands: list[bytes], names: list[str], unseen: bytes) -> Sampling:
         """Set up their dealing, and refuse holdings that no deal meets."""
         if all(held.condition is None for held in self.by_seat):
-            return Holdings(self.by_seat, hands, names, unseen)
-        return CombinedHoldings(self.by_seat, hands, names, unseen)
+            return PlainSampling(self.by_seat, hands, names, unseen)
+        return CombinedSampling(self.by_seat, hands, names, unseen)
 
     def listed_hands(self, unseen: bytes) -> list[ListedHands]:
         """Return no lists, since a holding's hands can be too many to keep."""

@@ -1,7 +1,10 @@
 """Counts the deals that fit some holdings, and keeps the tables that lead back to each deal.
 
+The four quotas form two *sides* of two. A *block* fixes how many honours the first side has in each
+suit. A *split* divides a side's honours between its quotas, and a *case* is a split for each side.
+
 Points depend only on who has which honours, and shape only on lengths. So once each quota's
-number of honours in each suit is fixed (a case), the deals are the ways to place the honours times
+number of honours in each suit is fixed by a case, the deals are the ways to place the honours times
 the ways to place the spot cards. Each factor is a sum over what the first of two sides holds, of
 the ways to split that between its two quotas times the ways to split the rest.
 """

@@ -54,14 +54,14 @@ def _play(
 class Calculation:
     """One position, with the way that it is to be worked out.
 
-    Making one refuses a position that cannot be. `sampled` is whether the caller gave a number of
+    Making one refuses a position that cannot be. `asked_to_sample` says that the caller gave
     trials or a target.
     """
 
     _tallies: Tallies  # once it has been enumerated
 
     def __init__(
-        self, known: Known, seating: TableSeats | None, exact: bool | None, sampled: bool
+        self, known: Known, seating: TableSeats | None, exact: bool | None, asked_to_sample: bool
     ) -> None:
         self._scorer, score_ns = scorer_of(known.game, known.players)
         self.setup = Setup(known)
@@ -70,7 +70,7 @@ class Calculation:
         self.trial_ns = self.setup.deal_ns + score_ns
 
         is_uncontested = seating is not None and not self._pots
-        may_enumerate = exact or (exact is None and not sampled)
+        may_enumerate = exact or (exact is None and not asked_to_sample)
         self.enumeration: EnumerationJob | SweepJob | None = None
         if may_enumerate and not is_uncontested:
             job = exact_job(self.setup, self._scorer, score_ns, self._pots)
@@ -153,7 +153,8 @@ class Calculation:
         def result_of(pots: Floats, done: int) -> Equity:
             result = Equity(setup.known, pots, done, done, key, None, self._seating)
             if target is not None:
-                # An outcome not seen yet could have a chance of up to about 3 in `done`.
+                # An outcome not seen yet could have a chance of up to about 3 in `done`,
+                # so that is kept well below the target.
                 result.reached = bool(done * target >= 10 and result.stderr.max() <= target)
             return result
 

@@ -137,12 +137,14 @@ def _solve(
         check_stopped()
         known, seating = seat_row(game, part, row)
         if exact[row]:
-            calculation = Calculation(with_standard_suits(known), seating, exact=True, sampled=True)
+            calculation = Calculation(
+                with_standard_suits(known), seating, exact=True, asked_to_sample=True
+            )
             result = calculation.enumerate(threads=1, progress=False, last=last_enumerated)
             last_enumerated = calculation
         else:
             row_key = key.of_ranged_row(int(numbers[row]))
-            calculation = Calculation(known, seating, exact=False, sampled=True)
+            calculation = Calculation(known, seating, exact=False, asked_to_sample=True)
             result = calculation.sample(row_key, int(methods.counts[row]))
         means[:, row] = [getattr(result, name) for name in names]
         trials[row] = result.trials

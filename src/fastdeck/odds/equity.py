@@ -133,7 +133,8 @@ def equity(
     target_stderr : float, optional
         Sample until every seat's standard error is this small, or until `trials`.
     exact : bool, optional
-        True enumerates every deal. False samples, by default ten million times.
+        True enumerates every deal. False samples, by default ten million times, or fewer if they
+        are slow.
     rng : seed, optional
         Anything that ``numpy.random.default_rng`` takes.
     threads : int, optional
@@ -162,14 +163,14 @@ def equity(
         target_stderr = positive_number(target_stderr, "target_stderr")
         if trials is None and target_stderr < _LEAST_TARGET:
             raise InputError("target_stderr below 1e-7 could take weeks: give trials= as a limit")
-    sampled = trials is not None or target_stderr is not None
+    asked_to_sample = trials is not None or target_stderr is not None
     threads = check_threads(threads)
     check_executor(executor)
     check_progress(progress)
 
     _refuse_one_hand(seats, game)
     known, seating = _read_table(game_of(game), seats, board, dead, folded, stakes, pot)
-    calculation = Calculation(known, seating, exact, sampled)
+    calculation = Calculation(known, seating, exact, asked_to_sample)
     if not calculation.is_exact:
         return calculation.sample(key_from(rng), trials, target_stderr, threads, executor, progress)
     if rng is not None:

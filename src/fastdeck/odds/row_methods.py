@@ -105,7 +105,7 @@ def _choose_for_ranges(
     row: int,
 ) -> None:
     """Put in `chosen` the method that `equity` would use for a row that has ranges."""
-    calculation = Calculation(known, seating, exact, sampled=bool(trials))
+    calculation = Calculation(known, seating, exact, asked_to_sample=bool(trials))
     if calculation.is_exact:
         count = 1
         form = (with_standard_suits(known), seating.contested)

@@ -75,7 +75,7 @@ def _read(items: Iterator[Item], names: Notation, selection: Selection, unit: st
     if not own_columns(keys):
         _, first = records[0]
         sizes = (len(table.notation[first[place]]) for place in table.columns)
-        table.stream.labelled_places = frozenset(itertools.accumulate(sizes))
+        table.stream.hand_ends = frozenset(itertools.accumulate(sizes))
     return table.streaming(table.rows((number, cells(item)) for number, item in items))
 
 

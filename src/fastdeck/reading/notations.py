@@ -23,7 +23,7 @@ _NUMBER = r"('?)(\d{1,9}(?:\.\d*)?(?:[eE][+-]?\d\d?)?)\1"
 
 
 class Notation(dict[str, bytes]):
-    """A mapping from a text to its cards, which are none at all if it holds anything else."""
+    """``notation[text]`` reads the text and remembers its cards. Anything else gives b""."""
 
     word = re.compile(f"{_LETTER}+")
 

@@ -39,7 +39,7 @@ class RowStream:
     total: int | None = None
     width: int = 0  # of a row, where a header gives it
     spelling: Spelling = "codes"
-    labelled_places: frozenset[int] = frozenset()  # the cards that follow a word such as "board"
+    hand_ends: frozenset[int] = frozenset()  # the places in a row where a marked part of it ends
     notes: list[str] = dataclasses.field(default_factory=list)  # they grow as batches are read
     flaws: list[str] = dataclasses.field(default_factory=list)  # for `load` to refuse
     # If columns are padded: for each width that a row has had, the cards in each of its columns.

@@ -154,5 +154,5 @@ class TextFile:
                 raise InputError(f"line {number}: the first column counts the rows{GIVE_A_PATTERN}")
             with contextlib.suppress(InputError):  # which the rows then raise
                 sizes = map(len, self._parse(line, self._notation).parts)
-                stream.labelled_places = frozenset(itertools.accumulate(sizes))
+                stream.hand_ends = frozenset(itertools.accumulate(sizes))
         return stream

@@ -45,7 +45,7 @@ class SeatSizes(NamedTuple):
     pack: int = PACK  # how many cards its deck has
 
 
-class Grid(NamedTuple):
+class CellGrid(NamedTuple):
     """The cells of nested lists in one flat list, with the shape that they had."""
 
     shape: tuple[int, ...]
@@ -92,7 +92,7 @@ def unnested(
     is_innermost: Callable[[object], bool],
     fewest_axes: int,
     most_axes: float = math.inf,
-) -> Grid:
+) -> CellGrid:
     """Open nested lists level by level, until all the cells of a level are `is_innermost`.
 
     The grid has from `fewest_axes` to `most_axes` axes, and NaN fills up short lists.
@@ -102,7 +102,7 @@ def unnested(
     while True:
         needs_an_axis = len(shape) < fewest_axes
         if not needs_an_axis and (len(shape) >= most_axes or all(map(is_innermost, cells))):
-            return Grid(shape, cells)
+            return CellGrid(shape, cells)
 
         lists = list(filter(is_nested, cells))
         if len(lists) < len(cells):
@@ -164,7 +164,7 @@ def _cards_in(cell: Any, levels_left: int = _DEEPEST) -> bytes | None:
 
 
 def _read_rows(
-    grid: Grid,
+    grid: CellGrid,
     name: str,
     read: Callable[[int], bytes | None],
     cells_in_a_row: int = 1,
@@ -266,7 +266,7 @@ def shared_cards_of_frame(table: NDArray[np.generic], name: str) -> Cards:
     refuse_filled_blanks(table, name)
     cells = table.ravel().tolist()
     rows, _ = _read_rows(
-        Grid((len(table),), cells),
+        CellGrid((len(table),), cells),
         name,
         lambda place: _cards_in(cells[place]),
         cells_in_a_row=max(table.shape[1], 1),
@@ -278,16 +278,16 @@ def _could_be_seats(cell: object) -> bool:
     return is_nested(cell) and len(cell) > 1 and all(isinstance(item, str) for item in cell)
 
 
-def _seat_grid(hands: Any, game: SeatSizes, single: bool, is_column: bool) -> Grid:
+def _seat_grid(hands: Any, game: SeatSizes, single: bool, is_column: bool) -> CellGrid:
     """Lay `hands` out with a cell for each seat of each position."""
     if single:
         if not is_nested(hands):
             raise InputTypeError(f'seats must be a list like ["AhAs", "KdKc"], not {brief(hands)}')
-        return Grid((len(hands),), list(hands))
+        return CellGrid((len(hands),), list(hands))
 
     if getattr(hands, "ndim", 0) > 1 and (is_column or not len(hands)):
         refuse_filled_blanks(hands, "hands")
-        grid = Grid(hands.shape, hands.ravel().tolist())
+        grid = CellGrid(hands.shape, hands.ravel().tolist())
     else:
         grid = unnested(hands, "hands", _is_one_row, fewest_axes=2 if is_column else 0)
 
@@ -307,7 +307,7 @@ def _is_unset(seat: object) -> bool:
     return seat is None or (is_nested(seat) and not len(seat))
 
 
-def _unset_seats(grid: Grid) -> list[int]:
+def _unset_seats(grid: CellGrid) -> list[int]:
     seats = grid.shape[-1]
     return [seat for seat in range(seats) if all(map(_is_unset, grid.cells[seat::seats]))]
 

@@ -36,7 +36,8 @@ cdef object SHARE = np.dtype(np.float64)
 
 
 @cython.final
-cdef class Seating:
+@cython.internal
+cdef class SizedScorer:
     """What scores so many seats, hole cards and board cards of one game."""
 
     cdef Scorer scorer
@@ -45,19 +46,20 @@ cdef class Seating:
 
 
 @cython.final
+@cython.internal
 cdef class Prepared:
     """What is kept for one game."""
 
     cdef object game  # which keeps its id from being used again
     cdef object scoring, ranking
-    cdef dict seatings
+    cdef dict by_size
     cdef list scores, categories  # by score, and None until they are needed
 
-    cdef Seating seating(self, int seats, int hole, int shown):
-        """Return the seating for these sizes, or None if the game has no such positions."""
-        cdef Seating seating = None
+    cdef SizedScorer sized(self, int seats, int hole, int shown):
+        """Return the sized for these sizes, or None if the game has no such positions."""
+        cdef SizedScorer sized = None
         key = (seats * SIZE_LIMIT + hole) * SIZE_LIMIT + shown
-        kept = self.seatings.get(key, self)  # None is kept too, so it cannot mean "not yet"
+        kept = self.by_size.get(key, self)  # None is kept too, so it cannot mean "not yet"
         if kept is not self:
             return kept
         try:
@@ -66,11 +68,11 @@ cdef class Prepared:
         except FastdeckError:
             pass
         else:
-            seating = Seating()
-            seating.scorer = scorer
-            seating.shares = payouts(seats, len(self.scoring.rankings)).share
-            seating.shape = (seats,)
-        return self.seatings.setdefault(key, seating)
+            sized = SizedScorer()
+            sized.scorer = scorer
+            sized.shares = payouts(seats, len(self.scoring.rankings)).share
+            sized.shape = (seats,)
+        return self.by_size.setdefault(key, sized)
 
 
 cdef dict games = {}
@@ -91,7 +93,7 @@ cdef Prepared prepared(game):
     ready.game = game
     ready.scoring = scoring
     ready.ranking = scoring.rankings[0]
-    ready.seatings = {}
+    ready.by_size = {}
     if len(games) >= MOST_GAMES:
         games.clear()
     return games.setdefault(key, ready)
@@ -107,10 +109,10 @@ cdef object score_one(cards, game):
     cdef Prepared ready = prepared(game)
     if ready is None:
         return None
-    cdef Seating seating = ready.seating(1, size, 0)
-    if seating is None or seating.scorer.rules.ranking_count > 1:
+    cdef SizedScorer sized = ready.sized(1, size, 0)
+    if sized is None or sized.scorer.rules.ranking_count > 1:
         return None
-    if portable().score(&seating.scorer.rules, fd_rows(&hand[0], 0, 1), 1, True, &score) != FD_OK:
+    if portable().score(&sized.scorer.rules, fd_rows(&hand[0], 0, 1), 1, True, &score) != FD_OK:
         return None
     if ready.scores is None:
         ready.scores = list(np.arange(len(hand_classes(ready.ranking)) + 1, dtype=int16))
@@ -147,10 +149,10 @@ def score_seat(cards, board, game):
     cdef Prepared ready = prepared(game)
     if ready is None:
         return None
-    cdef Seating seating = ready.seating(1, hole, shown)
-    if seating is None or seating.scorer.rules.ranking_count > 1:
+    cdef SizedScorer sized = ready.sized(1, hole, shown)
+    if sized is None or sized.scorer.rules.ranking_count > 1:
         return None
-    if not seating.scorer.settle_one(codes, 0, &score, &outcome):
+    if not sized.scorer.settle_one(codes, 0, &score, &outcome):
         return None
     return score, ready.scoring, codes[:hole], codes[hole:hole + shown]
 
@@ -211,30 +213,30 @@ def settle_position(hands, board, game, folded, stakes, pot):
     if ready is None:
         return None
     cdef int seats = held // hole
-    cdef Seating seating = ready.seating(seats, hole, shown)
-    if seating is None:
+    cdef SizedScorer sized = ready.sized(seats, hole, shown)
+    if sized is None:
         return None
     cdef long out_of_the_pot = folded_seats(folded, seats)
     if out_of_the_pot == UNUSUAL:
         return None
-    if not seating.scorer.settle_one(codes, out_of_the_pot, scores, outcomes):
+    if not sized.scorer.settle_one(codes, out_of_the_pot, scores, outcomes):
         return None
 
     shares = empty(seats, SHARE)
     cdef double *out = <double *>grid_of(shares, 8).data
     cdef int seat
     for seat in range(seats):
-        out[seat] = seating.shares[outcomes[seat]]
+        out[seat] = sized.shares[outcomes[seat]]
     result = new(Showdown)
     if not (stakes is None and type(pot) is int and pot == 0):
         result._money = money_of(0 if stakes is None else stakes, pot, seats)
         if result._money is None:
             return None
-    result._shape = seating.shape
+    result._shape = sized.shape
     result._ranking = ready.ranking
     result.shares = shares
     result.scores = score_array(scores, seats)
-    if seating.scorer.rules.ranking_count > 1:
+    if sized.scorer.rules.ranking_count > 1:
         result._rankings = 2
         result.low_scores = score_array(scores + seats, seats)
     return result

@@ -75,8 +75,8 @@ _CATEGORY_SPELLINGS = {kind.name.lower().replace("_", " "): kind for kind in Cat
 class HandClass(NamedTuple):
     """The hands that share one score.
 
-    Ranks are highest first, and count from the ace where it is low. A straight is made by its
-    lowest rank, plus one.
+    Ranks are highest first, and count from the ace where it is low. For a straight, `made` is
+    its lowest rank plus one, so that the wheel has 0.
     """
 
     major: int  # these two are the `hand_value` of _core/simd/values.h

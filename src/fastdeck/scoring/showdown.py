@@ -122,8 +122,8 @@ def _row_sizes(given: Positions, hands: Cards, board: Cards, first: int) -> _Row
         row = wrong.argmax()
         whose = "the board" if has_gap[row] else f"seat {is_short[row].argmax()}"
         raise InputError(
-            f"{whose} has a range, too few cards or a ??{in_row(first + row, given.shape)}. Only a "
-            "folded seat may in a showdown; equities takes deals that are not finished"
+            f"{whose} has a range, too few cards or a ??{in_row(first + row, given.shape)}. In a "
+            "showdown only a folded seat may have unknown cards; equities takes unfinished deals"
         )
     return _RowSizes(hole, shown, live)
 

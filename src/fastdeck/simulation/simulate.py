@@ -131,7 +131,8 @@ def simulate(
         A name for each group. The keys are then places in this list.
     target_stderr : float, optional
         End early, once the standard error of every column is this small, in every group that has
-        occurred.
+        occurred. Each must also have left its usual value 100 times, so one that is constant never
+        meets a target.
     batch : int, optional
         The deals in each call of the statistic. Give it for a slow one: each call is then shared
         out, shown and checked against the target by itself. By default, what fits the cache.
