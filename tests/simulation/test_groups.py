@@ -132,6 +132,7 @@ def test_names_and_groups_without_deals():
     assert (found.n == 0).tolist() == [True, False, False, False, True]
     assert np.isnan(found.mean[[0, 4]]).all() and found.mean.shape == (5, 2)
     assert found["stars"].n == 0 and math.isnan(found["stars"].ratio("win", "bet").mean)
+    assert list(dict(found)) == names and [each.n for each in found.values()] == list(found.n)
     assert "hearts" in found and 2 not in found and [] not in found
     assert "&lt;b&gt;" in found._repr_html_() and "<b>" in repr(found)
     assert json.loads(json.dumps(found.to_dict()))["mean"][0] == [None, None]

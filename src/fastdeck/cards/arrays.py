@@ -118,6 +118,8 @@ def _read(cards: object, labels: Labels, flat: bool, depth: int) -> Cards:
             return _narrow(array)
         refuse_filled_blanks(array, "cards")
         return _read(array.tolist(), labels, flat, depth + 1)
+    if hasattr(type(cards), "hands") and hasattr(type(cards), "board"):
+        raise InputTypeError("say which cards of the deals you mean, such as .hand(0) or .board")
     is_bytes = isinstance(cards, bytes | bytearray)
     if not isinstance(cards, set | frozenset | Sequence) or is_bytes or depth > DEEPEST:
         raise InputTypeError(

@@ -14,6 +14,7 @@ from fastdeck._support.pickling import public
 from fastdeck.cards.arrays import Cards, CardsLike, as_list
 from fastdeck.cards.card_sets import one_sought
 from fastdeck.cards.equality import EqualsItsName
+from fastdeck.cards.labels import is_from_deck
 from fastdeck.cards.names import Labels, name_of
 from fastdeck.cards.notation import cards_named, codes_called
 from fastdeck.cards.own_labels import has_labels, labels_of
@@ -107,7 +108,10 @@ class Hand(EqualsItsName, list[Card]):
     def _sought(self, card: object) -> Any:
         """Return what each card is compared with. A code is quicker than a name for that."""
         if type(card) is Card:
-            return card
+            if card.label is None and not has_labels(self):
+                return card
+            # Another kind of deck has other cards under the same codes.
+            return card if is_from_deck(card, labels_of(self)) else str(card)
         if type(card) is str and not has_labels(self):
             codes = codes_called(card, None)
             if len(codes) == 1:

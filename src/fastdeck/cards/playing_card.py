@@ -65,6 +65,12 @@ class Card(EqualsItsName, int):
                 f"a label must be text, not {brief(label)}; for a rank and a suit, write "
                 'Card("T", "h") or Card(Rank.TEN, Suit.HEARTS)'
             )
+        # A plain int is exempt, since that is how pickles hold a card with a name of its own.
+        if label is not None and type(card) is not int and _is_suit(label):
+            raise InputError(
+                f"{brief(card)} is a whole card, so {label!r} cannot be its suit: for a rank and a "
+                'suit, write Card("T", "h") or Card(Rank(8), "h")'
+            )
         codes = as_list(card)
         if len(codes) != 1:
             raise InputError(f"{brief(card)} is {len(codes)} cards, not one")
@@ -132,7 +138,10 @@ class Card(EqualsItsName, int):
         return format(int(self) if spec.endswith(_INTEGER_SPECS) else str(self), spec)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (int(self), self._label)
+        arguments = int(self), self._label
+        if self._deck_labels is None:
+            return type(self), arguments
+        return type(self), arguments, {"_deck_labels": self._deck_labels}
 
     def __copy__(self) -> Self:
         """Return the card itself, as it never changes."""
@@ -149,6 +158,10 @@ class Card(EqualsItsName, int):
 def _is_rank(card: object) -> bool:
     """Say whether `card` is a rank alone. A plain number is a card's code."""
     return isinstance(card, Rank) or (isinstance(card, str) and not codes_called(card, None))
+
+
+def _is_suit(label: object) -> bool:
+    return label in _SUITS
 
 
 def _make_faces(labels: tuple[str, ...] | None) -> tuple[Card, ...]:

@@ -46,6 +46,12 @@ def _short_hands(cards: CardsLike) -> Cards:
     return hands
 
 
+def _suited_hands(cards: CardsLike) -> Cards:
+    if type(cards) is not np.ndarray and has_labels(cards):
+        raise InputError("cards with names of their own have no suit; use tally with Deck.values")
+    return _short_hands(cards)
+
+
 def _refuse(
     hands: Cards, block: Block, wrong: _Marker, fault: str, labels: Labels = None
 ) -> InputError:
@@ -168,7 +174,7 @@ def suit_lengths(cards: CardsLike) -> NDArray[np.int16]:
     >>> suit_lengths("As Ks 7c").tolist()
     [1, 0, 0, 2]
     """
-    hands = _short_hands(cards)
+    hands = _suited_hands(cards)
     lengths = for_one_hand(hands, np.int16, count_suits, (4,))
     if lengths is not None:
         return lengths
@@ -339,7 +345,7 @@ def losers(hands: CardsLike) -> NDArray[np.int64]:
     >>> int(losers("AK842.K.Q93.8754"))
     7
     """
-    cards = _short_hands(hands)
+    cards = _suited_hands(hands)
 
     def refuse(block: Block) -> InputError:
         too_high = "has no place in a bridge hand"

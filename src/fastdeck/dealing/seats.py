@@ -127,7 +127,9 @@ class _SeatReader:
     def conditions(self) -> SeatConditions | None:
         """Return the conditions of all the seats that were read."""
         if self._ranges and self._holdings:
-            raise InputError("a deal cannot have both a range and a Holding; leave one to where=")
+            raise InputError(
+                "a deal cannot have both a range and a Holding; leave the Holding to where="
+            )
         if self._ranges:
             from fastdeck.ranges.seat_ranges import SeatRanges
 

@@ -21,6 +21,7 @@ from fastdeck.decks.deck import DeckLike, composition_of, plan_of_first
 from fastdeck.errors import InputError
 
 FEW = 64  # deals that need no tasks
+_CHECKED_ITEMS = 1000  # of a list of known cards, since each is looked at in Python
 _SMALL_DECK = 64  # cards, up to which the kernels are fastest
 
 
@@ -188,8 +189,8 @@ def redeal(
     pack, labels = composition_of(deck, rng)
     threads = check_threads(threads)
     known = as_cards(cards, labels)
-    if labels and isinstance(cards, list):
-        own_codes(cards[:1000], labels)  # refuses a number that is another card's name
+    if labels and isinstance(cards, list | tuple):
+        own_codes(cards[:_CHECKED_ITEMS], labels)  # refuses a number that is another card's name
     _check_fits(known.shape[-1], pack)
     if known.ndim == 1 and known.size:
         return _redeal_one(known, pack, labels, rng, first_deal(start, 1))

@@ -38,7 +38,7 @@ class Ways(NamedTuple):
 
 
 def limbs_for(most: int) -> int:
-    """Return how many limbs hold a number of ways. One holds an int64, and each of several 32 bits."""
+    """Return how many limbs hold a number of ways. One holds an int64, and several 32 bits each."""
     bits = most.bit_length()
     return 1 if bits < 64 else bits // LIMB_BITS + 1
 

@@ -26,7 +26,6 @@ from fastdeck._support.tasks import (
 )
 from fastdeck.cards.arrays import Cards, CardsLike, row_name
 from fastdeck.cards.composition import MOST_CARDS
-from fastdeck.cards.hand import Hand
 from fastdeck.cards.names import RED_JOKER, UNKNOWN
 from fastdeck.cards.own_labels import has_labels
 from fastdeck.cards.padding import padded_cards
@@ -190,7 +189,7 @@ def deal_hidden(
     """
     if isinstance(unseen, Deck):
         composition_of(unseen, rng)  # refuses to ignore the deck's own seed
-    if voids is not None and isinstance(unseen, Deck | Hand) and has_labels(unseen):
+    if voids is not None and has_labels(unseen):
         raise InputError("cards with names of their own have no suit for voids; use allowed=")
     cards = padded_cards(unseen, "unseen")
     hand_sizes = _hand_sizes(sizes)

@@ -121,13 +121,27 @@ def _choose_for_ranges(
     chosen.costs[row] = _RANGED_NS + work_ns
 
 
+def _trials_by_players(
+    game: Game, given: Positions, most: int, trials: int | None
+) -> NDArray[np.int64]:
+    """Return the trials of a sampled row, by how many of its seats have not folded."""
+    if trials:
+        return np.full(most + 1, trials)
+    by_players = np.full(most + 1, default_trials(Setup(read_known(game, most))))
+    if given.folded is not None:
+        for players in range(most):
+            seated = max(players, game.min_players)
+            by_players[players] = default_trials(Setup(read_known(game, seated)))
+    return by_players
+
+
 def choose_methods(
     game: Game, given: Positions, trials: int | None, exact: bool | None, threads: int | None
 ) -> Methods:
     """Choose how to work out each row, and refuse any row that cannot be."""
     rows = given.hands.shape[0]
     seats = most_dealt(game, given)
-    row_trials = trials or default_trials(Setup(read_known(game, seats)))
+    trials_by_players = _trials_by_players(game, given, seats, trials)
     longest_ns = _longest_enumeration_ns(trials, exact)
     methods = Methods(
         exact=allocate((rows,), np.bool_),
@@ -146,6 +160,7 @@ def choose_methods(
 
         # By the row's own players, so that the choice does not depend on the other rows.
         live: Any = seats if part.folded is None else (~part.folded[:]).sum(axis=1)
+        row_trials = trials_by_players[live]
         score_ns = row_ns(scoring_of(game), live, game.hand_size)
         exact_ns = enumeration_ns(played, score_ns)
         sampling_ns = row_trials * (_DEAL_NS + score_ns)

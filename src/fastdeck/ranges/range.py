@@ -6,7 +6,7 @@ import contextlib
 import functools
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
@@ -35,8 +35,8 @@ from fastdeck.ranges.combos import (
 from fastdeck.ranges.four_card_notation import weigh_four_card_hands
 from fastdeck.ranges.grid import grid_html, mean_by_cell
 from fastdeck.ranges.look_up import look_up_four, look_up_two
-from fastdeck.ranges.starting_hands import CELLS, SIDE, cells_of
-from fastdeck.ranges.terms import Term, Terms, joined_terms, read_terms
+from fastdeck.ranges.starting_hands import CELLS, RANKS_DOWN, SIDE, cells_of
+from fastdeck.ranges.terms import NUMBER, Term, Terms, joined_terms, read_terms
 from fastdeck.ranges.text import EMPTY, range_text
 from fastdeck.ranges.two_card_notation import weigh_two_card_hands
 from fastdeck.rules import RULES, game_name
@@ -132,6 +132,16 @@ def _difference(weights: _Millionths, taken: _Millionths) -> _Millionths:
     return weights - np.minimum(weights, taken)
 
 
+def _aces_first(grid: object, axis: str) -> list[int]:
+    """Return the order of a grid's rows or columns, which a frame may have named by rank."""
+    labels = getattr(grid, axis, ())
+    listed = labels if isinstance(labels, Iterable) else ()
+    ranks = [str(label).upper().replace("10", "T") for label in listed]
+    if sorted(ranks) != sorted(RANKS_DOWN):
+        return list(range(SIDE))
+    return [ranks.index(rank) for rank in RANKS_DOWN]
+
+
 def _is_batch(hands: CardsLike) -> bool:
     try:
         return as_cards(hands).ndim > 1
@@ -185,8 +195,12 @@ class Range(Pickled):
             raise InputError(
                 f"the range {brief(text)} holds no hands with a weight of a millionth or more"
             )
-        if self._size == 2 or (self._millionths != WHOLE).any():  # "random" alone means two cards
+        if self._reads_back():
             vars(self)["_text"] = text
+
+    def _reads_back(self) -> bool:
+        """Say whether its own text will do for `str`. Without a game, "random" means two cards."""
+        return self._size == 2 or bool((self._millionths != self._millionths[0]).any())
 
     @classmethod
     def _of(cls, millionths: _Millionths, size: int, scaled_up: bool = False) -> Self:
@@ -248,7 +262,8 @@ class Range(Pickled):
         ----------
         weights : array of shape (1326,) or (13, 13)
             In the order of ``Range("random").combos``. Or as `grid` gives them, with a weight for
-            each kind of hand, where NaN means 0.
+            each kind of hand, where NaN means 0. A pandas frame whose rows or columns are named
+            by rank may have them in any order.
         rescale : bool
             As for `from_combos`.
 
@@ -258,14 +273,15 @@ class Range(Pickled):
         """
         given = plain_array(weights, "weights")
         if given.shape == (SIDE, SIDE):
+            given = given[np.ix_(_aces_first(weights, "index"), _aces_first(weights, "columns"))]
             is_not_nan = given == given  # np.isnan would fail before the dtype could be refused
             by_cell = np.where(is_not_nan, given, 0).ravel()
             millionths, scaled_up = _in_millionths(by_cell, CELLS, rescale)
             return cls._of(millionths[cells_of(all_combos(2).cards)], 2, scaled_up)
-        if given.shape == (CELLS,):
+        if given.shape != (math.comb(PACK, 2),):
             raise InputError(
-                "weights must have shape (1326,), or be a grid: for a weight for each starting "
-                "hand, give weights.reshape(13, 13)"
+                f"weights must have shape (1326,) or (13, 13), not {given.shape}. For 169 weights "
+                "in the order of STARTING_HANDS, give np.asarray(weights).reshape(13, 13)"
             )
         millionths, scaled_up = _in_millionths(given, math.comb(PACK, 2), rescale)
         return cls._of(millionths, 2, scaled_up)
@@ -294,8 +310,9 @@ class Range(Pickled):
     def _text(self) -> str:
         """The text of a range that did not keep the text it was made from."""
         with contextlib.suppress(InputError):  # a pickle may hold text that has two readings
-            if self._stored_text and Range(self._stored_text, GAME_OF_SIZE[self._size]):
-                return self._stored_text
+            stored = self._stored_text
+            if stored and self._reads_back() and Range(stored, GAME_OF_SIZE[self._size]):
+                return stored
         return range_text(self._millionths, self._size)
 
     @LazyAttribute
@@ -422,14 +439,20 @@ class Range(Pickled):
         cards = faces(None)
         return (hand_of(map(cards.__getitem__, combo)) for combo in self.combos.tolist())
 
+    def _has_all(self, terms: str) -> bool:
+        wanted = Range(terms, GAME_OF_SIZE[self._size])
+        return bool(self._millionths[wanted._numbers].all())
+
     def __contains__(self, hand: CardsLike) -> bool:
         try:
             cards = as_list(hand)
         except InputError:
             if not isinstance(hand, str):
                 raise
-            wanted = Range(hand, GAME_OF_SIZE[self._size])
-            return bool(self._millionths[wanted._numbers].all())
+            return self._has_all(hand)
+        if len(cards) > self._size and isinstance(hand, str):
+            with contextlib.suppress(InputError):  # "AhKh,QsQd" is a range, and "Ah Kh Qs" is not
+                return self._has_all(hand)
         if len(cards) > self._size and _is_batch(hand):
             raise InputError("in takes one hand: for several, use the range's fits(hands)")
         is_a_hand = len(cards) == len(set(cards)) == self._size and max(cards) < PACK
@@ -474,8 +497,8 @@ def check_top(hands: object, pack: int) -> None:
     """Refuse a term such as top10% for a deck of `pack` cards that is not hold'em's."""
     if pack == PACK or not isinstance(hands, str | Range):
         return
-    text = hands if isinstance(hands, str) else vars(hands).get("_text", "")
-    term = re.search(r"(?i)top\s?[\d.]+%", text)
+    text = hands if isinstance(hands, str) else vars(hands).get("_text", hands._stored_text)
+    term = re.search(rf"(?i)top\s?{NUMBER}%", text or "")
     if term:
         raise InputError(
             f"{term[0]} goes by hold'em's order of hands, and this deck has {pack} cards: list "

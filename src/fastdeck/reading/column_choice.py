@@ -51,7 +51,9 @@ class Sample:
         self.own = own_columns(header or ())
         # Our own CSV writes a card that has no name as #60.
         if self.own and not isinstance(names, OwnNames):
-            names.update({f"#{code}": bytes([code]) for code in range(RED_JOKER + 1, UNKNOWN)})
+            nameless = range(RED_JOKER + 1, UNKNOWN)
+            names.extra_names = {f"#{code}": bytes([code]) for code in nameless}
+            names.clear()  # it may have met some of them already
         self._first_number = next((number for number, _ in records), 1)
         self._rows = [[*cells, *[""] * (width - len(cells))] for _, cells in records]
         self.named = [

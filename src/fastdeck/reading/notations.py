@@ -1,7 +1,8 @@
 """Reads a piece of a file that should hold only cards, by name or by number."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 from fastdeck._support.blanks import is_blank
 from fastdeck._support.checks import brief
@@ -26,6 +27,7 @@ class Notation(dict[str, bytes]):
     """``notation[text]`` reads the text and remembers its cards. Anything else gives b""."""
 
     word = re.compile(f"{_LETTER}+")
+    extra_names: Mapping[str, bytes] = MappingProxyType({})  # which are never forgotten
 
     def read(self, text: str) -> list[int]:
         """Read the cards, or raise an error that names the word at fault."""
@@ -41,7 +43,7 @@ class Notation(dict[str, bytes]):
         if len(self) > MOST_REMEMBERED:
             self.clear()
         try:
-            cards = bytes(self.read(text))
+            cards = self.extra_names.get(text) or bytes(self.read(text))
         except InputError:
             cards = b""
         if len(text) <= _LONGEST_REMEMBERED:

@@ -156,5 +156,6 @@ def checked_money(
     wrong = ~((money >= 0) & (money <= _MOST_MONEY))  # NaN is wrong too
     if wrong.any():
         index, where = first_where(wrong)
-        raise InputError(f"{name} must be finite and at least 0, not {money[index]:g}{where}")
+        bound = f"at most {_MOST_MONEY:g}" if 0 < money[index] < np.inf else "at least 0"
+        raise InputError(f"{name} must be finite and {bound}, not {money[index]:g}{where}")
     return money

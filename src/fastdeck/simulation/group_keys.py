@@ -30,7 +30,7 @@ def checked_keys(given: object, rows: int) -> Keys:
     if keys.shape != (rows,):
         raise InputError(
             f"by must give shape ({rows},), one key a deal, not {keys.shape}; to group by two "
-            "numbers, make them one, such as 13 * first + second"
+            "numbers, make them one, such as 100 * first.astype(int) + second"
         )
     return keys.astype(keys.dtype.newbyteorder("="))
 

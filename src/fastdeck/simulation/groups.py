@@ -50,6 +50,15 @@ def restored_groups(state: dict[str, Any] | None) -> GroupSums | None:
     return ExactGroups.from_state(state) if "sums" in state else GroupMoments(**state)
 
 
+def _label_groups(axes: Axes, groups: list[Name]) -> None:
+    """Write the groups' names along the axis, or every few of them if they are many."""
+    step = math.ceil(len(groups) / _MOST_LABELS)
+    labels = [str(group) for group in groups[::step]]
+    turn = 90 if len(labels) * max(map(len, labels)) > _MOST_LEVEL_LETTERS else 0
+    axes.set_xticks(range(0, len(groups), step), labels, rotation=turn, parse_math=False)
+    axes.set_xlim(-0.5 * step, len(groups) - 1 + 0.5 * step)
+
+
 class Groups(Simulated):
     """What `simulate` found for each group. ``found["AKs"]`` is the `Estimate` of one group.
 
@@ -155,6 +164,14 @@ class Groups(Simulated):
             return Estimate(NO_SUMS if self.exact else NO_ROWS, self._known, self._runs)
         return Estimate(self._sums.of(place), self._known, self._runs)
 
+    def keys(self) -> tuple[Name, ...]:
+        """Return `groups`, so that ``dict(found)`` works."""
+        return self.groups
+
+    def values(self) -> Iterator[Estimate]:
+        """Give each group's `Estimate`."""
+        return map(self.__getitem__, self)
+
     def items(self) -> Iterator[tuple[Name, Estimate]]:
         """Give each group with its `Estimate`."""
         return ((group, self[group]) for group in self)
@@ -188,6 +205,11 @@ class Groups(Simulated):
         missed = "; target not reached" if self.reached is False else ""
         return f"{len(self):,} {groups} from {exactly}{counted:,}{tried} deals{missed}"
 
+    def _shown_places(self, room: int) -> list[int]:
+        """Return the places of the groups, less those without deals if there is not `room`."""
+        occurring = np.flatnonzero(self.n).tolist()
+        return occurring if len(self) > room and occurring else list(range(len(self)))
+
     def _table(self) -> list[list[str]]:
         """Return a header and then rows of text. Of many groups, only the ends are shown."""
         headings = self._headings()
@@ -204,7 +226,7 @@ class Groups(Simulated):
             return [str(self.groups[place]), *figures, *more, f"{sizes[place]:,}"]
 
         header = ["group", *headings[:_MOST_COLUMNS], *more, "deals"]
-        places = range(len(self))
+        places = self._shown_places(_MOST_ROWS)
         if len(places) <= _MOST_ROWS:
             return [header, *map(row, places)]
         gap = ["..."] * len(header)
@@ -239,17 +261,18 @@ class Groups(Simulated):
         """
         if self._sums is None:
             raise InputError("there is nothing to draw: no deal counted")
-        is_numbered = all(
-            type(group) is int and abs(group) < _EXACT_AS_FLOAT for group in self.groups
-        )
-        places = np.array(self.groups) if is_numbered else np.arange(len(self))
-        means = self.mean.reshape(len(self), -1).T
-        errors = self.stderr.reshape(len(self), -1).T
-        dot_size = 5 if len(self) <= _MOST_LABELS else 2
+        shown = self._shown_places(_MOST_LABELS)
+        groups = [self.groups[place] for place in shown]
+        is_numbered = all(type(group) is int and abs(group) < _EXACT_AS_FLOAT for group in groups)
+        places = np.array(groups) if is_numbered else np.arange(len(groups))
+        means = self.mean.reshape(len(self), -1)[shown].T
+        errors = self.stderr.reshape(len(self), -1)[shown].T
+        shifts = np.linspace(-0.3, 0.3, len(means) + 2)[1:-1]  # so that no column hides another
+        dot_size = 5 if len(groups) <= _MOST_LABELS else 2
         with drawing(path, ax, (7, 4)) as axes:
             lines = [
-                axes.errorbar(places, mean, stderr, fmt="o", markersize=dot_size, elinewidth=1)
-                for mean, stderr in zip(means, errors, strict=True)
+                axes.errorbar(places + shift, mean, stderr, fmt="o", ms=dot_size, elinewidth=1)
+                for shift, mean, stderr in zip(shifts, means, errors, strict=True)
             ]
             if self._columns() and len(lines) <= _MOST_LINES:
                 for label in axes.legend(lines, self._headings()).get_texts():
@@ -257,19 +280,11 @@ class Groups(Simulated):
             if is_numbered:
                 axes.locator_params(axis="x", integer=True)
             else:
-                self._label_groups(axes)
+                _label_groups(axes, groups)
             meaning = "mean" if self.exact else "mean ± one standard error"
             axes.set(title=self._title(), xlabel="group", ylabel=meaning)
         figure: Figure = axes.figure
         return figure
-
-    def _label_groups(self, axes: Axes) -> None:
-        """Write the groups' names along the axis, or every few of them if they are many."""
-        step = math.ceil(len(self) / _MOST_LABELS)
-        labels = [str(group) for group in self.groups[::step]]
-        turn = 90 if len(labels) * max(map(len, labels)) > _MOST_LEVEL_LETTERS else 0
-        axes.set_xticks(range(0, len(self), step), labels, rotation=turn, parse_math=False)
-        axes.set_xlim(-0.5 * step, len(self) - 1 + 0.5 * step)
 
     def _fields(self) -> dict[str, object]:
         names = ("groups", "names", "mean", "stderr", "std", "n", "reached")

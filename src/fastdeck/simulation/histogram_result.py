@@ -151,6 +151,8 @@ class Histogram(Simulated):
             raise InputError(f"q must be from 0 to 1, not {brief(q)}")
         deals = self.n
         ranks = shares.astype(np.float64) * float(deals)
+        # 0.28 * 25 is just above 7, and would give the eighth deal's value.
+        ranks = np.where(np.isclose(ranks, ranks.round(), 4e-16, 0), ranks.round(), ranks)
         columns = self._cells.shape[:-1]
         quantiles = np.full(columns + ranks.shape, np.nan)
         if deals:

@@ -100,7 +100,7 @@ class Simulated(Convertible):
 
     def _runs_with(self, other: Simulated) -> Runs:
         """Return the runs of both results, and refuse two that cannot be added."""
-        results = f"{type(self).__name__.lower()}s"
+        results = type(self).__name__.lower().removesuffix("s") + "s"
         if isinstance(self._runs, int) or isinstance(other._runs, int):
             raise InputError(f"exact {results} hold every deal already, so nothing adds to them")
         if self._known != other._known:
