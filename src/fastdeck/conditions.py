@@ -32,6 +32,19 @@ class StoredConditions(NamedTuple):
     holdings: tuple[object, ...] = ()
 
 
+class KnownSeats(Protocol):
+    """What a condition may ask of the table that it belongs to."""
+
+    def hands(self) -> list[bytes]:
+        """Return each seat's cards, with UNKNOWN for those that are to be dealt."""
+
+    def hand_columns(self, seat: int) -> range:
+        """Return the columns of a row that hold one seat's cards."""
+
+    def seat_names(self) -> list[str]:
+        """Return each seat's name, for messages."""
+
+
 class Sampling(Protocol):
     """How some conditions are met, once the other cards are known."""
 
@@ -56,11 +69,8 @@ class Sampling(Protocol):
 class SeatConditions(Protocol):
     """What some seats must hold, beyond their known cards. It is hashable and never changes."""
 
-    def sampling(self, hands: list[bytes], names: list[str], unseen: bytes) -> Sampling:
-        """Set up their dealing, and refuse conditions that no deal meets.
-
-        `hands` has each seat's known cards, and `names` its name for messages.
-        """
+    def sampling(self, seats: KnownSeats, unseen: bytes) -> Sampling:
+        """Set up their dealing, and refuse conditions that no deal meets."""
 
     def listed_hands(self, unseen: bytes) -> list[ListedHands]:
         """Return the hands of the seats whose conditions list them."""

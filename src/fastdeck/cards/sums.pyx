@@ -28,6 +28,9 @@ ctypedef fused counter:
     float
     double
 
+cdef extern from * nogil:
+    bint likely(bint)  # Cython's own hint, without which gcc puts the usual case out of line
+
 cdef enum:
     WITH_JOKERS = 54
     LAST = FD_SMALL_DECK - 1  # where a kernel looks for the value of UNKNOWN
@@ -228,7 +231,7 @@ cdef inline bint count_hands(
     for hand in range(rows):
         for place in range(size):
             card = hands.cards[hand * hands.stride + place * step]
-            if card < kinds:
+            if likely(card < kinds):
                 row[hand * row_step + card * kind_step] += 1
             elif card != FD_UNKNOWN:
                 return False

@@ -42,6 +42,10 @@ class Known(NamedTuple):
         size = self.game.hand_size
         return [self.row[seat * size : (seat + 1) * size] for seat in range(self.players)]
 
+    def seat_names(self) -> list[str]:
+        """Return each seat's name."""
+        return self.game.seat_names(self.players)
+
     def state(self) -> tuple[object, ...]:
         """Return the plain tuple that pickles and checkpoints hold. Its fields are read by
         position, so a new one goes last."""

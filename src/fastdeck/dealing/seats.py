@@ -5,8 +5,9 @@ Ranges and holdings are imported only where a seat has one, so that a plain deal
 
 from __future__ import annotations
 
+import functools
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeGuard
 
 from fastdeck._support.checks import brief, is_list, whole_number
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from fastdeck.holdings.conditions import SeatHolding
     from fastdeck.holdings.holding import Holding
     from fastdeck.ranges.range import Range
+    from fastdeck.ranges.seat_ranges import SeatRanges
 
 _UNKNOWN = bytes([UNKNOWN])
 _COMPASS = {"north": "N", "east": "E", "south": "S", "west": "W"}
@@ -48,6 +50,21 @@ def _is_holding(seat: object) -> TypeGuard[Holding]:
 
 def _is_range(seat: object) -> TypeGuard[Range]:
     return isinstance(seat, getattr(sys.modules.get("fastdeck.ranges.range"), "Range", ()))
+
+
+# An import statement at each call would add a tenth to the time of a small equity.
+@functools.cache
+def _range_reader() -> Callable[[str | Range, int, int], bytes | Range]:
+    from fastdeck.ranges.seats import read_dealt_seat
+
+    return read_dealt_seat
+
+
+@functools.cache
+def _seat_ranges() -> type[SeatRanges]:
+    from fastdeck.ranges.seat_ranges import SeatRanges
+
+    return SeatRanges
 
 
 def _codes(game: Game, cards: Any) -> bytes:
@@ -79,15 +96,16 @@ class _SeatReader:
         """Return the seat's part of a row."""
         if isinstance(seat, str):
             cards = self._read_text(number, seat)
-        elif _is_holding(seat):
-            cards = self._read_holding(number, seat)
         elif _is_range(seat):
             cards = self._read_range(number, seat)
+        elif _is_holding(seat):
+            cards = self._read_holding(number, seat)
         else:
             cards = _codes(self._game, seat)
-        if len(cards) > self._game.hand_size:
-            raise _too_many(cards, self._game.hand_size, f"seat {number} of {self._game.name}")
-        return cards.ljust(self._game.hand_size, _UNKNOWN)
+        size = self._game.hand_size
+        if len(cards) > size:
+            raise _too_many(cards, size, f"seat {number} of {self._game.name}")
+        return cards.ljust(size, _UNKNOWN)
 
     def _read_text(self, number: int, text: str) -> bytes:
         labels = self._game.labels
@@ -101,9 +119,7 @@ class _SeatReader:
 
     def _read_range(self, number: int, seat: str | Range) -> bytes:
         """Text may turn out to be cards, and so may a range of one hand."""
-        from fastdeck.ranges.seats import read_dealt_seat
-
-        held = read_dealt_seat(seat, range_size(self._game), len(deck_of(self._game).cards))
+        held = _range_reader()(seat, range_size(self._game), len(deck_of(self._game).cards))
         if not isinstance(held, bytes):
             self._ranges.append((number, held))
             return b""
@@ -131,9 +147,7 @@ class _SeatReader:
                 "a deal cannot have both a range and a Holding; leave the Holding to where="
             )
         if self._ranges:
-            from fastdeck.ranges.seat_ranges import SeatRanges
-
-            return SeatRanges(tuple(self._ranges))
+            return _seat_ranges()(tuple(self._ranges))
         if self._holdings:
             from fastdeck.holdings.seat_holdings import SeatHoldings
 
@@ -173,9 +187,10 @@ def read_known(
     """Read the arguments of a `Dealer`."""
     seats = _every_seat(game, players, hands)
     reader = None  # made only if it is needed, since a whole hand of plain cards is so common
+    is_standard = game.labels is None
     row = b""
     for number, seat in enumerate(seats):
-        cards = plain_cards(seat) if game.labels is None else None
+        cards = plain_cards(seat) if is_standard else None
         if not cards or len(cards) != game.hand_size:
             reader = reader or _SeatReader(game, len(seats))
             cards = reader.read(number, seat)

@@ -31,8 +31,7 @@ class Setup:
         self.sampling: Sampling | None = None
         self.sampler: Sampler | None = None
         if known.conditions is not None:
-            names = known.game.seat_names(known.players)
-            self.sampling = known.conditions.sampling(known.hands(), names, self.unseen)
+            self.sampling = known.conditions.sampling(known, self.unseen)
             self.sampler = self.sampling.sampler
         if self.sampler is not None:
             self.deal_ns += self.sampler.deal_ns

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fastdeck.cards.composition import Composition
 from fastdeck.cards.names import name_of
-from fastdeck.conditions import HandFilter, ListedHands, Sampling, StoredConditions
+from fastdeck.conditions import HandFilter, KnownSeats, ListedHands, Sampling, StoredConditions
 from fastdeck.errors import InputError
 from fastdeck.holdings.combined_choice import CombinedSampling
 from fastdeck.holdings.conditions import SeatHolding
@@ -52,11 +52,11 @@ class SeatHoldings(NamedTuple):
 
     by_seat: tuple[SeatHolding, ...]  # rising
 
-    def sampling(self, hands: list[bytes], names: list[str], unseen: bytes) -> Sampling:
+    def sampling(self, seats: KnownSeats, unseen: bytes) -> Sampling:
         """Set up their dealing, and refuse holdings that no deal meets."""
         if all(held.condition is None for held in self.by_seat):
-            return PlainSampling(self.by_seat, hands, names, unseen)
-        return CombinedSampling(self.by_seat, hands, names, unseen)
+            return PlainSampling(self.by_seat, seats.hands(), seats.seat_names(), unseen)
+        return CombinedSampling(self.by_seat, seats.hands(), seats.seat_names(), unseen)
 
     def listed_hands(self, unseen: bytes) -> list[ListedHands]:
         """Return no lists, since a holding's hands can be too many to keep."""

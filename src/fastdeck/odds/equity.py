@@ -44,6 +44,8 @@ def _are_plain(seats: Sequence[object] | NDArray[np.generic], game: Game) -> boo
     if type(seats) is np.ndarray and seats.dtype.kind in "iu":
         return seats.ndim == 2 and seats.shape[1] <= game.hand_size
     for seat in seats:
+        if type(seat) is Range:
+            continue
         if type(seat) is str and len(seat) <= 2 * game.hand_size and seat.isalnum():
             continue  # too short to have too many cards
         cards = plain_cards(seat)

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from fastdeck._core.plan import PILOT_DEALS
-from fastdeck.conditions import HandFilter, ListedHands, SeatConditions, StoredConditions
+from fastdeck.conditions import (
+    HandFilter,
+    KnownSeats,
+    ListedHands,
+    SeatConditions,
+    StoredConditions,
+)
 from fastdeck.errors import InputError
 from fastdeck.ranges.combos import all_combos, as_set
 from fastdeck.ranges.range import Range, hand_size_of, millionths_of
@@ -32,13 +38,13 @@ def _live_hands(seat: int, hands: Range, unseen: bytes) -> ListedHands:
 class RangeSampling:
     """How some seats get hands from their ranges."""
 
-    def __init__(self, by_seat: BySeat, hand_size: int, unseen: bytes) -> None:
+    def __init__(self, by_seat: BySeat, seats: KnownSeats, unseen: bytes) -> None:
         self._by_seat = by_seat
         self._unseen = unseen
         self.sampler = range_sampler(by_seat, unseen)
-        self.columns = [
-            seat * hand_size + place for seat, _ in by_seat for place in range(hand_size)
-        ]
+        self.columns: list[int] = []
+        for seat, _ in by_seat:
+            self.columns += seats.hand_columns(seat)
 
     def check_sampled(self) -> None:
         """Do nothing, since ranges that cannot be dealt have been refused already."""
@@ -72,9 +78,9 @@ class SeatRanges(NamedTuple):
 
     by_seat: BySeat  # rising
 
-    def sampling(self, hands: list[bytes], names: list[str], unseen: bytes) -> RangeSampling:
+    def sampling(self, seats: KnownSeats, unseen: bytes) -> RangeSampling:
         """Set up their dealing, and refuse ranges that cannot be dealt together."""
-        return RangeSampling(self.by_seat, len(hands[0]), unseen)
+        return RangeSampling(self.by_seat, seats, unseen)
 
     def listed_hands(self, unseen: bytes) -> list[ListedHands]:
         """Return each seat's hands that the unseen cards can make."""

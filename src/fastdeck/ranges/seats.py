@@ -14,10 +14,11 @@ OMAHA_ADVICE = 'for Omaha, give game="omaha" (--game omaha)'
 
 def _simplified(hands: Range) -> bytes | Range:
     """Return one hand as known cards, and all hands alike as none, so that neither can collide."""
-    if len(hands) == 1:
+    count = len(hands)
+    if count == 1:
         return hands.combos.tobytes()
     weights = millionths_of(hands)
-    every_hand = len(hands) == len(weights) and weights.min() == weights.max()
+    every_hand = count == len(weights) and weights.min() == weights.max()
     return b"" if every_hand else hands
 
 
