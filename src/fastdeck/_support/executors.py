@@ -68,6 +68,13 @@ def _is_dask_client(executor: object) -> TypeGuard[_DaskClient]:
     return hasattr(executor, "nthreads")
 
 
+def workers_of(executor: Executor | None, workers: int | None) -> int:
+    """Return how many tasks an executor runs at once. `workers` is for one that does not say."""
+    if _is_dask_client(executor):
+        return max(sum(executor.nthreads().values()), 1)
+    return int(getattr(executor, "_max_workers", None) or workers or usable_cores())
+
+
 def _backlog(done: int, seconds: float) -> int:
     """Return how many tasks to show a cluster. At first it is none, as a short run wastes them."""
     if seconds < 1:
@@ -89,7 +96,7 @@ def on_executor(
     client = executor if _is_dask_client(executor) else None
     in_flight: deque[_Future[T]] = deque()
     waiting = enumerate(spans)
-    most = _AHEAD * int(getattr(executor, "_max_workers", None) or workers or usable_cores())
+    most = _AHEAD * workers_of(executor, workers)
     began = time.monotonic()
     next_recount = began
 
@@ -104,9 +111,8 @@ def on_executor(
         for done in itertools.count():
             now = time.monotonic()
             if client is not None and now >= next_recount:  # clusters grow
-                workers = sum(client.nthreads().values())
                 next_recount = now + _RECOUNT_SECONDS
-                most = max(_AHEAD * max(workers, 1), _backlog(done, now - began))
+                most = max(_AHEAD * workers_of(client, workers), _backlog(done, now - began))
             for index, span in itertools.islice(waiting, max(most - len(in_flight), 0)):
                 in_flight.append(submit(index, span))
             if not in_flight:

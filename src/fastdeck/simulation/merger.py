@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Generic, Protocol
 
 from fastdeck._core.key import Key
+from fastdeck._support.executors import workers_of
 from fastdeck._support.progress import progress_bar
 from fastdeck._support.repeats import Ledger
 from fastdeck._support.seeds import seed_text
@@ -20,7 +21,7 @@ from fastdeck.simulation.job import Job
 
 MOST_BATCHES_SENT = 128  # to an executor at once
 _SECONDS_SENT = 2  # of work at once, if a checkpoint has timed a batch
-_LEAST_SENDINGS = 32  # that a run is cut into, so that the workers end together
+_SENDINGS_FOR_A_WORKER = 8  # at least, so that all of them finish at about the same time
 _LEAST_SECONDS = 1e-6  # for a batch that was too quick for the clock
 
 
@@ -131,7 +132,9 @@ class Merger(Generic[Total]):
         if self._is_finished(self.totals):
             return
         begun = self.totals.stop
-        most_rows_sent = min(self._most_sent * size, (self._rows.stop - begun) // _LEAST_SENDINGS)
+        workers = 1 if job.executor is None else workers_of(job.executor, job.threads)
+        even_share = (self._rows.stop - begun) // (_SENDINGS_FOR_A_WORKER * workers)
+        most_rows_sent = min(self._most_sent * size, even_share)
 
         def rows_sent(first: int) -> int:
             """Start small, so that a short run is shared out, but soon make few calls."""
