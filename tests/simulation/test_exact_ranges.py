@@ -85,6 +85,7 @@ def test_a_ranged_hand_lies_as_it_is_dealt():
         fd.simulate(lambda deals: deals.hand(1)[:, 0], dealer, exact=True)
 
 
+@pytest.mark.forks
 def test_histograms_executors_and_checkpoints(tmp_path):
     dealer = fd.Dealer(hands=["AKo:0.5,KQs", "22+"], board="2h7h9c")
     expected = fd.histogram(first_card, dealer, exact=True, bins=52)

@@ -104,6 +104,7 @@ def test_large_values_and_close_columns_keep_their_digits():
     assert (gap.mean, gap.stderr) == pytest.approx((expected.mean, expected.stderr), 1e-6)
 
 
+@pytest.mark.forks
 def test_threads_and_executors_give_the_same_bits():
     expected = pickle.dumps(run(bets, first_hand, 2_500_000).to_dict())
     assert pickle.dumps(run(bets, first_hand, 2_500_000, threads=3).to_dict()) == expected
