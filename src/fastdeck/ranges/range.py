@@ -6,16 +6,16 @@ import contextlib
 import functools
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, Protocol, Self, TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastdeck._support.checks import brief, plain_array, positive_number
+from fastdeck._support.checks import brief, positive_number
 from fastdeck._support.lazy import LazyAttribute
 from fastdeck._support.pickling import Pickled
-from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list, check_rows, first_where
+from fastdeck.cards.arrays import Cards, CardsLike, as_cards, as_list, check_rows
 from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.hand import Hand, hand_of
@@ -35,19 +35,17 @@ from fastdeck.ranges.combos import (
 from fastdeck.ranges.four_card_notation import weigh_four_card_hands
 from fastdeck.ranges.grid import grid_html, mean_by_cell
 from fastdeck.ranges.look_up import look_up_four, look_up_two
-from fastdeck.ranges.starting_hands import CELLS, RANKS_DOWN, SIDE, cells_of
 from fastdeck.ranges.terms import NUMBER, Term, Terms, joined_terms, read_terms
 from fastdeck.ranges.text import EMPTY, range_text
 from fastdeck.ranges.two_card_notation import weigh_two_card_hands
+from fastdeck.ranges.weights import Millionths, in_millionths, two_card_weights
 from fastdeck.rules import RULES, game_name
-
-_Millionths: TypeAlias = NDArray[np.uint32]
 
 
 class _Notation(NamedTuple):
     """How the ranges of one size of hand are read."""
 
-    weigh: Callable[[Iterator[Term]], _Millionths]
+    weigh: Callable[[Iterator[Term]], Millionths]
     longest_text: int  # which has room to list every hand
 
 
@@ -86,7 +84,7 @@ def _sizes_for(game: str | DealtGame | None) -> tuple[int, ...]:
     return (size,)
 
 
-def _read_text(text: str, sizes: tuple[int, ...]) -> tuple[_Millionths, int]:
+def _read_text(text: str, sizes: tuple[int, ...]) -> tuple[Millionths, int]:
     """Weigh every hand by the first notation that can read the text, and return its size too."""
     errors = []
     for size in sizes:
@@ -101,45 +99,9 @@ def _read_text(text: str, sizes: tuple[int, ...]) -> tuple[_Millionths, int]:
     raise errors[-1] if looks_like_four_cards else errors[0]
 
 
-def _in_millionths(weights: ArrayLike, count: int, rescale: bool) -> tuple[_Millionths, bool]:
-    """Return `count` weights in millionths, and whether they were scaled up."""
-    given = plain_array(weights, "weights")
-    if given.dtype.kind not in "biuf":
-        raise InputTypeError(f"weights must be numbers, not {given.dtype}")
-    if given.shape != (count,):
-        raise InputError(f"weights must have shape ({count},), one a hand, not {given.shape}")
-    numbers = given.astype(np.float64)
-    is_wrong = ~((numbers >= 0) & (numbers < math.inf))
-    if is_wrong.any():
-        (index,), _ = first_where(is_wrong)
-        raise InputError(f"weight {index} must be finite and at least 0, not {given[index]}")
-    largest = numbers.max(initial=0)
-    if not rescale and largest > 1:
-        raise InputError(f"weight {numbers.argmax()} is {largest:g}: above 1 needs rescale=True")
-    scaled_up = False
-    if rescale and (largest > 1 or not _have_six_decimals(numbers)):
-        numbers = numbers / largest
-        scaled_up = bool(round(largest, 6) < 1)
-    return np.rint(numbers * WHOLE).astype(np.uint32), scaled_up
-
-
-def _have_six_decimals(numbers: NDArray[np.float64]) -> bool:
-    return np.allclose(numbers, numbers.round(6), rtol=1e-7, atol=0)
-
-
-def _difference(weights: _Millionths, taken: _Millionths) -> _Millionths:
+def _difference(weights: Millionths, taken: Millionths) -> Millionths:
     """Subtract weights, and stop at 0."""
     return weights - np.minimum(weights, taken)
-
-
-def _aces_first(grid: object, axis: str) -> list[int]:
-    """Return the order of a grid's rows or columns, which a frame may have named by rank."""
-    labels = getattr(grid, axis, ())
-    listed = labels if isinstance(labels, Iterable) else ()
-    ranks = [str(label).upper().replace("10", "T") for label in listed]
-    if sorted(ranks) != sorted(RANKS_DOWN):
-        return list(range(SIDE))
-    return [ranks.index(rank) for rank in RANKS_DOWN]
 
 
 def _is_batch(hands: CardsLike) -> bool:
@@ -181,7 +143,7 @@ class Range(Pickled):
     Range('QQ,AKs,A5s-A2s:0.5')
     """
 
-    _millionths: _Millionths  # for every hand of its size; see combos.py
+    _millionths: Millionths  # for every hand of its size; see combos.py
     _size: int
     _scaled_up = False  # its weights are then right only in proportion to each other
     _stored_text: str | None = None
@@ -203,7 +165,7 @@ class Range(Pickled):
         return self._size == 2 or bool((self._millionths != self._millionths[0]).any())
 
     @classmethod
-    def _of(cls, millionths: _Millionths, size: int, scaled_up: bool = False) -> Self:
+    def _of(cls, millionths: Millionths, size: int, scaled_up: bool = False) -> Self:
         """Make a range from the weight of every hand of its size."""
         hands = cls.__new__(cls)
         hands._millionths = millionths
@@ -250,7 +212,7 @@ class Range(Pickled):
         if weights is None:
             millionths[numbers] = WHOLE
             return cls._of(millionths, size)
-        given, scaled_up = _in_millionths(weights, count, rescale)
+        given, scaled_up = in_millionths(weights, count, rescale)
         millionths[numbers] = given
         return cls._of(millionths, size, scaled_up)
 
@@ -271,19 +233,7 @@ class Range(Pickled):
         -------
         Range
         """
-        given = plain_array(weights, "weights")
-        if given.shape == (SIDE, SIDE):
-            given = given[np.ix_(_aces_first(weights, "index"), _aces_first(weights, "columns"))]
-            is_not_nan = given == given  # np.isnan would fail before the dtype could be refused
-            by_cell = np.where(is_not_nan, given, 0).ravel()
-            millionths, scaled_up = _in_millionths(by_cell, CELLS, rescale)
-            return cls._of(millionths[cells_of(all_combos(2).cards)], 2, scaled_up)
-        if given.shape != (math.comb(PACK, 2),):
-            raise InputError(
-                f"weights must have shape (1326,) or (13, 13), not {given.shape}. For 169 weights "
-                "in the order of STARTING_HANDS, give np.asarray(weights).reshape(13, 13)"
-            )
-        millionths, scaled_up = _in_millionths(given, math.comb(PACK, 2), rescale)
+        millionths, scaled_up = two_card_weights(weights, rescale)
         return cls._of(millionths, 2, scaled_up)
 
     @classmethod
@@ -405,7 +355,7 @@ class Range(Pickled):
         return [(*combo, weight) for combo, weight in hands if held.issuperset(combo)]
 
     def _combined(
-        self, other: Range, combine: Callable[[_Millionths, _Millionths], _Millionths]
+        self, other: Range, combine: Callable[[Millionths, Millionths], Millionths]
     ) -> Self:
         """Combine the weights of two ranges, hand by hand."""
         if other._size != self._size:
