@@ -96,7 +96,7 @@ RACES = [
     ),
     *(
         Race(works.FIRST_DEAL, Row(SHUFFLE, PERMUTED), 1 / 3e6, f"fastdeck, {name}")
-        for name in works.RARE_AUCTIONS
+        for name in ["15-17 balanced", "25-27 balanced", *works.RARE_AUCTIONS]
     ),
     Race("fits of a weak two", OUR_SHUFFLE, 1),
     Race("losers of a hand", OUR_SHUFFLE, 1),
