@@ -106,6 +106,8 @@ def scorecard(results):
 
 def main_rows(results):
     for work, peers in MAIN.items():
+        if (work, "fastdeck") not in results.times:
+            continue
         timed = [peer for peer in peers if Row(work, peer) in results.times]
         for place, peer in enumerate(timed):
             ours = ["", ""] if place else [work, chart.duration(results.times[work, "fastdeck"])]
