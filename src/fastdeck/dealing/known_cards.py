@@ -4,11 +4,9 @@ import functools
 from typing import Any, NamedTuple, Self
 
 from fastdeck.cards.arrays import remove_cards
-from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN_BYTE
 from fastdeck.conditions import SeatConditions, StoredConditions
 from fastdeck.dealing.game import Game, deck_of
-
-_UNKNOWN = bytes([UNKNOWN])
 
 
 class Known(NamedTuple):
@@ -23,7 +21,7 @@ class Known(NamedTuple):
     def unseen(self) -> bytes:
         """Return the cards that get shuffled."""
         deck = deck_of(self.game)
-        seen = self.row.replace(_UNKNOWN, b"") + self.dead
+        seen = self.row.replace(UNKNOWN_BYTE, b"") + self.dead
         left = deck.cards.translate(None, seen)
         if len(left) + len(seen) == len(deck.cards) and _is_one_pack(deck.cards):
             return left

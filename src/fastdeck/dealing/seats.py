@@ -14,7 +14,7 @@ from fastdeck._support.checks import brief, is_list, whole_number
 from fastdeck.cards.arrays import CardsLike
 from fastdeck.cards.bridge_notation import check_voids
 from fastdeck.cards.labels import own_codes, refuse_labelled
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import UNKNOWN, UNKNOWN_BYTE
 from fastdeck.cards.reader import plain_cards
 from fastdeck.conditions import SeatConditions
 from fastdeck.dealing.game import Game, deck_of, seated
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from fastdeck.ranges.range import Range
     from fastdeck.ranges.seat_ranges import SeatRanges
 
-_UNKNOWN = bytes([UNKNOWN])
 _COMPASS = {"north": "N", "east": "E", "south": "S", "west": "W"}
 
 
@@ -105,7 +104,7 @@ class _SeatReader:
         size = self._game.hand_size
         if len(cards) > size:
             raise _too_many(cards, size, f"seat {number} of {self._game.name}")
-        return cards.ljust(size, _UNKNOWN)
+        return cards.ljust(size, UNKNOWN_BYTE)
 
     def _read_text(self, number: int, text: str) -> bytes:
         labels = self._game.labels
@@ -199,5 +198,5 @@ def read_known(
     shared = _codes(game, board)
     if len(shared) > game.board_size:
         raise _too_many(shared, game.board_size, f"the board of {game.name}")
-    row += shared.ljust(game.board_size, _UNKNOWN)
+    row += shared.ljust(game.board_size, UNKNOWN_BYTE)
     return Known(game, len(seats), row, _codes(game, dead), conditions)

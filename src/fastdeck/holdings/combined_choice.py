@@ -10,7 +10,7 @@ import numpy as np
 
 from fastdeck._core.plan import Sampler
 from fastdeck._support.lazy import LazyAttribute
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import UNKNOWN, UNKNOWN_BYTE
 from fastdeck.errors import InputError
 from fastdeck.holdings.candidates import CountedCandidates, FittingCandidates, ShuffledCandidates
 from fastdeck.holdings.conditions import Formula, SeatHolding, leaves
@@ -91,7 +91,7 @@ class CombinedSampling:
         for held in holdings:
             hand = hands[held.seat]
             condition = held.whole_condition()
-            known = hand.replace(bytes([UNKNOWN]), b"")
+            known = hand.replace(UNKNOWN_BYTE, b"")
             if len(known) < len(hand):
                 seats[held.seat] = _Seat(condition, known, self._unseen, hand.count(UNKNOWN))
             elif not HandTest(condition, len(hand))(np.frombuffer(hand, np.uint8)):

@@ -17,7 +17,7 @@ from fastdeck.cards.card_sets import refuse_ranks_as_numbers, set_items
 from fastdeck.cards.composition import MOST_CARDS, Composition
 from fastdeck.cards.display import cards_text
 from fastdeck.cards.labels import items_of
-from fastdeck.cards.names import PACK, UNKNOWN, Labels
+from fastdeck.cards.names import PACK, UNKNOWN, UNKNOWN_BYTE, Labels
 from fastdeck.cards.own_labels import has_labels, labels_of
 from fastdeck.cards.tallies import checked_values, tally
 from fastdeck.errors import InputError, InputTypeError
@@ -55,7 +55,7 @@ def _known_cards(cards: CardsLike | None) -> bytes:
     if len(codes) > SUIT_SIZE:
         raise InputError(f"too many cards: a Holding has {SUIT_SIZE}, not {len(codes)}")
     # This refuses a card that one pack lacks, or does not have twice.
-    remove_cards(bytes(range(PACK)), codes.replace(bytes([UNKNOWN]), b""))
+    remove_cards(bytes(range(PACK)), codes.replace(UNKNOWN_BYTE, b""))
     return codes
 
 

@@ -15,7 +15,7 @@ from fastdeck._support.tasks import (
     stop_signal,
     threads_for,
 )
-from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN, UNKNOWN_BYTE
 from fastdeck.dealing.setup import Setup
 from fastdeck.odds.enumeration import Enumeration
 from fastdeck.odds.range_sweep import BOARD, Sweep, Weights, can_sweep, live_weights, weights_of
@@ -30,7 +30,6 @@ HOUR_NS = 3600 * 10**9
 _WORTH_A_SWEEP_NS = 2_000_000
 _LISTING_NS = 6  # for each row that an enumeration plays
 
-_UNKNOWN = bytes([UNKNOWN])
 
 Rows = TypeVar("Rows", float, NDArray[np.float64])
 # The weight of each seat's outcomes, the weight of all the deals, and their number. It is a plain
@@ -94,7 +93,7 @@ class EnumerationJob:
 
 def _possible_hands(setup: Setup, seat: int) -> Weights:
     """Return the weight of each hand that a seat of two cards can be dealt."""
-    own = setup.known.row[2 * seat : 2 * seat + 2].replace(_UNKNOWN, b"")
+    own = setup.known.row[2 * seat : 2 * seat + 2].replace(UNKNOWN_BYTE, b"")
     hands = ranges_in(setup.known.conditions).get(seat, own)
     return live_weights(weights_of(hands), setup.unseen + own)
 
@@ -116,8 +115,8 @@ class SweepJob:
     def __init__(self, setup: Setup) -> None:
         known = setup.known
         hole_cards = known.row[:4]
-        held = hole_cards.replace(_UNKNOWN, b"")
-        board = known.row[4:].replace(_UNKNOWN, b"")
+        held = hole_cards.replace(UNKNOWN_BYTE, b"")
+        board = known.row[4:].replace(UNKNOWN_BYTE, b"")
         self._ours = _possible_hands(setup, 0)
         theirs = _possible_hands(setup, 1)
         self._sweep = Sweep(scoring_of(known.game), self._ours, theirs, board, setup.unseen + held)

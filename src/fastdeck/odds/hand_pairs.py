@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fastdeck._core.kernels import kernel
 from fastdeck._support.progress import Progress
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import UNKNOWN_BYTE
 from fastdeck.dealing.known_cards import Known
 from fastdeck.odds.equities import equities
 from fastdeck.odds.range_sweep import Weights, live_weights, suit_images
@@ -32,7 +32,7 @@ def play_pairs(
     progress: Progress,
 ) -> NDArray[np.uint64] | None:
     """Return what `BoardSums.by_hand` would hold, or None if a sweep would be quicker."""
-    board = known.row.replace(bytes([UNKNOWN]), b"")
+    board = known.row.replace(UNKNOWN_BYTE, b"")
     unseen = known.unseen()
     our_hands = np.flatnonzero(live_weights(hands, unseen))
     their_hands = np.flatnonzero(live_weights(against, unseen))

@@ -15,7 +15,7 @@ from fastdeck._support.tasks import check_threads
 from fastdeck.cards.arrays import Cards, CardsLike, remove_cards
 from fastdeck.cards.composition import STANDARD
 from fastdeck.cards.display import cards_text
-from fastdeck.cards.names import PACK, UNKNOWN
+from fastdeck.cards.names import PACK, UNKNOWN, UNKNOWN_BYTE
 from fastdeck.dealing.game import Game, deck_of, game_of
 from fastdeck.dealing.known_cards import Known
 from fastdeck.dealing.seats import read_known
@@ -47,7 +47,6 @@ if TYPE_CHECKING:
 MOST_BINS = 1000
 _LONGEST_NAME = 30  # of a range, in a title
 _FACED = 2  # the row of `BoardSums.by_hand`
-_UNKNOWN = bytes([UNKNOWN])
 
 
 class RangeEquity(Convertible):
@@ -182,7 +181,7 @@ def _read_side(hands: Range | CardsLike, argument: str) -> _Side:
     seat = given if isinstance(given, Range) else read_seat(given, 2)
     text = str(given)
     if isinstance(seat, bytes):
-        remove_cards(STANDARD.cards, seat.replace(_UNKNOWN, b""))  # refuses a repeated card
+        remove_cards(STANDARD.cards, seat.replace(UNKNOWN_BYTE, b""))  # refuses a repeated card
         if len(seat) > 2 or not text.strip():
             raise InputError(f"{argument} must be a range of two-card hands, not {brief(text)}")
     return _Side(argument, weights_of(seat), shortened(text, _LONGEST_NAME))
@@ -267,7 +266,7 @@ def range_equity(
     bin_count = 0 if bins is None else whole_number(bins, "bins", 1, MOST_BINS)
     check_progress(progress)
     known = _read_board(played, board, dead)
-    shown = known.row.replace(_UNKNOWN, b"")
+    shown = known.row.replace(UNKNOWN_BYTE, b"")
     unseen = known.unseen()
     ours = _read_side(hands, "hands")
     theirs = _read_side(against, "against")

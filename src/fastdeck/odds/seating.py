@@ -9,7 +9,7 @@ import numpy as np
 from fastdeck._core.scorer import Scorer
 from fastdeck.cards.arrays import in_row, remove_cards
 from fastdeck.cards.display import cards_text
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import UNKNOWN_BYTE
 from fastdeck.dealing.game import Game, deck_of, seated
 from fastdeck.dealing.known_cards import Known, range_size
 from fastdeck.errors import InputError
@@ -19,8 +19,6 @@ from fastdeck.scoring.cells import SeatSizes
 from fastdeck.scoring.positions import Positions
 from fastdeck.scoring.scorers import MOST_SEATS, refuse_wilds, row_ns, scorer_for, scoring_of
 from fastdeck.scoring.settling import side_pots
-
-_UNKNOWN = bytes([UNKNOWN])
 
 
 class TableSeats(NamedTuple):
@@ -94,12 +92,12 @@ def _seat_name(cards: bytes, hands: Range | None) -> str:
     """Name a seat by its range, or else by its known cards."""
     if hands is not None:
         return str(hands)
-    return cards_text(cards).replace(" ", "") if cards.strip(_UNKNOWN) else "random"
+    return cards_text(cards).replace(" ", "") if cards.strip(UNKNOWN_BYTE) else "random"
 
 
 def _shown(board: Sequence[int], dead: Sequence[int]) -> dict[str, str]:
     """Return the text of the board and of the dead cards, leaving out any that is empty."""
-    given = {"board": bytes(board).rstrip(_UNKNOWN), "dead": dead}
+    given = {"board": bytes(board).rstrip(UNKNOWN_BYTE), "dead": dead}
     return {name: cards_text(cards) for name, cards in given.items() if cards}
 
 
@@ -129,9 +127,9 @@ def seat_row(game: Game, given: Positions, row: int) -> tuple[Known, TableSeats]
     A folded seat's cards are dead. One with a range is dealt, since its hand blocks others.
     """
     only = slice(row, row + 1)
-    hands = [hand.tobytes().ljust(game.hand_size, _UNKNOWN) for hand in given.hands[only][0]]
-    board = given.board[only].tobytes().ljust(game.board_size, _UNKNOWN)
-    dead = b"" if given.dead is None else given.dead[only].tobytes().replace(_UNKNOWN, b"")
+    hands = [hand.tobytes().ljust(game.hand_size, UNKNOWN_BYTE) for hand in given.hands[only][0]]
+    board = given.board[only].tobytes().ljust(game.board_size, UNKNOWN_BYTE)
+    dead = b"" if given.dead is None else given.dead[only].tobytes().replace(UNKNOWN_BYTE, b"")
     folded = () if given.folded is None else tuple(np.flatnonzero(given.folded[only]).tolist())
     ranges: list[Range | None] = [None] * len(hands)
     if given.ranges is not None:
@@ -145,7 +143,7 @@ def seat_row(game: Game, given: Positions, row: int) -> tuple[Known, TableSeats]
             ranged.append((len(dealt), hand_range))
             dealt.append(seat)
         elif seat in folded:
-            mucked += hands[seat].replace(_UNKNOWN, b"")
+            mucked += hands[seat].replace(UNKNOWN_BYTE, b"")
         else:
             dealt.append(seat)
 

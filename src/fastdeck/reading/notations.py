@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from fastdeck._support.blanks import is_blank
 from fastdeck._support.checks import brief
-from fastdeck.cards.names import PACK, UNKNOWN, Labels, name_of
+from fastdeck.cards.names import PACK, UNKNOWN, UNKNOWN_BYTE, Labels, name_of
 from fastdeck.cards.notation import SEPARATORS, read_text
 from fastdeck.errors import InputError
 from fastdeck.export.csv_file import guarded
@@ -62,7 +62,7 @@ class Notation(dict[str, bytes]):
 
     def is_cards(self, text: str) -> bool:
         """Say whether it is cards alone. Marks such as x and ? could be, but are not enough."""
-        return bool(self[text].strip(bytes([UNKNOWN])) or (self[text] and "??" in text))
+        return bool(self[text].strip(UNKNOWN_BYTE) or (self[text] and "??" in text))
 
     def holds_a_card(self, text: str) -> bool:
         """Say whether any part of it is a card."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fastdeck._support.checks import brief
 from fastdeck.cards.bridge_notation import SEATS
-from fastdeck.cards.names import PACK, UNKNOWN, name_of
+from fastdeck.cards.names import PACK, UNKNOWN_BYTE, name_of
 from fastdeck.cards.notation import read_text
 from fastdeck.cards.reader import plain_cards
 from fastdeck.errors import InputError
@@ -26,7 +26,6 @@ _STRAY_DEAL = r'"?[NESW]:(?:[AKQJT\d-]*+\.){3}'
 PBN_START = r'(?m)^(?:% *PBN|(?:\{[^{}\n]*\})? *\[ *[A-Za-z]\w*\s*")'
 _SAME_AGAIN = '"#"'  # a tag's value in the game before
 _MOST_BOARDS = 1 << 18  # that are remembered
-_UNKNOWN = bytes([UNKNOWN])
 
 
 class _Tag(NamedTuple):
@@ -93,7 +92,7 @@ def _read_deal(value: str) -> bytes:
     if match:
         deal = match[1]
         if not deal:
-            return _UNKNOWN * PACK
+            return UNKNOWN_BYTE * PACK
         _check_suits(deal)
         cards = read_text(deal)
         if len(cards) == PACK:
@@ -128,7 +127,7 @@ def _games(tags: Iterable[_Tag], flaws: list[str]) -> Iterator[_Game]:
                 dealt = cards if value == _SAME_AGAIN and cards else _read_deal(value)
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from None
-            known = dealt.replace(_UNKNOWN, b"")
+            known = dealt.replace(UNKNOWN_BYTE, b"")
             if len(set(known)) < len(known) and not flaws:
                 repeated = max(known, key=known.count)
                 flaws.append(f"line {line}: this deal has {name_of(repeated)} twice")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from fastdeck._support.blanks import is_blank
 from fastdeck._support.checks import brief
-from fastdeck.cards.names import UNKNOWN
+from fastdeck.cards.names import UNKNOWN_BYTE
 from fastdeck.errors import InputError
 from fastdeck.reading.column_choice import Sample
 from fastdeck.reading.notations import GIVE_LABELS, Notation, Numbers
@@ -13,7 +13,6 @@ from fastdeck.reading.rows import NumberedRow, Record, RowStream, batched
 from fastdeck.reading.selection import Selection, named_columns
 
 _has_a_word = re.compile(r"[^\d\s.,:/+#-]").search
-_UNKNOWN = bytes([UNKNOWN])
 
 
 class TableReader:
@@ -65,7 +64,7 @@ class TableReader:
         if longest != sizes:
             self._pad_to(longest)
         return b"".join(
-            part.ljust(size, _UNKNOWN) for part, size in zip(parts, longest, strict=True)
+            part.ljust(size, UNKNOWN_BYTE) for part, size in zip(parts, longest, strict=True)
         )
 
     def row(self, number: int, cells: Sequence[str]) -> bytes:

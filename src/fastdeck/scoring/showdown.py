@@ -13,7 +13,7 @@ from fastdeck._support.machine import allocate
 from fastdeck._support.results import with_labels
 from fastdeck._support.tasks import check_threads, run_rows
 from fastdeck.cards.arrays import Cards, CardsLike, check_rows, in_row
-from fastdeck.cards.names import JOKERS, PACK, UNKNOWN
+from fastdeck.cards.names import JOKERS, PACK, UNKNOWN, UNKNOWN_BYTE
 from fastdeck.cards.sums import set_bits
 from fastdeck.errors import InputError
 from fastdeck.ranges.combos import as_set
@@ -98,7 +98,7 @@ def _check_known_cards(
     card_sets = np.empty((len(hands), 1), np.uint64)
     are_distinct = set_bits(counted[:, None], card_sets)
     if not are_distinct or (card_sets & ~as_set(deck)).any():
-        check_rows(cards, deck + bytes([UNKNOWN]) * cards.shape[1], None, first, shape)
+        check_rows(cards, deck + UNKNOWN_BYTE * cards.shape[1], None, first, shape)
 
 
 def _row_sizes(given: Positions, hands: Cards, board: Cards, first: int) -> _RowSizes:
