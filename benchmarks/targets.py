@@ -62,7 +62,8 @@ RACES = [
     Race("shuffle six packs", SCALAR_C, 1.2),
     Race("batch of 1", PERMUTED),
     Race("batch of 4", PERMUTED, 1),
-    Race("reshuffle a pile of 52", PERMUTED, 20),
+    Race("reshuffle a pile of 52", PERMUTED),
+    Race("reshuffle a pile of 52", PERMUTED, 20, AVX2),
     Race("reshuffle a pile of 52", SORTED_KEYS, 2),
     Race("reshuffle a pile of 10 to 52", "NumPy argsort", 25, AVX2),
     Race("reshuffle a pile of 10 to 52", "Numba Fisher-Yates", 1.5, AVX2),
@@ -78,7 +79,8 @@ RACES = [
     Race(HOLDEM, BEST_NUMBA, 3.5, AVX2),
     Race(HOLDEM, BEST_NUMBA, 1, PORTABLE),
     Race(HOLDEM, "fastdeck", 0.8, "fastdeck, known and dead cards"),
-    Race(works.REDEAL, "NumPy", 30),
+    Race(works.REDEAL, "NumPy"),
+    Race(works.REDEAL, "NumPy", 30, AVX2),
     Race(works.REDEAL, "fastdeck", 0.25, "fastdeck, from two packs"),
     Race(works.HEARTS, "Numba", 3),
     # Bridge
@@ -98,8 +100,8 @@ RACES = [
         Race(works.FIRST_DEAL, Row(SHUFFLE, PERMUTED), 1 / 3e6, f"fastdeck, {name}")
         for name in ["15-17 balanced", "25-27 balanced", *works.RARE_AUCTIONS]
     ),
-    Race("fits of a weak two", OUR_SHUFFLE, 1),
-    Race("losers of a hand", OUR_SHUFFLE, 1),
+    Race("fits of a weak two", OUR_SHUFFLE, 1, AVX2),
+    Race("losers of a hand", OUR_SHUFFLE, 1, AVX2),
     Race("points of a bridge seat", OUR_SHUFFLE, 3, AVX2),
     Race("suit lengths of a bridge seat", OUR_SHUFFLE, 3, AVX2),
     # Scoring
@@ -112,6 +114,7 @@ RACES = [
     Race(works.SIX_SCORES, SCALAR_C, 2),
     Race(works.SIX_SCORES, SCALAR_C, 2, "fastdeck, in columns"),
     Race(works.SIX_SCORES, OUR_SCORE, 1 / 4, AVX2),
+    Race(works.SIX_SCORES, Row(SEVEN_CARDS, "fastdeck"), 1 / 4, "fastdeck, in columns"),
     Race(works.SIX_SCORES, Row(SEVEN_CARDS, PORTABLE), 1 / 5, PORTABLE),
     Race("score seven cards, deuces wild", OUR_SCORE, 1 / 5),
     Race("SuitIndex(2, 5).number", OUR_SCORE, 1 / 8),
@@ -127,13 +130,16 @@ RACES = [
         for work, goal in ((works.HEADS_UP, 8), (works.SIX_HANDS, 5), (works.RANGES, 4))
         for ours, least in ({"fastdeck": 0} | {AVX2: goal, PORTABLE: 1}).items()
     ),
-    Race("exact equity, AhAs v KdKc", "pokerfast", 1.5),
-    Race("exact equity, range v range", "pokerfast", 1.5),
-    Race("equity trial, Omaha", "poker-equity", 25),
-    Race("equity trial, Omaha, AAxx v KKxx", "poker-equity", 10),
-    Race("equity trial, Omaha hi-lo", "poker-equity", 15),
+    Race("exact equity, AhAs v KdKc", "pokerfast"),
+    Race("exact equity, AhAs v KdKc", "pokerfast", 1.5, AVX2),
+    Race("exact equity, range v range", "pokerfast"),
+    Race("exact equity, range v range", "pokerfast", 1.5, AVX2),
+    Race("equity trial, Omaha", "poker-equity"),
+    Race("equity trial, Omaha", "poker-equity", 25, AVX2),
+    Race("equity trial, Omaha, AAxx v KKxx", "poker-equity", 10, AVX2),
+    Race("equity trial, Omaha hi-lo", "poker-equity", 15, AVX2),
     *(
-        Race(f"equity trial, {game}", "poker-equity", 20)
+        Race(f"equity trial, {game}", "poker-equity", 20, AVX2)
         for game in ("stud hi-lo", "razz", "deuce-to-seven", "badugi")
     ),
     Race(works.EVERY_HAND + "flop", "xiapl", 80),

@@ -163,10 +163,10 @@ def test_a_fit_dealer(timed):
 
 
 @pytest.mark.parametrize("name", ["fits of a weak two", "losers of a hand"])
-def test_one_hand(timed, name):
+def test_one_hand(timed, ours, name):
     hands = fd.Dealer("bridge", rng=1).deal(20_000).hand("N")
     call = COMBINED["WEAK_TWO"].fits if "fits" in name else fd.losers
-    assert timed(name, "fastdeck", len(hands), lambda: call(hands)).any()
+    assert timed(name, ours, len(hands), lambda: call(hands)).any()
 
 
 def test_smart_stacking(timed, tmp_path):
